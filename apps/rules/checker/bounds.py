@@ -1,0 +1,85 @@
+"""What the best round of a field can achieve."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, combinations_with_replacement, islice, product
+
+import rustworkx
+
+from apps.rules.field import Contender
+
+Seated = tuple[Contender, Contender]
+
+_MOST_SWAP_KINDS = 100_000
+_MOST_SWAPS_A_KIND = 400
+
+
+def gap_sum(tables: Sequence[Seated]) -> int:
+    return sum((a.points - b.points) ** 2 for a, b in tables)
+
+
+def rematch_count(tables: Sequence[Seated]) -> int:
+    return sum(1 for a, b in tables if a.id in b.met)
+
+
+def nearest_points(players: Sequence[Contender]) -> list[Seated]:
+    """Sorted neighbours, rematches ignored: no round has smaller gaps."""
+    ranked = sorted(players, key=lambda player: player.points)
+    return [(ranked[i], ranked[i + 1]) for i in range(0, len(ranked), 2)]
+
+
+def fewest_rematches(players: Sequence[Contender], may_rest: set[str]) -> int:
+    """The least that any round needs, with the bye (if any) going to one of `may_rest`."""
+    # Dirac: where everyone may meet half the field, a round without a rematch exists.
+    if len(players) > 2 * max(len(player.met) for player in players) + 3:
+        return 0
+    edges = [
+        (i, j, 1 if players[i].id in players[j].met else 2) for i, j in combinations(range(len(players)), 2)
+    ]
+    edges += [(i, len(players), 1) for i, player in enumerate(players) if player.id in may_rest]
+    return rematch_count(_heaviest(players, edges))
+
+
+def dense_optimum(players: Sequence[Contender]) -> list[Seated]:
+    points = [player.points for player in players]
+    widest = (max(points) - min(points)) ** 2
+    fresh_bonus = widest * len(players) + 1
+    edges = [
+        (
+            i,
+            j,
+            1 + widest - (points[i] - points[j]) ** 2 + fresh_bonus * (players[i].id not in players[j].met),
+        )
+        for i, j in combinations(range(len(players)), 2)
+    ]
+    return _heaviest(players, edges)
+
+
+def narrowing_swap(tables: Sequence[Seated]) -> tuple[Seated, Seated] | None:
+    """Two tables whose players could change places for smaller gaps. Finding none proves nothing."""
+    kinds: dict[tuple[int, int], list[Seated]] = defaultdict(list)
+    for a, b in tables:
+        low, high = (a, b) if a.points <= b.points else (b, a)
+        kinds[low.points, high.points].append((low, high))
+    for first, second in islice(combinations_with_replacement(sorted(kinds), 2), _MOST_SWAP_KINDS):
+        if first[1] <= second[0]:
+            continue  # ranges that do not overlap are already as near as they can be
+        for one, other in islice(product(kinds[first], kinds[second]), _MOST_SWAPS_A_KIND):
+            if one is not other and any(
+                gap_sum(swapped) < gap_sum([one, other]) and not rematch_count(swapped)
+                for swapped in _swaps(one, other)
+            ):
+                return one, other
+    return None
+
+
+def _swaps(one: Seated, other: Seated) -> Iterator[list[Seated]]:
+    yield [(one[0], other[0]), (one[1], other[1])]
+    yield [(one[0], other[1]), (one[1], other[0])]
+
+
+def _heaviest(players: Sequence[Contender], edges: list[tuple[int, int, int]]) -> list[Seated]:
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.extend_from_weighted_edge_list(edges)
+    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return [(players[i], players[j]) for i, j in sorted(matching) if max(i, j) < len(players)]

@@ -1,0 +1,118 @@
+"""Checks seating, the bye, rematches and gaps of one Swiss round (§3.2.0)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from apps.rules.checker import bounds
+from apps.rules.checker.bounds import Seated
+from apps.rules.checker.future import SearchTooLongError, best_round_looking_ahead
+from apps.rules.checker.verdict import Fault, FaultKind, Verdict
+from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Table
+
+DENSE_PROOF_PLAYERS = 256
+
+
+def check_round(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> Verdict:
+    if faults := tuple(_seating_faults(field, tables, byes)):
+        return Verdict(faults)
+    if not field.players:
+        return Verdict(gaps_proven=True)
+    player = {contender.id: contender for contender in field.players}
+    seated = [(player[table.a], player[table.b]) for table in tables]
+    numbers = {name: table.number for table in tables for name in (table.a, table.b)}
+
+    bye_faults = tuple(_bye_faults(field, [player[name] for name in byes]))
+    if not seated:
+        return Verdict(bye_faults, gaps_proven=True)
+    if rematch_faults := tuple(_rematch_faults(field, seated, numbers, bool(byes) and not bye_faults)):
+        return Verdict(bye_faults + rematch_faults)
+    too_wide, proven = _judge_gaps(field, seated, byes)
+    gap_faults = tuple(
+        Fault(
+            FaultKind.GAPS,
+            numbers[a.id],
+            f"{a.id} ({a.points} points) meets {b.id} ({b.points} points): the gaps are wider than needed",
+        )
+        for a, b in too_wide
+    )
+    return Verdict(bye_faults + gap_faults, proven)
+
+
+def _seating_faults(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> Iterator[Fault]:
+    expected = {player.id for player in field.players}
+    places: list[tuple[str, int | None]] = [(name, t.number) for t in tables for name in (t.a, t.b)]
+    seen = set()
+    for name, number in places + [(name, None) for name in byes]:
+        if name not in expected:
+            yield Fault(FaultKind.SEATING, number, f"{name} is seated but is not in the field")
+        elif name in seen:
+            yield Fault(FaultKind.SEATING, number, f"{name} is seated twice")
+        seen.add(name)
+    for name in sorted(expected - seen):
+        yield Fault(FaultKind.SEATING, None, f"{name} is in the field but has no seat")
+    for number, count in Counter(table.number for table in tables).items():
+        if count > 1:
+            yield Fault(FaultKind.SEATING, number, "two matches share this table")
+
+
+def _standing_for_bye(player: Contender) -> tuple[int, int]:
+    return player.byes, player.points
+
+
+def _bye_faults(field: Field, holders: list[Contender]) -> Iterator[Fault]:
+    if len(holders) > 1:
+        names = ", ".join(holder.id for holder in holders)
+        yield Fault(FaultKind.BYE, None, f"wrong bye: {names} each have one, and a round has one at most")
+        return
+    due = min(field.players, key=_standing_for_bye)
+    if holders and _standing_for_bye(holder := holders[0]) != _standing_for_bye(due):
+        cause = "has had fewer byes" if due.byes < holder.byes else "has fewer points"
+        yield Fault(FaultKind.BYE, None, f"wrong bye: {holder.id} has it, but {due.id} {cause}")
+
+
+def _rematch_faults(
+    field: Field, seated: list[Seated], numbers: dict[str, int], bye_may_move: bool
+) -> Iterator[Fault]:
+    rematches = [(a, b) for a, b in seated if a.id in b.met]
+    if not rematches:
+        return
+    if bye_may_move:
+        due = min(map(_standing_for_bye, field.players))
+        may_rest = {player.id for player in field.players if _standing_for_bye(player) == due}
+        needed = bounds.fewest_rematches(field.players, may_rest)
+    else:
+        needed = bounds.fewest_rematches([player for table in seated for player in table], set())
+    if len(rematches) > needed:
+        for a, b in rematches:
+            message = (
+                f"{a.id} and {b.id} have met: avoidable rematch ({len(rematches)} paired, {needed} needed)"
+            )
+            yield Fault(FaultKind.REMATCH, numbers[a.id], message)
+
+
+def _judge_gaps(field: Field, seated: list[Seated], byes: Sequence[str]) -> tuple[list[Seated], bool]:
+    """The tables that are too wide, and whether the gaps are proven least."""
+    players = [player for table in seated for player in table]
+    gaps = bounds.gap_sum(seated)
+    if gaps == bounds.gap_sum(bounds.nearest_points(players)):
+        return [], True
+    if len(players) > DENSE_PROOF_PLAYERS:
+        return [(a, b) for a, b in bounds.narrowing_swap(seated) or () if a.points != b.points], False
+    best = bounds.dense_optimum(players)
+    looks_ahead = field.rounds_after and len(field.players) <= LOOK_AHEAD_PLAYERS and len(byes) <= 1
+    if looks_ahead and bounds.gap_sum(best) < gaps:
+        try:
+            best = best_round_looking_ahead(field, seated, byes[0] if byes else None) or best
+        except SearchTooLongError:
+            return [], False
+    return ([], True) if bounds.gap_sum(best) == gaps else (_beyond(seated, best), False)
+
+
+def _beyond(seated: list[Seated], best: list[Seated]) -> list[Seated]:
+    """Tables of a kind of gap that the best round has fewer of."""
+
+    def kinds(tables: list[Seated]) -> Counter[frozenset[int]]:
+        return Counter(frozenset((a.points, b.points)) for a, b in tables if a.points != b.points)
+
+    excess = kinds(seated) - kinds(best)
+    return [(a, b) for a, b in seated if frozenset((a.points, b.points)) in excess]

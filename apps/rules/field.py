@@ -1,0 +1,71 @@
+"""What a pairing starts from and what it gives: the only types that pairer and checker share."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from apps.rules.scoring import Record
+
+
+class Contender(NamedTuple):
+    id: str
+    points: int
+    byes: int = 0
+    met: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Field:
+    players: tuple[Contender, ...]
+    rounds_after: int = 0  # rounds planned after this one; 0 turns the look-ahead off
+
+    @classmethod
+    def of(cls, records: Mapping[str, Record], active: Iterable[str], rounds_after: int = 0) -> "Field":
+        contenders = (
+            Contender(player, record.points, record.byes, frozenset(record.opponents))
+            for player in sorted(active)
+            for record in (records[player],)
+        )
+        return cls(tuple(contenders), rounds_after)
+
+    def digest(self) -> str:
+        """Equal for two fields exactly when they are the same input to the pairer."""
+        rows = sorted((player.id, player.points, player.byes, sorted(player.met)) for player in self.players)
+        horizon = self.rounds_after if len(rows) <= LOOK_AHEAD_PLAYERS else 0
+        return hashlib.sha256(json.dumps([horizon, rows]).encode()).hexdigest()
+
+
+LOOK_AHEAD_PLAYERS = 10
+
+
+class Reason(StrEnum):
+    """Why a table, a bye or a whole round is not the plain case."""
+
+    ODD_GROUP = "odd_group"
+    AVOIDS_REMATCH = "avoids_rematch"
+    LOOK_AHEAD = "look_ahead"
+    FORCED_REMATCH = "forced_rematch"
+    HIGHER_BYE_AVOIDS_REMATCH = "higher_bye_avoids_rematch"
+    BYE_LOWEST = "bye_lowest"
+    BYE_BY_LOT = "bye_by_lot"
+    BYE_LOWER_HAD_ONE = "bye_lower_had_one"
+    BYE_REPEATED = "bye_repeated"
+
+
+class Table(NamedTuple):
+    number: int
+    a: str
+    b: str
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pairing:
+    tables: tuple[Table, ...]
+    bye: str | None = None
+    bye_reasons: tuple[Reason, ...] = ()
+    notes: tuple[Reason, ...] = ()
+    seed: int | None = None

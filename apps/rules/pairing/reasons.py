@@ -1,0 +1,52 @@
+"""Numbers the tables, and says why each unusual one is as it is."""
+
+from collections import Counter
+from collections.abc import Iterable
+from random import Random
+
+from apps.rules.field import Contender, Reason, Table
+from apps.rules.pairing.bye import bye_candidates
+from apps.rules.pairing.costs import Pair
+
+
+def number_tables(pairs: list[Pair], plain: list[Pair], rng: Random) -> tuple[Table, ...]:
+    """Tables from the highest points down. `plain` is the round without the look-ahead."""
+    ordered = [
+        (b, a) if b.points > a.points or (b.points == a.points and rng.getrandbits(1)) else (a, b)
+        for a, b in pairs
+    ]
+    rng.shuffle(ordered)
+    ordered.sort(key=lambda pair: (-pair[0].points, -pair[1].points))
+
+    points = sorted(player.points for pair in pairs for player in pair)
+    by_parity = _gaps(zip(points[::2], points[1::2], strict=True))
+    without_look_ahead = _gaps((a.points, b.points) for a, b in plain)
+    tables = []
+    for number, (a, b) in enumerate(ordered, start=1):
+        reasons: tuple[Reason, ...] = (Reason.FORCED_REMATCH,) if b.id in a.met else ()
+        if a.points != b.points:
+            gap = b.points, a.points
+            if by_parity[gap] > 0:
+                reasons += (Reason.ODD_GROUP,)
+            else:
+                reasons += (Reason.AVOIDS_REMATCH if without_look_ahead[gap] > 0 else Reason.LOOK_AHEAD,)
+            by_parity[gap] -= 1
+            without_look_ahead[gap] -= 1
+        tables.append(Table(number, a.id, b.id, reasons))
+    return tuple(tables)
+
+
+def explain_bye(players: list[Contender], bye: Contender) -> tuple[Reason, ...]:
+    reasons = [Reason.BYE_REPEATED] if bye.byes else []
+    someone_is_lower = any(player.points < bye.points for player in players)
+    if someone_is_lower:
+        reasons.append(Reason.BYE_LOWER_HAD_ONE)
+    if len(bye_candidates(players)) > 1:
+        reasons.append(Reason.BYE_BY_LOT)
+    elif not someone_is_lower:
+        reasons.append(Reason.BYE_LOWEST)
+    return tuple(reasons)
+
+
+def _gaps(points: Iterable[tuple[int, int]]) -> Counter[tuple[int, int]]:
+    return Counter((min(pair), max(pair)) for pair in points if pair[0] != pair[1])

@@ -1,0 +1,66 @@
+"""The games. Whatever differs between them is a part of the profile: no other code asks which game it has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from apps.rules.errors import gettext_noop
+from apps.rules.match_formats import ONE_GAME, MatchFormat
+from apps.rules.scoring import Scoring
+from apps.rules.tiebreakers import OPPONENT_WIN_RATES, STRENGTH_OF_SCHEDULE, Tiebreakers
+
+
+@dataclass(frozen=True)
+class Sides:
+    """One way to play a game whose two players have different roles."""
+
+    scoring: Scoring
+    bears_on_pairing: bool
+
+
+@dataclass(frozen=True)
+class GameProfile:
+    key: str
+    name: str
+    scoring: Scoring
+    tiebreakers: Tiebreakers
+    match_format: MatchFormat = ONE_GAME
+    discourages_draws: bool = False
+    sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
+
+    def rewards_stalling(self, scoring: Scoring) -> bool:
+        """Changed points must not reward playing for time (§3.2.0)."""
+        return self.discourages_draws and scoring.draw > scoring.loss
+
+
+ACG = GameProfile(
+    key="acg",
+    name=gettext_noop("Animal Card Game"),
+    scoring=Scoring(win=3, loss=1, draw=0, bye=3),  # no misprint: a loss beats a draw (§3.2.0)
+    tiebreakers=OPPONENT_WIN_RATES,
+    discourages_draws=True,
+)
+
+GATE_RULER = GameProfile(
+    key="gate-ruler",
+    name=gettext_noop("Gate Ruler"),
+    scoring=Scoring(win=3, loss=0, draw=1, bye=3),  # a house rule: no official scoring is known
+    tiebreakers=OPPONENT_WIN_RATES,
+)
+
+_ONE_GAME_A_ROUND = Scoring(win=3, loss=0, draw=1, bye=3, win_rate_floor=Fraction(0), own_byes_counted=True)
+_TWO_GAMES_A_ROUND = Scoring(win=6, loss=0, draw=3, bye=6, win_rate_floor=Fraction(0), own_byes_counted=True)
+
+NETRUNNER = GameProfile(
+    key="netrunner",
+    name=gettext_noop("Netrunner"),
+    scoring=_TWO_GAMES_A_ROUND,
+    tiebreakers=STRENGTH_OF_SCHEDULE,
+    sides={
+        "double": Sides(_TWO_GAMES_A_ROUND, bears_on_pairing=False),
+        "single": Sides(_ONE_GAME_A_ROUND, bears_on_pairing=True),
+    },
+)
+
+PROFILES = {profile.key: profile for profile in (ACG, GATE_RULER, NETRUNNER)}
+DEFAULT_PROFILE = ACG

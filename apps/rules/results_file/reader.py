@@ -1,0 +1,119 @@
+"""Reads a results file from its bytes."""
+
+import codecs
+import json
+from pathlib import Path
+from typing import Any
+
+from apps.rules.errors import gettext_noop
+from apps.rules.profiles import PROFILES
+from apps.rules.results_file.as_paired import read_as_paired
+from apps.rules.results_file.model import FORMAT, MAX_BYTES, MAX_PLAYERS, FilePlayer, ResultsFile
+from apps.rules.results_file.regulation import read_regulation
+from apps.rules.results_file.rounds import read_rounds
+from apps.rules.results_file.values import FileError, a_flag, a_list, a_string, an_object, one_of, quoted
+
+_TOO_LARGE = gettext_noop("The file is larger than the limit of 128 MB.")
+
+
+def read_results(path: Path) -> ResultsFile:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise FileError("", _TOO_LARGE)
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # a pipe has no size to check
+    except OSError as error:
+        raise FileError(
+            "", gettext_noop("The file cannot be read: %(cause)s."), cause=error.strerror
+        ) from None
+    return parse_results(content)
+
+
+def parse_results(content: bytes) -> ResultsFile:
+    if len(content) > MAX_BYTES:
+        raise FileError("", _TOO_LARGE)
+    document = _load_json(_decode(content))
+    if not isinstance(document, dict):
+        raise FileError("", gettext_noop('This is no results file: it should be one object with a "format".'))
+    one_of(document.get("format"), "format", (FORMAT,))
+    profile = PROFILES[one_of(document.get("game"), "game", PROFILES)]
+    regulation = read_regulation(document.get("regulation"), profile)
+    players = _read_players(document.get("players"))
+    known = {player.id: player.id for player in players}
+    rounds = read_rounds(document.get("rounds"), known)
+    return ResultsFile(
+        name=_optional_string(document.get("name"), "name") or "",
+        profile=profile,
+        scoring=regulation.scoring,
+        players=players,
+        rounds=rounds,
+        planned_rounds=regulation.planned_rounds,
+        sides=regulation.sides,
+        as_paired=read_as_paired(document.get("as_paired"), len(rounds), known),
+    )
+
+
+def _decode(content: bytes) -> str:
+    """As editors really save: UTF-8 or UTF-16, with or without a mark, or Japanese Windows' CP932."""
+    detected = json.detect_encoding(content)
+    unmarked = detected == "utf-8" and not content.startswith(codecs.BOM_UTF8)
+    for encoding in (detected, "cp932") if unmarked else (detected,):
+        try:
+            return content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise FileError("", gettext_noop("The file is not text in UTF-8, UTF-16 or CP932. Save it as UTF-8."))
+
+
+def _load_json(text: str) -> Any:
+    if not text.strip():
+        raise FileError("", gettext_noop("The file is empty."))
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise FileError(place, gettext_noop("This is not valid JSON: %(cause)s."), cause=error.msg) from None
+    except FileError:
+        raise
+    except (RecursionError, ValueError):
+        raise FileError("", gettext_noop("The JSON is nested too deeply, or holds a huge number.")) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """json would silently keep the last of two "result" keys."""
+    item = dict(pairs)
+    if len(item) != len(pairs):
+        for key, value in pairs:
+            if value != item[key]:
+                raise FileError(
+                    "",
+                    gettext_noop("An object gives %(key)s twice: %(first)s and %(second)s."),
+                    key=quoted(key),
+                    first=quoted(value),
+                    second=quoted(item[key]),
+                )
+    return item
+
+
+def _read_players(value: object) -> list[FilePlayer]:
+    players: dict[str, FilePlayer] = {}
+    for index, listed in enumerate(a_list(value, "players", MAX_PLAYERS)):
+        place = f"players[{index}]"
+        item = an_object(listed, place)
+        player_id = a_string(item.get("id"), f"{place}.id")
+        if not player_id:
+            raise FileError(f"{place}.id", gettext_noop("An id cannot be empty."))
+        if player_id in players:
+            raise FileError(
+                f"{place}.id", gettext_noop("Two players have the id %(id)s."), id=quoted(player_id)
+            )
+        players[player_id] = FilePlayer(
+            player_id,
+            _optional_string(item.get("name"), f"{place}.name"),
+            a_flag(item.get("dropped"), f"{place}.dropped"),
+        )
+    return list(players.values())
+
+
+def _optional_string(value: object, place: str) -> str | None:
+    return None if value is None else a_string(value, place).strip() or None

@@ -1,0 +1,55 @@
+"""Reads a results file's `regulation`, where an unknown key is an error."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from apps.rules.errors import RulesError, gettext_noop
+from apps.rules.profiles import GameProfile
+from apps.rules.results_file.values import FileError, a_string, a_whole_number, an_object, one_of
+from apps.rules.rounds import MAX_ROUNDS
+from apps.rules.scoring import MAX_POINTS, Scoring, parse_floor
+
+_KEYS = ("points", "win_rate_floor", "own_byes", "rounds", "sides")
+_LEAST_POINTS = {"win": 1, "loss": 0, "draw": 0, "bye": 0}
+
+
+class FileRegulation(NamedTuple):
+    scoring: Scoring
+    planned_rounds: int | None
+    sides: str | None
+
+
+def read_regulation(value: object, profile: GameProfile) -> FileRegulation:
+    given = _known_keys(value, "regulation", _KEYS)
+    sides = next(iter(profile.sides), None)
+    if "sides" in given:
+        if not profile.sides:
+            raise FileError("regulation.sides", gettext_noop("This game has no sides."))
+        sides = one_of(given["sides"], "regulation.sides", profile.sides)
+
+    changes: dict[str, Any] = {
+        key: a_whole_number(points, f"regulation.points.{key}", _LEAST_POINTS[key], MAX_POINTS)
+        for key, points in _known_keys(given.get("points"), "regulation.points", tuple(_LEAST_POINTS)).items()
+    }
+    if "win_rate_floor" in given:
+        text = a_string(given["win_rate_floor"], "regulation.win_rate_floor")
+        try:
+            changes["win_rate_floor"] = parse_floor(text)
+        except RulesError as error:
+            raise FileError("regulation.win_rate_floor", error.template) from None
+    if "own_byes" in given:
+        own_byes = one_of(given["own_byes"], "regulation.own_byes", ("excluded", "counted"))
+        changes["own_byes_counted"] = own_byes == "counted"
+
+    planned = (
+        a_whole_number(given["rounds"], "regulation.rounds", 1, MAX_ROUNDS) if "rounds" in given else None
+    )
+    defaults = profile.sides[sides].scoring if sides else profile.scoring
+    return FileRegulation(replace(defaults, **changes), planned, sides)
+
+
+def _known_keys(value: object, place: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    given = {} if value is None else an_object(value, place)
+    for key in given:
+        one_of(key, place, keys)
+    return {key: item for key, item in given.items() if item is not None}

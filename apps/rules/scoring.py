@@ -1,0 +1,93 @@
+"""Points for each outcome (§3.2.0), and each player's record under them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from apps.rules.errors import RulesError, gettext_noop
+from apps.rules.results import MatchResult, Outcome, Rounds
+
+MAX_POINTS = 1_000_000
+_MAX_FLOOR_LENGTH = 24
+
+
+@dataclass(frozen=True)
+class Scoring:
+    win: int
+    loss: int
+    draw: int
+    bye: int
+    win_rate_floor: Fraction = Fraction(33, 100)
+    own_byes_counted: bool = False
+
+    def points_for(self, result: MatchResult) -> tuple[int, ...]:
+        """The points of `a` and `b`, or of `a` alone in a bye."""
+        if result.points is not None:
+            return result.points
+        match result.outcome:
+            case Outcome.A:
+                return self.win, self.loss
+            case Outcome.B:
+                return self.loss, self.win
+            case Outcome.DRAW:
+                return self.draw, self.draw
+            case Outcome.DOUBLE_LOSS:
+                return self.loss, self.loss
+            case Outcome.BYE:
+                return (self.bye,)
+
+
+def parse_floor(text: str) -> Fraction:
+    """Read a win-rate floor such as "0.33" or "1/3", exactly."""
+    # An exponent is refused because "1e-999999999" would take minutes to expand.
+    if len(text) <= _MAX_FLOOR_LENGTH and "e" not in text.lower():
+        try:
+            if 0 <= (floor := Fraction(text.replace(" ", ""))) <= 1:
+                return floor
+        except (ValueError, ZeroDivisionError):
+            pass
+    raise RulesError(gettext_noop('Write the floor as a number from 0 to 1, such as "0.33" or "1/3".'))
+
+
+@dataclass(slots=True)
+class Record:
+    points: int = 0
+    bye_points: int = 0
+    wins: int = 0  # played matches only
+    losses: int = 0
+    draws: int = 0
+    byes: int = 0  # walkovers too: the text calls both 不戦勝
+    opponents: list[str] = field(default_factory=list)  # someone met twice is here twice
+
+
+def tally(players: Iterable[str], rounds: Rounds, scoring: Scoring) -> dict[str, Record]:
+    records = {player: Record() for player in players}
+    for results in rounds:
+        add_round(records, results, scoring)
+    return records
+
+
+def add_round(records: dict[str, Record], results: Iterable[MatchResult], scoring: Scoring) -> None:
+    for result in results:
+        a, points = records[result.a], scoring.points_for(result)
+        a.points += points[0]
+        if result.b is None:
+            a.byes += 1
+            a.bye_points += points[0]
+            continue
+        b = records[result.b]
+        b.points += points[1]
+        a.opponents.append(result.b)
+        b.opponents.append(result.a)
+        if result.outcome is Outcome.A:
+            a.wins += 1
+            b.losses += 1
+        elif result.outcome is Outcome.B:
+            a.losses += 1
+            b.wins += 1
+        elif result.outcome is Outcome.DRAW:
+            a.draws += 1
+            b.draws += 1
+        else:
+            a.losses += 1
+            b.losses += 1

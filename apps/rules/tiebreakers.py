@@ -1,0 +1,75 @@
+"""Exact tiebreakers. Each is a mean over opponents, and then the mean of those means.
+
+Values are integers over one common denominator: as exact as Fraction, and far quicker.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from apps.rules.scoring import Record, Scoring
+
+
+class Scaled(NamedTuple):
+    numerators: dict[str, int]
+    denominator: int
+
+
+@dataclass(frozen=True)
+class Tiebreakers:
+    keys: tuple[str, str]
+    strength: Callable[[Mapping[str, Record], Scoring], Scaled]
+    are_rates: bool  # shown as percentages
+
+    def compute(self, records: Mapping[str, Record], scoring: Scoring) -> tuple[Scaled, Scaled]:
+        first = _mean_over_opponents(records, self.strength(records, scoring))
+        return first, _mean_over_opponents(records, first)
+
+
+def win_rate(record: Record, scoring: Scoring) -> Fraction | None:
+    """One player's win rate before the floor; None before any match."""
+    if not record.opponents:
+        return Fraction(1) if record.byes else None
+    points, matches = _counted(record, scoring.own_byes_counted)
+    return Fraction(points, matches * scoring.win)
+
+
+def _counted(record: Record, with_byes: bool) -> tuple[int, int]:
+    if with_byes:
+        return record.points, len(record.opponents) + record.byes
+    return record.points - record.bye_points, len(record.opponents)
+
+
+def _points_a_round(records: Mapping[str, Record], with_byes: bool) -> Scaled:
+    """Only players who have had an opponent: nobody else enters a mean."""
+    counted = {player: _counted(record, with_byes) for player, record in records.items() if record.opponents}
+    scale = lcm(*{rounds for _, rounds in counted.values()})
+    return Scaled({player: points * (scale // rounds) for player, (points, rounds) in counted.items()}, scale)
+
+
+def _floored_win_rates(records: Mapping[str, Record], scoring: Scoring) -> Scaled:
+    numerators, scale = _points_a_round(records, scoring.own_byes_counted)
+    floor_top, floor_bottom = scoring.win_rate_floor.as_integer_ratio()
+    least = floor_top * scale * scoring.win
+    floored = {player: max(value * floor_bottom, least) for player, value in numerators.items()}
+    return Scaled(floored, scale * scoring.win * floor_bottom)
+
+
+def _schedule_strengths(records: Mapping[str, Record], scoring: Scoring) -> Scaled:
+    return _points_a_round(records, with_byes=True)
+
+
+def _mean_over_opponents(records: Mapping[str, Record], values: Scaled) -> Scaled:
+    scale = lcm(*{len(record.opponents) or 1 for record in records.values()})
+    value_of = values.numerators.__getitem__
+    means = {
+        player: sum(map(value_of, record.opponents)) * (scale // (len(record.opponents) or 1))
+        for player, record in records.items()
+    }
+    return Scaled(means, values.denominator * scale)
+
+
+OPPONENT_WIN_RATES = Tiebreakers(("omwp", "oomwp"), _floored_win_rates, are_rates=True)
+STRENGTH_OF_SCHEDULE = Tiebreakers(("sos", "esos"), _schedule_strengths, are_rates=False)

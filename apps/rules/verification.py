@@ -1,0 +1,68 @@
+"""Checks every round of a results file against the pairing rules."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from apps.rules.checker import Verdict, check_round
+from apps.rules.field import Field, Table
+from apps.rules.results import MatchResult
+from apps.rules.results_file import AsPaired, ResultsFile
+from apps.rules.rounds import rounds_after
+from apps.rules.scoring import Record, add_round
+
+
+class RoundReport(NamedTuple):
+    number: int
+    verdict: Verdict
+    later_changes: list[str]  # listed, never a failure
+
+
+def verify(results: ResultsFile) -> Iterator[RoundReport]:
+    records = {player.id: Record() for player in results.players}
+    for number, matches in enumerate(results.rounds, start=1):
+        tables, byes = _as_seated(matches)
+        if paired := results.as_paired and results.as_paired[number - 1]:
+            paired_byes = [] if paired.pairing.bye is None else [paired.pairing.bye]
+            verdict = check_round(paired.field, paired.pairing.tables, paired_byes)
+            yield RoundReport(number, verdict, list(_later_changes(paired, records, tables, byes)))
+        else:
+            seated = [player for table in tables for player in (table.a, table.b)] + byes
+            field = Field.of(records, seated, rounds_after(number, results.planned_rounds))
+            yield RoundReport(number, check_round(field, tables, byes), [])
+        add_round(records, matches, results.scoring)
+
+
+def _as_seated(matches: Sequence[MatchResult]) -> tuple[list[Table], list[str]]:
+    """A walkover was paired as a table, so it is judged as one."""
+    tables: list[Table] = []
+    byes = []
+    for match in matches:
+        if opponent := match.b or match.absent:
+            tables.append(Table(len(tables) + 1, match.a, opponent))
+        else:
+            byes.append(match.a)
+    return tables, byes
+
+
+def _later_changes(
+    paired: AsPaired, records: dict[str, Record], tables: list[Table], byes: list[str]
+) -> Iterator[str]:
+    for player in paired.field.players:
+        record = records[player.id]
+        if record.points != player.points:
+            yield f"{player.id} was paired on {player.points} points; the results now give {record.points}"
+        elif (record.byes, set(record.opponents)) != (player.byes, player.met):
+            yield f"{player.id} was paired with other byes or opponents than the results now give"
+    drawn = {frozenset((table.a, table.b)) for table in paired.pairing.tables}
+    played = {frozenset((table.a, table.b)) for table in tables}
+    for table in paired.pairing.tables:
+        if frozenset((table.a, table.b)) not in played:
+            yield f"table {table.number}: {table.a} and {table.b} were paired, but did not play"
+    for table in tables:
+        if frozenset((table.a, table.b)) not in drawn:
+            yield f"{table.a} and {table.b} played, but were not paired"
+    if paired.pairing.bye is not None and paired.pairing.bye not in byes:
+        yield f"{paired.pairing.bye} drew the bye, but did not keep it"
+    for holder in byes:
+        if holder != paired.pairing.bye:
+            yield f"{holder} had a bye that was not drawn"

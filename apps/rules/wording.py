@@ -1,0 +1,18 @@
+"""The pairing reasons in words."""
+
+from apps.rules.errors import gettext_noop
+from apps.rules.field import Reason
+
+REASON_TEXTS = {
+    Reason.ODD_GROUP: gettext_noop("No opponent was left on equal points, so the nearest points meet."),
+    Reason.AVOIDS_REMATCH: gettext_noop("Points differ to avoid a rematch in this round."),
+    Reason.LOOK_AHEAD: gettext_noop("Paired this way so that the remaining rounds need no rematch."),
+    Reason.FORCED_REMATCH: gettext_noop("Rematch: no pairing of this round has fewer."),
+    Reason.HIGHER_BYE_AVOIDS_REMATCH: gettext_noop(
+        "A bye for a player with more points would avoid a rematch, but the bye belongs to the lowest."
+    ),
+    Reason.BYE_LOWEST: gettext_noop("The bye goes to the lowest points."),
+    Reason.BYE_BY_LOT: gettext_noop("Drawn by lot among the lowest points."),
+    Reason.BYE_LOWER_HAD_ONE: gettext_noop("Players with fewer points have had a bye already."),
+    Reason.BYE_REPEATED: gettext_noop("Every player has had a bye already."),
+}

@@ -1,0 +1,44 @@
+"""Prints tables for people, JSON for programs, and errors."""
+
+import json
+import sys
+from collections.abc import Collection, Sequence
+from typing import NoReturn
+
+import typer
+from wcwidth import wcswidth
+
+BAD_INPUT = 2
+
+
+def fail(message: str) -> NoReturn:
+    print(f"torikumi: {printable(message)}", file=sys.stderr)
+    raise typer.Exit(BAD_INPUT)
+
+
+def printable(text: str) -> str:
+    """Escapes control characters, so that a name cannot drive the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[int]) -> None:
+    """`right` holds the columns to align on the right."""
+    lines = [list(headings), *([printable(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (
+            padding + cell if column in right else cell + padding
+            for column, cell in enumerate(line)
+            for padding in (" " * (widths[column] - _width(cell)),)
+        )
+        print("  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else max(0, int(wcswidth(text)))
