@@ -8,7 +8,7 @@ from apps.rules.errors import RulesError, gettext_noop
 from apps.rules.results import MatchResult, Outcome, Rounds
 
 MAX_POINTS = 1_000_000
-_MAX_FLOOR_LENGTH = 24
+_MAX_FLOOR_LENGTH = 64
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,17 @@ def parse_floor(text: str) -> Fraction:
     # An exponent is refused because "1e-999999999" would take minutes to expand.
     if len(text) <= _MAX_FLOOR_LENGTH and "e" not in text.lower():
         try:
-            if 0 <= (floor := Fraction(text.replace(" ", ""))) <= 1:
+            floor = Fraction(text.replace(" ", ""))
+            if 0 <= floor <= 1 and len(str(floor)) <= _MAX_FLOOR_LENGTH:
                 return floor
         except (ValueError, ZeroDivisionError):
             pass
     raise RulesError(gettext_noop('Write the floor as a number from 0 to 1, such as "0.33" or "1/3".'))
+
+
+def format_floor(floor: Fraction) -> str:
+    """As a decimal where a short one is exact."""
+    return f"{float(floor):g}" if 10_000 % floor.denominator == 0 else str(floor)
 
 
 @dataclass(slots=True)

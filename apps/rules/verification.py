@@ -51,7 +51,7 @@ def _later_changes(
         record = records[player.id]
         if record.points != player.points:
             yield f"{player.id} was paired on {player.points} points; the results now give {record.points}"
-        elif (record.byes, set(record.opponents)) != (player.byes, player.met):
+        elif (record.byes, frozenset(record.opponents)) != (player.byes, player.met):
             yield f"{player.id} was paired with other byes or opponents than the results now give"
     drawn = {frozenset((table.a, table.b)) for table in paired.pairing.tables}
     played = {frozenset((table.a, table.b)) for table in tables}

@@ -1,20 +1,22 @@
 """Writes a results file, with its regulation spelled out so that no default can move it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from apps.rules.results import MatchResult
 from apps.rules.results_file.model import FORMAT, AsPaired, ResultsFile
+from apps.rules.scoring import format_floor
 
 
 def results_to_json(results: ResultsFile) -> dict[str, Any]:
     scoring = results.scoring
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
         "name": results.name,
         "game": results.profile.key,
         "regulation": _given(
             points={"win": scoring.win, "loss": scoring.loss, "draw": scoring.draw, "bye": scoring.bye},
-            win_rate_floor=str(scoring.win_rate_floor),
+            win_rate_floor=format_floor(scoring.win_rate_floor),
             own_byes="counted" if scoring.own_byes_counted else "excluded",
             rounds=results.planned_rounds,
             sides=results.sides,
@@ -30,17 +32,18 @@ def results_to_json(results: ResultsFile) -> dict[str, Any]:
     return document
 
 
-def as_paired_to_json(paired: AsPaired) -> dict[str, Any]:
+def as_paired_to_json(paired: AsPaired, rename: Callable[[str], str] = str) -> dict[str, Any]:
+    field, pairing, engine = paired
     return {
-        "seed": paired.pairing.seed,
-        "engine": paired.engine,
-        "rounds_after": paired.field.rounds_after,
+        "seed": pairing.seed,
+        "engine": engine,
+        "rounds_after": field.rounds_after,
         "field": [
-            {"id": player.id, "points": player.points, "byes": player.byes, "met": sorted(player.met)}
-            for player in paired.field.players
+            {"id": rename(p.id), "points": p.points, "byes": p.byes, "met": sorted(map(rename, p.met))}
+            for p in field.players
         ],
-        "tables": [{"table": table.number, "a": table.a, "b": table.b} for table in paired.pairing.tables],
-        "bye": paired.pairing.bye,
+        "tables": [{"table": t.number, "a": rename(t.a), "b": rename(t.b)} for t in pairing.tables],
+        "bye": None if pairing.bye is None else rename(pairing.bye),
     }
 
 

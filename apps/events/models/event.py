@@ -1,0 +1,116 @@
+import datetime
+import zoneinfo
+from enum import StrEnum
+from functools import cache
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Organization, User
+from apps.accounts.text import validate_name, validate_text
+from apps.rules.profiles import PROFILES, GameProfile
+
+MAX_EVENT_NAME_LENGTH = 200
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    return frozenset(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        raise ValidationError(gettext("Choose a time zone such as Asia/Tokyo."))
+
+
+class Revision(StrEnum):
+    """The parts of an event that change apart. Each value is a counter on Event."""
+
+    NOTICE = "notice_revision"
+    ENTRIES = "entries_revision"
+    PAIRINGS = "pairings_revision"
+    RESULTS = "results_revision"
+    STANDINGS = "standings_revision"
+    STAFF = "staff_revision"  # what the public must not notice, such as a draft
+
+
+class Event(models.Model):
+    organization = models.ForeignKey(Organization, models.PROTECT, related_name="events")
+    slug = models.CharField(
+        _("Address"),
+        max_length=80,
+        unique=True,
+        validators=[RegexValidator(r"^[A-Za-z0-9_-]+\Z", _("Use only the letters a–z, digits, - and _."))],
+        error_messages={"unique": _("Another event has this address. Choose another.")},
+    )
+    name = models.CharField(_("Event name"), max_length=MAX_EVENT_NAME_LENGTH, validators=[validate_name])
+    game = models.CharField(_("Game"), max_length=32)
+    date = models.DateField(
+        _("Date"),
+        validators=[
+            MinValueValidator(datetime.date(1990, 1, 1)),
+            MaxValueValidator(datetime.date(2999, 12, 31)),
+        ],
+    )
+    start_time = models.TimeField(_("Start time"), null=True, blank=True)
+    time_zone = models.CharField(_("Time zone"), max_length=64, validators=[validate_time_zone])
+    place = models.CharField(_("Place"), max_length=200, blank=True, validators=[validate_text])
+    is_public = models.BooleanField(_("Anyone can see the pairings and standings"), default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    notice_revision = models.PositiveBigIntegerField(default=0)
+    entries_revision = models.PositiveBigIntegerField(default=0)
+    pairings_revision = models.PositiveBigIntegerField(default=0)
+    results_revision = models.PositiveBigIntegerField(default=0)
+    standings_revision = models.PositiveBigIntegerField(default=0)
+    staff_revision = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["date"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def profile(self) -> GameProfile:
+        return PROFILES[self.game]
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+    def revision_of(self, *parts: Revision) -> str:
+        return ".".join(str(getattr(self, part)) for part in parts)
+
+
+class Role(models.TextChoices):
+    ORGANIZER = "organizer", _("Organizer")
+    DEPUTY_ORGANIZER = "deputy_organizer", _("Deputy organizer")
+    HEAD_JUDGE = "head_judge", _("Head judge")
+    JUDGE = "judge", _("Judge")
+    SCOREKEEPER = "scorekeeper", _("Scorekeeper")
+    TIMEKEEPER = "timekeeper", _("Timekeeper")
+    STAFF = "staff", pgettext_lazy("role", "Staff")
+
+
+class StaffRole(models.Model):
+    """One person may hold several roles in an event (§2.3)."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="staff_roles")
+    user = models.ForeignKey(User, models.PROTECT, related_name="staff_roles")
+    role = models.CharField(max_length=32, choices=Role)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["event", "user", "role"],
+                condition=models.Q(revoked_at=None),
+                name="one_live_staff_role",
+            )
+        ]

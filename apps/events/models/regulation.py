@@ -1,0 +1,127 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.text import validate_text
+from apps.events.models.event import Event
+from apps.rules.errors import RulesError
+from apps.rules.results_file import MAX_PLAYERS
+from apps.rules.rounds import MAX_ROUNDS
+from apps.rules.scoring import MAX_POINTS, Scoring, format_floor, parse_floor
+
+MAX_TEXT_LENGTH = 4000
+
+_POINTS = [MaxValueValidator(MAX_POINTS)]
+_TEXT: list[Any] = [MaxLengthValidator(MAX_TEXT_LENGTH), validate_text]
+
+
+def validate_floor(text: str) -> None:
+    try:
+        parse_floor(text)
+    except RulesError as error:
+        raise ValidationError(gettext(error.template)) from None
+
+
+class Regulation(models.Model):
+    """What the organizer announces (§3, §4.2), stored whole so that a new default cannot move old standings.
+
+    Format, match format, time and rounds belong to each stage.
+    """
+
+    class Kind(models.TextChoices):
+        TOURNAMENT = "tournament", _("Tournament")
+
+    class Overtime(models.TextChoices):
+        NONE = "none", _("The match is a draw")
+        EXTRA_TURNS = "extra_turns", _("Extra turns")
+        EXTRA_GAME = "extra_game", _("Extra turns, then an extra game")
+
+    class Admission(models.TextChoices):
+        FIRST_COME = "first_come", _("First come, first served")
+        LOTTERY = "lottery", _("By lottery")
+        INVITATION = "invitation", _("By invitation")
+
+    class EntryTime(models.TextChoices):
+        ON_THE_DAY = "on_the_day", _("On the day")
+        AHEAD = "ahead", _("Ahead of the event")
+        EITHER = "either", _("Ahead or on the day")
+
+    event = models.OneToOneField(Event, models.PROTECT, related_name="regulation")
+    kind = models.CharField(_("Kind of event"), max_length=32, choices=Kind, default=Kind.TOURNAMENT)
+
+    win_points = models.PositiveIntegerField(
+        _("Points for a win"), validators=[MinValueValidator(1), *_POINTS]
+    )
+    loss_points = models.PositiveIntegerField(_("Points for a loss"), validators=_POINTS)
+    draw_points = models.PositiveIntegerField(_("Points for a draw"), validators=_POINTS)
+    bye_points = models.PositiveIntegerField(_("Points for a bye"), validators=_POINTS)
+    win_rate_floor = models.CharField(
+        _("Lowest win rate in OMWP"), max_length=64, validators=[validate_floor]
+    )
+    own_byes_counted = models.BooleanField(_("Byes count in a player's own win rate"), default=False)
+
+    overtime = models.CharField(
+        _("When time runs out"), max_length=32, choices=Overtime, default=Overtime.NONE
+    )
+    overtime_from_round = models.PositiveSmallIntegerField(
+        _("Extra turns from round"),
+        default=1,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_ROUNDS)],
+    )
+    overtime_capped = models.BooleanField(_("A draw 10 minutes after regular time"), default=False)
+
+    capacity = models.PositiveIntegerField(
+        _("Capacity"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_PLAYERS)],
+    )
+    fee = models.CharField(_("Fee"), max_length=200, blank=True, validators=[validate_text])
+    admission = models.CharField(
+        _("How to enter"), max_length=32, choices=Admission, default=Admission.FIRST_COME
+    )
+    entry_time = models.CharField(
+        _("When to enter"), max_length=32, choices=EntryTime, default=EntryTime.ON_THE_DAY
+    )
+    id_required = models.BooleanField(_("An ID is required"), default=False)
+    deck_list_required = models.BooleanField(_("A deck list is required"), default=False)
+    late_entry_allowed = models.BooleanField(_("Late entry is allowed"), default=False)
+    drops_allowed = models.BooleanField(_("Players may drop"), default=True)
+    spectating_allowed = models.BooleanField(_("Spectators are allowed"), default=True)
+
+    card_pool = models.TextField(_("Card pool"), blank=True, validators=_TEXT)
+    schedule = models.TextField(_("Schedule"), blank=True, validators=_TEXT)
+    prizes = models.TextField(_("Prizes"), blank=True, validators=_TEXT)
+    other_rules = models.TextField(_("Other event rules"), blank=True, validators=_TEXT)
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(
+            win=self.win_points,
+            loss=self.loss_points,
+            draw=self.draw_points,
+            bye=self.bye_points,
+            win_rate_floor=parse_floor(self.win_rate_floor),
+            own_byes_counted=self.own_byes_counted,
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.event.profile.rewards_stalling(self.scoring):
+            return [gettext("A draw is worth more than a loss, which rewards playing for time (§3.2.0).")]
+        return []
+
+    @staticmethod
+    def fields_for(scoring: Scoring) -> dict[str, Any]:
+        return {
+            "win_points": scoring.win,
+            "loss_points": scoring.loss,
+            "draw_points": scoring.draw,
+            "bye_points": scoring.bye,
+            "win_rate_floor": format_floor(scoring.win_rate_floor),
+            "own_byes_counted": scoring.own_byes_counted,
+        }

@@ -1,0 +1,66 @@
+"""Why a write was not made. Each says what happened and how to mend it; none changes anything."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+
+from apps.rules.errors import RulesError
+from apps.rules.results_file import FileError
+
+
+class Refusal(Exception):
+    code = "refused"
+    status = 409
+
+    def __init__(self, message: str, fields: Mapping[str, list[str]] | None = None) -> None:
+        super().__init__(message)
+        self.fields = dict(fields or {})
+
+    @classmethod
+    def about(cls, field: str, message: str) -> "Refusal":
+        return cls(message, {field: [message]})
+
+
+class Invalid(Refusal):
+    """The request is wrong in itself."""
+
+    code = "invalid"
+    status = 400
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+    status = 403
+
+
+class Missing(Refusal):
+    code = "not_found"
+    status = 404
+
+
+class Stale(Refusal):
+    """Someone changed this after the sender last saw it."""
+
+    code = "stale"
+
+
+class NeedsReason(Refusal):
+    """A rule about people or announcements stands in the way. It bends to a reason."""
+
+    code = "needs_reason"
+
+
+@contextmanager
+def refusing_bad_values() -> Iterator[None]:
+    """Turns the complaints of models and of the rules engine into Invalid."""
+    try:
+        yield
+    except ValidationError as error:
+        fields = error.message_dict if hasattr(error, "error_dict") else {}
+        raise Invalid(" ".join(error.messages), fields) from None
+    except RulesError as error:
+        message = gettext(error.template) % error.values
+        place = error.place if isinstance(error, FileError) else ""
+        raise Invalid(f"{place}: {message}" if place else message) from None

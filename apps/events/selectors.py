@@ -1,0 +1,68 @@
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
+
+from apps.accounts.models import Membership, Organization, User
+from apps.accounts.selectors import organization_of
+from apps.events.models import Audience, Event, LogEntry, StaffRole
+from apps.events.permissions import Action, actions_of
+from apps.events.refusals import Forbidden, Missing
+
+
+@dataclass(frozen=True)
+class Access:
+    """An event as one visitor may use it."""
+
+    event: Event
+    actions: frozenset[Action]
+
+    @property
+    def can(self) -> dict[str, bool]:
+        return {action.value: action in self.actions for action in Action}
+
+    def require(self, action: Action) -> None:
+        if action not in self.actions:
+            raise Forbidden(gettext("Your role does not allow this. Ask the organizer."))
+
+
+def access_to(slug: str, user: User | AnonymousUser) -> Access:
+    """To outsiders, an event that is not public does not exist."""
+    if event := Event.objects.select_related("regulation", "organization").filter(slug=slug).first():
+        actions = actions_of(user, event) if isinstance(user, User) else frozenset()
+        if event.is_public or actions:
+            return Access(event, actions)
+    raise Missing(gettext("There is no such event, or it is not public."))
+
+
+def organization_to_use(user: User) -> Organization:
+    if organization := organization_of(user):
+        return organization
+    raise Forbidden(gettext("Your account belongs to no organization, so it cannot create events."))
+
+
+def public_events() -> QuerySet[Event]:
+    return _newest_first(Q(is_public=True))
+
+
+def events_staffed_by(user: User) -> QuerySet[Event]:
+    return _newest_first(_staffed_by(user))
+
+
+def events_visible_to(user: User | AnonymousUser) -> QuerySet[Event]:
+    return _newest_first(Q(is_public=True) | _staffed_by(user)) if isinstance(user, User) else public_events()
+
+
+def log_of(event: Event) -> QuerySet[LogEntry]:
+    return event.log.filter(audience=Audience.STAFF).select_related("user", "token", "text").order_by("-id")
+
+
+def _staffed_by(user: User) -> Q:
+    organizations = Membership.objects.filter(user=user).values("organization")
+    assignments = StaffRole.objects.filter(user=user, revoked_at=None).values("event")
+    return Q(organization__in=organizations) | Q(pk__in=assignments)
+
+
+def _newest_first(condition: Q) -> QuerySet[Event]:
+    return Event.objects.filter(condition).select_related("organization").order_by("-date", "-id")

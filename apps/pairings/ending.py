@@ -1,0 +1,61 @@
+"""Ending an event, and taking that back (§3.2, §3.2.1)."""
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.events.refusals import Refusal, Stale
+from apps.pairings.models import PairingJob
+from apps.pairings.selectors.progress import is_unplayed, progress_of
+from apps.pairings.selectors.rounds import latest_round
+from apps.pairings.storage import void_round
+from apps.pairings.transitions import end_job, mark_closed
+
+
+@command(Action.MANAGE_EVENT)
+def finish_event(write: EventWrite, after_round: int | None = None) -> Done | Unchanged:
+    """`after_round` is the last round to count. A later one in which nobody has played is discarded."""
+    event = write.scope
+    if event.finished_at:
+        return Unchanged()
+    progress = progress_of(event)
+    last, discarded = progress.round, None
+    if last and (last.is_draft or (after_round == last.number - 1 and is_unplayed(event, last))):
+        discarded = last
+        void_round(write, last)
+        last = latest_round(event)
+    if last is None:
+        raise Refusal(gettext("No round has been played, so there is nothing to end."))
+    if after_round not in (None, last.number):
+        raise Stale(gettext("The event has moved on to round %(number)s.") % {"number": last.number})
+    if last.is_running:
+        mark_closed(write, last)
+    if progress.ending is None:
+        if discarded and not discarded.is_draft:
+            write.require_reason(
+                gettext("Round %(number)s is published, and would be discarded.")
+                % {"number": discarded.number}
+            )
+        write.require_reason(gettext("Rounds are still planned, and several players have won every match."))
+    if progress.job:
+        end_job(write, progress.job, PairingJob.Status.CANCELLED)
+    _set_finished(write, finished=True)
+    return Done(
+        "event.finished", {"round": last.number, "discarded": discarded.number if discarded else None}
+    )
+
+
+@command(Action.MANAGE_EVENT)
+def reopen_event(write: EventWrite) -> Done | Unchanged:
+    if write.scope.finished_at is None:
+        return Unchanged()
+    _set_finished(write, finished=False)
+    return Done("event.reopened")
+
+
+def _set_finished(write: EventWrite, *, finished: bool) -> None:
+    write.scope.finished_at = timezone.now() if finished else None
+    write.scope.save(update_fields=["finished_at"])
+    write.raise_revision(Revision.PAIRINGS)

@@ -1,0 +1,68 @@
+from django.db import models
+
+from apps.pairings.models.stages import Group, Round
+from apps.players.models import Entry
+from apps.rules.results import Outcome
+
+_LIVE = models.Q(voided_at=None)
+
+
+class Match(models.Model):
+    class Kind(models.TextChoices):
+        PLAYED = "played"
+        BYE = "bye"
+        WALKOVER = "walkover"
+
+    round = models.ForeignKey(Round, models.PROTECT, related_name="matches")
+    group = models.ForeignKey(Group, models.PROTECT, related_name="matches")
+    table = models.PositiveIntegerField(null=True)  # a bye has none
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLAYED)
+    reasons = models.JSONField(default=list)
+    # The event's results revision when this match last changed. It tells a stale screen, and what to send it.
+    version = models.PositiveBigIntegerField(default=0)
+    voided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "table"], condition=_LIVE, name="one_match_a_table")
+        ]
+
+
+class Seat(models.Model):
+    A, B = 0, 1
+
+    match = models.ForeignKey(Match, models.PROTECT, related_name="seats")
+    round = models.ForeignKey(Round, models.PROTECT, related_name="seats")  # the match's, for the constraint
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="seats")
+    position = models.PositiveSmallIntegerField()
+    side = models.CharField(max_length=16, blank=True)  # for games whose two players have different roles
+    voided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["round", "entry"], condition=_LIVE, name="one_seat_a_player_a_round"
+            ),
+            models.UniqueConstraint(fields=["match", "position"], condition=_LIVE, name="one_player_a_seat"),
+        ]
+
+
+class Result(models.Model):
+    """A match's outcome. A change voids this row and adds another."""
+
+    match = models.ForeignKey(Match, models.PROTECT, related_name="results")
+    outcome = models.CharField(max_length=16, choices=[(outcome.value, outcome.value) for outcome in Outcome])
+    points = models.JSONField(null=True)  # only where an imported outcome does not give them
+    created_at = models.DateTimeField(auto_now_add=True)
+    voided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match"], condition=_LIVE, name="one_accepted_result_a_match")
+        ]
+
+
+class Game(models.Model):
+    result = models.ForeignKey(Result, models.PROTECT, related_name="games")
+    number = models.PositiveSmallIntegerField(null=True)  # null where only the score was reported
+    winner = models.PositiveSmallIntegerField(null=True)  # a seat's position; null for a drawn game

@@ -1,0 +1,73 @@
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext, ngettext
+
+from apps.events.models import Event
+from apps.events.refusals import Missing
+from apps.pairings.models import Match, PairingJob, Result, Round, Stage
+from apps.players.models import Entry
+from apps.rules.rounds import recommended_rounds
+
+_TABLES_IN_A_MESSAGE = 12
+
+
+def stage_of(event: Event) -> Stage:
+    return event.stages.latest("number")
+
+
+def rounds_of(event: Event, *, with_draft: bool) -> list[Round]:
+    rounds = Round.objects.live() if with_draft else Round.objects.published()
+    return list(rounds.filter(event=event).order_by("number"))
+
+
+def latest_round(event: Event) -> Round | None:
+    return Round.objects.live().filter(event=event).order_by("-number").first()
+
+
+def round_in(event: Event, number: int, *, with_draft: bool) -> Round:
+    rounds = Round.objects.live() if with_draft else Round.objects.published()
+    if found := rounds.filter(event=event, number=number).first():
+        return found
+    raise Missing(gettext("There is no round %(number)s.") % {"number": number})
+
+
+def has_begun(event: Event) -> bool:
+    return Round.objects.published().filter(event=event).exists()
+
+
+def active_job(stage: Stage) -> PairingJob | None:
+    return stage.jobs.filter(ended_at=None).first()
+
+
+def count_active(event: Event) -> int:
+    return Entry.objects.active().filter(event=event).count()
+
+
+def planned_rounds(stage: Stage, active_players: int) -> int | None:
+    return None if stage.open_ended else stage.planned_rounds or recommended_rounds(active_players) or None
+
+
+def open_matches(round_: Round) -> QuerySet[Match]:
+    accepted = Result.objects.filter(match=OuterRef("pk"), voided_at=None)
+    return Match.objects.filter(~Exists(accepted), round=round_, voided_at=None)
+
+
+def open_tables(round_: Round) -> list[int]:
+    return [
+        table for table in open_matches(round_).order_by("table").values_list("table", flat=True) if table
+    ]
+
+
+def played_results(event: Event) -> QuerySet[Result]:
+    """Accepted results that came from play, and not from a bye or a walkover."""
+    return Result.objects.filter(
+        voided_at=None, match__kind=Match.Kind.PLAYED, match__voided_at=None, match__round__event=event
+    )
+
+
+def waiting_for(tables: list[int]) -> str:
+    listed = ", ".join(map(str, tables[:_TABLES_IN_A_MESSAGE])) + (
+        ", …" if len(tables) > _TABLES_IN_A_MESSAGE else ""
+    )
+    return ngettext(
+        "Table %(tables)s has no result yet.", "Tables %(tables)s have no result yet.", len(tables)
+    ) % {"tables": listed}

@@ -1,0 +1,47 @@
+"""Steps in a round's life that several commands take."""
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.events.gate import EventWrite
+from apps.events.models import Revision
+from apps.events.refusals import Refusal
+from apps.pairings.models import PairingJob, Round
+from apps.pairings.selectors.rounds import count_active, open_tables, planned_rounds, waiting_for
+from apps.pairings.standings import outdate_standings
+
+
+class OpenTables(Refusal):
+    code = "open_tables"
+
+
+def mark_published(write: EventWrite, round_: Round) -> None:
+    stage = round_.stage
+    round_.published_at, round_.match_format, round_.minutes = (
+        timezone.now(),
+        stage.match_format,
+        stage.minutes,
+    )
+    round_.save(update_fields=["published_at", "match_format", "minutes"])
+    if stage.planned_rounds is None and not stage.open_ended:
+        stage.planned_rounds = planned_rounds(stage, count_active(write.scope))
+        stage.save(update_fields=["planned_rounds"])
+        write.raise_revision(Revision.NOTICE)
+    write.raise_revision(Revision.PAIRINGS)
+    outdate_standings(write)  # the bye counts from now
+
+
+def mark_closed(write: EventWrite, round_: Round) -> None:
+    """A missing result is never a draw (§5.6)."""
+    if tables := open_tables(round_):
+        message = gettext("Round %(number)s cannot be closed. %(waiting)s")
+        raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
+    round_.closed_at = timezone.now()
+    round_.save(update_fields=["closed_at"])
+    write.raise_revision(Revision.PAIRINGS)
+
+
+def end_job(write: EventWrite, job: PairingJob, status: PairingJob.Status) -> None:
+    job.status, job.ended_at = status, timezone.now()
+    job.save()
+    write.raise_revision(Revision.STAFF)

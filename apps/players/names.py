@@ -1,0 +1,37 @@
+"""Searches and sorts names as Japanese readers expect."""
+
+import unicodedata
+
+_KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_SMALL_TO_LARGE = str.maketrans("ぁぃぅぇぉっゃゅょゎゕゖ", "あいうえおつやゆよわかけ")
+_VOICING_MARKS = "\u3099\u309a"
+_VOWEL_OF = {
+    kana: row[0]
+    for row in (
+        "あかさたなはまやらわ",
+        "いきしちにひみり",
+        "うくすつぬふむゆる",
+        "えけせてねへめれ",
+        "おこそとのほもよろを",
+    )
+    for kana in row
+}
+
+
+def search_key(text: str) -> str:
+    """Ignores width, case, kana type, spaces and the accents of Latin letters."""
+    if text.isascii():
+        return "".join(text.lower().split())
+    parts = unicodedata.normalize("NFKD", text).casefold().translate(_KATAKANA_TO_HIRAGANA)
+    kept = (c for c in parts if not c.isspace() and (c in _VOICING_MARKS or not unicodedata.combining(c)))
+    return unicodedata.normalize("NFC", "".join(kept))
+
+
+def sort_key(name: str, reading: str = "") -> tuple[str, str]:
+    """五十音 order, as in a dictionary: voicing and small kana only break ties, and ー is its vowel."""
+    key = search_key(reading or name)
+    letters: list[str] = []
+    for char in unicodedata.normalize("NFD", key).translate(_SMALL_TO_LARGE):
+        if char not in _VOICING_MARKS:
+            letters.append(_VOWEL_OF.get(letters[-1], char) if char == "ー" and letters else char)
+    return "".join(letters), key

@@ -1,0 +1,122 @@
+"""Entering and renaming. What touches rounds too, such as a drop, is in apps.pairings.roster."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.utils.translation import gettext
+
+from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.models import Event, Revision
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Refusal
+from apps.players.models import Entry, Person
+from apps.players.names import search_key
+from apps.players.selectors import entry_in
+from apps.players.typed_list import MAX_PLAYERS_AT_ONCE, NewPlayer
+
+_EMAIL = re.compile(r"[\w.+-]+@[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE | re.ASCII)
+_NAMES_IN_A_MESSAGE = 5
+
+
+class Duplicates(StrEnum):
+    ASK = "ask"
+    SKIP = "skip"
+    KEEP = "keep"
+
+
+class DuplicateNames(Refusal):
+    code = "duplicate_names"
+
+
+def name_problem(name: str) -> str | None:
+    if not name:
+        return gettext("A name cannot be empty.")
+    if len(name) > MAX_NAME_LENGTH:
+        return gettext("A name can have at most %(most)s characters.") % {"most": MAX_NAME_LENGTH}
+    try:
+        validate_name(name)
+    except ValidationError as error:
+        return error.messages[0]
+    return None
+
+
+def _typed_name_problem(name: str) -> str | None:
+    if problem := name_problem(name):
+        return problem
+    if _EMAIL.search(name):
+        return gettext("Names are shown in public, so an email address cannot be one.")  # §8.8
+    return None
+
+
+def vet_newcomers(event: Event, typed: Sequence[NewPlayer], duplicates: Duplicates) -> list[NewPlayer]:
+    """Those to enter, trimmed. One bad line refuses them all."""
+    if not typed:
+        raise Invalid.about("players", gettext("Type at least one name."))
+    if len(typed) > MAX_PLAYERS_AT_ONCE:
+        message = gettext("Add at most %(most)s players at a time.") % {"most": f"{MAX_PLAYERS_AT_ONCE:,}"}
+        raise Invalid.about("players", message)
+    players = [player._replace(name=player.name.strip(), reading=player.reading.strip()) for player in typed]
+    for place, player in enumerate(players, start=1):
+        if problem := _typed_name_problem(player.name) or (
+            player.reading and _typed_name_problem(player.reading)
+        ):
+            message = gettext("Line %(line)s: %(problem)s") % {
+                "line": player.line or place,
+                "problem": problem,
+            }
+            raise Invalid.about("players", message)
+    return players if duplicates is Duplicates.KEEP else _without_duplicates(event, players, duplicates)
+
+
+def _without_duplicates(event: Event, players: list[NewPlayer], duplicates: Duplicates) -> list[NewPlayer]:
+    seen = {
+        search_key(name) for name in Entry.objects.live().filter(event=event).values_list("name", flat=True)
+    }
+    fresh: list[NewPlayer] = []
+    repeated: list[NewPlayer] = []
+    for player in players:
+        (repeated if (key := search_key(player.name)) in seen else fresh).append(player)
+        seen.add(key)
+    if repeated and duplicates is Duplicates.ASK:
+        names = ", ".join(player.name for player in repeated[:_NAMES_IN_A_MESSAGE])
+        names += ", …" if len(repeated) > _NAMES_IN_A_MESSAGE else ""
+        message = gettext("Already in the list: %(names)s. Skip them, or add them as different people.")
+        raise DuplicateNames.about("duplicates", message % {"names": names})
+    return fresh
+
+
+def create_entries(event: Event, entries: list[Entry]) -> list[Entry]:
+    """Saves new entries, each with a new person and the next number."""
+    people = Person.objects.bulk_create(
+        Person(organization_id=event.organization_id, name=entry.name, reading=entry.reading)
+        for entry in entries
+    )
+    last = Entry.objects.filter(event=event).aggregate(last=Max("number"))["last"] or 0
+    for number, (entry, person) in enumerate(zip(entries, people, strict=True), start=last + 1):
+        entry.event, entry.person, entry.number = event, person, number
+    return Entry.objects.bulk_create(entries)
+
+
+@command(Action.MANAGE_PLAYERS)
+def rename_player(
+    write: EventWrite, entry_id: int, name: str | None = None, reading: str | None = None
+) -> Done | Unchanged:
+    entry = entry_in(write.scope, entry_id)
+    before = {"name": entry.name, "reading": entry.reading}
+    after = {
+        "name": entry.name if name is None else name.strip(),
+        "reading": entry.reading if reading is None else reading.strip(),
+    }
+    if after == before:
+        return Unchanged({"entry": entry.pk})
+    for field, text in after.items():
+        if (text or field == "name") and (problem := _typed_name_problem(text)):
+            raise Invalid.about(field, problem)
+    Entry.objects.filter(pk=entry.pk).update(**after)
+    Person.objects.filter(pk=entry.person_id, **before).update(**after)
+    write.raise_revision(Revision.ENTRIES)
+    return Done("player.renamed", {"entry": entry.pk}, typed_before=before, typed_after=after)

@@ -1,0 +1,34 @@
+"""Reads players as typed or pasted: one a line, with an optional reading after a tab."""
+
+import re
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.events.refusals import Invalid
+
+MAX_PLAYERS_AT_ONCE = 20_000
+
+# "1. Name", "2) Name", "３．Name", "- Name". Not "2.5次元" or "-Zero-", which are names.
+_LIST_MARK = re.compile(r"^(?:[(（]?\d{1,5}[.．)）、](?:\s+|(?!\d))|[-*•]\s+|・\s*)(?=\S)")
+
+
+class NewPlayer(NamedTuple):
+    name: str
+    reading: str = ""
+    line: int | None = None  # for naming the place of a mistake
+
+
+def read_typed_list(text: str) -> list[NewPlayer]:
+    lines = re.split(r"\r\n|[\r\n\u2028]", text.removeprefix("\ufeff"))
+    return [_read_line(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
+
+
+def _read_line(line: str, number: int) -> NewPlayer:
+    cells = [cell.strip() for cell in _LIST_MARK.sub("", line.strip()).split("\t") if cell.strip()]
+    if len(cells) > 1 and cells[0].isdecimal():
+        del cells[0]  # a spreadsheet's row number
+    if len(cells) > 2:
+        message = gettext("Line %(line)s has too many columns. Paste the names, and their readings if any.")
+        raise Invalid.about("players", message % {"line": number})
+    return NewPlayer(cells[0], cells[1] if len(cells) > 1 else "", number)

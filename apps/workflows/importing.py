@@ -1,0 +1,98 @@
+"""Loads a results file as an event."""
+
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.accounts.models import Organization
+from apps.events.gate import Done, Write, command
+from apps.events.models import Event, Regulation
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid
+from apps.pairings.models import Match, Round, Stage
+from apps.pairings.setup import build_event
+from apps.pairings.storage import NewMatch, store_matches
+from apps.players.models import Entry
+from apps.players.services import create_entries, name_problem
+from apps.rules.results import MatchResult, Outcome
+from apps.rules.results_file import AsPaired, ResultsFile, as_paired_to_json
+
+
+@command(Action.MANAGE_ORGANIZATION)
+def import_results(
+    write: Write[Organization], results: ResultsFile, *, slug: str | None, fallback_name: str
+) -> Done:
+    """Every round comes in closed. The event has ended if its planned rounds have been played."""
+    entries = _entries_of(results)
+    played, planned = len(results.rounds), results.planned_rounds
+    values = Regulation.fields_for(results.scoring) | {
+        "slug": slug,
+        "game": results.profile.key,
+        "name": " ".join(results.name.splitlines()) or slug or fallback_name,
+        "date": timezone.localdate(timezone=ZoneInfo(settings.LOCAL_TIME_ZONE)),
+        "planned_rounds": planned and max(planned, played),
+        "open_ended": planned is None,
+    }
+    try:
+        event, stage = build_event(write.scope, values)
+    except ValidationError as error:
+        fields = error.message_dict
+        raise Invalid(
+            " ".join(f"name: {m}" if f == "name" else m for f in fields for m in fields[f]), fields
+        ) from None
+    entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
+    for number, matches in enumerate(results.rounds, start=1):
+        paired = results.as_paired[number - 1] if results.as_paired else None
+        round_ = _closed_round(event, stage, number, paired, entry_ids)
+        store_matches(round_, [_new_match(match, entry_ids) for match in matches])
+    if planned is not None and played >= planned:
+        event.finished_at = timezone.now()
+        event.save(update_fields=["finished_at"])
+    return Done(
+        "event.imported", {"slug": event.slug, "players": len(entries), "rounds": played}, created_event=event
+    )
+
+
+def _entries_of(results: ResultsFile) -> list[Entry]:
+    entries = []
+    for index, player in enumerate(results.players):
+        name = player.name or player.id
+        if problem := name_problem(name):
+            raise Invalid(f"players[{index}].{'name' if player.name else 'id'}: {problem}")
+        if "\0" in player.id:
+            raise Invalid(f"players[{index}].id: " + gettext("Remove the control characters from this text."))
+        entries.append(
+            Entry(name=name, source_id=player.id, dropped_at=timezone.now() if player.dropped else None)
+        )
+    return entries
+
+
+def _closed_round(
+    event: Event, stage: Stage, number: int, paired: AsPaired | None, ids: dict[str, int]
+) -> Round:
+    return Round.objects.create(
+        event=event,
+        stage=stage,
+        number=number,
+        match_format=stage.match_format,
+        minutes=stage.minutes,
+        seed=paired.pairing.seed if paired else None,
+        as_paired=as_paired_to_json(paired, rename=lambda player: str(ids[player])) if paired else None,
+        published_at=timezone.now(),
+        closed_at=timezone.now(),
+    )
+
+
+def _new_match(match: MatchResult, ids: dict[str, int]) -> NewMatch:
+    if match.b is not None:
+        return NewMatch(
+            (ids[match.a], ids[match.b]), match.table, Match.Kind.PLAYED, match.outcome, match.points
+        )
+    if match.absent is not None:
+        return NewMatch(
+            (ids[match.a], ids[match.absent]), match.table, Match.Kind.WALKOVER, Outcome.A, match.points
+        )
+    return NewMatch((ids[match.a],), None, Match.Kind.BYE, Outcome.BYE, match.points)

@@ -1,0 +1,138 @@
+"""The event log as sentences, in the reader's language."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext, gettext_noop, ngettext
+
+from apps.accounts.models import User
+from apps.events.models import Event, LogEntry, LogText, Role
+from apps.pairings.wording import describe_result
+from apps.players.selectors import players_of
+from apps.workflows.setting_text import setting_label, setting_value
+
+_NAMES_SHOWN = 8
+_LONGEST_VALUE = 80
+
+_SENTENCES = {
+    "event.created": gettext_noop("Created the event."),
+    "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),
+    "event.finished": gettext_noop("Ended the event after round %(round)s."),
+    "event.reopened": gettext_noop("Reopened the event."),
+    "staff.appointed": gettext_noop("Appointed %(user_name)s: %(role_name)s."),
+    "player.dropped": gettext_noop("Dropped %(name)s."),
+    "player.returned": gettext_noop("Brought back %(name)s."),
+    "player.removed": gettext_noop("Removed %(name)s."),
+    "player.renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "round.requested": gettext_noop("Asked for the pairings of round %(round)s."),
+    "round.retried": gettext_noop("Tried again to pair round %(round)s."),
+    "round.failed": gettext_noop("Pairing round %(round)s failed. Nothing was saved."),
+    "round.cancelled": gettext_noop("Round %(round)s was not paired: too few players were left."),
+    "round.paired": gettext_noop("Paired round %(round)s from seed %(seed)s."),
+    "round.published": gettext_noop("Published round %(round)s."),
+    "round.discarded": gettext_noop("Discarded the draft of round %(round)s."),
+    "round.redrawn": gettext_noop("Discarded the draft of round %(round)s, to pair it again."),
+    "round.closed": gettext_noop("Closed round %(round)s."),
+    "result.entered": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): %(new)s."),
+    "result.changed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): changed from “%(old)s” to “%(new)s”."
+    ),
+    "result.cleared": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): cleared “%(old)s”."),
+}
+# Said before or after the main sentence, where the subject has this key set.
+_OPENINGS = {
+    "closed": gettext_noop("Closed round %(closed)s."),
+    "extra": gettext_noop("Added a round."),
+    "discarded": gettext_noop("Discarded round %(discarded)s."),
+}
+_CLOSINGS = {
+    "published": gettext_noop("Published round %(round)s."),
+    "walkover_table": gettext_noop("The opponent at table %(walkover_table)s wins by walkover."),
+}
+
+
+class LogLine(NamedTuple):
+    id: int
+    at: datetime
+    actor: str
+    kind: str
+    text: str
+    reason: str
+    entry: LogEntry
+
+
+def log_lines(event: Event, entries: Sequence[LogEntry]) -> list[LogLine]:
+    names = {player.id: player.label for player in players_of(event, with_removed=True).values()}
+    appointed = User.objects.filter(staff_roles__event=event)
+    user_names = dict(appointed.values_list("id", "name"))
+    lines = []
+    for entry in entries:
+        typed: LogText = getattr(entry, "text", None) or LogText()
+        text = _text(entry, typed, names, user_names)
+        lines.append(
+            LogLine(entry.pk, entry.created_at, _actor(entry), entry.kind, text, typed.reason, entry)
+        )
+    return lines
+
+
+def _actor(entry: LogEntry) -> str:
+    if entry.user is None:
+        return "Torikumi"
+    return f"{entry.user.name} (API: {entry.token.name})" if entry.token else entry.user.name
+
+
+def _text(entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]) -> str:
+    if entry.kind == "event.changed":
+        return _changes(entry.before | typed.before, entry.after | typed.after)
+    if entry.kind == "players.added":
+        return _added([names[entry_id] for entry_id in entry.subject["entries"]])
+    values = _values(entry, typed, names, user_names)
+    templates = [
+        *(template for key, template in _OPENINGS.items() if values.get(key)),
+        _SENTENCES[entry.kind],
+        *(template for key, template in _CLOSINGS.items() if values.get(key)),
+    ]
+    return " ".join(gettext(template) % values for template in templates)
+
+
+def _values(
+    entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]
+) -> dict[str, Any]:
+    values = dict(entry.subject)
+    if "entry" in values:
+        values["name"] = names[values["entry"]]
+    if "role" in values:
+        values |= {"role_name": Role(values["role"]).label, "user_name": user_names[values["user"]]}
+    if entry.kind == "player.renamed":
+        values |= {"old": _with_reading(typed.before), "new": _with_reading(typed.after)}
+    if entry.kind.startswith("result."):
+        a, b = seated = [names[entry_id] for entry_id in values["entries"]]
+        values |= {
+            "a": a,
+            "b": b,
+            "old": describe_result(entry.before, seated),
+            "new": describe_result(entry.after, seated),
+        }
+    return values
+
+
+def _with_reading(typed: dict[str, str]) -> str:
+    return f"{typed['name']} ({typed['reading']})" if typed.get("reading") else typed.get("name", "–")
+
+
+def _added(names: list[str]) -> str:
+    listed = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
+    template = ngettext("Added %(count)s player: %(names)s", "Added %(count)s players: %(names)s", len(names))
+    return template % {"count": len(names), "names": listed}
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any]) -> str:
+    def shown(name: str, value: Any) -> str:
+        text = setting_value(name, value)
+        return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+
+    changes = "; ".join(
+        f"{setting_label(name)}: {shown(name, before[name])} → {shown(name, after[name])}" for name in after
+    )
+    return gettext("Changed the settings. %(changes)s") % {"changes": changes}
