@@ -36,7 +36,8 @@ def pairing_vs_dense() -> Figure:
         key="pairing_vs_dense",
         value=statistics.median(slow / fast for slow, fast in zip(dense, ours, strict=True)),
         at_least=15,
-        detail=f"{statistics.median(dense) * 1000:.0f} ms dense, {statistics.median(ours) * 1000:.1f} ms ours; "
+        detail=f"{statistics.median(dense) * 1000:.0f} ms dense, "
+        f"{statistics.median(ours) * 1000:.1f} ms ours; "
         f"{PLAYERS} players, round {ROUNDS_PLAYED + 1}, median of {EVENTS} events",
     )
 

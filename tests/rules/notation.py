@@ -1,4 +1,4 @@
-"""Short ways to write events: "A>B" is a win, "A=B" a draw, "A!B" a double loss, "A" a bye, "A/B" a walkover."""
+"""Events in short: "A>B" is a win, "A=B" a draw, "A!B" a double loss, "A" a bye, "A/B" a walkover."""
 
 import re
 

@@ -1,0 +1,46 @@
+"""Every error has one shape: a code for programs, a sentence for people, and the fields at fault."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from apps.events.refusals import Forbidden, Refusal
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Forbidden) and not context["request"].user.is_authenticated:
+        response = handle(exceptions.NotAuthenticated(), context)
+        assert response is not None
+        response["WWW-Authenticate"] = "Bearer"
+        return response
+    if isinstance(error, Refusal):
+        return Response({"code": error.code, "detail": str(error), "fields": error.fields}, error.status)
+    response = exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError):
+        fields = dict(_flattened(error.detail, ""))
+        detail = " ".join(
+            f"{name}: {text}" if name else text for name, texts in fields.items() for text in texts
+        )
+        response.data = {
+            "code": "invalid",
+            "detail": detail,
+            "fields": {k: v for k, v in fields.items() if k},
+        }
+    else:
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "detail": str(detail), "fields": {}}
+    return response
+
+
+def _flattened(detail: Any, path: str) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(detail, list) and all(isinstance(item, str) for item in detail):
+        if detail:
+            yield path, [str(item) for item in detail]
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        yield from _flattened(inner, path if key == "non_field_errors" else f"{path}.{key}".lstrip("."))

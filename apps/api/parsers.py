@@ -1,0 +1,35 @@
+import io
+from collections.abc import Mapping
+from typing import IO, Any
+
+from django.utils.translation import gettext
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser, JSONParser
+
+from apps.rules.results_file import MAX_BYTES
+
+MAX_BODY_BYTES = 5 * 1024 * 1024
+
+
+class BoundedJSONParser(JSONParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        body = stream.read(MAX_BODY_BYTES + 1)
+        if len(body) > MAX_BODY_BYTES:
+            raise ParseError(gettext("The request is larger than the limit of 5 MB."))
+        try:
+            return super().parse(io.BytesIO(body), media_type, parser_context)
+        except RecursionError:
+            raise ParseError(gettext("The JSON is nested too deeply, or holds a huge number.")) from None
+
+
+class ResultsFileParser(BaseParser):
+    """Hands over the bytes: the results file's own reader decodes and judges them."""
+
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        return {"content": stream.read(MAX_BYTES + 1)}

@@ -1,0 +1,28 @@
+"""Adds what every operation shares to the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+
+from apps.api.serializers.common import ErrorSerializer
+
+_READ_ERRORS = {401: "No valid token.", 403: "The role does not allow it.", 404: "Not there, or not public."}
+_WRITE_ERRORS = {400: "The request is wrong in itself.", 409: "The event's state does not allow it now."}
+
+
+class Schema(AutoSchema):
+    def get_override_parameters(self) -> list[Any]:
+        if self.method == "GET":
+            return []
+        description = "Any text up to 200 characters. The same request with the same key is carried out once."
+        return [OpenApiParameter("Idempotency-Key", str, "header", description=description)]
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        bodies = super()._get_response_bodies(direction)
+        for status, meaning in (
+            _READ_ERRORS if self.method == "GET" else _READ_ERRORS | _WRITE_ERRORS
+        ).items():
+            response = OpenApiResponse(ErrorSerializer, meaning)
+            bodies[str(status)] = self._get_response_for_code(response, str(status))  # type: ignore[no-untyped-call]
+        return bodies

@@ -1,0 +1,51 @@
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from django.utils.translation import gettext
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+
+
+class Output(serializers.Serializer[Any]):
+    pass
+
+
+class Input(serializers.Serializer[Any]):
+    """Refuses unknown keys, so that a misspelt setting is not silently ignored."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (
+            unknown := [ascii(key)[1:-1] for key in data if key not in self.fields]
+        ):
+            raise serializers.ValidationError({key: [gettext("There is no such field.")] for key in unknown})
+        return super().to_internal_value(data)
+
+
+class ReasonSerializer(Input):
+    reason = serializers.CharField(
+        required=False, allow_blank=True, help_text="Kept in the log. Required after a `needs_reason` error."
+    )
+
+
+class ErrorSerializer(Output):
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            "code": serializers.CharField(
+                help_text="Such as `invalid`, `stale`, `open_tables` or `needs_reason`."
+            ),
+            "detail": serializers.CharField(help_text="In the language of `Accept-Language`."),
+            "fields": serializers.DictField(child=serializers.ListField(child=serializers.CharField())),
+        }
+
+
+@cache
+def list_of(item: type[serializers.Serializer[Any]], *, paged: bool = False) -> serializers.Serializer[Any]:
+    """The schema of `{"results": […]}`."""
+    fields: dict[str, Any] = {"results": item(many=True)}
+    if paged:
+        fields |= {
+            "count": serializers.IntegerField(),
+            "next_page": serializers.IntegerField(allow_null=True),
+        }
+    return inline_serializer(item.__name__.removesuffix("Serializer") + "List", fields)

@@ -1,0 +1,87 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from apps.api.serializers.common import Output, ReasonSerializer
+from apps.api.serializers.rounds import JobSerializer
+from apps.pairings.selectors.progress import Ending, Step
+from apps.pairings.setup import RUNNABLE_GAMES, SETTING_FIELDS
+
+
+def _setting_fields(*, required: tuple[str, ...] | None) -> dict[str, Any]:
+    """From the models' own fields. None makes every one required, as in a response."""
+    builder: serializers.ModelSerializer[Any] = serializers.ModelSerializer()
+    fields = {}
+    for name, model_field in SETTING_FIELDS.items():
+        kind, options = builder.build_standard_field(name, model_field)
+        options.pop("default", None)
+        options["required"] = required is None or name in required
+        fields[name] = kind(**options)
+    return fields
+
+
+class EventSummarySerializer(Output):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    game = serializers.CharField()
+    date = serializers.DateField()
+    organization = serializers.CharField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+class EventSerializer(EventSummarySerializer):
+    kind = serializers.CharField()
+    format = serializers.CharField()
+    revision = serializers.IntegerField(help_text="Send it back with a change, to be told if it is stale.")
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | _setting_fields(required=None)
+
+
+class NewEventSerializer(ReasonSerializer):
+    slug = serializers.CharField(required=False, help_text="Made from the name and the date if left out.")
+    game = serializers.ChoiceField(list(RUNNABLE_GAMES), required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return _setting_fields(required=("name", "date")) | super().get_fields()
+
+
+class EventChangeSerializer(ReasonSerializer):
+    revision = serializers.IntegerField(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return _setting_fields(required=()) | super().get_fields()
+
+
+class FinishSerializer(ReasonSerializer):
+    after_round = serializers.IntegerField(
+        required=False,
+        help_text="The last round to count. A later round in which nobody has played is discarded.",
+    )
+
+
+class ProgressSerializer(Output):
+    step = serializers.ChoiceField([step.value for step in Step], help_text="The one next step.")
+    round = serializers.IntegerField(source="round.number", allow_null=True)
+    planned_rounds = serializers.IntegerField(allow_null=True)
+    active_players = serializers.IntegerField()
+    open_tables = serializers.ListField(child=serializers.IntegerField())
+    ending = serializers.ChoiceField(
+        [ending.value for ending in Ending],
+        allow_null=True,
+        help_text="Grounds on which the event may end now.",
+    )
+    job = JobSerializer(allow_null=True)
+
+
+class LogLineSerializer(Output):
+    id = serializers.IntegerField()
+    at = serializers.DateTimeField()
+    actor = serializers.CharField()
+    kind = serializers.CharField()
+    text = serializers.CharField()
+    reason = serializers.CharField()
+    subject = serializers.JSONField(source="entry.subject")
+    before = serializers.JSONField(source="entry.before", allow_null=True)
+    after = serializers.JSONField(source="entry.after", allow_null=True)

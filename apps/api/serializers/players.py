@@ -1,0 +1,54 @@
+from rest_framework import serializers
+
+from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.players.services import Duplicates
+from apps.players.typed_list import MAX_PLAYERS_AT_ONCE
+
+
+class PlayerSerializer(Output):
+    id = serializers.IntegerField()
+    number = serializers.IntegerField(help_text="The order of entry.")
+    name = serializers.CharField()
+    reading = serializers.CharField()
+    dropped = serializers.BooleanField()
+
+
+class NewPlayerSerializer(Input):
+    name = serializers.CharField(allow_blank=True)
+    reading = serializers.CharField(required=False, allow_blank=True)
+
+
+class NewPlayersSerializer(ReasonSerializer):
+    players = serializers.ListField(
+        child=NewPlayerSerializer(), required=False, max_length=MAX_PLAYERS_AT_ONCE
+    )
+    text = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="A pasted list, one name on each line.",
+    )
+    duplicates = serializers.ChoiceField(
+        [choice.value for choice in Duplicates],
+        default=Duplicates.ASK.value,
+        help_text="For a name that is in the list already: refuse (`ask`), `skip` it, or `keep` both.",
+    )
+
+
+class PlayerChangeSerializer(ReasonSerializer):
+    name = serializers.CharField(required=False, allow_blank=True)
+    reading = serializers.CharField(required=False, allow_blank=True)
+
+
+class StandingSerializer(Output):
+    rank = serializers.IntegerField()
+    player = serializers.IntegerField()
+    name = serializers.CharField()
+    points = serializers.IntegerField()
+    omwp = serializers.FloatField()
+    oomwp = serializers.FloatField()
+    wins = serializers.IntegerField(help_text="Byes included.")
+    losses = serializers.IntegerField()
+    draws = serializers.IntegerField()
+    byes = serializers.IntegerField()
+    dropped = serializers.BooleanField()

@@ -1,0 +1,97 @@
+from rest_framework import serializers
+
+from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.api.serializers.players import PlayerSerializer
+from apps.pairings.models import Match, PairingJob
+from apps.rules.field import Reason
+from apps.rules.results import Outcome
+
+OUTCOMES = [outcome.value for outcome in Outcome]
+REPORTED_OUTCOMES = [outcome for outcome in OUTCOMES if outcome != Outcome.BYE]
+REASONS = [reason.value for reason in Reason]
+
+
+class GamesSerializer(Input):
+    a = serializers.IntegerField(min_value=0, max_value=99)
+    b = serializers.IntegerField(min_value=0, max_value=99)
+    drawn = serializers.IntegerField(min_value=0, max_value=99, default=0)
+
+
+class SeatSerializer(Output):
+    player = serializers.IntegerField(source="player.id")
+    name = serializers.CharField(source="player.name")
+    points_won = serializers.IntegerField(allow_null=True)
+
+
+class MatchSerializer(Output):
+    id = serializers.IntegerField()
+    round = serializers.IntegerField(source="round_number")
+    table = serializers.IntegerField(allow_null=True)
+    kind = serializers.ChoiceField(Match.Kind.values)
+    version = serializers.IntegerField(help_text="Send it back with a result.")
+    a = SeatSerializer()
+    b = SeatSerializer(allow_null=True)
+    result = serializers.ChoiceField(OUTCOMES, source="outcome", allow_null=True)
+    games = GamesSerializer(source="score", allow_null=True)
+    reasons = serializers.ListField(child=serializers.ChoiceField(REASONS))
+    explanation = serializers.CharField()
+
+
+class PairedSeatSerializer(SeatSerializer):
+    points_before = serializers.IntegerField()
+
+
+class PairedMatchSerializer(MatchSerializer):
+    a = PairedSeatSerializer()
+    b = PairedSeatSerializer(allow_null=True)
+
+
+class RoundSummarySerializer(Output):
+    id = serializers.IntegerField(help_text="Tells one draft of a round from the next.")
+    number = serializers.IntegerField()
+    state = serializers.ChoiceField(["draft", "running", "closed"])
+    match_format = serializers.CharField()
+    minutes = serializers.IntegerField()
+    seed = serializers.IntegerField(allow_null=True)
+    notes = serializers.ListField(child=serializers.ChoiceField(REASONS))
+    published_at = serializers.DateTimeField(allow_null=True)
+
+
+class RoundSerializer(RoundSummarySerializer):
+    matches = PairedMatchSerializer(many=True)
+
+
+class PlayerRecordSerializer(PlayerSerializer):
+    matches = MatchSerializer(many=True)
+
+
+class JobSerializer(Output):
+    id = serializers.IntegerField()
+    round = serializers.IntegerField(source="round_number")
+    status = serializers.ChoiceField(PairingJob.Status.values)
+    stuck = serializers.BooleanField(source="is_stuck", help_text="Ask for the round again to retry it.")
+
+
+class PairSerializer(ReasonSerializer):
+    number = serializers.IntegerField(required=False, help_text="The round that you expect to be next.")
+    publish = serializers.BooleanField(
+        default=False, help_text="Publish it at once, with no draft to review."
+    )
+    extra = serializers.BooleanField(default=False, help_text="Go one round past the planned number.")
+
+
+class DraftSerializer(ReasonSerializer):
+    id = serializers.IntegerField(required=False, help_text="The draft that you reviewed.")
+
+
+class ClearResultSerializer(ReasonSerializer):
+    version = serializers.IntegerField(
+        default=0, help_text="The match's version as you saw it. A table that never had a result has 0."
+    )
+
+
+class ResultSerializer(ClearResultSerializer):
+    result = serializers.ChoiceField(
+        REPORTED_OUTCOMES, required=False, help_text="May be left out if `games` is given."
+    )
+    games = GamesSerializer(required=False, allow_null=True)

@@ -1,0 +1,159 @@
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.api.parsers import ResultsFileParser
+from apps.api.serializers import events as shapes
+from apps.api.serializers.common import ReasonSerializer, list_of
+from apps.api.views.base import PAGE, EventView, View
+from apps.events.permissions import Action
+from apps.events.refusals import refusing_bad_values
+from apps.events.selectors import access_to, events_staffed_by, events_visible_to, log_of, organization_to_use
+from apps.pairings.ending import finish_event, reopen_event
+from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.rounds import stage_of
+from apps.pairings.setup import change_settings, create_event, settings_of
+from apps.rules.results_file import parse_results
+from apps.workflows.importing import import_results
+from apps.workflows.log_text import log_lines
+
+_TAG = extend_schema(tags=["events"])
+
+
+def _event_response(request: Request, slug: str, status: int = 200) -> Response:
+    event = access_to(slug, request.user).event
+    stage = stage_of(event)
+    shown = settings_of(event, stage) | shapes.EventSummarySerializer(event).data
+    shown |= {
+        "kind": event.regulation.kind,
+        "format": stage.format,
+        "revision": event.notice_revision,
+        "warnings": event.regulation.warnings,
+    }
+    return Response(shapes.EventSerializer(shown).data, status)
+
+
+@_TAG
+class Events(EventView):
+    @extend_schema(
+        operation_id="list_events",
+        summary="Public events and your own, newest first",
+        parameters=[PAGE, OpenApiParameter("mine", bool, description="Only those that you staff.")],
+        responses=list_of(shapes.EventSummarySerializer, paged=True),
+    )
+    def get(self, request: Request) -> Response:
+        events = events_visible_to(request.user)
+        if request.query_params.get("mine") in ("true", "1"):
+            events = events_staffed_by(self.user) if request.user.is_authenticated else events.none()
+        return self.paged(events, lambda rows: shapes.EventSummarySerializer(rows, many=True).data)
+
+    @extend_schema(
+        operation_id="create_event",
+        summary="Create an event",
+        request=shapes.NewEventSerializer,
+        responses={201: shapes.EventSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        caller, values = self.read(shapes.NewEventSerializer)
+        return _event_response(
+            request, create_event(caller, organization_to_use(self.user), values)["slug"], 201
+        )
+
+
+@_TAG
+class Imports(View):
+    parser_classes = [ResultsFileParser]
+
+    @extend_schema(
+        operation_id="import_event",
+        summary="Create an event from a results file",
+        parameters=[OpenApiParameter("slug", str)],
+        request=OpenApiTypes.OBJECT,
+        responses={201: shapes.EventSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        with refusing_bad_values():
+            results = parse_results(request.data.get("content", b""))  # type: ignore[union-attr]
+        slug, organization = request.query_params.get("slug"), organization_to_use(self.user)
+        receipt = import_results(
+            self.caller(), organization, results, slug=slug, fallback_name="Imported event"
+        )
+        return _event_response(request, receipt["slug"], 201)
+
+
+@_TAG
+class Event(EventView):
+    @extend_schema(
+        operation_id="get_event", summary="An event and its regulation", responses=shapes.EventSerializer
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        return _event_response(request, slug)
+
+    @extend_schema(
+        operation_id="change_event",
+        summary="Change settings",
+        request=shapes.EventChangeSerializer,
+        responses=shapes.EventSerializer,
+    )
+    def patch(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.MANAGE_EVENT).event
+        caller, values = self.read(shapes.EventChangeSerializer)
+        revision = values.pop("revision", None)
+        change_settings(caller, event, values, revision)
+        return _event_response(request, slug)
+
+
+@_TAG
+class Progress(EventView):
+    @extend_schema(
+        operation_id="get_progress",
+        summary="The next step, and what blocks it",
+        responses=shapes.ProgressSerializer,
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(shapes.ProgressSerializer(progress_of(self.access(Action.VIEW_CONSOLE).event)).data)
+
+
+@_TAG
+class Finish(EventView):
+    @extend_schema(
+        operation_id="finish_event",
+        summary="End the event",
+        request=shapes.FinishSerializer,
+        responses=shapes.EventSerializer,
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.MANAGE_EVENT).event
+        caller, given = self.read(shapes.FinishSerializer)
+        finish_event(caller, event, **given)
+        return _event_response(request, slug)
+
+
+@_TAG
+class Reopen(EventView):
+    @extend_schema(
+        operation_id="reopen_event",
+        summary="Take back the end of the event",
+        request=ReasonSerializer,
+        responses=shapes.EventSerializer,
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.MANAGE_EVENT).event
+        reopen_event(self.read(ReasonSerializer)[0], event)
+        return _event_response(request, slug)
+
+
+@_TAG
+class Log(EventView):
+    @extend_schema(
+        operation_id="list_log",
+        summary="Every write, newest first",
+        parameters=[PAGE],
+        responses=list_of(shapes.LogLineSerializer, paged=True),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.VIEW_LOG).event
+        return self.paged(
+            log_of(event), lambda rows: shapes.LogLineSerializer(log_lines(event, rows), many=True).data
+        )

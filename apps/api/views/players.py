@@ -1,0 +1,128 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.api.serializers import players as shapes
+from apps.api.serializers.common import ReasonSerializer, list_of
+from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
+from apps.api.views.base import EventView
+from apps.events.models import Event
+from apps.events.permissions import Action
+from apps.pairings import roster
+from apps.pairings.selectors.rounds import stage_of
+from apps.pairings.selectors.tables import record_of
+from apps.pairings.standings import standings_of
+from apps.players.selectors import entry_in, players_of
+from apps.players.services import Duplicates, rename_player
+from apps.players.typed_list import NewPlayer, read_typed_list
+
+_TAG = extend_schema(tags=["players"])
+
+
+def _player_response(event: Event, player_id: int) -> Response:
+    entry = entry_in(event, player_id)
+    player = players_of(event, among=[entry.pk], with_removed=True)[entry.pk]
+    matches = MatchSerializer([side.match for side in record_of(event, entry.pk)], many=True)
+    return Response({**shapes.PlayerSerializer(player).data, "matches": matches.data})
+
+
+@_TAG
+class Players(EventView):
+    @extend_schema(
+        operation_id="list_players", summary="The players", responses=list_of(shapes.PlayerSerializer)
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        players = players_of(self.access().event).values()
+        return Response({"results": shapes.PlayerSerializer(players, many=True).data})
+
+    @extend_schema(
+        operation_id="add_players",
+        summary="Add players: all of them, or none",
+        request=shapes.NewPlayersSerializer,
+        responses={201: list_of(shapes.PlayerSerializer)},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.MANAGE_PLAYERS).event
+        caller, given = self.read(shapes.NewPlayersSerializer)
+        typed = [NewPlayer(**player) for player in given.get("players", [])] + read_typed_list(
+            given.get("text", "")
+        )
+        added = roster.add_players(caller, event, typed, Duplicates(given["duplicates"]))["entries"]
+        players = players_of(event, with_removed=True)
+        return Response(
+            {"results": shapes.PlayerSerializer([players[pk] for pk in added], many=True).data}, 201
+        )
+
+
+@_TAG
+class Player(EventView):
+    @extend_schema(operation_id="get_player", summary="A player's record", responses=PlayerRecordSerializer)
+    def get(self, request: Request, slug: str, player_id: int) -> Response:
+        return _player_response(self.access().event, player_id)
+
+    @extend_schema(
+        operation_id="rename_player",
+        summary="Change a name or its reading",
+        request=shapes.PlayerChangeSerializer,
+        responses=PlayerRecordSerializer,
+    )
+    def patch(self, request: Request, slug: str, player_id: int) -> Response:
+        event = self.access(Action.MANAGE_PLAYERS).event
+        caller, given = self.read(shapes.PlayerChangeSerializer)
+        rename_player(caller, event, player_id, **given)
+        return _player_response(event, player_id)
+
+    @extend_schema(
+        operation_id="remove_player", summary="Remove someone who was never paired", responses={204: None}
+    )
+    def delete(self, request: Request, slug: str, player_id: int) -> Response:
+        roster.remove_player(self.caller(), self.access(Action.MANAGE_PLAYERS).event, player_id)
+        return Response(status=204)
+
+
+@_TAG
+class Drop(EventView):
+    @extend_schema(
+        operation_id="drop_player",
+        summary="Drop a player. An opponent left waiting gets a walkover",
+        request=ReasonSerializer,
+        responses=PlayerRecordSerializer,
+    )
+    def post(self, request: Request, slug: str, player_id: int) -> Response:
+        event = self.access(Action.MANAGE_PLAYERS).event
+        roster.drop_player(self.read(ReasonSerializer)[0], event, player_id)
+        return _player_response(event, player_id)
+
+
+@_TAG
+class BringBack(EventView):
+    @extend_schema(
+        operation_id="bring_back_player",
+        summary="Undo a drop",
+        request=ReasonSerializer,
+        responses=PlayerRecordSerializer,
+    )
+    def post(self, request: Request, slug: str, player_id: int) -> Response:
+        event = self.access(Action.MANAGE_PLAYERS).event
+        roster.bring_back(self.read(ReasonSerializer)[0], event, player_id)
+        return _player_response(event, player_id)
+
+
+@_TAG
+class Standings(EventView):
+    @extend_schema(
+        operation_id="list_standings",
+        summary="Every row, best first",
+        responses=list_of(shapes.StandingSerializer),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        event = self.access().event
+        first, second = event.profile.tiebreakers.keys
+        rows = [
+            {"rank": row.rank, "player": row.player.id, "name": row.player.name, "points": row.points}
+            | {first: row.first, second: row.second}
+            | {"wins": row.wins, "losses": row.losses, "draws": row.draws, "byes": row.byes}
+            | {"dropped": row.player.dropped}
+            for row in standings_of(event, stage_of(event))
+        ]
+        return Response({"results": rows})

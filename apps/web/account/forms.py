@@ -1,0 +1,53 @@
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+
+_PASSWORD_HELP = _("At least 8 characters.")
+
+
+class _Names(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        max_length=MAX_NAME_LENGTH,
+        validators=[validate_name],
+        widget=forms.TextInput({"autocomplete": "name", "autofocus": True}),
+    )
+    organization = forms.CharField(
+        label=_("Shop or organization"),
+        help_text=_("Shown as the organizer of your events. Leave it empty to use your name."),
+        required=False,
+        max_length=MAX_NAME_LENGTH,
+        validators=[validate_name],
+        widget=forms.TextInput({"autocomplete": "organization"}),
+    )
+
+
+class PasswordForm(forms.Form):
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_PASSWORD_HELP,
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class OwnerForm(_Names, PasswordForm):
+    email = forms.EmailField(label=_("Email"), help_text=_("You sign in with it."), max_length=254)
+    field_order = ["name", "organization", "email", "password"]
+
+
+class SignupForm(allauth_forms.SignupForm, _Names):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = _PASSWORD_HELP
+        self.order_fields(["name", "organization", "email", "password1"])
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=MAX_NAME_LENGTH)

@@ -1,0 +1,12 @@
+import secrets
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def installation(request: HttpRequest) -> dict[str, object]:
+    return {
+        "signup_open": settings.SIGNUP_OPEN,
+        "mail_is_set_up": settings.MAIL_IS_SET_UP,
+        "page_key": secrets.token_hex(8),  # see apps.web.writes.caller_of
+    }

@@ -1,0 +1,39 @@
+"""Error pages. Under /api/ they are JSON, in the API's own shape."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext
+
+
+def error_page(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"code": code, "detail": message, "fields": {}}, status=status)
+    if status >= 500 or not hasattr(request, "user"):  # the session may be what is broken
+        return HttpResponse(
+            render_to_string("error.html", {"status": status, "message": message}), status=status
+        )
+    return render(request, "error.html", {"status": status, "message": message}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = gettext("The request was too large, or this server does not answer to that address.")
+    return error_page(request, 400, "invalid", message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(request, 403, "forbidden", gettext("Your role does not allow this. Ask the organizer."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(request, 404, "not_found", gettext("There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = gettext("Something went wrong on the server. What was saved before is safe. Try again.")
+    return error_page(request, 500, "server_error", message)
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = gettext("This page was open too long, so nothing was saved. Reload it and try again.")
+    return error_page(request, 403, "forbidden", message)

@@ -1,0 +1,93 @@
+"""The way into every staff page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
+
+from apps.events.permissions import Action
+from apps.events.refusals import Forbidden, Missing, NeedsReason, Refusal
+from apps.events.selectors import Access, access_to
+from apps.web.errors import error_page
+from apps.web.fragments import wants_fragment
+
+View = Callable[..., HttpResponse]
+
+
+def staff_view(action: Action) -> Callable[[View], View]:
+    """Turns the address's slug into an Access, and a refusal into a page or a message."""
+
+    def decorate(view: View) -> View:
+        @never_cache
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                return _to_sign_in(request, slug)
+            try:
+                access = access_to(slug, request.user)
+                access.require(action)
+            except (Missing, Forbidden) as refusal:
+                return error_page(request, refusal.status, refusal.code, str(refusal))
+            try:
+                with timezone.override(access.event.zone):
+                    return view(request, access, **kwargs)
+            except Refusal as refusal:
+                return _show(request, access, refusal)
+
+        return guarded
+
+    return decorate
+
+
+def staff_page(
+    request: HttpRequest, access: Access, template: str, status: int = 200, /, **context: object
+) -> HttpResponse:
+    return render(
+        request, f"organizer/{template}", {"event": access.event, "can": access.can} | context, status=status
+    )
+
+
+def back(request: HttpRequest, access: Access, default: str = "console") -> HttpResponse:
+    return redirect(_return_address(request, access, default))
+
+
+def _return_address(request: HttpRequest, access: Access, default: str = "console") -> str:
+    wanted = request.POST.get("next", "")
+    if (
+        wanted.startswith("/")
+        and wanted.isprintable()
+        and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    ):
+        return wanted
+    return reverse(default, args=[access.event.slug])
+
+
+def _to_sign_in(request: HttpRequest, slug: str) -> HttpResponse:
+    if wants_fragment(request):
+        return HttpResponseClientRefresh()
+    return redirect_to_login(
+        request.get_full_path() if request.method == "GET" else reverse("console", args=[slug])
+    )
+
+
+def _show(request: HttpRequest, access: Access, refusal: Refusal) -> HttpResponse:
+    if isinstance(refusal, NeedsReason):
+        own = ("csrfmiddlewaretoken", "key", "reason")
+        carried = [
+            (name, value) for name, values in request.POST.lists() if name not in own for value in values
+        ]
+        cancel = _return_address(request, access)
+        return staff_page(request, access, "reason.html", warning=refusal, carried=carried, cancel=cancel)
+    if request.method != "POST":
+        return error_page(request, refusal.status, refusal.code, str(refusal))
+    messages.error(request, str(refusal))
+    return back(request, access)

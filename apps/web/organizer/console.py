@@ -1,0 +1,109 @@
+"""The console: the next step, and the round's tables."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from apps.events.models import Event, Revision
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.pairings.models import PairingJob, Round
+from apps.pairings.selectors.progress import Progress, progress_of
+from apps.pairings.selectors.rounds import active_job, round_in, rounds_of, stage_of
+from apps.pairings.selectors.tables import tables_of
+from apps.pairings.standings import standings_of
+from apps.players.selectors import players_of
+from apps.web.fragments import nothing_new
+from apps.web.organizer.access import staff_page, staff_view
+from apps.web.organizer.forms import AddPlayersForm
+from apps.web.organizer.picks import picks_for
+from apps.web.writes import whole_number
+
+
+class Seen(NamedTuple):
+    """How far a screen has got, from the part that needs a whole new page to the part that needs a row."""
+
+    page: str
+    every_table: str
+    results: int | None
+
+    @classmethod
+    def now(cls, event: Event, job: PairingJob | None) -> "Seen":
+        page = event.revision_of(Revision.PAIRINGS, Revision.STAFF) + ("!" if job and job.is_stuck else "")
+        return cls(page, event.revision_of(Revision.ENTRIES, Revision.NOTICE), event.results_revision)
+
+    @classmethod
+    def parse(cls, text: str) -> "Seen":
+        page, every_table, results, *_ = [*text.split("|"), "", ""]
+        return cls(page, every_table, whole_number(results))
+
+    def __str__(self) -> str:
+        return "|".join(map(str, self))
+
+
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def console(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    progress = progress_of(event)
+    context = _board(access, progress) | {"rounds": rounds_of(event, with_draft=False)}
+    if progress.round is None:
+        context["form"] = AddPlayersForm()
+    if event.finished_at:
+        context["standings"] = standings_of(event, progress.stage)
+    return staff_page(request, access, "console.html", **context)
+
+
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def past_round(request: HttpRequest, access: Access, number: int) -> HttpResponse:
+    event = access.event
+    round_ = round_in(event, number, with_draft=False)
+    if round_.is_running:
+        return redirect("console", event.slug)
+    rounds = rounds_of(event, with_draft=False)
+    return staff_page(
+        request, access, "past_round.html", round=round_, rounds=rounds, tables=tables_of(event, round_)
+    )
+
+
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def changes(request: HttpRequest, access: Access) -> HttpResponse:
+    seen = Seen.parse(request.GET.get("seen", ""))
+    if seen == Seen.now(access.event, active_job(stage_of(access.event))):
+        return nothing_new()
+    return patch_since(request, access, seen)
+
+
+def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 200) -> HttpResponse:
+    """Brings a console up to date. One result costs one row, whatever the size of the round."""
+    progress = progress_of(access.event)
+    now = Seen.now(access.event, progress.job)
+    if seen.page != now.page:
+        return HttpResponseClientRefresh()
+    since = seen.results if seen.every_table == now.every_table else None
+    return staff_page(request, access, "patch.html", status, is_patch=True, **_board(access, progress, since))
+
+
+def _board(access: Access, progress: Progress, since: int | None = None) -> dict[str, Any]:
+    event, round_ = access.event, _round_to_show(access, progress)
+    board: dict[str, Any] = {"progress": progress, "round": round_, "seen": Seen.now(event, progress.job)}
+    if round_:
+        board["tables"] = tables_of(event, round_, changed_since=since)
+        board["table_count"] = round_.matches.filter(voided_at=None).exclude(table=None).count()
+        board["done_count"] = board["table_count"] - len(progress.open_tables)
+        if round_.is_running and Action.ENTER_RESULT in access.actions:
+            board["picks"] = picks_for(round_.match_rules)
+    elif progress.round is None:
+        board["players"] = list(players_of(event).values())
+    return board
+
+
+def _round_to_show(access: Access, progress: Progress) -> Round | None:
+    if access.event.finished_at or progress.job or progress.round is None:
+        return None
+    return None if progress.round.is_draft and Action.RUN_ROUNDS not in access.actions else progress.round

@@ -1,0 +1,76 @@
+"""Forms for players and results. They only read what was typed: the services judge it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.pairings.models import Match
+from apps.pairings.selectors.tables import TableView
+from apps.players.services import DuplicateNames, Duplicates
+from apps.rules.match_formats import GameScore, MatchFormat
+from apps.rules.results import Outcome
+
+
+class AddPlayersForm(forms.Form):
+    players = forms.CharField(
+        label=_("Names, one on each line"),
+        help_text=_(
+            "Type them, or paste from a list or a spreadsheet. A second column is read as the reading."
+        ),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "autocomplete": "off", "spellcheck": "false"}),
+    )
+    duplicates = forms.ChoiceField(
+        required=False, choices=[(choice.value, choice.value) for choice in Duplicates]
+    )
+
+    @property
+    def asks_about_duplicates(self) -> bool:
+        return self.has_error("duplicates", DuplicateNames.code)
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(label=_("Name"), required=False)
+    reading = forms.CharField(
+        label=_("Reading"), required=False, help_text=_("In kana. Lists are sorted by it.")
+    )
+
+
+class ResultForm(forms.Form):
+    def __init__(self, data: Mapping[str, Any] | None, table: TableView, match_format: MatchFormat) -> None:
+        played = table.kind == Match.Kind.PLAYED
+        games = {f"games_{key}": count for key, count in table.score._asdict().items()} if table.score else {}
+        super().__init__(data, initial={"outcome": table.outcome if played else None} | games)
+        a, b = (side.own.player.label for side in table.sides)
+        self.fields["outcome"] = forms.ChoiceField(
+            label=gettext("Result"),
+            required=False,
+            widget=forms.RadioSelect,
+            choices=[
+                (Outcome.A.value, gettext("%(name)s wins") % {"name": a}),
+                (Outcome.B.value, gettext("%(name)s wins") % {"name": b}),
+                (Outcome.DRAW.value, gettext("Draw")),
+                (Outcome.DOUBLE_LOSS.value, gettext("Both lose")),
+            ],
+        )
+        if match_format.most_games > 1:
+            labels = (
+                *(gettext("Games won by %(name)s") % {"name": name} for name in (a, b)),
+                gettext("Drawn games"),
+            )
+            for key, label in zip(GameScore._fields, labels, strict=True):
+                self.fields[f"games_{key}"] = forms.IntegerField(
+                    label=label, required=False, min_value=0, max_value=9
+                )
+
+    def game_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith("games_")]
+
+    def reported(self) -> tuple[Outcome | None, GameScore | None]:
+        outcome = self.cleaned_data["outcome"]
+        counts = [self.cleaned_data[field.name] or 0 for field in self.game_fields()]
+        return Outcome(outcome) if outcome else None, GameScore(*counts) if any(counts) else None

@@ -1,0 +1,78 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext, ngettext
+from django.views.decorators.http import require_POST
+
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.pairings import roster
+from apps.pairings.selectors.rounds import has_begun
+from apps.players.selectors import entry_in, players_of
+from apps.players.services import Duplicates, rename_player
+from apps.players.typed_list import read_typed_list
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.forms import AddPlayersForm, PlayerForm
+from apps.web.writes import caller_of, showing_refusal_in
+
+
+@staff_view(Action.VIEW_CONSOLE)
+def players(request: HttpRequest, access: Access) -> HttpResponse:
+    event, form = access.event, AddPlayersForm(request.POST or None)
+    if request.method == "POST":
+        access.require(Action.MANAGE_PLAYERS)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            typed = read_typed_list(form.cleaned_data["players"])
+            duplicates = Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
+            count = len(roster.add_players(caller_of(request), event, typed, duplicates)["entries"])
+            messages.success(
+                request,
+                ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count},
+            )
+            return back(request, access, "console-players")
+    listed = sorted(players_of(event).values(), key=lambda player: player.sort_key)
+    return staff_page(request, access, "players.html", form=form, players=listed, has_begun=has_begun(event))
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    entry = entry_in(access.event, entry_id)
+    form = PlayerForm(request.POST or None, initial={"name": entry.name, "reading": entry.reading})
+    if form.is_valid():
+        with showing_refusal_in(form):
+            rename_player(caller_of(request), access.event, entry_id, **form.cleaned_data)
+            messages.success(request, gettext("Saved."))
+            return back(request, access, "console-players")
+    return staff_page(request, access, "edit_player.html", entry=entry, form=form)
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+@require_POST
+def drop(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    table = roster.drop_player(caller_of(request), access.event, entry_id)["walkover_table"]
+    text = gettext("Dropped %(name)s.") % {"name": entry_in(access.event, entry_id).name}
+    if table:
+        text += " " + gettext("The opponent at table %(walkover_table)s wins by walkover.") % {
+            "walkover_table": table
+        }
+    messages.success(request, text)
+    return back(request, access, "console-players")
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+@require_POST
+def bring_back(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    roster.bring_back(caller_of(request), access.event, entry_id)
+    messages.success(
+        request, gettext("Brought back %(name)s.") % {"name": entry_in(access.event, entry_id).name}
+    )
+    return back(request, access, "console-players")
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+@require_POST
+def remove(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    roster.remove_player(caller_of(request), access.event, entry_id)
+    removed = players_of(access.event, among=[entry_id], with_removed=True)[entry_id]
+    messages.success(request, gettext("Removed %(name)s.") % {"name": removed.name})
+    return back(request, access, "console-players")

@@ -1,0 +1,82 @@
+"""Entering a result: by one tap on the console, or in full on the table's own page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Refusal
+from apps.events.selectors import Access, access_to
+from apps.pairings.models import Match
+from apps.pairings.results import clear_result, enter_result
+from apps.pairings.selectors.tables import TableView, match_in, table_of
+from apps.pairings.wording import describe_result
+from apps.web.fragments import wants_fragment
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.console import Seen, patch_since
+from apps.web.organizer.forms import ResultForm
+from apps.web.organizer.picks import picks_for
+from apps.web.writes import caller_of, posted_number, showing_refusal_in
+
+
+@staff_view(Action.ENTER_RESULT)
+@require_POST
+def tap_result(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
+    status = 200
+    try:
+        tapped = match_in(access.event, match_id)
+        if (pick := picks_for(tapped.round.match_rules).named(request.POST.get("pick", ""))) is None:
+            raise Invalid(gettext("That result cannot happen in this match format."))
+        version = posted_number(request, "version")
+        enter_result(
+            caller_of(request), access.event, match_id, version, pick.outcome, pick.score, while_running=True
+        )
+        _confirm(request, access, tapped)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        status = refusal.status
+    if not wants_fragment(request):
+        return back(request, access)
+    fresh = access_to(access.event.slug, request.user)
+    return patch_since(request, fresh, Seen.parse(request.POST.get("seen", "")), status)
+
+
+@staff_view(Action.ENTER_RESULT)
+def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
+    event = access.event
+    found = match_in(event, match_id)
+    table = table_of(event, found)
+    if found.round.is_draft or table.b is None:
+        return redirect("console", event.slug)
+    form = ResultForm(request.POST or None, table=table, match_format=found.round.match_rules)
+    if request.method == "POST" and ("clear" in request.POST or form.is_valid()):
+        version = posted_number(request, "version")
+        if "clear" in request.POST:
+            clear_result(caller_of(request), event, match_id, version)
+            return _saved(request, access, found)
+        with showing_refusal_in(form):
+            enter_result(caller_of(request), event, match_id, version, *form.reported())
+            return _saved(request, access, found)
+    return staff_page(
+        request, access, "match.html", round=found.round, table=table, form=form, **_text_of(table)
+    )
+
+
+def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:
+    _confirm(request, access, saved)
+    return redirect("console-round", access.event.slug, saved.round.number)
+
+
+def _confirm(request: HttpRequest, access: Access, saved: Match) -> None:
+    text = gettext("Table %(table)s: %(result)s") % {
+        "table": saved.table,
+        **_text_of(table_of(access.event, saved)),
+    }
+    messages.success(request, text)
+
+
+def _text_of(table: TableView) -> dict[str, str]:
+    result = {"kind": table.kind, "outcome": table.outcome, "score": table.score} if table.outcome else None
+    return {"result": describe_result(result, [side.own.player.label for side in table.sides])}

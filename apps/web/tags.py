@@ -1,0 +1,38 @@
+"""Template tags and filters, available in every template."""
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from apps.pairings.selectors.rounds import waiting_for
+from apps.pairings.selectors.tables import explain
+from apps.pairings.wording import describe_score
+
+register = template.Library()
+register.filter("explain", explain)
+register.filter("score", describe_score)
+register.filter("waiting_for", waiting_for)
+
+
+@register.simple_tag(takes_context=True)
+def write_fields(context: Context) -> SafeString:
+    """For every form that writes: the CSRF token, and the key that makes a double tap harmless."""
+    if "write_fields" not in context.render_context:  # the console has a form for each table
+        context.render_context["write_fields"] = format_html(
+            '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+            '<input type="hidden" name="key" value="{}">',
+            context["csrf_token"],
+            context["page_key"],
+        )
+    return context.render_context["write_fields"]  # type: ignore[no-any-return]
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.filter
+def percent(rate: float) -> str:
+    return f"{rate:.2%}"

@@ -1,0 +1,55 @@
+"""What every page that writes shares: the caller, and how a refusal is shown."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext
+
+from apps.accounts.models import User
+from apps.events.actors import Caller
+from apps.events.refusals import Invalid, NeedsReason, Refusal
+
+_LARGEST_NUMBER_DIGITS = 18
+
+
+def user_of(request: HttpRequest) -> User:
+    assert isinstance(request.user, User), "only for views behind a sign-in"
+    return request.user
+
+
+def caller_of(request: HttpRequest) -> Caller:
+    """The same form sent twice from one page is one request; another button on that page is another."""
+    key = ""
+    if request.POST.get("key"):
+        sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+        files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
+        key = hashlib.sha256(ascii((request.path, sent, files)).encode()).hexdigest()
+    return Caller(user_of(request), request_key=key, reason=request.POST.get("reason", ""))
+
+
+def whole_number(text: str | None) -> int | None:
+    return int(text) if text and text.isdecimal() and len(text) <= _LARGEST_NUMBER_DIGITS else None
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    if (number := whole_number(request.POST.get(name))) is None:
+        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+    return number
+
+
+@contextmanager
+def showing_refusal_in(form: forms.BaseForm) -> Iterator[None]:
+    """Puts a refusal beside the field that it is about, so that what was typed stays."""
+    try:
+        yield
+    except NeedsReason:
+        raise
+    except Refusal as refusal:
+        for name, messages in (refusal.fields or {"": [str(refusal)]}).items():
+            for message in messages:
+                form.add_error(
+                    name if name in form.fields else None, forms.ValidationError(message, refusal.code)
+                )

@@ -1,0 +1,31 @@
+"""The `torikumi` command. Django is loaded only by the commands that need a database."""
+
+import io
+import sys
+
+import typer
+
+from config.cli import files, server
+
+app = typer.Typer(
+    help="Torikumi runs card game tournaments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(server.serve)
+app.command()(server.worker)
+app.command("import")(server.import_event)
+app.command("owner-link")(server.owner_link)
+app.command()(files.standings)
+app.command()(files.pair)
+app.command()(files.verify)
+app.command()(files.simulate)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console that has no Japanese
+    app(prog_name="torikumi")

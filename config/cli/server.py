@@ -1,0 +1,123 @@
+"""The commands that use the database. Each imports Django's parts only after loading it."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from config.cli import files, startup
+from config.cli.output import fail, printable
+
+DataDir = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Where data is kept. Default: your user's data folder.")
+]
+_EVERY_INTERFACE = "0.0.0.0"
+
+
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: the first free one from 8000.")
+    ] = None,
+    data_dir: DataDir = None,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let in the venue's network, and print a QR code.")
+    ] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Add a made-up event, with a link for each role.")
+    ] = False,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Listen here, as behind a proxy.")
+    ] = "127.0.0.1",
+) -> None:
+    """Migrate the database and run Torikumi."""
+    import uvicorn
+
+    from config.cli import banner, network
+
+    listener = network.listen(_EVERY_INTERFACE if lan else host, port)
+    port = listener.getsockname()[1]
+    own_host = (
+        "127.0.0.1" if lan or host in (_EVERY_INTERFACE, "::") else f"[{host}]" if ":" in host else host
+    )
+    venue_hosts = network.lan_addresses() if lan else []
+    venue_urls = [f"http://{address}:{port}" for address in venue_hosts]
+    os.environ["TORIKUMI_HOSTS"] = " ".join([os.environ.get("TORIKUMI_HOSTS", ""), own_host, *venue_hosts])
+    if venue_urls:
+        os.environ["TORIKUMI_VENUE_URL"] = venue_urls[0]
+    if demo:
+        os.environ["TORIKUMI_DEMO"] = "yes"
+    startup.load_django(data_dir)
+    startup.migrate()
+
+    from apps.pairings.jobs import resume_unfinished_jobs
+    from config.asgi import application
+
+    resume_unfinished_jobs()
+    banner.print_addresses(f"http://{own_host}:{port}", venue_urls if lan else None, demo)
+    config = uvicorn.Config(
+        application,
+        log_level="warning",
+        access_log=False,  # paths hold private links
+        lifespan="off",
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def worker(
+    concurrency: Annotated[int, typer.Option(min=1, metavar="N", help="Jobs to run at once.")] = 2,
+    data_dir: DataDir = None,
+) -> None:
+    """Compute pairings and tiebreakers. Needs DATABASE_URL and REDIS_URL."""
+    if not (os.environ.get("REDIS_URL") and os.environ.get("DATABASE_URL")):
+        fail(
+            "A worker needs DATABASE_URL and REDIS_URL. Without them, `torikumi serve` does the work itself."
+        )
+    startup.load_django(data_dir)
+
+    from config.celery import app
+
+    pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
+    options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
+    app.worker_main(["worker", "--loglevel=INFO", *options])
+
+
+def import_event(
+    file: files.File,
+    slug: Annotated[str, typer.Option(help="The event's address: /e/SLUG/.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Load a results file as a public event, which the installation's owner can carry on."""
+    results = files.load(file)
+    startup.load_django(data_dir)
+    startup.migrate()
+
+    from apps.events.actors import SYSTEM
+    from apps.events.refusals import Refusal
+    from apps.workflows.importing import import_results
+    from apps.workflows.organizations import home_organization
+
+    try:
+        import_results(SYSTEM, home_organization(), results, slug=slug, fallback_name=file.stem)
+    except Refusal as refusal:
+        fail(f"--slug: {refusal}" if "slug" in refusal.fields else f"{file}: {refusal}")
+    print(
+        f"Imported {len(results.players)} players and {len(results.rounds)} rounds as /e/{printable(slug)}/"
+    )
+
+
+def owner_link(data_dir: DataDir = None) -> None:
+    """Print a one-time link that creates the owner, or lets the owner choose a new password."""
+    startup.load_django(data_dir)
+    startup.migrate()
+
+    from django.conf import settings
+
+    from apps.web.account.links import owner_path
+
+    print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + owner_path())
