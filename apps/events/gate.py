@@ -120,7 +120,8 @@ def command(
 def lock(scope: S) -> S:
     """Without this row lock Postgres loses concurrent updates. SQLite has one writer at a time anyway."""
     # no_key leaves other transactions free to add rows that only point at this one.
-    return type(scope)._default_manager.select_for_update(no_key=True).get(pk=scope.pk)  # type: ignore[return-value]
+    rows = scope._meta.model._default_manager.select_for_update(no_key=True)
+    return rows.get(pk=scope.pk)  # type: ignore[return-value]
 
 
 def _check_caller(caller: Caller) -> None:

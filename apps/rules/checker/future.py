@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from apps.rules.checker.bounds import Seated, gap_sum, rematch_count
 from apps.rules.field import Contender, Field
 
-_MOST_STATES = 50_000
+_MOST_STATES = 4_000
 
 _Meetings = frozenset[frozenset[str]]
 

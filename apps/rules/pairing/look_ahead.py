@@ -12,7 +12,7 @@ from typing import NamedTuple
 from apps.rules.field import Contender
 from apps.rules.pairing.costs import Pair, count_rematches, squared_gaps
 
-_MOST_STEPS = 200_000
+_MOST_STEPS = 100_000
 
 
 class _Round(NamedTuple):

@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+from django.conf import settings as django_settings
+from django.core.cache import cache
+from django.utils import translation
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from config.translations import compile_catalogues
+from scripts.services import find_chromium
+from tests.desk import Desk
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_configure():
+    compile_catalogues(Path(django_settings.LOCALE_PATHS[0]))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("server") and not os.environ.get("TORIKUMI_TEST_REDIS_URL"):
+        pytest.skip("needs Postgres and Redis: install both, then run scripts/test.py")
+    if item.get_closest_marker("browser") and not find_chromium():
+        pytest.skip("needs Chromium: install it, or set TORIKUMI_CHROMIUM")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state():
+    cache.clear()
+    translation.activate("en")
+
+
+@pytest.fixture
+def open_event(transactional_db):
+    """Real commits, since pairing starts only once a write is committed."""
+    return Desk.open
+
+
+@pytest.fixture
+def desk(open_event):
+    """Four players, with round 1 published."""
+    desk = open_event(4)
+    desk.pair()
+    return desk
+
+
+@pytest.fixture
+def reference_events():
+    if not (folder := os.environ.get("TORIKUMI_REFERENCE_EVENTS")):
+        pytest.skip("TORIKUMI_REFERENCE_EVENTS does not name a folder of real events")
+    return Path(folder)

@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from scripts.services import find_chromium
+from tests.journeys.screens import SIZES
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture
+def open_page():
+    """Opens pages in separate browsers. A script error or a request to the internet fails the test."""
+    faults = []
+
+    def note_console(message):
+        # A refusal is a 4xx answer, which Chromium logs though the page shows it properly.
+        if (
+            message.type == "error"
+            and "Failed to load resource" not in message.text
+            and "Response Status" not in message.text
+            and not message.text.startswith("htmx:")
+        ):
+            faults.append(message.text)
+
+    def note_response(response):
+        if response.status >= 500 or (response.status == 404 and "/static/" in response.url):
+            faults.append(f"{response.status} {response.url}")
+
+    def note_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:")):
+            faults.append(request.url)
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+
+        def open_(size="desktop", language="en", **options):
+            page = browser.new_context(viewport=SIZES[size], locale=language, **options).new_page()
+            page.on("console", note_console)
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("request", note_request)
+            page.on("response", note_response)
+            return page
+
+        yield open_
+        browser.close()
+    assert faults == []

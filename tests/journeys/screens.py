@@ -1,0 +1,49 @@
+"""Steps and checks that the journeys share."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.factories import PASSWORD
+
+SIZES = {
+    "phone": {"width": 360, "height": 740},
+    "tablet": {"width": 820, "height": 1100},
+    "desktop": {"width": 1280, "height": 860},
+}
+
+
+def assert_usable(page):
+    """No accessibility violation, and nothing wider than the screen."""
+    found = Axe().run(page)
+    assert found.violations_count == 0, f"{page.url}\n{found.generate_report()}"
+    assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth"), page.url
+
+
+def create_owner(page, server):
+    page.goto(server.link("Create the owner"))
+    for name, value in {"name": "Clerk", "email": "clerk@example.com", "password": PASSWORD}.items():
+        page.fill(f"[name={name}]", value)
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{server.url}/")
+
+
+def create_event(page, server, name, players, **choices):
+    page.goto(f"{server.url}/events/new/")
+    page.fill("[name=name]", name)
+    for field, value in choices.items():
+        page.select_option(f"[name={field}]", value)
+    page.locator("main .button-main").click()
+    page.fill("[name=players]", "\n".join(players))
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#entered li")).to_have_count(len(players))
+    return page.url.removesuffix("console/")
+
+
+def table(page, number):
+    return page.locator(f'#tables [data-table="{number}"]')
+
+
+def tap(page, number, key):
+    button = table(page, number).locator(f'[data-key="{key}"]')
+    button.click()
+    expect(button).to_have_attribute("aria-pressed", "true")

@@ -1,0 +1,83 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
+from tests.processes import serving
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with serving(tmp_path, "--demo") as server:
+        yield server
+
+
+@pytest.mark.parametrize(
+    ("size", "language", "scheme"),
+    [("phone", "ja", "light"), ("phone", "en", "dark"), ("desktop", "en", "light")],
+)
+def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, language, scheme):
+    page = open_page(size, language, color_scheme=scheme)
+    for address in (
+        f"{demo.url}/",
+        f"{demo.url}/accounts/login/",
+        demo.link("Create the owner"),
+        demo.link("Organizer"),
+    ):
+        page.goto(address)
+        assert_usable(page)
+    public = ("", "pairings/?by=name", "standings/", "about/", "players/1/")
+    staff = ("players", "players/1", "standings", "share", "settings", "log", "rounds/1", "matches/1")
+    paths = ["", "account/", "accounts/password/change/", "events/new/", "events/import/", "nothing/"]
+    for path in paths + [f"e/demo/{p}" for p in public] + [f"e/demo/console/{p}/" for p in staff]:
+        page.goto(f"{demo.url}/{path}")
+        assert_usable(page)
+
+
+def test_the_api_docs_work_offline(open_page, demo):
+    page = open_page()
+    page.goto(f"{demo.url}/api/v1/docs/")
+    expect(page.get_by_text("Close the running round and pair the next")).to_be_visible()
+
+
+def test_a_judge_on_a_stale_screen_sees_the_conflict(open_page, demo):
+    first, second = open_page("tablet"), open_page("tablet")
+    second.route("**/changes/**", lambda route: route.fulfill(status=204))
+    first.goto(demo.link("Head judge"))
+    second.goto(demo.link("Judge"))
+    tap(first, 5, "A")
+    table(second, 5).locator("[data-key=B]").click()
+    expect(second.locator(".toast-error")).to_contain_text("Yours was not saved")
+    expect(table(second, 5).locator("[data-key=A]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
+    page = open_page("tablet")
+    page.goto(demo.link("Judge"))
+    page.context.set_offline(True)
+    table(page, 5).locator("[data-key=A]").click()
+    expect(page.locator(".toast-error")).to_contain_text("not saved")
+    page.context.set_offline(False)
+    expect(page.locator("#offline")).to_be_hidden()
+    tap(page, 5, "A")
+
+
+def test_keys_enter_a_best_of_three_and_never_overwrite_at_one_press(open_page, demo):
+    page = open_page("phone")
+    create_owner(page, demo)
+    create_event(page, demo, "Cup", list("ABCD"), match_format="best_of_three")
+    page.locator("#main-step").click()
+    expect(page.locator(".is-open")).to_have_count(2)
+    page.keyboard.type("1")
+    page.keyboard.press("Shift+B")
+    expect(table(page, 1).locator("[aria-pressed=true]")).to_have_attribute("value", "b-1-2")
+
+    page.keyboard.type("1a")
+    expect(page.locator("#key-message")).to_contain_text("Press the key again")
+    page.keyboard.type("a")
+    expect(table(page, 1).locator("[aria-pressed=true]")).to_have_attribute("value", "a-2-0")
+
+    page.get_by_label("Open tables only").check()
+    expect(page.locator("#tables > li:visible")).to_have_count(1)
+    assert_usable(page)

@@ -1,0 +1,67 @@
+import re
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+from django.core.management import call_command
+from packaging.requirements import Requirement
+
+from tests.processes import torikumi
+
+ROOT = Path(__file__).parents[2]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def pins(lock):
+    return {line for line in read(lock).splitlines() if not line.startswith("#")}
+
+
+@pytest.mark.django_db
+def test_no_migration_is_missing(capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes detected" in capsys.readouterr().out
+
+
+def test_the_lock_files_pin_every_dependency_and_hold_no_address():
+    pinned = {
+        found.name: next(iter(found.specifier)).version
+        for found in map(Requirement, pins("requirements.txt"))
+    }
+    for wanted in map(Requirement, tomllib.loads(read("pyproject.toml"))["project"]["dependencies"]):
+        assert pinned[wanted.name] in wanted.specifier
+    assert {pin.split(" ;")[0] for pin in pins("requirements.txt")} <= {
+        pin.split(" ;")[0] for pin in pins("requirements-dev.txt")
+    }
+    assert "://" not in read("requirements.txt") + read("requirements-dev.txt")
+
+
+def test_the_manual_covers_every_clause_that_a_test_cites():
+    sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "tests").rglob("*.py"))
+    cited = set(re.findall(r'mark\.rule\("([\w.]+)"\)', sources))
+    assert cited >= {"3.2.0", "3.2.1", "3.3.1", "3.3.3", "5.6", "6.3", "rounds", "ranking"}
+    assert cited <= set(
+        re.findall(r"^\| (?:§|Appendix: )([\w.]+)", read("docs/floor-rules.md"), re.MULTILINE)
+    )
+
+
+def test_the_compose_file_runs_commands_that_exist():
+    services = yaml.safe_load(read("docker-compose.yml"))["services"]
+    assert services.keys() == {"web", "worker", "postgres", "redis"}
+    for name in ("web", "worker"):
+        assert torikumi(*services[name]["command"][1:], "--help").returncode == 0
+
+
+@pytest.mark.skipif(not Path("/bin/sh").exists(), reason="needs a POSIX shell")
+def test_the_compose_file_makes_the_database_password_once(tmp_path):
+    script = yaml.safe_load(read("docker-compose.yml"))["services"]["postgres"]["entrypoint"][2]
+    command, file = script.splitlines()[0].replace("$$", "$"), tmp_path / "password"
+    made = set()
+    for _ in range(2):
+        subprocess.run(["/bin/sh", "-c", f"POSTGRES_PASSWORD_FILE='{file}'; {command}"], check=True)
+        made.add(file.read_text())
+    assert [len(password) for password in made] == [48]

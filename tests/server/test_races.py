@@ -1,0 +1,131 @@
+"""Races on Postgres, with a real Celery worker."""
+
+import os
+import re
+import signal
+import subprocess
+from functools import partial
+from threading import Barrier
+
+import psycopg
+import pytest
+from django.db import connection
+
+from apps.events import gate
+from apps.events.models import Role
+from apps.events.refusals import Stale
+from apps.pairings import broker
+from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
+from apps.pairings.selectors.progress import Step
+from apps.rules.results import Outcome
+from tests.processes import wait_until
+
+pytestmark = pytest.mark.server
+
+
+def wait_for_step(desk, step):
+    wait_until(lambda: desk.progress.step is step, seconds=60)
+
+
+def test_the_worker_computes_pairings_and_tiebreakers(open_event, worker):
+    desk = open_event(33)
+    desk.pair()
+    wait_for_step(desk, Step.ENTER_RESULTS)
+    desk.enter_all()
+    wait_until(lambda: StandingsCache.objects.get().revision == desk.event.standings_revision)
+    assert sum(row[2] for row in StandingsCache.objects.get().rows) == 16 * 4 + 3
+    wait_until(lambda: re.search(r"torikumi.pair_round\S+ succeeded", worker.output))
+
+
+def test_pressing_pair_together_and_delivering_the_job_twice_makes_one_round(open_event, worker, at_once):
+    """Scenario 7."""
+    desk = open_event(64)
+    staff = [desk.staff(Role.SCOREKEEPER) for _ in range(8)]
+    for number in (1, 2, 3):
+        at_once([partial(desk.pair, number=number, by=user) for user in staff])
+        job = PairingJob.objects.get(round_number=number)
+        assert all(broker.send(broker.PAIR_ROUND, job.pk) for _ in range(2))
+        wait_for_step(desk, Step.ENTER_RESULTS)
+        desk.enter_all()
+    wait_until(lambda: len(re.findall(r"pair_round\S+ (succeeded|retry)", worker.output)) >= 9)
+    assert (Round.objects.count(), Match.objects.count(), Seat.objects.count()) == (3, 96, 192)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no worker processes to kill")
+def test_a_worker_killed_halfway_leaves_no_partial_round_and_a_retry_works(
+    open_event, worker, server_variables
+):
+    """Scenario 4."""
+    desk = open_event(16)
+    with psycopg.connect(server_variables["DATABASE_URL"]) as obstacle:
+        # The worker stops here with its round and matches written, but no seats.
+        obstacle.execute("LOCK TABLE pairings_seat IN SHARE MODE")
+        desk.pair()
+        wait_until(_waiting_to_insert_seats)
+        for pid in [worker.process.pid, *_children_of(worker.process.pid)]:
+            os.kill(pid, signal.SIGKILL)
+    assert (Round.objects.count(), Match.objects.count()) == (0, 0)
+
+    wait_for_step(desk, Step.RETRY_PAIRING)
+    browser = desk.browser()
+    assert "Pairing round 1 did not finish" in browser.get(desk.page("console/")).text
+    browser.post(desk.page("console/pair/"), {"next_round": 1})
+    assert (desk.progress.step, Seat.objects.count()) == (Step.ENTER_RESULTS, 16)
+
+
+def _waiting_to_insert_seats():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'pairings_seat'::regclass")
+        return cursor.fetchone()
+
+
+def _children_of(pid):
+    listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
+    return [int(child) for child, parent in map(str.split, listed.stdout.splitlines()) if int(parent) == pid]
+
+
+def test_of_two_opposite_results_one_is_saved_and_the_other_is_told(open_event, at_once):
+    """Scenario 9."""
+    desk = open_event(20)
+    desk.pair()
+    judges = {outcome: desk.staff(Role.JUDGE) for outcome in (Outcome.A, Outcome.B)}
+    for table in desk.tables():
+        answers = at_once(
+            [partial(desk.enter, table, outcome, by=judge) for outcome, judge in judges.items()]
+        )
+        (saved,) = (
+            outcome for outcome, answer in zip(judges, answers, strict=True) if not isinstance(answer, Stale)
+        )
+        assert Result.objects.get(match=table.id).outcome == saved
+
+
+def test_every_table_reporting_together_loses_nothing(open_event, at_once):
+    desk = open_event(48)
+    desk.pair()
+    at_once([partial(desk.enter, table) for table in desk.tables()])
+    assert (desk.event.results_revision, desk.progress.open_tables) == (24, [])
+    assert sorted(table.version for table in desk.tables()) == list(range(1, 25))
+
+
+def test_without_the_lock_the_same_race_loses_an_update(desk, at_once, monkeypatch):
+    """The control: it shows that the lock, and not luck, passes the test above."""
+    both_have_read = Barrier(2)
+
+    def read_without_locking(scope):
+        both_have_read.wait()
+        return scope
+
+    monkeypatch.setattr(gate, "lock", read_without_locking)
+    at_once([partial(desk.enter, table) for table in desk.tables()])
+    assert (Result.objects.count(), desk.event.results_revision) == (2, 1)
+
+
+def test_a_drop_racing_the_pairing_is_left_out_or_gives_a_walkover(open_event, worker, at_once):
+    desk = open_event(60)
+    leavers = list(desk.standings())[:12]
+    at_once([desk.pair, *(partial(desk.drop, player) for player in leavers)])
+    wait_for_step(desk, Step.ENTER_RESULTS)
+    assert desk.progress.active_players == 48
+    for table in desk.tables():
+        if any(side.own.player.id in leavers for side in table.sides):
+            assert table.kind in (Match.Kind.WALKOVER, Match.Kind.BYE)

@@ -1,0 +1,93 @@
+"""Every route under an event, from the URL configuration, against those who have no role in it."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import get_resolver
+
+from apps.pairings.models import PairingJob
+from apps.pairings.setup import change_settings
+from tests.desk import everything_stored
+
+PUBLIC = {
+    *(f"e/<slug>/{path}" for path in ("", "pairings/", "standings/", "about/", "players/<entry_id>/")),
+    *(
+        f"api/v1/events/<slug>/{path}"
+        for path in ("", "standings/", "players/", "players/<player_id>/", "rounds/", "rounds/<number>/")
+    ),
+}
+
+
+def event_routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
+        if hasattr(pattern, "url_patterns"):
+            yield from event_routes(pattern.url_patterns, route)
+        elif "<slug>" in route:
+            yield route
+
+
+def addresses(desk, slug=None):
+    table = desk.tables()[0]
+    values = {
+        "slug": slug or desk.slug,
+        "number": 1,
+        "match_id": table.id,
+        "job_id": PairingJob.objects.earliest("id").pk,
+    }
+    values |= {"entry_id": table.a.player.id, "player_id": table.a.player.id}
+    return {
+        route: "/" + re.sub(r"<(\w+)>", lambda found: str(values[found[1]]), route)
+        for route in event_routes()
+    }
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+@pytest.mark.parametrize("signed_in", [True, False])
+def test_an_outsider_sees_only_what_is_public_and_changes_nothing(desk, open_event, is_public, signed_in):
+    desk.run(change_settings, {"is_public": is_public})
+    client = open_event().browser() if signed_in else Client()
+    stored, readable = everything_stored(), set()
+    for route, address in addresses(desk).items():
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+            answer = client.generic(method, address, "{}", "application/json")
+            if (method, answer.status_code) == ("GET", 200):
+                readable.add(route)
+            elif answer.status_code == 302:
+                assert answer.headers["Location"].startswith("/accounts/login/"), (method, route)
+            else:
+                assert answer.status_code in (401, 403, 404, 405), (method, route)
+    assert readable == (PUBLIC if is_public else set())
+    assert everything_stored() == stored
+    assert (f'"{desk.slug}"' in client.get("/api/v1/events/").text) == is_public
+
+
+def test_the_ids_of_one_event_open_nothing_through_another(desk, open_event):
+    mine = open_event(4)
+    mine.pair()
+    browser, api = mine.browser(), mine.api()
+    stored = everything_stored()
+    for route, address in addresses(desk, slug=mine.slug).items():
+        if "_id>" not in route:
+            continue
+        assert browser.get(address).status_code in (404, 405), route
+        if route.startswith("api/"):
+            for send, body in (
+                (api.post, {}),
+                (api.put, {"result": "a"}),
+                (api.patch, {"name": "X"}),
+                (api.delete, None),
+            ):
+                assert send(address, body).status_code in (404, 405), route
+        else:
+            browser.post(address, {"pick": "a", "outcome": "a", "version": 0, "name": "X"})
+    assert everything_stored() == stored
+
+
+def test_a_write_needs_its_csrf_token(desk):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(desk.user)
+    player = desk.tables()[0].a.player.id
+    for address in (desk.page(f"console/players/{player}/drop/"), desk.endpoint(f"players/{player}/drop/")):
+        assert client.post(address, {}, "application/json").status_code == 403

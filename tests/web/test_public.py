@@ -1,0 +1,107 @@
+import re
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+
+from apps.events.models import Role
+from apps.pairings import ending, rounds
+from apps.players.services import rename_player
+
+HTMX = {"HX-Request": "true"}
+NAMES = ["ワニ", "Badger", "あひる", "ｶﾜｳｿ"]
+
+
+@pytest.mark.rule("8.7")
+def test_the_event_page_shows_the_notice_then_the_pairings_then_the_standings(open_event, client):
+    desk = open_event(2, prizes="A playmat")
+    assert "A playmat" in client.get(desk.page()).text
+    desk.play(1)
+    assert "Round 1" in client.get(desk.page()).text
+    desk.run(ending.finish_event)
+    assert "Final standings" in client.get(desk.page()).text
+
+
+def test_pairings_sort_by_reading_and_search_ignores_kana_type(open_event, client):
+    desk = open_event(NAMES)
+    desk.pair()
+    desk.run(rename_player, desk.id_of("ワニ"), "鰐", "わに")
+
+    def listed(**query):
+        text = client.get(desk.page("pairings/"), {"by": "name"} | query).text
+        return re.findall(r'<th scope="row">.*?<bdi>(.*?)</bdi>', text)
+
+    assert listed() == ["Badger", "あひる", "ｶﾜｳｿ", "鰐"]
+    assert (listed(q="かわ"), listed(q="ワ ニ"), listed(q="ＢＡＤ"), listed(q="zebra")) == (
+        ["ｶﾜｳｿ"],
+        ["鰐"],
+        ["Badger"],
+        [],
+    )
+
+
+def test_an_open_page_is_sent_something_only_when_there_is_news(desk, client):
+    seen = client.get(desk.page()).context["seen"]
+    assert client.get(desk.page(), {"seen": seen}, headers=HTMX).status_code == 204
+    desk.enter_all()
+    assert "badge-win" in client.get(desk.page(), {"seen": seen}, headers=HTMX).text
+
+
+def test_a_draft_shows_nowhere_in_public(open_event):
+    """Scenario 8."""
+    desk = open_event(5)
+    desk.play(1)
+    desk.run(rounds.close_round, 1)
+    players = [f"players/{player}/" for player in desk.standings()]
+    pages = [
+        desk.page(path)
+        for path in ("", "pairings/?round=2", "pairings/?by=name", "standings/", "about/", *players)
+    ]
+    pages += [
+        desk.endpoint(path) for path in ("", "rounds/", "rounds/2/", "standings/", "players/", *players)
+    ]
+
+    def public_face():
+        cache.clear()
+        return [
+            re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", Client().get(page).text) for page in pages
+        ]
+
+    before = public_face()
+    desk.pair(publish=False)
+    assert desk.progress.round.is_draft
+    assert public_face() == before
+
+    judge = desk.staff(Role.JUDGE)
+    assert desk.api(judge).get(desk.endpoint("rounds/2/")).status_code == 404
+    assert "Player 00" not in desk.browser(judge).get(desk.page("console/")).text
+    assert (
+        "Player 00" not in desk.browser(judge).get(desk.page(f"console/matches/{desk.tables()[0].id}/")).text
+    )
+
+
+def test_names_stay_text_on_every_page(open_event):
+    markup = '<img src=x>"{{7*7}}%(a)s'
+    desk = open_event([markup, "Otter"], name=markup, prizes=markup)
+    desk.play(1)
+    player, table = desk.id_of(markup), desk.tables()[0].id
+    public = ["", "standings/", "about/", f"players/{player}/", "?by=name", f"?q={markup}"]
+    staff = ["", "players/", f"players/{player}/", f"matches/{table}/", "settings/", "log/"]
+    for path in ["/", *map(desk.page, public), *(desk.page(f"console/{path}") for path in staff)]:
+        text = desk.browser().get(path).text
+        assert "&lt;img src=x&gt;" in text, path
+        assert "<img src=x" not in text, path
+
+
+@pytest.mark.parametrize(
+    "query", ["round=99", "round=x", "page=0", "page=" + "9" * 5000, "q=%00", "q=²", "seen=::"]
+)
+def test_an_odd_address_still_gives_the_page(desk, client, query):
+    assert client.get(desk.page(f"pairings/?{query}")).status_code == 200
+
+
+def test_the_language_follows_the_browser_and_then_the_switch(desk, client):
+    japanese = {"Accept-Language": "ja,en;q=0.5"}
+    assert "第1ラウンド" in client.get(desk.page(), headers=japanese).text
+    client.post("/language/", {"language": "en", "next": desk.page()})
+    assert "Round 1" in client.get(desk.page(), headers=japanese).text
