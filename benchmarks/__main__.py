@@ -3,22 +3,22 @@
 import argparse
 import sys
 
+from benchmarks.formats import format_growth
 from benchmarks.pairing import pairing_vs_dense
 from config.cli.output import print_json, print_table
 
-BENCHMARKS = (pairing_vs_dense,)
+BENCHMARKS = (pairing_vs_dense, format_growth)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/bench.py", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
     as_json = parser.parse_args().json
-    figures = [benchmark() for benchmark in BENCHMARKS]
+    figures = [figure for benchmark in BENCHMARKS for figure in benchmark()]
     if as_json:
         print_json({figure.key: figure.value for figure in figures})
     else:
         rows = [
-            [f.key, f"{f.value:.1f}", f"{f.at_least:g} or more", "holds" if f.holds else "MISSED", f.detail]
-            for f in figures
+            [f.key, f"{f.value:.2f}", f.target, "holds" if f.holds else "MISSED", f.detail] for f in figures
         ]
         print_table(["Figure", "Ratio", "Target", "", "Measured"], rows, right={1})
     sys.exit(0 if all(figure.holds for figure in figures) else 1)

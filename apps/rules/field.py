@@ -1,7 +1,5 @@
 """What a pairing starts from and what it gives: the only types that pairer and checker share."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,12 +29,6 @@ class Field:
         )
         return cls(tuple(contenders), rounds_after)
 
-    def digest(self) -> str:
-        """Equal for two fields exactly when they are the same input to the pairer."""
-        rows = sorted((player.id, player.points, player.byes, sorted(player.met)) for player in self.players)
-        horizon = self.rounds_after if len(rows) <= LOOK_AHEAD_PLAYERS else 0
-        return hashlib.sha256(json.dumps([horizon, rows]).encode()).hexdigest()
-
 
 LOOK_AHEAD_PLAYERS = 10
 
@@ -53,6 +45,11 @@ class Reason(StrEnum):
     BYE_BY_LOT = "bye_by_lot"
     BYE_LOWER_HAD_ONE = "bye_lower_had_one"
     BYE_REPEATED = "bye_repeated"
+    BYE_DRAWN = "bye_drawn"
+    BYE_IN_BRACKET = "bye_in_bracket"
+    BYE_IN_TURN = "bye_in_turn"
+    OPPONENT_LEFT = "opponent_left"
+    STAYS = "stays"
 
 
 class Table(NamedTuple):
@@ -60,6 +57,7 @@ class Table(NamedTuple):
     a: str
     b: str
     reasons: tuple[Reason, ...] = ()
+    slot: str = ""  # its place in a knockout
 
 
 @dataclass(frozen=True)

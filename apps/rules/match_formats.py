@@ -19,6 +19,7 @@ class MatchFormat:
     wins_needed: int
     most_games: int
     recommended_minutes: int  # §3.4
+    steps: tuple[str, ...] = ()  # what players do that the plain game does not tell them
 
     def outcome_of(self, score: GameScore) -> Outcome:
         """Only reaching the wins needed takes the match: 1–0 in a best of three is a draw (§5.6)."""
@@ -51,4 +52,24 @@ class MatchFormat:
 
 ONE_GAME = MatchFormat("one_game", wins_needed=1, most_games=1, recommended_minutes=25)
 BEST_OF_THREE = MatchFormat("best_of_three", wins_needed=2, most_games=3, recommended_minutes=60)
-MATCH_FORMATS = {match_format.key: match_format for match_format in (ONE_GAME, BEST_OF_THREE)}
+ONE_GAME_ADJUSTED = MatchFormat(
+    "one_game_adjusted",
+    wins_needed=1,
+    most_games=1,
+    recommended_minutes=25,
+    steps=(  # §3.3.2, appendix シングル戦におけるデッキ調整
+        gettext_noop("Draw a lot. Its winner chooses to go first or second."),
+        gettext_noop("Shuffle your main deck. At a tournament, your opponent cuts it."),
+        gettext_noop("Show each other the top 7 cards of your main decks."),
+        gettext_noop(
+            "Swap any cards of your main or territory deck with your reserve deck, in about 3 minutes. "
+            "Then check together that no deck has changed its size."
+        ),
+        gettext_noop("Shuffle your main and territory decks. At a tournament, your opponent cuts both."),
+        gettext_noop(
+            "Draw 7 cards and put 2 of them under your main deck. Whoever goes first does so first."
+        ),
+        gettext_noop("Play one game. Afterwards, put every swapped card back."),
+    ),
+)
+MATCH_FORMATS = {found.key: found for found in (ONE_GAME, ONE_GAME_ADJUSTED, BEST_OF_THREE)}

@@ -41,7 +41,7 @@ def simulate(
     for number in range(1, rounds + 1):
         field = Field.of(records, active, rounds_after(number, planned_rounds))
         pairing, _ = checked_round(field, rng.getrandbits(48))
-        results = [_play(table, chances, active, rng) for table in pairing.tables]
+        results = [play_table(table, chances, active, rng) for table in pairing.tables]
         if pairing.bye is not None:
             results.append(MatchResult(pairing.bye, None, Outcome.BYE))
         add_round(records, results, profile.scoring)
@@ -62,7 +62,7 @@ def simulate(
     )
 
 
-def _play(table: Table, chances: Chances, active: set[str], rng: Random) -> MatchResult:
+def play_table(table: Table, chances: Chances, active: set[str], rng: Random) -> MatchResult:
     if len(active) > 2 and rng.random() < chances.walkover:
         active.remove(table.b)
         return MatchResult(table.a, None, Outcome.BYE, absent=table.b, table=table.number)

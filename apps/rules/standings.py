@@ -1,8 +1,8 @@
 """Ranks by points, then the two tiebreakers (appendix 順位の算出方法)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from apps.rules.scoring import Record, Scoring
 from apps.rules.tiebreakers import Tiebreakers
@@ -25,18 +25,30 @@ class Standing(NamedTuple):
         return self.numerators[0] / self.denominators[0], self.numerators[1] / self.denominators[1]
 
 
-def rank(records: Mapping[str, Record], scoring: Scoring, tiebreakers: Tiebreakers) -> list[Standing]:
-    """Best first. Players level on everything share a rank (1, 2, 2, 4) and keep the order given."""
+Merit = tuple[int, int, int]  # points and the two tiebreakers
+
+
+def rank(
+    records: Mapping[str, Record],
+    scoring: Scoring,
+    tiebreakers: Tiebreakers,
+    order: Callable[[str, Merit], tuple[Any, ...]] | None = None,
+) -> list[Standing]:
+    """Best first. Players level on everything share a rank (1, 2, 2, 4) and keep the order given.
+
+    `order` gives a format's own key in place of the merit; greater is better.
+    """
     first, second = tiebreakers.compute(records, scoring)
     denominators = first.denominator, second.denominator
-    keys = {
+    merits = {
         player: (record.points, first.numerators[player], second.numerators[player])
         for player, record in records.items()
     }
+    keys = {player: order(player, merit) for player, merit in merits.items()} if order else merits
     standings = []
     shared_rank, previous = 0, None
     for place, player in enumerate(sorted(keys, key=keys.__getitem__, reverse=True), start=1):
         if (key := keys[player]) != previous:
             shared_rank, previous = place, key
-        standings.append(Standing(shared_rank, player, records[player], key[1:], denominators))
+        standings.append(Standing(shared_rank, player, records[player], merits[player][1:], denominators))
     return standings

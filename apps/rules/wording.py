@@ -7,7 +7,7 @@ REASON_TEXTS = {
     Reason.ODD_GROUP: gettext_noop("No opponent was left on equal points, so the nearest points meet."),
     Reason.AVOIDS_REMATCH: gettext_noop("Points differ to avoid a rematch in this round."),
     Reason.LOOK_AHEAD: gettext_noop("Paired this way so that the remaining rounds need no rematch."),
-    Reason.FORCED_REMATCH: gettext_noop("Rematch: no pairing of this round has fewer."),
+    Reason.FORCED_REMATCH: gettext_noop("A rematch could not be avoided in this round."),
     Reason.HIGHER_BYE_AVOIDS_REMATCH: gettext_noop(
         "A bye for a player with more points would avoid a rematch, but the bye belongs to the lowest."
     ),
@@ -15,4 +15,9 @@ REASON_TEXTS = {
     Reason.BYE_BY_LOT: gettext_noop("Drawn by lot among the lowest points."),
     Reason.BYE_LOWER_HAD_ONE: gettext_noop("Players with fewer points have had a bye already."),
     Reason.BYE_REPEATED: gettext_noop("Every player has had a bye already."),
+    Reason.BYE_DRAWN: gettext_noop("Drawn by lot among those with the fewest byes."),
+    Reason.BYE_IN_BRACKET: gettext_noop("The bracket has no opponent here."),
+    Reason.BYE_IN_TURN: gettext_noop("Each player sits out once, in turn."),
+    Reason.OPPONENT_LEFT: gettext_noop("The opponent has dropped."),
+    Reason.STAYS: gettext_noop("The player on the left stays from the last match."),
 }

@@ -31,7 +31,7 @@ def check_round(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> V
         Fault(
             FaultKind.GAPS,
             numbers[a.id],
-            f"{a.id} ({a.points} points) meets {b.id} ({b.points} points): the gaps are wider than needed",
+            f"{a.id} meets {b.id}, on {a.points} and {b.points} points: the gaps are wider than needed",
         )
         for a, b in too_wide
     )

@@ -1,0 +1,89 @@
+"""Checks a round of any format from its play alone, without the format's own code."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from apps.rules.checker.knockouts import double_bracket_faults, redrawn_faults, single_bracket_faults
+from apps.rules.checker.queue import queue_faults
+from apps.rules.checker.swiss import check_round
+from apps.rules.checker.verdict import Fault, FaultKind, Verdict
+from apps.rules.field import Contender, Field
+from apps.rules.play import Draw, Play
+
+
+def check_draw(format_key: str, play: Play, draw: Draw) -> Verdict:
+    return Verdict(tuple(_seating_faults(play, draw)) or tuple(_CHECKS[format_key](play, draw)))
+
+
+def _seating_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+    seated = [player for table in draw.tables for player in (table.a, table.b)] + [
+        bye.player for bye in draw.byes
+    ]
+    for player, seats in Counter(seated).items():
+        if player not in play.seeds or player in play.left:
+            yield Fault(FaultKind.SEATING, None, f"{player} is seated but is not in the field")
+        elif seats > 1:
+            yield Fault(FaultKind.SEATING, None, f"{player} is seated twice")
+    if len({table.number for table in draw.tables}) < len(draw.tables):
+        yield Fault(FaultKind.SEATING, None, "two matches share a table")
+
+
+def _as_swiss(field: Field, draw: Draw) -> Iterator[Fault]:
+    return iter(check_round(field, draw.tables, [bye.player for bye in draw.byes]).faults)
+
+
+def _swiss_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+    after = max(0, (play.options.planned_rounds or 0) - len(play.rounds) - 1)
+    return _as_swiss(Field.of(play.records, play.present, after), draw)
+
+
+def _double_elimination_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+    losses = {p: r.losses + play.options.draw_is_loss * r.draws for p, r in play.records.items()}
+    return _as_swiss(Field.of(play.records, [player for player in play.present if losses[player] <= 1]), draw)
+
+
+def _meetings(play: Play) -> dict[str, list[str | None]]:
+    """Whom each player was paired with; None for a bye."""
+    met: dict[str, list[str | None]] = {player: [] for player in play.seeds}
+    for bout in play.bouts():
+        met[bout.a].append(bout.b)
+        if bout.b:
+            met[bout.b].append(bout.a)
+    return met
+
+
+def _random_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+    met = _meetings(play)
+    players = (Contender(p, 0, met[p].count(None), frozenset(filter(None, met[p]))) for p in play.present)
+    return _as_swiss(Field(tuple(players)), draw)
+
+
+def _round_robin_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+    met = _meetings(play)
+    for table in draw.tables:
+        if table.b in met[table.a]:
+            yield Fault(FaultKind.REMATCH, table.number, f"{table.a} and {table.b} have met")
+    if 2 * len(draw.tables) + len(draw.byes) != len(play.present):
+        yield Fault(FaultKind.SEATING, None, "someone in the field has no seat")
+    if len(draw.byes) > len(play.left) + len(play.seeds) % 2:
+        yield Fault(FaultKind.BYE, None, "there are more byes than missing opponents")
+
+
+def _nothing_to_pair(play: Play, draw: Draw) -> Iterator[Fault]:
+    if draw.tables or draw.byes:
+        yield Fault(FaultKind.SEATING, None, "this format pairs nobody")
+
+
+_CHECKS: dict[str, Callable[[Play, Draw], Iterator[Fault]]] = {
+    "swiss": _swiss_faults,
+    "double_elimination": _double_elimination_faults,
+    "round_robin": _round_robin_faults,
+    "single_bracket": single_bracket_faults,
+    "single_redrawn": redrawn_faults,
+    "double_bracket": double_bracket_faults,
+    "random": _random_faults,
+    "winner_stays": lambda play, draw: queue_faults(play, draw, winner_stays=True),
+    "loser_stays": lambda play, draw: queue_faults(play, draw, winner_stays=False),
+    "free_play": _nothing_to_pair,
+    "none": _nothing_to_pair,
+}

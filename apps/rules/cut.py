@@ -1,0 +1,140 @@
+"""Who goes from the qualifier to the top cut, and why (§3.2.4)."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from fractions import Fraction
+from itertools import groupby
+from random import Random
+from typing import NamedTuple
+
+from apps.rules.standings import Standing
+
+
+class Line(NamedTuple):
+    """One of the two is given."""
+
+    size: int | None = None  # shared equally among the groups
+    points: int | None = None
+
+
+class Verdict(StrEnum):
+    BY_RANK = auto()
+    BY_POINTS = auto()
+    MOVED_UP = auto()  # in place of someone who is not available
+    WON_LOT = auto()
+    TIED = auto()
+    LOST_LOT = auto()
+    UNAVAILABLE = auto()
+    BELOW_LINE = auto()
+
+    @property
+    def goes_through(self) -> bool:
+        return self in (Verdict.BY_RANK, Verdict.BY_POINTS, Verdict.MOVED_UP, Verdict.WON_LOT)
+
+
+class Tie(NamedTuple):
+    group: int  # its index
+    players: list[str]
+    places: int
+
+
+@dataclass(frozen=True)
+class Cut:
+    verdicts: dict[str, Verdict]
+    seeds: list[str]  # those who go through, best first
+    ties: list[Tie]  # to settle before the cut can be made
+
+
+def make_cut(
+    groups: Sequence[Sequence[Standing]],
+    line: Line,
+    unavailable: Collection[str],
+    lots: Sequence[Sequence[str]],
+    lot_seed: int,
+) -> Cut:
+    """`lots` are the recorded orders of earlier ties. `lot_seed` orders level players who all go through."""
+    verdicts: dict[str, Verdict] = {}
+    ties: list[Tie] = []
+    through: list[list[Standing]] = []
+    for index, standings in enumerate(groups):
+        places = line.size // len(groups) if line.size else len(standings)
+        chosen: list[Standing] = []
+        above = 0
+        for _, sharing in groupby(standings, key=lambda row: row.rank):
+            rows = list(sharing)
+            above += len(rows)
+            verdicts |= {row.player: Verdict.UNAVAILABLE for row in rows if row.player in unavailable}
+            rows = [row for row in rows if row.player not in unavailable]
+            free = places - len(chosen)
+            if (
+                not rows
+                or free <= 0
+                or (ties and ties[-1].group == index)
+                or rows[0].record.points < (line.points or 0)
+            ):
+                verdicts |= {row.player: Verdict.BELOW_LINE for row in rows}
+            elif len(rows) <= free:
+                verdict = (
+                    Verdict.BY_POINTS
+                    if not line.size
+                    else Verdict.MOVED_UP
+                    if above > places
+                    else Verdict.BY_RANK
+                )
+                verdicts |= {row.player: verdict for row in rows}
+                chosen += sorted(rows, key=lambda row: Random(f"{lot_seed}/{row.player}").random())
+            elif drawn := _in_order_of_a_lot(rows, lots):
+                verdicts |= {
+                    row.player: Verdict.WON_LOT if i < free else Verdict.LOST_LOT
+                    for i, row in enumerate(drawn)
+                }
+                chosen += drawn[:free]
+            else:
+                verdicts |= {row.player: Verdict.TIED for row in rows}
+                ties.append(Tie(index, [row.player for row in rows], free))
+        through.append(chosen)
+    return Cut(verdicts, _seed_across(through, lot_seed), ties)
+
+
+def _in_order_of_a_lot(rows: list[Standing], lots: Sequence[Sequence[str]]) -> list[Standing] | None:
+    for order in lots:
+        place = {player: i for i, player in enumerate(order)}
+        if all(row.player in place for row in rows):
+            return sorted(rows, key=lambda row: place[row.player])
+    return None
+
+
+def _seed_across(through: list[list[Standing]], lot_seed: int) -> list[str]:
+    """Group winners first, then the seconds, each time in the winners' order: that keeps groups apart."""
+    groups = [rows for rows in through if rows]
+    Random(lot_seed).shuffle(groups)
+    groups.sort(key=lambda rows: merit_across_groups(rows[0]), reverse=True)
+    return [
+        rows[place].player
+        for place in range(max(map(len, groups), default=0))
+        for rows in groups
+        if place < len(rows)
+    ]
+
+
+def merit_across_groups(row: Standing) -> tuple[Fraction, ...]:
+    """Points for each round, since groups may differ in size; then the tiebreakers."""
+    rounds = len(row.record.opponents) + row.record.byes
+    return Fraction(row.record.points, rounds or 1), *row.exact
+
+
+def final_places(groups: Sequence[Sequence[Standing]], top_cut: Sequence[Standing]) -> list[tuple[int, str]]:
+    """The cut's places, then everyone else in the qualifier's order. Level players share a place."""
+    in_cut = {row.player for row in top_cut}
+    keys = {
+        row.player: (-row.rank, *(merit_across_groups(row) if len(groups) > 1 else ()))
+        for standings in groups
+        for row in standings
+        if row.player not in in_cut
+    }
+    places = [(row.rank, row.player) for row in top_cut]
+    for _, level in groupby(sorted(keys, key=keys.__getitem__, reverse=True), key=keys.__getitem__):
+        place = len(places) + 1
+        places += [(place, player) for player in level]
+    return places

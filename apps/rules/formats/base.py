@@ -1,0 +1,104 @@
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from apps.rules.play import Bout, Draw, Options, Play, Purpose, Slot
+from apps.rules.scoring import tally
+from apps.rules.standings import Merit, Standing, rank
+
+
+class Kind(StrEnum):
+    """Of event (§3.1)."""
+
+    TOURNAMENT = "tournament"
+    MEETUP = "meetup"
+    WORKSHOP = "workshop"
+    OTHER = "other"
+
+
+class Corner(NamedTuple):
+    """One side of a box in a bracket."""
+
+    player: str | None = None
+    is_pending: bool = False  # with no player and nothing pending, nobody comes
+    source: Slot | None = None
+    as_loser: bool = False
+
+
+class Box(NamedTuple):
+    slot: Slot
+    corners: tuple[Corner, Corner]
+    bout: Bout | None = None
+    winner: str | None = None
+
+
+class Floor(NamedTuple):
+    """Tables that run by themselves, at one moment."""
+
+    playing: Mapping[int, Bout]
+    holders: Mapping[int, str]  # who keeps a table, and waits there for an opponent
+    waiting: list[str]
+    streaks: Mapping[str, int]
+
+
+class Format(ABC):
+    key: str
+    kinds = frozenset({Kind.TOURNAMENT})
+    options: frozenset[str] = frozenset()  # the fields of Options that it reads
+    can_qualify = False  # and so can be split into groups
+    can_be_top_cut = False
+    eliminates = False  # later rounds depend on who won
+    is_knockout = False  # no match may end drawn, and there is a bracket to show
+    has_fixed_lineup = False  # nobody joins once it has begun
+    is_seeded = False
+    recommends_rounds = False  # without a plan, it plays the recommended number
+    has_matches = True
+    is_continuous = False  # no rounds: each table starts when it is free
+
+    @abstractmethod
+    def pair(self, play: Play, seed: int) -> Draw:
+        """The next round of a play that is not over, and whose rounds so far are finished."""
+
+    def is_over(self, play: Play) -> bool:
+        """Whether the format itself has come to its end. A planned number of rounds is counted apart."""
+        return False
+
+    def most_rounds(self, players: int, options: Options) -> int | None:
+        """How many rounds it takes, where that can be told ahead."""
+        return options.planned_rounds
+
+    def standings(self, play: Play) -> list[Standing]:
+        level, tie = (deciding_scores(play, purpose) for purpose in (Purpose.LEVEL, Purpose.TIE))
+        standing = self.standing_ahead_of_points(play)
+
+        def order(player: str, merit: Merit) -> tuple[Any, ...]:
+            return standing.get(player), merit[0], level.get(player), merit[1:], tie.get(player)
+
+        return rank(
+            play.records, play.scoring, play.tiebreakers, order if standing or play.deciding else None
+        )
+
+    def standing_ahead_of_points(self, play: Play) -> Mapping[str, float]:
+        return {}
+
+    def bracket(self, play: Play) -> list[Box]:
+        """Each box comes after those that feed it."""
+        return []
+
+    def floor(self, play: Play) -> Floor | None:
+        return None
+
+
+def deciding_scores(play: Play, purpose: Purpose) -> dict[str, tuple[int, ...]]:
+    """What each player made of each deciding round of this purpose; empty where there was none."""
+    rounds = [
+        tally(play.seeds, [[bout.result for bout in bouts if bout.result]], play.scoring)
+        for found, bouts in play.deciding
+        if found is purpose
+    ]
+    return (
+        {player: tuple(records[player].points for records in rounds) for player in play.seeds}
+        if rounds
+        else {}
+    )

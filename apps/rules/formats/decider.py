@@ -1,0 +1,17 @@
+"""Settles a drawn knockout match."""
+
+from collections.abc import Mapping
+from random import Random
+
+from apps.rules.play import Decider, Slot
+
+
+def who_advances(slot: Slot, seeds: Mapping[str, int], decider: Decider, lot_seed: int) -> str | None:
+    """`seeds` holds the two players. None: both lose, which never settles a final.
+
+    The lot depends on the stage's seed and the slot alone, so entering the draw again draws no new one.
+    """
+    if decider is Decider.BOTH_OUT and not slot.is_final:
+        return None
+    players = sorted(seeds, key=seeds.__getitem__)
+    return players[0] if decider is Decider.HIGHER_SEED else Random(f"{lot_seed}/{slot}").choice(players)

@@ -1,0 +1,77 @@
+"""The formats that pair by points: Swiss (§3.2.1), and double elimination as the text defines it (§3.2.3)."""
+
+from collections.abc import Mapping
+
+from apps.rules.field import Field
+from apps.rules.formats.base import Format
+from apps.rules.pairing import pair_round
+from apps.rules.play import Draw, Options, Play
+from apps.rules.rounds import recommended_rounds, rounds_after, won_every_match
+
+
+class Swiss(Format):
+    key = "swiss"
+    options = frozenset({"planned_rounds"})
+    can_qualify = True
+    recommends_rounds = True
+
+    def pair(self, play: Play, seed: int) -> Draw:
+        field = Field.of(
+            play.records, play.present, rounds_after(len(play.rounds) + 1, play.options.planned_rounds)
+        )
+        return Draw.of(field, pair_round(field, seed))
+
+    def is_over(self, play: Play) -> bool:
+        return len(play.present) < 2
+
+    def most_rounds(self, players: int, options: Options) -> int | None:
+        return options.planned_rounds or recommended_rounds(players)
+
+
+class DoubleElimination(Format):
+    key = "double_elimination"
+    options = frozenset({"planned_rounds", "draw_is_loss", "ends_at_one_unbeaten"})
+    can_qualify = True
+    can_be_top_cut = True
+    eliminates = True
+
+    def pair(self, play: Play, seed: int) -> Draw:
+        field = Field.of(play.records, self._survivors(play))
+        return Draw.of(field, pair_round(field, seed))
+
+    def is_over(self, play: Play) -> bool:
+        if (
+            play.options.ends_at_one_unbeaten
+            and play.rounds
+            and len(won_every_match(play.records, len(play.rounds))) < 2
+        ):
+            return True
+        return len(self._survivors(play)) < 2
+
+    def most_rounds(self, players: int, options: Options) -> int | None:
+        """An estimate: draws and byes can add rounds."""
+        unbeaten, beaten_once, rounds = players, 0, 0
+        while (unbeaten if options.ends_at_one_unbeaten else unbeaten + beaten_once) > 1:
+            if unbeaten == 1 and beaten_once == 1:
+                unbeaten, beaten_once = 0, 2
+            else:
+                unbeaten, beaten_once = -(-unbeaten // 2), unbeaten // 2 + -(-beaten_once // 2)
+            rounds += 1
+        return min(rounds, options.planned_rounds or rounds)
+
+    def standing_ahead_of_points(self, play: Play) -> Mapping[str, float]:
+        """Those still in come first, then those who lasted longer."""
+        last_round = dict.fromkeys(play.seeds, 0)
+        for number, bouts in enumerate(play.rounds, start=1):
+            last_round |= {player: number for bout in bouts for player in (bout.a, bout.b) if player}
+        last_round |= dict.fromkeys(self._survivors(play), len(play.rounds) + 1)
+        return {
+            player: last + (0 if self._is_out(play, player) else 0.5) for player, last in last_round.items()
+        }
+
+    def _survivors(self, play: Play) -> list[str]:
+        return [player for player in play.present if not self._is_out(play, player)]
+
+    def _is_out(self, play: Play, player: str) -> bool:
+        record = play.records[player]
+        return record.losses + (record.draws if play.options.draw_is_loss else 0) >= 2

@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import pytest
+
+from apps.rules.cut import Line, Tie, Verdict, final_places, make_cut
+from apps.rules.formats import FORMATS
+from apps.rules.formats.deciding import deciding_field, level_on_points
+from apps.rules.plans import Plan, PlanError, StagePlan, deal_into_groups
+from apps.rules.play import Bout, DecidingRound, Options, Purpose
+from apps.rules.scoring import Record
+from apps.rules.standings import Standing
+from tests.rules.notation import result
+from tests.rules.stages import Stage
+
+pytestmark = pytest.mark.rule("3.2.4")
+
+
+def standings(text):
+    """ "1A:9 2B:6" gives each row's rank, player and points."""
+    rows = (word.partition(":") for word in text.split())
+    return [
+        Standing(int(w[:-1]), w[-1], Record(points=int(points or 0)), (0, 0), (1, 1)) for w, _, points in rows
+    ]
+
+
+def cut(*groups, size=None, points=None, unavailable="", lots=()):
+    return make_cut([standings(group) for group in groups], Line(size, points), set(unavailable), lots, 1)
+
+
+def test_a_tie_on_the_line_waits_for_a_lot_which_then_stands():
+    """Scenario 11."""
+    group = "1A 2B 2C 4D"
+    assert cut(group, size=2).ties == [Tie(0, ["B", "C"], 1)]
+    assert cut(group, size=2).verdicts["D"] is Verdict.BELOW_LINE
+    settled = cut(group, size=2, lots=["CB"])
+    assert (settled.ties, settled.seeds, settled.verdicts["B"]) == ([], ["A", "C"], Verdict.LOST_LOT)
+    assert cut("1A 2B 2C 2D", size=2, lots=["CB"]).ties  # that lot did not have D in it
+
+
+def test_someone_who_declines_is_replaced_by_the_next():
+    made = cut("1A 2B 3C 4D 5E 6F", size=4, unavailable="B")
+    assert made.seeds == list("ACDE")
+    assert (made.verdicts["B"], made.verdicts["E"]) == (Verdict.UNAVAILABLE, Verdict.MOVED_UP)
+
+
+def test_a_points_line_takes_everyone_on_it():
+    assert set(cut("1A:9 2B:7 2C:7 4D:6", points=7).seeds) == set("ABC")
+
+
+def test_each_group_sends_its_share_and_meets_another_group_first():
+    assert cut("1A:6 2B:5 3C", "1D:9 2E:2 3F", size=4).seeds == list("DAEB")
+
+
+def test_final_places_come_from_the_cut_and_then_from_the_qualifier():
+    places = final_places([standings("1A 2B 3C 4D 4E 6F")], standings("1C 2A"))
+    assert places == [(1, "C"), (2, "A"), (3, "B"), (4, "D"), (4, "E"), (6, "F")]
+
+
+def test_groups_are_dealt_back_and_forth():
+    assert deal_into_groups("ABCDEFG", 3) == [list("AFG"), list("BE"), list("CD")]
+
+
+def with_deciding_round(stage, purpose, text):
+    bouts = [Bout(found.a, found.b, found) for found in map(result, text.split())]
+    stage.play = replace(stage.play, deciding=[*stage.play.deciding, DecidingRound(purpose, bouts)])
+    return stage
+
+
+@pytest.mark.rule("3.2.1")
+def test_an_extra_round_orders_its_own_players_and_gives_no_points():
+    stage = Stage("round_robin", "ABCD").round()
+    assert level_on_points(stage.play, stage.format.standings(stage.play)) == [["A", "B"], ["C", "D"]]
+    with_deciding_round(stage, Purpose.LEVEL, "D>C")
+    rows = stage.format.standings(stage.play)
+    assert (stage.places, [row.record.points for row in rows]) == ("1A 1B 3D 4C", [3, 3, 1, 1])
+    assert level_on_points(stage.play, rows) == [["A", "B"]]
+    assert "C" in next(p for p in deciding_field(stage.play, "CD").players if p.id == "D").met
+
+
+def plan(first="swiss", groups=1, top_cut=None, **line):
+    stages = [key and StagePlan(FORMATS[key], Options(), 25) for key in (first, top_cut)]
+    return Plan(stages[0], groups, stages[1], Line(**line))
+
+
+@pytest.mark.parametrize(
+    ("shape", "players", "advice"),
+    [
+        (plan(top_cut="single_bracket", size=8), 6, "Cut to 6 or fewer"),
+        (plan(groups=4), 7, "Use at most 3"),
+        (plan(groups=3, top_cut="single_bracket", size=8), None, "Cut to 6 or 9"),
+        (plan(top_cut="single_bracket"), None, "either to a number"),
+        (plan("round_robin"), 500, "at least 3 groups"),
+    ],
+)
+def test_a_plan_that_cannot_work_says_what_would(shape, players, advice):
+    with pytest.raises(PlanError, match=advice):
+        shape.check(players)
+
+
+def test_the_estimate_counts_both_stages_and_the_time_between_rounds():
+    assert plan().estimate(9) == (4, 4 * 25 + 3 * 10)
+    assert plan(groups=2, top_cut="single_bracket", size=8).estimate(32).rounds == 4 + 3
+    assert plan("winner_stays").estimate(9) is None
