@@ -75,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000  # the seeding form has one for each player
 ROOT_URLCONF = "config.urls"
 CSRF_FAILURE_VIEW = "apps.web.errors.expired_form"
 
@@ -162,6 +163,10 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "OutcomeEnum": "apps.api.serializers.rounds.OUTCOMES",
         "ReportedOutcomeEnum": "apps.api.serializers.rounds.REPORTED_OUTCOMES",
+        "FormatEnum": "apps.pairings.models.stages.FORMAT_CHOICES",
+        "MatchFormatEnum": "apps.pairings.models.stages.MATCH_FORMAT_CHOICES",
+        "EventKindEnum": "apps.events.models.Regulation.Kind",
+        "MatchKindEnum": "apps.api.serializers.rounds.MATCH_KINDS",
         "ReasonEnum": "apps.api.serializers.rounds.REASONS",
     },
 }

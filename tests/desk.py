@@ -13,7 +13,7 @@ from apps.events.models import Event
 from apps.events.staff import appoint
 from apps.pairings import results, roster, rounds
 from apps.pairings.selectors.progress import progress_of
-from apps.pairings.selectors.rounds import latest_round, round_in, stage_of
+from apps.pairings.selectors.rounds import latest_round, round_in
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.setup import create_event
 from apps.pairings.standings import standings_of
@@ -82,6 +82,20 @@ class Desk:
             self.pair()
             self.enter_all()
 
+    def win(self, *names):
+        """Every open table goes to a named player, or else to its left seat."""
+        for table in self.tables():
+            if table.is_open:
+                self.enter(table, Outcome.B if table.b.player.name in names else Outcome.A)
+
+    def meetings(self):
+        return [
+            table.a.player.name + table.b.player.name for table in self.tables() if table.b and table.is_open
+        ]
+
+    def places(self):
+        return " ".join(f"{row.rank}{row.player.name}" for row in self.standings().values())
+
     def drop(self, player_id, **options):
         return self.run(roster.drop_player, player_id, **options)
 
@@ -89,7 +103,7 @@ class Desk:
         return next(player.id for player in players_of(self.event).values() if player.name == name)
 
     def standings(self):
-        return {row.player.id: row for row in standings_of(self.event, stage_of(self.event))}
+        return {row.player.id: row for row in standings_of(self.event)}
 
     def staff(self, role):
         user = UserFactory()

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.utils.translation import gettext
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -35,6 +38,15 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         detail = response.data["detail"]
         response.data = {"code": detail.code, "detail": str(detail), "fields": {}}
     return response
+
+
+@csrf_exempt
+def missing_slash(request: HttpRequest) -> HttpResponse:
+    """A redirect would turn a write into an empty answer."""
+    if request.method in ("GET", "HEAD"):
+        return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
+    detail = gettext("Addresses in the API end with a slash.")
+    return JsonResponse({"code": "not_found", "detail": detail, "fields": {}}, status=404)
 
 
 def _flattened(detail: Any, path: str) -> Iterator[tuple[str, list[str]]]:

@@ -20,6 +20,9 @@ class BoundedJSONParser(JSONParser):
             raise ParseError(gettext("The request is larger than the limit of 5 MB."))
         try:
             return super().parse(io.BytesIO(body), media_type, parser_context)
+        except ParseError as error:
+            cause = str(error.detail).removeprefix("JSON parse error - ")
+            raise ParseError(gettext("This is not valid JSON: %(cause)s.") % {"cause": cause}) from None
         except RecursionError:
             raise ParseError(gettext("The JSON is nested too deeply, or holds a huge number.")) from None
 

@@ -1,8 +1,9 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
-from apps.api.views import accounts, events, players, rounds
+from apps.api.errors import missing_slash
+from apps.api.views import accounts, cut, events, formats, players, rounds
 
 _event = [
     path("", events.Event.as_view()),
@@ -15,6 +16,16 @@ _event = [
     path("players/<int:player_id>/", players.Player.as_view()),
     path("players/<int:player_id>/drop/", players.Drop.as_view()),
     path("players/<int:player_id>/bring-back/", players.BringBack.as_view()),
+    path("players/<int:player_id>/attendance/", players.Attendance.as_view()),
+    path("seeding/", formats.Seeding.as_view()),
+    path("bracket/", formats.Bracket.as_view()),
+    path("floor/", formats.Floor.as_view()),
+    path("matches/", formats.Matches.as_view()),
+    path("cut/", cut.Cut.as_view()),
+    path("cut/lots/", cut.Lots.as_view()),
+    path("cut/declines/", cut.Declines.as_view()),
+    path("cut/take-back/", cut.TakeBack.as_view()),
+    path("rounds/<int:number>/withdraw/", rounds.Withdraw.as_view()),
     path("rounds/", rounds.Rounds.as_view()),
     path("rounds/<int:number>/", rounds.Round.as_view()),
     path("rounds/<int:number>/publish/", rounds.Publish.as_view()),
@@ -32,7 +43,9 @@ urlpatterns = [
     path("me/", accounts.Me.as_view()),
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<int:token_id>/", accounts.Token.as_view()),
+    path("estimates/", events.Estimates.as_view()),
     path("imports/", events.Imports.as_view()),
     path("events/", events.Events.as_view()),
     path("events/<slug:slug>/", include(_event)),
+    re_path(r"^.*[^/]$", missing_slash),
 ]

@@ -52,6 +52,10 @@ class NeedsReason(Refusal):
     code = "needs_reason"
 
 
+def describe(error: RulesError) -> str:
+    return gettext(error.template) % error.values
+
+
 @contextmanager
 def refusing_bad_values() -> Iterator[None]:
     """Turns the complaints of models and of the rules engine into Invalid."""
@@ -61,6 +65,6 @@ def refusing_bad_values() -> Iterator[None]:
         fields = error.message_dict if hasattr(error, "error_dict") else {}
         raise Invalid(" ".join(error.messages), fields) from None
     except RulesError as error:
-        message = gettext(error.template) % error.values
+        message = describe(error)
         place = error.place if isinstance(error, FileError) else ""
         raise Invalid(f"{place}: {message}" if place else message) from None

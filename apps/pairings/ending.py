@@ -8,7 +8,7 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings.models import PairingJob
-from apps.pairings.selectors.progress import is_unplayed, progress_of
+from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import end_job, mark_closed
@@ -17,17 +17,30 @@ from apps.pairings.transitions import end_job, mark_closed
 @command(Action.MANAGE_EVENT)
 def finish_event(write: EventWrite, after_round: int | None = None) -> Done | Unchanged:
     """`after_round` is the last round to count. A later one in which nobody has played is discarded."""
-    event = write.scope
-    if event.finished_at:
+    if write.scope.finished_at:
         return Unchanged()
-    progress = progress_of(event)
+    progress = progress_of(write.scope)
+    if not progress.stage.rules.has_matches:
+        _set_finished(write, finished=True)
+        return Done("event.closed")
+    last, discarded = stop_after(write, progress, after_round)
+    if progress.cut_ahead:
+        write.require_reason(gettext("The top cut has not been played."))
+    _set_finished(write, finished=True)
+    if progress.stage.rules.is_continuous:
+        return Done("event.closed")
+    return Done("event.finished", {"round": last, "discarded": discarded})
+
+
+def stop_after(write: EventWrite, progress: Progress, after_round: int | None) -> tuple[int, int | None]:
+    """Leaves the stage with every round closed. Gives the last round's number, and that of one discarded."""
     last, discarded = progress.round, None
-    if last and (last.is_draft or (after_round == last.number - 1 and is_unplayed(event, last))):
+    if last and (last.is_draft or (after_round == last.number - 1 and progress.is_unplayed)):
         discarded = last
         void_round(write, last)
-        last = latest_round(event)
+        last = latest_round(write.scope)
     if last is None:
-        raise Refusal(gettext("No round has been played, so there is nothing to end."))
+        raise Refusal(gettext("No round has been played yet."))
     if after_round not in (None, last.number):
         raise Stale(gettext("The event has moved on to round %(number)s.") % {"number": last.number})
     if last.is_running:
@@ -38,13 +51,10 @@ def finish_event(write: EventWrite, after_round: int | None = None) -> Done | Un
                 gettext("Round %(number)s is published, and would be discarded.")
                 % {"number": discarded.number}
             )
-        write.require_reason(gettext("Rounds are still planned, and several players have won every match."))
+        write.require_reason(gettext("Rounds are still to be played."))
     if progress.job:
         end_job(write, progress.job, PairingJob.Status.CANCELLED)
-    _set_finished(write, finished=True)
-    return Done(
-        "event.finished", {"round": last.number, "discarded": discarded.number if discarded else None}
-    )
+    return last.number, discarded.number if discarded else None
 
 
 @command(Action.MANAGE_EVENT)

@@ -2,7 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from functools import partial
 
 from django.conf import settings
 from django.db.models import Q
@@ -13,28 +13,38 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.pairings import broker
-from apps.pairings.models import Match, PairingJob, Round
-from apps.pairings.selectors.history import field_for
-from apps.pairings.storage import NewMatch, store_matches
+from apps.pairings.drawing import DrawnRound, draw_round
+from apps.pairings.models import PairingJob, Round, Stage
+from apps.pairings.models.stages import new_seed
+from apps.pairings.selectors.fields import ToPair, fields_to_pair
+from apps.pairings.storage import store_matches
 from apps.pairings.transitions import end_job, mark_published
-from apps.rules.engine import checked_round
-from apps.rules.field import Field, Pairing
-from apps.rules.pairing import ENGINE_VERSION
-from apps.rules.results import Outcome
-from apps.rules.results_file import AsPaired, as_paired_to_json
+from apps.rules.play import digest_of
 
 logger = logging.getLogger(__name__)
 
 _TRIES_WITHOUT_THE_LOCK = 2
 
 
-class _Draw(NamedTuple):
-    digest: str
-    pairing: Pairing
-
-
 def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.PAIRING_LEASE_SECONDS)
+
+
+def queue_job(write: EventWrite, stage: Stage, number: int, **details: object) -> PairingJob:
+    job = PairingJob.objects.create(
+        stage=stage, round_number=number, seed=new_seed(), lease_until=lease_end(), **details
+    )
+    write.raise_revision(Revision.STAFF)
+    write.afterwards(partial(dispatch, job.pk))
+    return job
+
+
+def retry_job(write: EventWrite, job: PairingJob) -> None:
+    """Runs here and not in a worker: the workers have just let this job down."""
+    job.status, job.lease_until = PairingJob.Status.QUEUED, timezone.now()
+    job.save(update_fields=["status", "lease_until"])
+    write.raise_revision(Revision.STAFF)
+    write.afterwards(partial(run_job, job.pk))
 
 
 def dispatch(job_id: int) -> None:
@@ -70,53 +80,67 @@ def run_job(job_id: int) -> float:
     return 0
 
 
-def _draw_unlocked(job_id: int) -> _Draw | None:
+def _fields_of(event: Event, job: PairingJob) -> list[ToPair]:
+    return fields_to_pair(event, job.stage, job.purpose, job.level_points)
+
+
+def _draw_unlocked(job_id: int) -> DrawnRound:
     job = PairingJob.objects.select_related("stage__event__regulation").get(pk=job_id)
-    field = field_for(job.stage.event, job.stage, job.round_number)
-    return _Draw(field.digest(), checked_round(field, job.seed)[0]) if len(field.players) > 1 else None
+    return draw_round(job.stage.rules, _fields_of(job.stage.event, job), job.seed)
 
 
 @command(Action.ADMINISTER)
-def _store_round(write: EventWrite, job_id: int, draw: _Draw | None) -> Done | Unchanged:
+def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Done | Unchanged:
     job = PairingJob.objects.select_related("stage").get(pk=job_id)
     if job.ended_at:
         return Unchanged({"ended": True})  # delivered twice, or cancelled
-    field = field_for(write.scope, job.stage, job.round_number)
-    if len(field.players) < 2:
+    if not (fields := _fields_of(write.scope, job)):
         end_job(write, job, PairingJob.Status.CANCELLED)
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
-    job.digest = field.digest()
-    if draw and draw.digest != job.digest:
+    if drawn and drawn.digest != digest_of(fields):
         return Unchanged({"ended": False})
+    drawn = drawn or draw_round(job.stage.rules, fields, job.seed)
+    job.digest = drawn.digest
+    return (
+        _add_to_running_round(write, job, job.round, drawn) if job.round else _create_round(write, job, drawn)
+    )
 
-    job.round = _create_round(job, field, draw.pairing if draw else checked_round(field, job.seed)[0])
+
+def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done:
+    job.round = Round.objects.create(
+        event=write.scope,
+        stage=job.stage,
+        number=job.round_number,
+        purpose=job.purpose,
+        level_points=job.level_points,
+        match_format=job.stage.match_format,
+        minutes=job.stage.minutes,
+        seed=job.seed,
+        digest=drawn.digest,
+        as_paired=drawn.as_paired,
+        notes=drawn.notes,
+    )
+    store_matches(job.round, drawn.matches)
     if job.publish:
         mark_published(write, job.round)
     end_job(write, job, PairingJob.Status.DONE)
+    if job.stage.rules.is_continuous:
+        return Done("tables.opened", {"ended": True})
     return Done(
         "round.paired", {"round": job.round_number, "seed": job.seed, "published": job.publish, "ended": True}
     )
 
 
-def _create_round(job: PairingJob, field: Field, pairing: Pairing) -> Round:
-    round_ = Round.objects.create(
-        event_id=job.stage.event_id,
-        stage=job.stage,
-        number=job.round_number,
-        match_format=job.stage.match_format,
-        minutes=job.stage.minutes,
-        seed=job.seed,
-        digest=job.digest,
-        as_paired=as_paired_to_json(AsPaired(field, pairing, ENGINE_VERSION)),
-        notes=list(pairing.notes),
-    )
-    matches = [NewMatch((int(t.a), int(t.b)), t.number, reasons=t.reasons) for t in pairing.tables]
-    if pairing.bye is not None:
-        matches.append(
-            NewMatch((int(pairing.bye),), None, Match.Kind.BYE, Outcome.BYE, reasons=pairing.bye_reasons)
-        )
-    store_matches(round_, matches)
-    return round_
+def _add_to_running_round(
+    write: EventWrite, job: PairingJob, round_: Round, drawn: DrawnRound
+) -> Done | Unchanged:
+    end_job(write, job, PairingJob.Status.DONE)
+    if not drawn.matches:
+        return Unchanged({"ended": True})
+    store_matches(round_, drawn.matches)
+    write.raise_revision(Revision.PAIRINGS)
+    started = [{"table": match.table, "entries": match.entry_ids} for match in drawn.matches]
+    return Done("tables.seated", {"started": started, "ended": True})
 
 
 @command(Action.ADMINISTER)

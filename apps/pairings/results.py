@@ -8,12 +8,16 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
-from apps.pairings.models import Match, Seat
+from apps.pairings.floor import refill_tables, unseat_follower
+from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import played_results
+from apps.pairings.selectors.stages import members_of
 from apps.pairings.selectors.tables import match_in, score_of
-from apps.pairings.storage import replace_result
+from apps.pairings.storage import end_matches, replace_result
 from apps.pairings.wording import describe_result
+from apps.rules.formats.decider import who_advances
 from apps.rules.match_formats import GameScore
+from apps.rules.play import Decider, Slot
 from apps.rules.results import Outcome
 
 
@@ -30,8 +34,9 @@ def enter_result(
     """`version` is the match's as the sender saw it; `while_running`, that it saw the round running."""
     match = _editable_match(write, match_id)
     outcome = match.round.match_rules.settle(outcome, score)
+    advances = _decide(write, match) if match.slot and outcome is Outcome.DRAW else None
     before = _snapshot(match)
-    after = _as_json(Match.Kind.PLAYED, outcome, score)
+    after = _as_json(Match.Kind.PLAYED, outcome, score, advances)
     if before == after:
         return Unchanged(_subject(match))
     _require_current(match, version, before)
@@ -41,15 +46,21 @@ def enter_result(
                 gettext("Round %(number)s was closed meanwhile, so this was not saved.")
                 % {"number": match.round.number}
             )
-        _require_right_to_correct(write, match)
-    replace_result(write, match, Match.Kind.PLAYED, outcome, score)
+        _require_right_to_correct(
+            write, match, changes_winner=(before or {}) | {"score": None} != after | {"score": None}
+        )
+    replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances)
+    _free_the_table(write, match)
     return Done("result.changed" if before else "result.entered", _subject(match), before, after)
 
 
 @command(Action.ENTER_RESULT)
 def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Unchanged:
+    """Opens the table again. At tables that run by themselves, it ends the match without a result."""
     match = _editable_match(write, match_id)
-    if (before := _snapshot(match)) is None:
+    before = _snapshot(match)
+    ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
+    if before is None and not ends_match:
         return Unchanged(_subject(match))
     _require_current(match, version, before)
     if not match.round.is_running:
@@ -58,8 +69,12 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
         )
     if match.kind == Match.Kind.WALKOVER:
         raise Refusal(gettext("This is a walkover. To open the table again, bring the dropped player back."))
-    reopen_table(write, match)
-    return Done("result.cleared", _subject(match), before, _snapshot(match))
+    if match.round.stage.rules.is_continuous:
+        replace_result(write, match, Match.Kind.PLAYED, None)
+        _free_the_table(write, match)
+    else:
+        reopen_table(write, match)
+    return Done("result.cleared" if before else "result.entered", _subject(match), before, _snapshot(match))
 
 
 def reopen_table(write: EventWrite, match: Match) -> None:
@@ -72,11 +87,32 @@ def reopen_table(write: EventWrite, match: Match) -> None:
         replace_result(write, match, Match.Kind.PLAYED, None)
 
 
+def _decide(write: EventWrite, match: Match) -> int | None:
+    """The seat that goes on from a drawn knockout match."""
+    stage, seated = match.round.stage, [str(entry_id) for entry_id in _entry_ids(match)]
+    seeds = {
+        str(pk): seed
+        for pk, seed in members_of(stage).filter(entry__in=map(int, seated)).values_list("entry_id", "seed")
+    }
+    chosen = who_advances(
+        Slot.parse(match.slot), seeds, Decider(write.scope.regulation.decider), stage.lot_seed
+    )
+    return None if chosen is None else seated.index(chosen)
+
+
+def _free_the_table(write: EventWrite, match: Match) -> None:
+    if match.round.stage.rules.is_continuous:
+        if match.ended_at:
+            unseat_follower(match)
+        end_matches(Match.objects.filter(pk=match.pk))
+        refill_tables(write)
+
+
 def _editable_match(write: EventWrite, match_id: int) -> Match:
     match = match_in(write.scope, match_id)
     require_unfinished(write)
     if match.voided_at is not None:
-        raise Stale(gettext("This round was paired again, so that table no longer exists."))
+        raise Stale(gettext("That match was taken back meanwhile, so this was not saved."))
     if match.round.is_draft:
         raise Refusal(gettext("Publish the round before entering results."))
     if match.kind == Match.Kind.BYE:
@@ -93,10 +129,20 @@ def _require_current(match: Match, version: int, current: dict[str, Any] | None)
         raise Stale(message % {"table": match.table, "result": describe_result(current, list(names))})
 
 
-def _require_right_to_correct(write: EventWrite, match: Match) -> None:
+def _require_right_to_correct(write: EventWrite, match: Match, *, changes_winner: bool) -> None:
     """Staff correct until play starts again; after that, the organizer alone (§5.3.1, §8.5)."""
     write.require(Action.RUN_ROUNDS, gettext("The round is closed. Ask the scorekeeper to correct it."))
-    if played_results(write.scope).filter(match__round__number__gt=match.round.number).exists():
+    stage, number = match.round.stage, match.round.number
+    if (
+        changes_winner
+        and stage.rules.eliminates
+        and Round.objects.published().filter(stage=stage, number__gt=number)
+    ):
+        raise Refusal(gettext("A later round was paired on this result. Take that round back first."))
+    if (
+        write.scope.regulation.is_competitive
+        and played_results(write.scope).filter(match__round__number__gt=number).exists()
+    ):
         write.require(
             Action.CORRECT_PLAYED_ROUND, gettext("Play has gone on, so only the organizer can correct this.")
         )
@@ -107,20 +153,24 @@ def _require_right_to_correct(write: EventWrite, match: Match) -> None:
 
 def _snapshot(match: Match) -> dict[str, Any] | None:
     if result := match.results.filter(voided_at=None).first():
-        return _as_json(
-            match.kind, result.outcome, score_of(list(result.games.values_list("winner", flat=True)))
-        )
+        score = score_of(list(result.games.values_list("winner", flat=True)))
+        return _as_json(match.kind, result.outcome, score, result.advances)
     return None
 
 
-def _as_json(kind: str, outcome: str, score: GameScore | None) -> dict[str, Any]:
-    return {
-        "kind": str(kind),
-        "outcome": str(outcome),
-        "score": list(score) if score and any(score) else None,
-    }
+def _as_json(kind: str, outcome: str, score: GameScore | None, advances: int | None) -> dict[str, Any]:
+    games = list(score) if score and any(score) else None
+    return {"kind": str(kind), "outcome": str(outcome), "score": games, "advances": advances}
+
+
+def _entry_ids(match: Match) -> list[int]:
+    return list(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", flat=True))
 
 
 def _subject(match: Match) -> dict[str, Any]:
-    entries = match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", flat=True)
-    return {"match": match.pk, "round": match.round.number, "table": match.table, "entries": list(entries)}
+    return {
+        "match": match.pk,
+        "round": match.round.number,
+        "table": match.table,
+        "entries": _entry_ids(match),
+    }

@@ -1,9 +1,7 @@
-"""A round's life: asked for, published, closed or discarded."""
+"""A round's life: asked for, published, closed, discarded or taken back."""
 
-import secrets
-from functools import partial
+from collections.abc import Sequence
 
-from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
@@ -12,43 +10,55 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.models import PairingJob, Round, Stage
-from apps.pairings.selectors.history import field_for
-from apps.pairings.selectors.rounds import active_job, count_active, latest_round, round_in, stage_of
+from apps.pairings.models import Round
+from apps.pairings.selectors.fields import fields_to_pair
+from apps.pairings.selectors.progress import Ending, Progress, is_current, progress_of
+from apps.pairings.selectors.rounds import is_unplayed, round_in
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import mark_closed, mark_published
+from apps.rules.play import Purpose
 from apps.rules.rounds import MAX_ROUNDS
 
 
 @command(Action.RUN_ROUNDS)
 def pair_next_round(
-    write: EventWrite, number: int | None = None, *, publish: bool = False, extra: bool = False
+    write: EventWrite,
+    number: int | None = None,
+    *,
+    publish: bool = False,
+    extra: bool = False,
+    purpose: Purpose = Purpose.REGULAR,
+    level_points: Sequence[int] = (),
 ) -> Done | Unchanged:
     """Close the running round, if any, and have the next one paired. Asking again retries a stuck job.
 
-    `number` is the round that the sender expects; `extra` goes one round past the plan (§3.2).
+    `number` is the round that the sender expects. `extra` goes one round past the plan (§3.2). Another
+    `purpose` pairs only those level on one of `level_points`, or those tied on the line of the cut.
     """
     require_unfinished(write)
-    stage, latest = stage_of(write.scope), latest_round(write.scope)
-    following = latest.number + 1 if latest else 1
-    if latest and latest.is_draft:
-        raise Stale(
-            gettext("Round %(number)s is drafted already. Publish it or discard it.")
-            % {"number": latest.number}
-        )
-    if number is not None and number < following:
-        raise Stale(gettext("Round %(number)s has been paired already.") % {"number": number})
-    if number is not None and number > following:
-        raise Stale(gettext("The next round is round %(number)s.") % {"number": following})
-    if job := active_job(stage):
-        return _retry(write, job) if job.is_stuck else Unchanged({"job": job.pk, "round": job.round_number})
+    progress = progress_of(write.scope)
+    stage, following = progress.stage, progress.next_number
+    if not stage.rules.has_matches:
+        raise Refusal(gettext("This event has no matches to pair."))
+    if progress.job and progress.job.is_stuck:
+        jobs.retry_job(write, progress.job)
+        return Done("round.retried", {"job": progress.job.pk, "round": progress.job.round_number})
+    _require_next(progress, number)
+    if progress.job:
+        return Unchanged({"job": progress.job.pk, "round": progress.job.round_number})
 
-    closed = latest.number if latest and latest.is_running else None
-    if latest and closed:
-        mark_closed(write, latest)
-    added = _make_room_for(write, stage, following, extra)
-    job = _queue_job(write, stage, following, publish)
-    return Done("round.requested", {"job": job.pk, "round": following, "closed": closed, "extra": added})
+    closed = close_running_round(write, progress)
+    added = False
+    if purpose is Purpose.REGULAR:
+        added = _make_room(write, progress, extra)
+    else:
+        _require_level_players(write, progress, purpose, level_points)
+    publish = publish or stage.rules.is_continuous
+    job = jobs.queue_job(
+        write, stage, following, publish=publish, purpose=purpose, level_points=list(level_points)
+    )
+    kind = "round.requested" if purpose is Purpose.REGULAR else "round.deciding_requested"
+    return Done(kind, {"job": job.pk, "round": following, "closed": closed, "extra": added})
 
 
 @command(Action.RUN_ROUNDS)
@@ -57,7 +67,7 @@ def publish_round(write: EventWrite, number: int, draft_id: int | None = None) -
     round_ = _reviewed_round(write, number, draft_id)
     if not round_.is_draft:
         return Unchanged({"round": number})
-    if field_for(write.scope, round_.stage, number).digest() != round_.digest:
+    if not is_current(write.scope, round_):
         raise Stale(
             gettext("Players or results have changed since this draft was made. Pair the round again.")
         )
@@ -73,10 +83,25 @@ def discard_draft(
     if not round_.is_draft:
         raise Stale(gettext("Round %(number)s has been published already.") % {"number": number})
     void_round(write, round_)
-    if not pair_again:
+    if not pair_again or progress_of(write.scope).problem:
         return Done("round.discarded", {"round": number})
-    job = _queue_job(write, round_.stage, number, publish=False)
+    job = jobs.queue_job(
+        write, round_.stage, number, publish=False, purpose=round_.purpose, level_points=round_.level_points
+    )
     return Done("round.redrawn", {"round": number, "job": job.pk})
+
+
+@command(Action.RUN_ROUNDS)
+def withdraw_round(write: EventWrite, number: int, round_id: int | None = None) -> Done:
+    """Take back a published round in which nobody has played (§5.3.1)."""
+    round_ = _reviewed_round(write, number, round_id)
+    if not round_.is_running or not is_unplayed(round_) or round_.stage.rules.is_continuous:
+        raise Refusal(gettext("Only the running round can be taken back, and only while it has no result."))
+    write.require_reason(
+        gettext("Round %(number)s is published, and would be discarded.") % {"number": number}
+    )
+    void_round(write, round_)
+    return Done("round.withdrawn", {"round": number})
 
 
 @command(Action.RUN_ROUNDS)
@@ -86,53 +111,72 @@ def close_round(write: EventWrite, number: int) -> Done | Unchanged:
         raise Refusal(gettext("Round %(number)s is not published yet.") % {"number": number})
     if not round_.is_running:
         return Unchanged({"round": number})
+    if round_.stage.rules.is_continuous:
+        raise Refusal(gettext("The tables are open, and this format has no rounds."))
     mark_closed(write, round_)
     return Done("round.closed", {"round": number})
 
 
-def _reviewed_round(write: EventWrite, number: int, draft_id: int | None) -> Round:
+def close_running_round(write: EventWrite, progress: Progress) -> int | None:
+    """Gives the number of the round that it closed."""
+    if progress.round is None or not progress.round.is_running:
+        return None
+    mark_closed(write, progress.round)
+    return progress.round.number
+
+
+def _reviewed_round(write: EventWrite, number: int, round_id: int | None) -> Round:
     require_unfinished(write)
-    if draft_id is not None and not Round.objects.live().filter(
-        event=write.scope, number=number, pk=draft_id
+    if round_id is not None and not Round.objects.live().filter(
+        event=write.scope, number=number, pk=round_id
     ):
         raise Stale(gettext("That draft was discarded meanwhile. Look at the round again."))
     return round_in(write.scope, number, with_draft=True)
 
 
-def _make_room_for(write: EventWrite, stage: Stage, number: int, extra: bool) -> bool:
+def _require_next(progress: Progress, number: int | None) -> None:
+    latest, following = progress.round, progress.next_number
+    if latest and latest.is_draft:
+        raise Stale(
+            gettext("Round %(number)s is drafted already. Publish it or discard it.")
+            % {"number": latest.number}
+        )
+    if latest and latest.is_running and progress.stage.rules.is_continuous:
+        raise Stale(gettext("The tables are open, and this format has no rounds."))
+    if number is not None and number < following:
+        raise Stale(gettext("Round %(number)s has been paired already.") % {"number": number})
+    if number is not None and number > following:
+        raise Stale(gettext("The next round is round %(number)s.") % {"number": following})
+
+
+def _make_room(write: EventWrite, progress: Progress, extra: bool) -> bool:
     """Whether the plan grew by a round."""
-    if number > MAX_ROUNDS:
+    if progress.played >= MAX_ROUNDS:
         raise Refusal(gettext("An event has at most %(most)s rounds.") % {"most": MAX_ROUNDS})
-    if stage.planned_rounds is None or number <= stage.planned_rounds:
+    if progress.ending is Ending.DECIDED:
+        raise Refusal(gettext("Every match of this format has been played."))
+    if progress.active_players < 2:
+        raise Refusal(gettext("A round needs at least two active players."))
+    if progress.problem:
+        raise Refusal(progress.problem)
+    if not progress.is_last_round:
         return False
     if not extra:
         raise Refusal(gettext("The planned rounds have been played. End the event, or add a round."))
     write.require(Action.MANAGE_EVENT, gettext("Only the organizer can add a round."))
-    stage.planned_rounds = number
-    stage.save(update_fields=["planned_rounds"])
+    progress.stage.planned_rounds = progress.played + 1
+    progress.stage.save(update_fields=["planned_rounds"])
     write.raise_revision(Revision.NOTICE)
     return True
 
 
-def _queue_job(write: EventWrite, stage: Stage, number: int, publish: bool) -> PairingJob:
-    if count_active(write.scope) < 2:
-        raise Refusal(gettext("A round needs at least two active players."))
-    job = PairingJob.objects.create(
-        stage=stage,
-        round_number=number,
-        publish=publish,
-        seed=secrets.randbits(48),
-        lease_until=jobs.lease_end(),
-    )
-    write.raise_revision(Revision.STAFF)
-    write.afterwards(partial(jobs.dispatch, job.pk))
-    return job
-
-
-def _retry(write: EventWrite, job: PairingJob) -> Done:
-    """Runs here and not in a worker: the workers have just let this job down."""
-    job.status, job.lease_until = PairingJob.Status.QUEUED, timezone.now()
-    job.save(update_fields=["status", "lease_until"])
-    write.raise_revision(Revision.STAFF)
-    write.afterwards(partial(jobs.run_job, job.pk))
-    return Done("round.retried", {"job": job.pk, "round": job.round_number})
+def _require_level_players(
+    write: EventWrite, progress: Progress, purpose: Purpose, points: Sequence[int]
+) -> None:
+    write.require(Action.MANAGE_EVENT, gettext("Only the organizer can add a round."))
+    if not progress.can_separate_level_players or progress.ending is None:
+        raise Refusal(
+            gettext("An extra round among level players follows the last round of a stage ranked by points.")
+        )
+    if not fields_to_pair(write.scope, progress.stage, purpose, points):
+        raise Refusal(gettext("Choose players who are level. There are none among those chosen."))

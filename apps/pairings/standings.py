@@ -11,32 +11,43 @@ from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
 from apps.pairings import broker
 from apps.pairings.models import Stage, StandingsCache
-from apps.pairings.selectors.history import records_of
+from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.stages import first_stage, public_stages
 from apps.players.selectors import Player, players_of
-from apps.rules.standings import rank
+from apps.rules.cut import final_places
+from apps.rules.standings import Standing
 
 _BURST_SECONDS = 0.5
 _LOST_AFTER = timedelta(seconds=30)
 
 
 class StandingRow(NamedTuple):
+    """With a top cut, the rank is the final place and the other figures are the qualifier's."""
+
     player: Player
     rank: int
-    points: int
-    wins: int  # byes included (§3.2.0)
-    losses: int
-    draws: int
-    byes: int
-    has_opponents: bool
-    first: float
-    second: float
+    group: int | None = None  # where the rank is within one of several groups
+    points: int = 0
+    wins: int = 0  # byes included (§3.2.0)
+    losses: int = 0
+    draws: int = 0
+    byes: int = 0
+    has_opponents: bool = False
+    first: float = 0.0
+    second: float = 0.0
+    in_top_cut: bool = False
 
 
-def standings_of(event: Event, stage: Stage) -> list[StandingRow]:
+def standings_of(event: Event, stage: Stage | None = None) -> list[StandingRow]:
+    """Of the whole event, or of the first stage alone. Everyone entered has a row."""
+    stage = stage or public_stages(event)[-1]
     cache = StandingsCache.objects.filter(stage=stage, revision__gte=event.standings_revision).first()
-    rows = cache.rows if cache else _compute_and_keep(event, stage)
+    kept = cache.rows if cache else _compute_and_keep(event, stage)
     players = players_of(event)
-    return [StandingRow(players[entry_id], *figures) for entry_id, *figures in rows if entry_id in players]
+    rows = [
+        StandingRow(players.pop(entry_id), *figures) for entry_id, *figures in kept if entry_id in players
+    ]
+    return rows + [StandingRow(player, len(rows) + 1) for player in players.values()]  # left before the start
 
 
 def outdate_standings(write: EventWrite) -> None:
@@ -49,7 +60,8 @@ def refresh_standings(event_id: int) -> None:
     caches = StandingsCache.objects.filter(stage__event_id=event_id)
     caches.update(queued_at=None)  # first, so that a result from now on queues another job
     event = Event.objects.select_related("regulation").get(pk=event_id)
-    for stage in event.stages.exclude(standings_cache__revision__gte=event.standings_revision):
+    stage = public_stages(event)[-1]
+    if caches.filter(stage=stage, revision__lt=event.standings_revision).exists():
         _compute_and_keep(event, stage)
 
 
@@ -64,22 +76,34 @@ def _queue_refresh(event_id: int) -> None:
 
 def _compute_and_keep(event: Event, stage: Stage) -> list[list[Any]]:
     """`event` was read before the results, so the rows are at least as new as its revision."""
-    ranked = rank(records_of(event, stage), event.regulation.scoring, event.profile.tiebreakers)
-    rows = [
-        [
-            int(row.player),
-            row.rank,
-            r.points,
-            r.wins + r.byes,
-            r.losses,
-            r.draws,
-            r.byes,
-            bool(r.opponents),
-            *row.floats,
-        ]
-        for row in ranked
-        for r in (row.record,)
-    ]
+    rows = _joined_rows(event, stage) if stage.is_top_cut else _stage_rows(event, stage)
     older = StandingsCache.objects.filter(stage=stage, revision__lt=event.standings_revision)
     older.update(revision=event.standings_revision, rows=rows)  # a slow job never replaces a newer one
     return rows
+
+
+def _ranked(event: Event, stage: Stage) -> list[list[Standing]]:
+    return [stage.rules.standings(play) for play in plays_of(event, stage)]
+
+
+def _stage_rows(event: Event, stage: Stage) -> list[list[Any]]:
+    return [
+        [int(row.player), row.rank, group if stage.group_count > 1 else None, *_figures(row)]
+        for group, standings in enumerate(_ranked(event, stage), start=1)
+        for row in standings
+    ]
+
+
+def _joined_rows(event: Event, top_cut: Stage) -> list[list[Any]]:
+    (cut,), groups = _ranked(event, top_cut), _ranked(event, first_stage(event))
+    qualified = {row.player: row for standings in groups for row in standings}
+    return [
+        [int(player), place, None, *_figures(qualified[player]), index < len(cut)]
+        for index, (place, player) in enumerate(final_places(groups, cut))
+    ]
+
+
+def _figures(row: Standing) -> list[Any]:
+    record = row.record
+    counts = [record.wins + record.byes, record.losses, record.draws, record.byes]
+    return [record.points, *counts, bool(record.opponents), *row.floats]

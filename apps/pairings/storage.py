@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
+from apps.pairings.lineups import groups_of, void_lineup
 from apps.pairings.models import Game, Match, Result, Round, Seat
 from apps.pairings.standings import outdate_standings
 from apps.rules.match_formats import GameScore
@@ -20,13 +22,22 @@ class NewMatch(NamedTuple):
     outcome: Outcome | None = None
     points: Sequence[int] | None = None
     reasons: Sequence[str] = ()
+    slot: str = ""
+    group: int = 1
 
 
-def store_matches(round_: Round, new: Sequence[NewMatch]) -> None:
-    group = round_.stage.groups.get()
+def store_matches(round_: Round, new: Sequence[NewMatch]) -> list[Match]:
+    groups = groups_of(round_.stage)
     matches = Match.objects.bulk_create(
-        Match(round=round_, group=group, table=item.table, kind=item.kind, reasons=list(item.reasons))
-        for item in new
+        Match(
+            round=round_,
+            group=groups[m.group - 1],
+            table=m.table,
+            kind=m.kind,
+            slot=m.slot,
+            reasons=list(m.reasons),
+        )
+        for m in new
     )
     Seat.objects.bulk_create(
         Seat(match=match, round=round_, entry_id=entry_id, position=position)
@@ -38,27 +49,46 @@ def store_matches(round_: Round, new: Sequence[NewMatch]) -> None:
         for match, item in zip(matches, new, strict=True)
         if item.outcome
     )
+    return matches
+
+
+def void_matches(matches: QuerySet[Match]) -> None:
+    now = timezone.now()
+    Seat.objects.filter(match__in=matches, voided_at=None).update(voided_at=now)
+    matches.filter(voided_at=None).update(voided_at=now)
+
+
+def end_matches(matches: QuerySet[Match]) -> None:
+    """Frees their tables and players, with a result or without."""
+    now, running = timezone.now(), matches.filter(ended_at=None)
+    Seat.objects.filter(match__in=running).update(ended_at=now)
+    running.update(ended_at=now)
 
 
 def void_round(write: EventWrite, round_: Round) -> None:
-    now = timezone.now()
-    round_.seats.filter(voided_at=None).update(voided_at=now)
-    round_.matches.filter(voided_at=None).update(voided_at=now)
-    round_.voided_at = now
+    void_matches(round_.matches.all())
+    round_.voided_at = timezone.now()
     round_.save(update_fields=["voided_at"])
     write.raise_revision(Revision.STAFF)
     if not round_.is_draft:
         write.raise_revision(Revision.PAIRINGS)
         outdate_standings(write)
+        if round_.number == 1:
+            void_lineup(round_.stage)  # the event has not begun after all
 
 
 def replace_result(
-    write: EventWrite, match: Match, kind: str, outcome: Outcome | None, score: GameScore | None = None
+    write: EventWrite,
+    match: Match,
+    kind: str,
+    outcome: Outcome | None,
+    score: GameScore | None = None,
+    advances: int | None = None,
 ) -> None:
-    """An outcome of None leaves the table open."""
+    """An outcome of None leaves the match without a result."""
     match.results.filter(voided_at=None).update(voided_at=timezone.now())
     if outcome:
-        result = Result.objects.create(match=match, outcome=outcome)
+        result = Result.objects.create(match=match, outcome=outcome, advances=advances)
         winners = [Seat.A] * score.a + [Seat.B] * score.b + [None] * score.drawn if score else []
         Game.objects.bulk_create(Game(result=result, winner=winner) for winner in winners)
     write.raise_revision(Revision.RESULTS)

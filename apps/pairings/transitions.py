@@ -6,9 +6,13 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.events.refusals import Refusal
+from apps.pairings.lineups import store_lineup
 from apps.pairings.models import PairingJob, Round
-from apps.pairings.selectors.rounds import count_active, open_tables, planned_rounds, waiting_for
+from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
+from apps.pairings.selectors.stages import lineup_of, members_of
 from apps.pairings.standings import outdate_standings
+from apps.pairings.storage import end_matches
+from apps.rules.rounds import recommended_rounds
 
 
 class OpenTables(Refusal):
@@ -23,17 +27,20 @@ def mark_published(write: EventWrite, round_: Round) -> None:
         stage.minutes,
     )
     round_.save(update_fields=["published_at", "match_format", "minutes"])
-    if stage.planned_rounds is None and not stage.open_ended:
-        stage.planned_rounds = planned_rounds(stage, count_active(write.scope))
-        stage.save(update_fields=["planned_rounds"])
-        write.raise_revision(Revision.NOTICE)
+    if not members_of(stage).exists():
+        store_lineup(stage, lineup_of(stage))
+    if stage.rules.recommends_rounds and stage.recommended_rounds is None:
+        stage.recommended_rounds = recommended_rounds(-(-count_active(write.scope) // stage.group_count))
+        stage.save(update_fields=["recommended_rounds"])
     write.raise_revision(Revision.PAIRINGS)
     outdate_standings(write)  # the bye counts from now
 
 
 def mark_closed(write: EventWrite, round_: Round) -> None:
-    """A missing result is never a draw (§5.6)."""
-    if tables := open_tables(round_):
+    """A missing result is never a draw (§5.6). At a casual event it may stay missing."""
+    if not write.scope.regulation.is_competitive:
+        end_matches(open_matches(round_))
+    elif tables := open_tables(round_):
         message = gettext("Round %(number)s cannot be closed. %(waiting)s")
         raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
     round_.closed_at = timezone.now()

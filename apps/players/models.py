@@ -35,7 +35,9 @@ class Entry(models.Model):
         _("Reading"), max_length=MAX_NAME_LENGTH, blank=True, validators=[validate_name]
     )
     source_id = models.TextField(blank=True)  # the id in the results file that it came from
+    seed = models.PositiveIntegerField(null=True, blank=True)  # as the organizer set it
     created_at = models.DateTimeField(auto_now_add=True)
+    attended_at = models.DateTimeField(null=True, blank=True)
     dropped_at = models.DateTimeField(null=True, blank=True)
     voided_at = models.DateTimeField(null=True, blank=True)
 

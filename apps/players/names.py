@@ -3,6 +3,7 @@
 import unicodedata
 
 _KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_VARIANT_KANJI = str.maketrans("髙﨑𠮷濵濱邊邉澤齋齊德", "高崎吉浜浜辺辺沢斎斉徳")  # common in family names
 _SMALL_TO_LARGE = str.maketrans("ぁぃぅぇぉっゃゅょゎゕゖ", "あいうえおつやゆよわかけ")
 _VOICING_MARKS = "\u3099\u309a"
 _VOWEL_OF = {
@@ -19,10 +20,10 @@ _VOWEL_OF = {
 
 
 def search_key(text: str) -> str:
-    """Ignores width, case, kana type, spaces and the accents of Latin letters."""
+    """Ignores width, case, kana type, spaces, variant kanji and the accents of Latin letters."""
     if text.isascii():
         return "".join(text.lower().split())
-    parts = unicodedata.normalize("NFKD", text).casefold().translate(_KATAKANA_TO_HIRAGANA)
+    parts = unicodedata.normalize("NFKD", text).casefold().translate(_KATAKANA_TO_HIRAGANA | _VARIANT_KANJI)
     kept = (c for c in parts if not c.isspace() and (c in _VOICING_MARKS or not unicodedata.combining(c)))
     return unicodedata.normalize("NFC", "".join(kept))
 

@@ -19,6 +19,8 @@ class Player(NamedTuple):
     reading: str
     dropped: bool
     has_namesake: bool
+    seed: int | None
+    attended: bool
 
     @property
     def label(self) -> str:
@@ -42,13 +44,22 @@ def players_of(
         entries = entries.filter(name__in=Entry.objects.filter(pk__in=among).values("name"))
     rows = list(
         (entries if with_removed else entries.live()).values_list(
-            "id", "number", "name", "reading", "dropped_at"
+            "id", "number", "name", "reading", "dropped_at", "seed", "attended_at"
         )
     )
     namesakes = Counter(row[2] for row in rows)
     return {
-        pk: Player(pk, number, name, reading, dropped_at is not None, namesakes[name] > 1)
-        for pk, number, name, reading, dropped_at in rows
+        pk: Player(
+            pk,
+            number,
+            name,
+            reading,
+            dropped_at is not None,
+            namesakes[name] > 1,
+            seed,
+            attended_at is not None,
+        )
+        for pk, number, name, reading, dropped_at, seed, attended_at in rows
     }
 
 

@@ -6,10 +6,12 @@ from enum import StrEnum
 
 from django.core.exceptions import ValidationError
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
@@ -120,3 +122,15 @@ def rename_player(
     Person.objects.filter(pk=entry.person_id, **before).update(**after)
     write.raise_revision(Revision.ENTRIES)
     return Done("player.renamed", {"entry": entry.pk}, typed_before=before, typed_after=after)
+
+
+@command(Action.MANAGE_PLAYERS)
+def mark_attendance(write: EventWrite, entry_id: int, *, attended: bool) -> Done | Unchanged:
+    entry = entry_in(write.scope, entry_id)
+    require_unfinished(write)
+    if (entry.attended_at is not None) == attended:
+        return Unchanged({"entry": entry.pk})
+    entry.attended_at = timezone.now() if attended else None
+    entry.save(update_fields=["attended_at"])
+    write.raise_revision(Revision.ENTRIES)
+    return Done("player.attended" if attended else "player.absent", {"entry": entry.pk})

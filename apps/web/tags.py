@@ -5,9 +5,11 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from apps.events.models import Event
 from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
 from apps.pairings.wording import describe_score
+from apps.rules.formats import FORMATS
 
 register = template.Library()
 register.filter("explain", explain)
@@ -26,6 +28,17 @@ def write_fields(context: Context) -> SafeString:
             context["page_key"],
         )
     return context.render_context["write_fields"]  # type: ignore[no-any-return]
+
+
+@register.simple_tag
+def features_of(event: Event) -> dict[str, bool]:
+    """Which tabs the event has."""
+    formats = [FORMATS[key] for key in event.stages.exclude(format="").values_list("format", flat=True)]
+    return {
+        "matches": any(found.has_matches for found in formats),
+        "rounds": any(found.has_matches and not found.is_continuous for found in formats),
+        "bracket": any(found.is_knockout for found in formats),
+    }
 
 
 @register.simple_tag

@@ -40,6 +40,16 @@ def posted_number(request: HttpRequest, name: str) -> int:
     return number
 
 
+def posted_numbers(request: HttpRequest, name: str) -> list[int]:
+    """From several fields of one name, or from one that lists them."""
+    numbers = [
+        whole_number(text) for value in request.POST.getlist(name) for text in value.split(",") if text
+    ]
+    if None in numbers:
+        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+    return [number for number in numbers if number is not None]
+
+
 @contextmanager
 def showing_refusal_in(form: forms.BaseForm) -> Iterator[None]:
     """Puts a refusal beside the field that it is about, so that what was typed stays."""

@@ -12,7 +12,9 @@ from apps.events.gate import Done, Write, command
 from apps.events.models import Event, Regulation
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
+from apps.pairings.lineups import store_lineup
 from apps.pairings.models import Match, Round, Stage
+from apps.pairings.selectors.stages import lineup_of
 from apps.pairings.setup import build_event
 from apps.pairings.storage import NewMatch, store_matches
 from apps.players.models import Entry
@@ -37,13 +39,16 @@ def import_results(
         "open_ended": planned is None,
     }
     try:
-        event, stage = build_event(write.scope, values)
+        rows = build_event(write.scope, values)
     except ValidationError as error:
         fields = error.message_dict
         raise Invalid(
             " ".join(f"name: {m}" if f == "name" else m for f in fields for m in fields[f]), fields
         ) from None
+    event, stage = rows.event, rows.first
     entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
+    if played:
+        store_lineup(stage, lineup_of(stage))
     for number, matches in enumerate(results.rounds, start=1):
         paired = results.as_paired[number - 1] if results.as_paired else None
         round_ = _closed_round(event, stage, number, paired, entry_ids)
@@ -80,7 +85,7 @@ def _closed_round(
         match_format=stage.match_format,
         minutes=stage.minutes,
         seed=paired.pairing.seed if paired else None,
-        as_paired=as_paired_to_json(paired, rename=lambda player: str(ids[player])) if paired else None,
+        as_paired=[as_paired_to_json(paired, rename=lambda player: str(ids[player]))] if paired else [],
         published_at=timezone.now(),
         closed_at=timezone.now(),
     )

@@ -19,6 +19,20 @@ _SENTENCES = {
     "event.created": gettext_noop("Created the event."),
     "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),
     "event.finished": gettext_noop("Ended the event after round %(round)s."),
+    "event.closed": gettext_noop("Ended the event."),
+    "players.seeded": gettext_noop("Changed the seeding."),
+    "player.attended": gettext_noop("Marked %(name)s as present."),
+    "player.absent": gettext_noop("Marked %(name)s as not present."),
+    "round.deciding_requested": gettext_noop("Asked for round %(round)s, among players who are level."),
+    "round.withdrawn": gettext_noop("Took back round %(round)s after it was published."),
+    "tables.opened": gettext_noop("Opened the tables."),
+    "tables.seated": gettext_noop("Seated: %(matches)s"),
+    "cut.made": gettext_noop("Made the cut. In the order of seeding: %(listed)s"),
+    "cut.lot_drawn": gettext_noop("Drew a lot for the tie on the line, from seed %(seed)s: %(listed)s"),
+    "cut.lot_recorded": gettext_noop("Recorded a physical draw for the tie on the line: %(listed)s"),
+    "cut.declined": gettext_noop("%(name)s declined the top cut."),
+    "cut.accepted": gettext_noop("%(name)s no longer declines the top cut."),
+    "cut.taken_back": gettext_noop("Took back the cut."),
     "event.reopened": gettext_noop("Reopened the event."),
     "staff.appointed": gettext_noop("Appointed %(user_name)s: %(role_name)s."),
     "player.dropped": gettext_noop("Dropped %(name)s."),
@@ -104,6 +118,13 @@ def _values(
         values["name"] = names[values["entry"]]
     if "role" in values:
         values |= {"role_name": Role(values["role"]).label, "user_name": user_names[values["user"]]}
+    if entry.kind.startswith("cut.") and "entries" in values:
+        values["listed"] = ", ".join(names[entry_id] for entry_id in values["entries"])
+    if "started" in values:
+        values["matches"] = "; ".join(
+            f"{match['table']}: " + " – ".join(names[entry_id] for entry_id in match["entries"])
+            for match in values["started"]
+        )
     if entry.kind == "player.renamed":
         values |= {"old": _with_reading(typed.before), "new": _with_reading(typed.after)}
     if entry.kind.startswith("result."):

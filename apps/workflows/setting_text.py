@@ -1,20 +1,34 @@
-"""An event's settings in words, for the notice and the log."""
+"""An event's settings in words, for the settings page, the notice and the log."""
 
 from typing import Any
 
 from django.utils.translation import gettext, gettext_noop
 
-from apps.pairings.setup import SETTING_FIELDS
+from apps.pairings.event_settings import SETTINGS
 
 SECTIONS = {
     gettext_noop("Event"): ("name", "date", "start_time", "time_zone", "place", "is_public"),
-    gettext_noop("Matches and rounds"): (
-        *("match_format", "minutes", "planned_rounds", "open_ended"),
-        *("overtime", "overtime_from_round", "overtime_capped"),
+    gettext_noop("Format and matches"): (
+        *(
+            "kind",
+            "format",
+            "match_format",
+            "minutes",
+            "planned_rounds",
+            "groups",
+            "seeding",
+            "tables",
+            "streak_cap",
+        ),
+        *("open_ended", "ends_at_one_unbeaten"),
     ),
-    gettext_noop("Points and tiebreakers"): (
-        *("win_points", "loss_points", "draw_points", "bye_points"),
-        *("win_rate_floor", "own_byes_counted"),
+    gettext_noop("Top cut and knockouts"): (
+        *("cut_format", "cut_size", "cut_points", "cut_match_format", "cut_minutes"),
+        *("places_played", "decider", "draw_is_loss"),
+    ),
+    gettext_noop("Points and time-outs"): (
+        *("win_points", "loss_points", "draw_points", "bye_points", "win_rate_floor"),
+        *("overtime", "overtime_from_round", "overtime_capped", "own_byes_counted"),
     ),
     gettext_noop("Taking part"): (
         *("capacity", "fee", "admission", "entry_time", "id_required", "deck_list_required"),
@@ -25,13 +39,11 @@ SECTIONS = {
 
 
 def setting_label(name: str) -> str:
-    return str(SETTING_FIELDS[name].verbose_name) if name in SETTING_FIELDS else name
+    return SETTINGS[name].label if name in SETTINGS else name
 
 
 def setting_value(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return gettext("Yes") if value else gettext("No")
-    if value in (None, ""):
-        return "–"
-    choices = dict(SETTING_FIELDS[name].flatchoices) if name in SETTING_FIELDS else {}
-    return str(choices.get(value, value))
+    choices = dict(SETTINGS[name].choices) if name in SETTINGS else {}
+    return str(choices.get(value, "–" if value in (None, "") else value))

@@ -56,7 +56,8 @@ def serve(
     from config.asgi import application
 
     resume_unfinished_jobs()
-    banner.print_addresses(f"http://{own_host}:{port}", venue_urls if lan else None, demo)
+    _address_file().write_text(own_url := f"http://{own_host}:{port}")
+    banner.print_addresses(own_url, venue_urls if lan else None, demo)
     config = uvicorn.Config(
         application,
         log_level="warning",
@@ -120,4 +121,11 @@ def owner_link(data_dir: DataDir = None) -> None:
 
     from apps.web.account.links import owner_path
 
-    print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + owner_path())
+    last_served = _address_file().read_text() if _address_file().exists() else "http://127.0.0.1:8000"
+    print((settings.PUBLIC_URL or last_served) + owner_path())
+
+
+def _address_file() -> Path:
+    from django.conf import settings
+
+    return Path(settings.DATA_DIR) / "last-address"

@@ -6,6 +6,8 @@ const [tables, find, onlyOpen, number, message] = ["tables", "find", "only-open"
   (id) => document.getElementById(id),
 );
 let buttonToConfirm = null;
+// Fixed when the box is ticked: a row that vanished on its result would slide the next under the finger.
+let openWhenTicked = new Set();
 
 const typedNumber = () => number?.value.normalize("NFKC").replace(/\D/g, "").replace(/^0+/, "") ?? "";
 
@@ -14,7 +16,7 @@ function narrow() {
   showRows(tables, document.getElementById("no-tables"), (row) =>
     table
       ? row.dataset.table === table
-      : row.dataset.search.includes(name) && (!onlyOpen?.checked || row.classList.contains("is-open")),
+      : row.dataset.search.includes(name) && (!onlyOpen?.checked || openWhenTicked.has(row.id)),
   );
 }
 
@@ -48,9 +50,12 @@ function enterByKey(event) {
   }
 }
 
-if (tables) {
+if (tables && find) {
   find.addEventListener("input", narrow);
-  onlyOpen?.addEventListener("change", narrow);
+  onlyOpen?.addEventListener("change", () => {
+    openWhenTicked = new Set([...tables.querySelectorAll(".is-open")].map((row) => row.id));
+    narrow();
+  });
   document.addEventListener("htmx:afterSettle", () => {
     if (typedNumber() || find.value || onlyOpen?.checked) narrow();
   });

@@ -31,16 +31,44 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 // Listening on the request itself: its element may have left the page before the answer comes.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+  const isWrite = requestConfig.verb !== "get" && !("onlyReads" in requestConfig.elt.dataset);
   const fail = (unreachable) => {
     offline.hidden = !unreachable;
-    if (requestConfig.verb !== "get") reportNotSaved();
+    if (isWrite) reportNotSaved();
   };
   xhr.addEventListener("error", () => fail(true));
   xhr.addEventListener("timeout", () => fail(true));
   xhr.addEventListener("load", () => {
     offline.hidden = true;
+    if (isWrite && xhr.status < 400) toasts.querySelectorAll(".toast-error").forEach((toast) => toast.remove());
     if (xhr.status >= 400 && !hasParts(xhr)) fail(xhr.status >= 500);
   });
+});
+
+// The second half of a double tap must not press whatever has taken the first button's place.
+const SETTLE_MILLISECONDS = 700;
+const main = document.getElementById("main");
+
+function settleSince(tappedAt) {
+  const left = tappedAt + SETTLE_MILLISECONDS - Date.now();
+  if (left <= 0 || left > SETTLE_MILLISECONDS) return;
+  main.classList.add("settling");
+  setTimeout(() => main.classList.remove("settling"), left);
+}
+
+settleSince(Number(sessionStorage.tappedAt));
+main.addEventListener("click", (event) => {
+  const button = event.target.closest("button, a.button");
+  if (!button || event.detail === 0) return; // a key press is no tap
+  sessionStorage.tappedAt = Date.now();
+  if (button.closest("[data-rearranges]")) settleSince(Date.now());
+});
+
+// A bracket that is scrolled sideways stays where it is when its page updates.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const offsets = [...detail.target.querySelectorAll(".bracket")].map((bracket) => bracket.scrollLeft);
+  if (!offsets.some(Boolean)) return;
+  setTimeout(() => document.querySelectorAll(".bracket").forEach((bracket, i) => (bracket.scrollLeft = offsets[i] ?? 0)));
 });
 
 // A hidden tab asks for nothing, and catches up the moment that it is shown.

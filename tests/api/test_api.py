@@ -86,6 +86,7 @@ def test_an_idempotency_key_makes_a_retry_harmless(open_event):
         ("put", "matches/{match}/result/", {"result": "a", "reason": "x" * 501}, 400, "invalid"),
         ("put", "matches/0/result/", {"result": "a"}, 404, "not_found"),
         ("delete", "standings/", None, 405, "method_not_allowed"),
+        ("post", "finish", {}, 404, "not_found"),
         ("post", "nothing/", {}, 404, "not_found"),
     ],
 )

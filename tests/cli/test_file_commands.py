@@ -62,7 +62,7 @@ def test_seed_zero_is_a_seed(saved):
         (("A>B C>D E", "A>C E>B D"), 0, "Round 2: ok"),
         (("A>B C>D E", "C>E A>B D"), 1, "Round 2, table 2: A and B have met: avoidable rematch"),
         (("A>B C>D E", "A>C B>D E"), 1, "Round 2: wrong bye: E has it"),
-        (("A>B C>D", "A>D C>B"), 1, "Round 2, table 1: A (3 points) meets D (1 points)"),
+        (("A>B C>D", "A>D C>B"), 1, "Round 2, table 1: A meets D, on 3 and 1 points"),
     ],
 )
 def test_verify_names_the_round_and_the_table(saved, rounds, status, said):

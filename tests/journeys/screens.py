@@ -27,9 +27,11 @@ def create_owner(page, server):
     page.wait_for_url(f"{server.url}/")
 
 
-def create_event(page, server, name, players, **choices):
+def create_event(page, server, name, players, preset="shop_night", **choices):
     page.goto(f"{server.url}/events/new/")
     page.fill("[name=name]", name)
+    page.check(f"[name=preset][value={preset}]")
+    page.locator("details summary").click()
     for field, value in choices.items():
         page.select_option(f"[name={field}]", value)
     page.locator("main .button-main").click()

@@ -61,6 +61,30 @@ def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     page.context.set_offline(False)
     expect(page.locator("#offline")).to_be_hidden()
     tap(page, 5, "A")
+    expect(page.locator(".toast-error")).to_have_count(0)
+
+
+def double_tap(page, button):
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    page.wait_for_timeout(800)
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(300)
+    page.wait_for_load_state()
+
+
+def test_a_double_tap_never_presses_what_takes_the_first_buttons_place(open_page, demo):
+    page = open_page()
+    page.goto(demo.link("Organizer"))
+    page.get_by_label("Open tables only").check()
+    double_tap(page, table(page, 4).locator("[data-key=A]"))
+    expect(page.locator("#step-title")).to_have_text("Results in: 4 of 7")
+
+    page.goto(f"{demo.url}/e/demo/console/players/")
+    double_tap(page, page.get_by_role("button", name="Drop Badger"))
+    page.reload()
+    expect(page.get_by_role("button", name="Bring back Badger")).to_be_visible()
 
 
 def test_keys_enter_a_best_of_three_and_never_overwrite_at_one_press(open_page, demo):

@@ -44,6 +44,7 @@ def test_the_manual_covers_every_clause_that_a_test_cites():
     sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "tests").rglob("*.py"))
     cited = set(re.findall(r'mark\.rule\("([\w.]+)"\)', sources))
     assert cited >= {"3.2.0", "3.2.1", "3.3.1", "3.3.3", "5.6", "6.3", "rounds", "ranking"}
+    assert cited >= {"3.1.2", "3.1.3", "3.2.2", "3.2.3", "3.2.4", "3.3.2"}
     assert cited <= set(
         re.findall(r"^\| (?:§|Appendix: )([\w.]+)", read("docs/floor-rules.md"), re.MULTILINE)
     )

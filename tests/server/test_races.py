@@ -32,8 +32,8 @@ def test_the_worker_computes_pairings_and_tiebreakers(open_event, worker):
     desk.pair()
     wait_for_step(desk, Step.ENTER_RESULTS)
     desk.enter_all()
-    wait_until(lambda: StandingsCache.objects.get().revision == desk.event.standings_revision)
-    assert sum(row[2] for row in StandingsCache.objects.get().rows) == 16 * 4 + 3
+    wait_until(lambda: StandingsCache.objects.get(stage__number=1).revision == desk.event.standings_revision)
+    assert sum(row[3] for row in StandingsCache.objects.get(stage__number=1).rows) == 16 * 4 + 3
     wait_until(lambda: re.search(r"torikumi.pair_round\S+ succeeded", worker.output))
 
 
@@ -129,3 +129,26 @@ def test_a_drop_racing_the_pairing_is_left_out_or_gives_a_walkover(open_event, w
     for table in desk.tables():
         if any(side.own.player.id in leavers for side in table.sides):
             assert table.kind in (Match.Kind.WALKOVER, Match.Kind.BYE)
+
+
+def test_both_semifinals_reported_at_the_same_instant_fill_the_final(open_event, worker, at_once):
+    """Scenario 10."""
+    desk = open_event(list("ABCD"), format="single_bracket", seeding="seeded")
+    desk.pair()
+    wait_for_step(desk, Step.ENTER_RESULTS)
+    at_once([partial(desk.enter, table) for table in desk.tables()])
+    final = desk.api().get(desk.endpoint("bracket/")).data["results"][-1]
+    assert [corner["player"] for corner in final["corners"]] == [desk.id_of("A"), desk.id_of("B")]
+    desk.pair()
+    wait_for_step(desk, Step.ENTER_RESULTS)
+    assert desk.meetings() == ["AB"]
+
+
+def test_a_queue_refills_every_table_when_all_report_together(open_event, worker, at_once):
+    desk = open_event(20, format="winner_stays", tables=8)
+    desk.pair()
+    wait_for_step(desk, Step.RUN_TABLES)
+    for played in (8, 16, 24):
+        at_once([partial(desk.enter, table) for table in desk.tables() if table.is_open])
+        wait_until(lambda: desk.progress.job is None)
+        assert (len(desk.meetings()), Result.objects.count()) == (8, played)

@@ -3,9 +3,11 @@ from django.utils import timezone
 
 from apps.pairings import broker, jobs
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
+from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.progress import Step
-from apps.pairings.selectors.rounds import stage_of
+from apps.pairings.selectors.stages import stage_of
 from apps.pairings.standings import _compute_and_keep, refresh_standings
+from apps.rules.field import Field
 from apps.rules.pairing import pair_round
 from apps.rules.results_file import AsPaired, as_paired_to_json
 from scripts.services import free_port
@@ -95,10 +97,11 @@ def test_players_who_drop_while_the_round_is_computed_are_left_out(open_event, m
 def test_a_round_stores_what_is_needed_to_replay_it(open_event):
     desk = open_event(11)
     desk.play(2)
-    field = jobs.field_for(desk.event, stage_of(desk.event), 3)
+    (play,) = plays_of(desk.event, stage_of(desk.event))
+    field = Field.of(play.records, play.present, rounds_after=1)
     desk.pair()
     stored = desk.progress.round
-    assert stored.as_paired == as_paired_to_json(AsPaired(field, pair_round(field, stored.seed), "1"))
+    assert stored.as_paired == [as_paired_to_json(AsPaired(field, pair_round(field, stored.seed), "1"))]
 
 
 def test_a_burst_of_results_costs_one_standings_job(open_event, request):
@@ -108,7 +111,7 @@ def test_a_burst_of_results_costs_one_standings_job(open_event, request):
     desk.enter_all()
     assert sent == [(broker.REFRESH_STANDINGS, desk.event.pk)]
     refresh_standings(desk.event.pk)
-    assert StandingsCache.objects.get().revision == desk.event.standings_revision
+    assert StandingsCache.objects.get(stage__number=1).revision == desk.event.standings_revision
 
 
 def test_a_slow_standings_job_never_replaces_a_newer_one(desk):
@@ -116,7 +119,7 @@ def test_a_slow_standings_job_never_replaces_a_newer_one(desk):
     desk.enter_all()
     refresh_standings(desk.event.pk)
     _compute_and_keep(seen_by_the_slow_job, stage_of(desk.event))
-    assert StandingsCache.objects.get().revision == desk.event.standings_revision
+    assert StandingsCache.objects.get(stage__number=1).revision == desk.event.standings_revision
 
 
 def test_pairing_never_reads_the_cached_standings(desk):

@@ -20,7 +20,7 @@ from tests.desk import everything_stored
             "Owl, the Wise\n2.5次元\n-Zero-\n007\n髙橋　一",
             ["Owl, the Wise", "2.5次元", "-Zero-", "007", "髙橋　一"],
         ),
-        ("1\t白熊\tしろくま\n\t\t\n2\tLynx\t", ["白熊", "Lynx"]),
+        ("No.\t名前\tふりがな\n1\t白熊\tしろくま\n\t\t\n2\tLynx\t", ["白熊", "Lynx"]),
     ],
 )
 def test_a_pasted_list_reads_as_its_names(text, expected):
@@ -33,9 +33,15 @@ def test_a_second_column_is_the_reading_and_a_third_is_refused():
         read_typed_list("Lynx\n白熊\tしろくま\t090")
 
 
+def test_several_names_on_one_line_are_refused():
+    with pytest.raises(Invalid, match="Line 1 looks like several names"):
+        read_typed_list("太郎、次郎、三郎")
+
+
 def test_search_ignores_width_case_kana_type_and_spaces():
     assert search_key("ﾀﾞｲｽｹ") == search_key("だいすけ") == search_key("ダイ　スケ") != search_key("たいすけ")
     assert search_key("ＺＯË") == search_key("zoe")
+    assert search_key("髙橋") == search_key("高橋")
 
 
 def test_names_sort_by_their_reading():
@@ -48,7 +54,7 @@ def test_names_sort_by_their_reading():
         ("白熊", "しろくま"),
         ("ﾀﾇｷ", ""),
     ]
-    assert sorted(names[::-1], key=lambda name: sort_key(*name)) == names
+    assert sorted(set(names), key=lambda name: sort_key(*name)) == names
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 
 from apps.events.models import Event
 from apps.events.refusals import Invalid, NeedsReason, Stale
+from apps.pairings.event_settings import SETTINGS, SettingRows
 from apps.pairings.selectors.progress import Step
-from apps.pairings.selectors.rounds import stage_of
-from apps.pairings.setup import SETTING_FIELDS, change_settings, settings_of
+from apps.pairings.setup import change_settings
 from apps.rules import profiles
 from apps.rules.results_file import FilePlayer
 from apps.rules.simulator import Chances, simulate
@@ -19,7 +19,7 @@ from tests.rules.notation import event
 @pytest.mark.rule("3.4")
 def test_a_name_and_a_date_give_acgs_defaults(open_event):
     created = open_event().event
-    values = settings_of(created, stage_of(created))
+    values = SettingRows.of(created).values()
     assert created.regulation.scoring == profiles.ACG.scoring
     assert (values["win_rate_floor"], values["match_format"], values["minutes"]) == ("0.33", "one_game", 25)
     assert created.slug == "friday-night-2027-01-08"
@@ -30,7 +30,7 @@ def test_events_of_one_name_get_addresses_of_their_own(open_event):
 
 
 def test_every_setting_is_on_the_settings_page():
-    assert sorted(name for names in SECTIONS.values() for name in names) == sorted(SETTING_FIELDS)
+    assert sorted(name for names in SECTIONS.values() for name in names) == sorted(SETTINGS)
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,21 @@ from apps.pairings.setup import change_settings
 from tests.desk import everything_stored
 
 PUBLIC = {
-    *(f"e/<slug>/{path}" for path in ("", "pairings/", "standings/", "about/", "players/<entry_id>/")),
+    *(
+        f"e/<slug>/{path}"
+        for path in ("", "pairings/", "standings/", "bracket/", "about/", "players/<entry_id>/")
+    ),
     *(
         f"api/v1/events/<slug>/{path}"
-        for path in ("", "standings/", "players/", "players/<player_id>/", "rounds/", "rounds/<number>/")
+        for path in (
+            "",
+            "standings/",
+            "players/",
+            "players/<player_id>/",
+            "bracket/",
+            "rounds/",
+            "rounds/<number>/",
+        )
     ),
 }
 
@@ -75,7 +86,7 @@ def test_the_ids_of_one_event_open_nothing_through_another(desk, open_event):
         if route.startswith("api/"):
             for send, body in (
                 (api.post, {}),
-                (api.put, {"result": "a"}),
+                (api.put, {"attended": True} if "attendance" in route else {"result": "a"}),
                 (api.patch, {"name": "X"}),
                 (api.delete, None),
             ):

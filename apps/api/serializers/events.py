@@ -4,16 +4,24 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Output, ReasonSerializer
 from apps.api.serializers.rounds import JobSerializer
+from apps.pairings.event_settings import SETTINGS
+from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
 from apps.pairings.selectors.progress import Ending, Step
-from apps.pairings.setup import RUNNABLE_GAMES, SETTING_FIELDS
+from apps.rules.results_file import MAX_PLAYERS
 
 
 def _setting_fields(*, required: tuple[str, ...] | None) -> dict[str, Any]:
     """From the models' own fields. None makes every one required, as in a response."""
     builder: serializers.ModelSerializer[Any] = serializers.ModelSerializer()
     fields = {}
-    for name, model_field in SETTING_FIELDS.items():
-        kind, options = builder.build_standard_field(name, model_field)
+    for name, setting in SETTINGS.items():
+        kind, options = builder.build_standard_field(name, setting.field)
+        options["label"] = setting.label
+        if setting.choices:
+            options |= {
+                "choices": [choice for choice in setting.choices if choice[0]],
+                "allow_blank": "" in dict(setting.choices),
+            }
         options.pop("default", None)
         options["required"] = required is None or name in required
         fields[name] = kind(**options)
@@ -30,8 +38,6 @@ class EventSummarySerializer(Output):
 
 
 class EventSerializer(EventSummarySerializer):
-    kind = serializers.CharField()
-    format = serializers.CharField()
     revision = serializers.IntegerField(help_text="Send it back with a change, to be told if it is stale.")
     warnings = serializers.ListField(child=serializers.CharField())
 
@@ -41,10 +47,26 @@ class EventSerializer(EventSummarySerializer):
 
 class NewEventSerializer(ReasonSerializer):
     slug = serializers.CharField(required=False, help_text="Made from the name and the date if left out.")
+    preset = serializers.ChoiceField(
+        [*PRESETS, LAST_TIME], required=False, help_text="Any other value overrides it."
+    )
     game = serializers.ChoiceField(list(RUNNABLE_GAMES), required=False)
 
     def get_fields(self) -> dict[str, Any]:
         return _setting_fields(required=("name", "date")) | super().get_fields()
+
+
+class PlanSerializer(NewEventSerializer):
+    players = serializers.IntegerField(min_value=2, max_value=MAX_PLAYERS)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | _setting_fields(required=())
+
+
+class EstimateSerializer(Output):
+    rounds = serializers.IntegerField(allow_null=True, help_text="Null where the format has no set number.")
+    minutes = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField()
 
 
 class EventChangeSerializer(ReasonSerializer):
@@ -63,6 +85,9 @@ class FinishSerializer(ReasonSerializer):
 
 class ProgressSerializer(Output):
     step = serializers.ChoiceField([step.value for step in Step], help_text="The one next step.")
+    stage = serializers.IntegerField(source="stage.number", help_text="2 is the top cut.")
+    problem = serializers.CharField(help_text="Why the plan cannot work with these players, or empty.")
+    warnings = serializers.ListField(child=serializers.CharField())
     round = serializers.IntegerField(source="round.number", allow_null=True)
     planned_rounds = serializers.IntegerField(allow_null=True)
     active_players = serializers.IntegerField()

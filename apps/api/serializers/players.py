@@ -11,6 +11,7 @@ class PlayerSerializer(Output):
     name = serializers.CharField()
     reading = serializers.CharField()
     dropped = serializers.BooleanField()
+    attended = serializers.BooleanField()
 
 
 class NewPlayerSerializer(Input):
@@ -40,8 +41,18 @@ class PlayerChangeSerializer(ReasonSerializer):
     reading = serializers.CharField(required=False, allow_blank=True)
 
 
+class AttendanceSerializer(ReasonSerializer):
+    attended = serializers.BooleanField()
+
+
 class StandingSerializer(Output):
+    """With a top cut, `rank` is the final place and the other figures are the qualifier's."""
+
     rank = serializers.IntegerField()
+    group = serializers.IntegerField(
+        allow_null=True, help_text="Where `rank` is within one of several groups."
+    )
+    in_top_cut = serializers.BooleanField()
     player = serializers.IntegerField()
     name = serializers.CharField()
     points = serializers.IntegerField()

@@ -4,10 +4,13 @@ from apps.api.serializers.common import Input, Output, ReasonSerializer
 from apps.api.serializers.players import PlayerSerializer
 from apps.pairings.models import Match, PairingJob
 from apps.rules.field import Reason
+from apps.rules.play import Purpose
 from apps.rules.results import Outcome
 
 OUTCOMES = [outcome.value for outcome in Outcome]
 REPORTED_OUTCOMES = [outcome for outcome in OUTCOMES if outcome != Outcome.BYE]
+MATCH_KINDS = Match.Kind.values
+PURPOSES = [purpose.value for purpose in Purpose]
 REASONS = [reason.value for reason in Reason]
 
 
@@ -27,18 +30,25 @@ class MatchSerializer(Output):
     id = serializers.IntegerField()
     round = serializers.IntegerField(source="round_number")
     table = serializers.IntegerField(allow_null=True)
-    kind = serializers.ChoiceField(Match.Kind.values)
+    kind = serializers.ChoiceField(MATCH_KINDS)
     version = serializers.IntegerField(help_text="Send it back with a result.")
     a = SeatSerializer()
     b = SeatSerializer(allow_null=True)
     result = serializers.ChoiceField(OUTCOMES, source="outcome", allow_null=True)
     games = GamesSerializer(source="score", allow_null=True)
+    advances = serializers.IntegerField(
+        allow_null=True, help_text="In a drawn knockout match: 0 for `a`, 1 for `b`."
+    )
+    has_ended = serializers.BooleanField(help_text="At a casual event, a match can end without a result.")
+    group = serializers.IntegerField(allow_null=True)
+    slot = serializers.CharField(help_text="Its box in the bracket, or empty.")
     reasons = serializers.ListField(child=serializers.ChoiceField(REASONS))
     explanation = serializers.CharField()
 
 
 class PairedSeatSerializer(SeatSerializer):
-    points_before = serializers.IntegerField()
+    points_before = serializers.IntegerField(allow_null=True)
+    seed = serializers.IntegerField(allow_null=True)
 
 
 class PairedMatchSerializer(MatchSerializer):
@@ -49,6 +59,8 @@ class PairedMatchSerializer(MatchSerializer):
 class RoundSummarySerializer(Output):
     id = serializers.IntegerField(help_text="Tells one draft of a round from the next.")
     number = serializers.IntegerField()
+    stage = serializers.IntegerField(source="stage.number")
+    purpose = serializers.ChoiceField(PURPOSES)
     state = serializers.ChoiceField(["draft", "running", "closed"])
     match_format = serializers.CharField()
     minutes = serializers.IntegerField()
@@ -78,10 +90,18 @@ class PairSerializer(ReasonSerializer):
         default=False, help_text="Publish it at once, with no draft to review."
     )
     extra = serializers.BooleanField(default=False, help_text="Go one round past the planned number.")
+    purpose = serializers.ChoiceField(
+        PURPOSES,
+        default=Purpose.REGULAR.value,
+        help_text="`level` pairs those level on `level_points`; `tie`, those tied on the cut's line.",
+    )
+    level_points = serializers.ListField(
+        child=serializers.IntegerField(min_value=0), required=False, max_length=1000
+    )
 
 
 class DraftSerializer(ReasonSerializer):
-    id = serializers.IntegerField(required=False, help_text="The draft that you reviewed.")
+    id = serializers.IntegerField(required=False, help_text="The round as you saw it.")
 
 
 class ClearResultSerializer(ReasonSerializer):

@@ -11,9 +11,11 @@ from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import access_to, events_staffed_by, events_visible_to, log_of, organization_to_use
 from apps.pairings.ending import finish_event, reopen_event
+from apps.pairings.event_settings import SettingRows
+from apps.pairings.presets import rows_for
 from apps.pairings.selectors.progress import progress_of
-from apps.pairings.selectors.rounds import stage_of
-from apps.pairings.setup import change_settings, create_event, settings_of
+from apps.pairings.setup import change_settings, create_event
+from apps.pairings.wording import describe_estimate
 from apps.rules.results_file import parse_results
 from apps.workflows.importing import import_results
 from apps.workflows.log_text import log_lines
@@ -23,11 +25,8 @@ _TAG = extend_schema(tags=["events"])
 
 def _event_response(request: Request, slug: str, status: int = 200) -> Response:
     event = access_to(slug, request.user).event
-    stage = stage_of(event)
-    shown = settings_of(event, stage) | shapes.EventSummarySerializer(event).data
+    shown = SettingRows.of(event).values() | shapes.EventSummarySerializer(event).data
     shown |= {
-        "kind": event.regulation.kind,
-        "format": stage.format,
         "revision": event.notice_revision,
         "warnings": event.regulation.warnings,
     }
@@ -59,6 +58,25 @@ class Events(EventView):
         return _event_response(
             request, create_event(caller, organization_to_use(self.user), values)["slug"], 201
         )
+
+
+@_TAG
+class Estimates(View):
+    @extend_schema(
+        operation_id="estimate_event",
+        summary="How many rounds and minutes a plan takes. Nothing is saved",
+        request=shapes.PlanSerializer,
+        responses=shapes.EstimateSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        _, values = self.read(shapes.PlanSerializer)
+        players = values.pop("players")
+        values.pop("slug", None)
+        with refusing_bad_values():
+            rows = rows_for(organization_to_use(self.user), values)
+        rows.check(players)
+        rounds, minutes = (estimate := rows.plan(players).estimate(players)) or (None, None)
+        return Response({"rounds": rounds, "minutes": minutes, "text": describe_estimate(estimate, players)})
 
 
 @_TAG

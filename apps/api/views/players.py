@@ -1,4 +1,5 @@
-from drf_spectacular.utils import extend_schema
+from django.utils.translation import gettext
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,12 +9,13 @@ from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
 from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
+from apps.events.refusals import Missing
 from apps.pairings import roster
-from apps.pairings.selectors.rounds import stage_of
+from apps.pairings.selectors.stages import public_stages
 from apps.pairings.selectors.tables import record_of
 from apps.pairings.standings import standings_of
 from apps.players.selectors import entry_in, players_of
-from apps.players.services import Duplicates, rename_player
+from apps.players.services import Duplicates, mark_attendance, rename_player
 from apps.players.typed_list import NewPlayer, read_typed_list
 
 _TAG = extend_schema(tags=["players"])
@@ -109,20 +111,39 @@ class BringBack(EventView):
 
 
 @_TAG
+class Attendance(EventView):
+    @extend_schema(
+        operation_id="mark_attendance",
+        summary="Mark a player as present or not",
+        request=shapes.AttendanceSerializer,
+        responses=PlayerRecordSerializer,
+    )
+    def put(self, request: Request, slug: str, player_id: int) -> Response:
+        event = self.access(Action.MANAGE_PLAYERS).event
+        caller, given = self.read(shapes.AttendanceSerializer)
+        mark_attendance(caller, event, player_id, **given)
+        return _player_response(event, player_id)
+
+
+@_TAG
 class Standings(EventView):
     @extend_schema(
         operation_id="list_standings",
         summary="Every row, best first",
+        parameters=[OpenApiParameter("stage", int, description="1 for the qualifier alone.")],
         responses=list_of(shapes.StandingSerializer),
     )
     def get(self, request: Request, slug: str) -> Response:
         event = self.access().event
+        stages = {str(stage.number): stage for stage in public_stages(event)}
+        if (stage := stages.get(request.query_params.get("stage", max(stages)))) is None:
+            raise Missing(gettext("That stage has not begun."))
         first, second = event.profile.tiebreakers.keys
         rows = [
             {"rank": row.rank, "player": row.player.id, "name": row.player.name, "points": row.points}
             | {first: row.first, second: row.second}
             | {"wins": row.wins, "losses": row.losses, "draws": row.draws, "byes": row.byes}
-            | {"dropped": row.player.dropped}
-            for row in standings_of(event, stage_of(event))
+            | {"dropped": row.player.dropped, "group": row.group, "in_top_cut": row.in_top_cut}
+            for row in standings_of(event, stage)
         ]
         return Response({"results": rows})

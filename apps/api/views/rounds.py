@@ -15,6 +15,7 @@ from apps.pairings.models import PairingJob
 from apps.pairings.selectors.rounds import round_in, rounds_of
 from apps.pairings.selectors.tables import match_in, table_of, tables_of
 from apps.rules.match_formats import GameScore
+from apps.rules.play import Purpose
 from apps.rules.results import Outcome
 
 _TAG = extend_schema(tags=["rounds"])
@@ -26,13 +27,13 @@ def _round_response(access: Access, number: int) -> Response:
     return Response({**shapes.RoundSummarySerializer(round_).data, "matches": matches.data})
 
 
-def _job_response(event: Event, job_id: int, status: int = 200) -> Response:
+def job_response(event: Event, job_id: int, status: int = 200) -> Response:
     if job := PairingJob.objects.filter(stage__event=event, pk=job_id).first():
         return Response(shapes.JobSerializer(job).data, status)
     raise Missing(gettext("There is no such job."))
 
 
-def _match_response(event: Event, match_id: int) -> Response:
+def match_response(event: Event, match_id: int) -> Response:
     return Response(shapes.PairedMatchSerializer(table_of(event, match_in(event, match_id))).data)
 
 
@@ -58,14 +59,15 @@ class Rounds(EventView):
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.RUN_ROUNDS).event
         caller, given = self.read(shapes.PairSerializer)
-        return _job_response(event, rounds.pair_next_round(caller, event, **given)["job"], 202)
+        given["purpose"] = Purpose(given["purpose"])
+        return job_response(event, rounds.pair_next_round(caller, event, **given)["job"], 202)
 
 
 @_TAG
 class Job(EventView):
     @extend_schema(operation_id="get_job", summary="A pairing job", responses=shapes.JobSerializer)
     def get(self, request: Request, slug: str, job_id: int) -> Response:
-        return _job_response(self.access(Action.RUN_ROUNDS).event, job_id)
+        return job_response(self.access(Action.RUN_ROUNDS).event, job_id)
 
 
 @_TAG
@@ -108,6 +110,21 @@ class Discard(EventView):
 
 
 @_TAG
+class Withdraw(EventView):
+    @extend_schema(
+        operation_id="withdraw_round",
+        summary="Take back a published round that has no result",
+        request=shapes.DraftSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        event = self.access(Action.RUN_ROUNDS).event
+        caller, given = self.read(shapes.DraftSerializer)
+        rounds.withdraw_round(caller, event, number, given.get("id"))
+        return Response(status=204)
+
+
+@_TAG
 class Close(EventView):
     @extend_schema(
         operation_id="close_round",
@@ -135,14 +152,15 @@ class Result(EventView):
         outcome = Outcome(given["result"]) if "result" in given else None
         score = GameScore(**given["games"]) if given.get("games") else None
         results.enter_result(caller, event, match_id, given["version"], outcome, score)
-        return _match_response(event, match_id)
+        return match_response(event, match_id)
 
 
 @_TAG
 class ClearResult(EventView):
     @extend_schema(
         operation_id="clear_result",
-        summary="Open a table again",
+        summary="Clear a result",
+        description="Opens the table again. Where tables run by themselves, ends the match without a result.",
         request=shapes.ClearResultSerializer,
         responses=shapes.PairedMatchSerializer,
     )
@@ -150,4 +168,4 @@ class ClearResult(EventView):
         event = self.access(Action.ENTER_RESULT).event
         caller, given = self.read(shapes.ClearResultSerializer)
         results.clear_result(caller, event, match_id, given["version"])
-        return _match_response(event, match_id)
+        return match_response(event, match_id)

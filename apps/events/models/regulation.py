@@ -34,6 +34,21 @@ class Regulation(models.Model):
 
     class Kind(models.TextChoices):
         TOURNAMENT = "tournament", _("Tournament")
+        MEETUP = "meetup", _("Casual meetup")
+        WORKSHOP = "workshop", _("Workshop")
+        OTHER = "other", _("Other event")
+
+    class Decider(models.TextChoices):
+        LOT = "lot", _("A lot")
+        HIGHER_SEED = "higher_seed", _("The higher seed goes on")
+        BOTH_OUT = "both_out", _("Both lose (a final goes to a lot)")
+
+    class Places(models.IntegerChoices):
+        FINAL = 2, _("None")
+        THIRD = 4, _("Third place")
+        EIGHTH = 8, _("Down to 8th place")
+        SIXTEENTH = 16, _("Down to 16th place")
+        ALL = MAX_PLAYERS, _("Every place")
 
     class Overtime(models.TextChoices):
         NONE = "none", _("The match is a draw")
@@ -74,6 +89,12 @@ class Regulation(models.Model):
     )
     overtime_capped = models.BooleanField(_("A draw 10 minutes after regular time"), default=False)
 
+    decider = models.CharField(
+        _("A drawn knockout match"), max_length=32, choices=Decider, default=Decider.LOT
+    )
+    places_played = models.PositiveIntegerField(_("Placement matches"), choices=Places, default=Places.FINAL)
+    draw_is_loss = models.BooleanField(_("A draw counts as a loss toward elimination"), default=False)
+
     capacity = models.PositiveIntegerField(
         _("Capacity"),
         null=True,
@@ -97,6 +118,10 @@ class Regulation(models.Model):
     schedule = models.TextField(_("Schedule"), blank=True, validators=_TEXT)
     prizes = models.TextField(_("Prizes"), blank=True, validators=_TEXT)
     other_rules = models.TextField(_("Other event rules"), blank=True, validators=_TEXT)
+
+    @property
+    def is_competitive(self) -> bool:
+        return self.kind == self.Kind.TOURNAMENT  # §3.1
 
     @property
     def scoring(self) -> Scoring:

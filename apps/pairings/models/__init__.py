@@ -1,5 +1,18 @@
 from apps.pairings.models.matches import Game, Match, Result, Seat
-from apps.pairings.models.stages import Group, Round, Stage
+from apps.pairings.models.rounds import Round
+from apps.pairings.models.stages import Group, Lot, Member, Stage
 from apps.pairings.models.work import PairingJob, StandingsCache
 
-__all__ = ["Game", "Group", "Match", "PairingJob", "Result", "Round", "Seat", "Stage", "StandingsCache"]
+__all__ = [
+    "Game",
+    "Group",
+    "Lot",
+    "Match",
+    "Member",
+    "PairingJob",
+    "Result",
+    "Round",
+    "Seat",
+    "Stage",
+    "StandingsCache",
+]

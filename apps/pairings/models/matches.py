@@ -1,10 +1,12 @@
 from django.db import models
 
-from apps.pairings.models.stages import Group, Round
+from apps.pairings.models.rounds import Round
+from apps.pairings.models.stages import Group
 from apps.players.models import Entry
 from apps.rules.results import Outcome
 
 _LIVE = models.Q(voided_at=None)
+_IN_USE = models.Q(voided_at=None, ended_at=None)
 
 
 class Match(models.Model):
@@ -17,14 +19,17 @@ class Match(models.Model):
     group = models.ForeignKey(Group, models.PROTECT, related_name="matches")
     table = models.PositiveIntegerField(null=True)  # a bye has none
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLAYED)
+    slot = models.CharField(max_length=64, blank=True)  # its place in a knockout
     reasons = models.JSONField(default=list)
     # The event's results revision when this match last changed. It tells a stale screen, and what to send it.
     version = models.PositiveBigIntegerField(default=0)
+    # Only where results are optional. It frees the table, which may see many matches in one round.
+    ended_at = models.DateTimeField(null=True)
     voided_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["round", "table"], condition=_LIVE, name="one_match_a_table")
+            models.UniqueConstraint(fields=["round", "table"], condition=_IN_USE, name="one_match_a_table")
         ]
 
 
@@ -36,12 +41,13 @@ class Seat(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="seats")
     position = models.PositiveSmallIntegerField()
     side = models.CharField(max_length=16, blank=True)  # for games whose two players have different roles
+    ended_at = models.DateTimeField(null=True)  # the match's, for the constraint
     voided_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["round", "entry"], condition=_LIVE, name="one_seat_a_player_a_round"
+                fields=["round", "entry"], condition=_IN_USE, name="one_seat_a_player_a_round"
             ),
             models.UniqueConstraint(fields=["match", "position"], condition=_LIVE, name="one_player_a_seat"),
         ]
@@ -52,6 +58,9 @@ class Result(models.Model):
 
     match = models.ForeignKey(Match, models.PROTECT, related_name="results")
     outcome = models.CharField(max_length=16, choices=[(outcome.value, outcome.value) for outcome in Outcome])
+    advances = models.PositiveSmallIntegerField(
+        null=True
+    )  # the seat that the decider chose in a drawn knockout
     points = models.JSONField(null=True)  # only where an imported outcome does not give them
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)

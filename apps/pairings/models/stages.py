@@ -1,38 +1,112 @@
+import secrets
+from typing import Any
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from apps.events.models import Event
-from apps.rules.match_formats import BEST_OF_THREE, MATCH_FORMATS, ONE_GAME, MatchFormat
+from apps.players.models import Entry
+from apps.rules.formats import FORMATS, Format
+from apps.rules.match_formats import BEST_OF_THREE, MATCH_FORMATS, ONE_GAME, ONE_GAME_ADJUSTED, MatchFormat
+from apps.rules.play import Purpose
+from apps.rules.results_file import MAX_PLAYERS
 from apps.rules.rounds import MAX_ROUNDS
+from apps.rules.scoring import MAX_POINTS
 
-MATCH_FORMAT_CHOICES = [(ONE_GAME.key, _("One game")), (BEST_OF_THREE.key, _("Best of three"))]
+MATCH_FORMAT_CHOICES = [
+    (ONE_GAME.key, _("One game")),
+    (ONE_GAME_ADJUSTED.key, _("One game with deck adjustment")),
+    (BEST_OF_THREE.key, _("Best of three")),
+]
+FORMAT_CHOICES = [
+    ("swiss", _("Swiss")),
+    ("single_bracket", _("Single elimination, fixed bracket")),
+    ("single_redrawn", _("Single elimination, drawn each round")),
+    ("double_elimination", _("Double elimination, paired by points")),
+    ("double_bracket", _("Double elimination, with brackets")),
+    ("round_robin", _("Round robin")),
+    ("free_play", _("Free play")),
+    ("random", _("Random pairing")),
+    ("winner_stays", _("Winner stays")),
+    ("loser_stays", _("Loser stays")),
+    ("none", _("No matches")),
+]
+PURPOSE_CHOICES = [(purpose.value, purpose.value) for purpose in Purpose]
+
+
+def _between(least: int, most: int) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def new_seed() -> int:
+    """Small enough for a JSON number. Nobody chooses one."""
+    return secrets.randbits(48)
 
 
 class Stage(models.Model):
-    """A part of an event with one format and standings of its own."""
+    """A part of an event with one format and standings of its own. A top cut is stage 2."""
 
-    class Format(models.TextChoices):
-        SWISS = "swiss", _("Swiss")
+    class Seeding(models.TextChoices):
+        LOT = "lot", _("By lot")
+        SEEDED = "seeded", _("Seeded")
+        BY_HAND = "by_hand", _("By hand")
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="stages")
     number = models.PositiveSmallIntegerField()
-    format = models.CharField(_("Format"), max_length=32, choices=Format, default=Format.SWISS)
+    # Empty in stage 2: the event has no top cut.
+    format = models.CharField(_("Format"), max_length=32, choices=FORMAT_CHOICES, blank=True)
     match_format = models.CharField(_("Match format"), max_length=32, choices=MATCH_FORMAT_CHOICES)
-    minutes = models.PositiveSmallIntegerField(
-        _("Minutes for a match"), validators=[MinValueValidator(1), MaxValueValidator(600)]
-    )
-    # Empty: as recommended for the players, and settled when round 1 is published.
+    minutes = models.PositiveSmallIntegerField(_("Minutes for a match"), validators=_between(1, 600))
     planned_rounds = models.PositiveSmallIntegerField(
-        _("Number of rounds"),
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_ROUNDS)],
+        _("Number of rounds"), null=True, blank=True, validators=_between(1, MAX_ROUNDS)
     )
+    # What was recommended when round 1 was published, so that a drop does not shorten the event.
+    recommended_rounds = models.PositiveSmallIntegerField(null=True, blank=True)
     open_ended = models.BooleanField(_("No set number of rounds"), default=False)
+    ends_at_one_unbeaten = models.BooleanField(
+        _("End once at most one player has won every match"), default=False
+    )
+    group_count = models.PositiveSmallIntegerField(_("Groups"), default=1, validators=_between(1, 1024))
+    seeding = models.CharField(
+        _("Placing in the bracket or the groups"), max_length=16, choices=Seeding, default=Seeding.LOT
+    )
+    table_count = models.PositiveSmallIntegerField(
+        _("Number of tables"), default=4, validators=_between(1, 2000)
+    )
+    streak_cap = models.PositiveSmallIntegerField(
+        _("Most matches in a row at a table"), null=True, blank=True, validators=_between(1, 100)
+    )
+    cut_size = models.PositiveIntegerField(
+        _("Players in the top cut"), null=True, blank=True, validators=_between(2, MAX_PLAYERS)
+    )
+    cut_points = models.PositiveIntegerField(
+        _("Or everyone with at least these points"), null=True, blank=True, validators=_between(1, MAX_POINTS)
+    )
+    lot_seed = models.BigIntegerField(default=new_seed)  # for seeding and for drawn knockout matches
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_stage_a_number")]
+
+    @property
+    def rules(self) -> Format:
+        return FORMATS[self.format]
+
+    @property
+    def match_rules(self) -> MatchFormat:
+        return MATCH_FORMATS[self.match_format]
+
+    @property
+    def is_top_cut(self) -> bool:
+        return self.number > 1
+
+    @property
+    def uses_seeding(self) -> bool:
+        return not self.is_top_cut and (self.rules.is_seeded or self.group_count > 1)
+
+    @property
+    def is_placed_by_hand(self) -> bool:
+        return self.uses_seeding and self.seeding == self.Seeding.BY_HAND and "by_hand" in self.rules.options
 
 
 class Group(models.Model):
@@ -45,64 +119,30 @@ class Group(models.Model):
         constraints = [models.UniqueConstraint(fields=["stage", "number"], name="one_group_a_number")]
 
 
-class RoundQuerySet(models.QuerySet["Round"]):
-    def live(self) -> "RoundQuerySet":
-        return self.filter(voided_at=None)
+class Member(models.Model):
+    """An entry's place in a stage. A stage has begun once it has members."""
 
-    def published(self) -> "RoundQuerySet":
-        return self.live().exclude(published_at=None)
-
-
-class RoundManager(models.Manager["Round"]):
-    def get_queryset(self) -> RoundQuerySet:
-        return RoundQuerySet(self.model, using=self._db).defer("as_paired")  # it grows with the field
-
-    def live(self) -> RoundQuerySet:
-        return self.get_queryset().live()
-
-    def published(self) -> RoundQuerySet:
-        return self.get_queryset().published()
-
-
-class Round(models.Model):
-    event = models.ForeignKey(Event, models.PROTECT, related_name="rounds")
-    stage = models.ForeignKey(Stage, models.PROTECT, related_name="rounds")
-    number = models.PositiveSmallIntegerField()  # runs through the whole event
-    # Fixed at publication: a running round's format and length cannot change (§3.4).
-    match_format = models.CharField(max_length=32, choices=MATCH_FORMAT_CHOICES)
-    minutes = models.PositiveSmallIntegerField()
-
-    seed = models.BigIntegerField(null=True)
-    digest = models.CharField(max_length=64, blank=True)
-    as_paired = models.JSONField(null=True)  # in the results file's shape, with entry ids
-    notes = models.JSONField(default=list)
-
-    created_at = models.DateTimeField(auto_now_add=True)
-    published_at = models.DateTimeField(null=True)
-    closed_at = models.DateTimeField(null=True)
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="members")
+    group = models.ForeignKey(Group, models.PROTECT, related_name="members")
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="memberships")
+    seed = models.PositiveIntegerField()
+    arrived_at = models.DateTimeField()  # the place in a queue
+    declined_at = models.DateTimeField(null=True)  # gave up a place in the top cut
     voided_at = models.DateTimeField(null=True)
-
-    objects = RoundManager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["event", "number"], condition=models.Q(voided_at=None), name="one_live_round_a_number"
+                fields=["stage", "entry"], condition=models.Q(voided_at=None), name="one_place_a_stage"
             )
         ]
 
-    @property
-    def is_draft(self) -> bool:
-        return self.published_at is None
 
-    @property
-    def is_running(self) -> bool:
-        return self.published_at is not None and self.closed_at is None
+class Lot(models.Model):
+    """Settles a tie on the line of the cut, once (appendix 順位の算出方法)."""
 
-    @property
-    def state(self) -> str:
-        return "draft" if self.is_draft else "running" if self.is_running else "closed"
-
-    @property
-    def match_rules(self) -> MatchFormat:
-        return MATCH_FORMATS[self.match_format]
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="lots")
+    rounds_played = models.PositiveSmallIntegerField()  # a further regular round makes it moot
+    entry_ids = models.JSONField()  # in the order drawn
+    seed = models.BigIntegerField(null=True)  # null for a physical draw
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -3,7 +3,9 @@
 from django.db import models
 from django.utils import timezone
 
-from apps.pairings.models.stages import Round, Stage
+from apps.pairings.models.rounds import Round
+from apps.pairings.models.stages import PURPOSE_CHOICES, Stage
+from apps.rules.play import Purpose
 
 
 class PairingJob(models.Model):
@@ -16,12 +18,14 @@ class PairingJob(models.Model):
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="jobs")
     round_number = models.PositiveSmallIntegerField()
+    purpose = models.CharField(max_length=16, choices=PURPOSE_CHOICES, default=Purpose.REGULAR.value)
+    level_points = models.JSONField(default=list)
     publish = models.BooleanField()
     seed = models.BigIntegerField()  # kept through retries, so that a failure draws no new lot
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
     lease_until = models.DateTimeField()
     digest = models.CharField(max_length=64, blank=True)
-    round = models.OneToOneField(Round, models.PROTECT, null=True, related_name="job")
+    round = models.ForeignKey(Round, models.PROTECT, null=True, related_name="jobs")
     created_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
 

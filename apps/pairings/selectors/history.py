@@ -1,18 +1,19 @@
 """Turns stored matches into the rules engine's input. Its player ids are entry ids as strings."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import F, FilteredRelation, Q
+from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
-from apps.pairings.models import Match, Seat, Stage
-from apps.pairings.selectors.rounds import planned_rounds
+from apps.pairings.models import Match, Round, Seat, Stage
+from apps.pairings.selectors.stages import lineup_of, members_of, options_of
 from apps.players.models import Entry
-from apps.rules.field import Field
+from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.results import MatchResult, Outcome
-from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, tally
 
 
@@ -26,45 +27,81 @@ def as_result(kind: str, outcome: str, players: list[str], points: list[int] | N
     return MatchResult(present, None, Outcome.BYE, absent, given)
 
 
-def results_of(
-    stage_id: int, *, before: int | None = None, of: Collection[int] | None = None
-) -> list[MatchResult]:
-    """Every accepted result of the published rounds, in one query so that it is of one moment."""
-    seats = Seat.objects.filter(voided_at=None, round__stage=stage_id, round__published_at__isnull=False)
-    if before is not None:
-        seats = seats.filter(round__number__lt=before)
-    if of is not None:
-        seats = seats.filter(match__in=Seat.objects.filter(entry__in=of, voided_at=None).values("match"))
-    rows = (
-        seats.annotate(
-            accepted=FilteredRelation("match__results", condition=Q(match__results__voided_at=None))
-        )
-        .annotate(outcome=F("accepted__outcome"), points=F("accepted__points"))
-        .filter(outcome__isnull=False)
-        .order_by("match_id", "position")
-        .values_list("match_id", "entry_id", "match__kind", "outcome", "points")
+def plays_of(event: Event, stage: Stage) -> list[Play]:
+    """One for each group, from the published rounds."""
+    rounds = list(
+        Round.objects.published().filter(stage=stage).order_by("number").values_list("id", "purpose")
     )
-    results = []
-    for _, match_rows in groupby(rows, key=itemgetter(0)):
-        seated = list(match_rows)
-        _, _, kind, outcome, points = seated[0]
-        results.append(as_result(kind, outcome, [str(row[1]) for row in seated], points))
-    return results
+    played = list(_bouts(Seat.objects.filter(round__in=[round_id for round_id, _ in rounds])))
+    lineup = lineup_of(stage)
+    dropped = (
+        Entry.objects.live().filter(event=event).exclude(dropped_at=None).values_list("id", "dropped_at")
+    )
+    left = {str(entry_id): _tick(at) for entry_id, at in dropped if at}
+    arrivals = members_of(stage).values_list("entry_id", "arrived_at") if stage.rules.is_continuous else ()
+    arrived = {str(entry_id): _tick(at) for entry_id, at in sorted(arrivals)}
+
+    groups = [{str(entry_id): seed for entry_id, seed in seeds.items()} for seeds in lineup]
+    group_of = {player: index for index, seeds in enumerate(groups) for player in seeds}
+    bouts: dict[tuple[int | None, int], list[Bout]] = defaultdict(list)
+    for round_id, bout in played:
+        bouts[group_of.get(bout.a), round_id].append(bout)
+    regular = [round_id for round_id, purpose in rounds if purpose == Purpose.REGULAR]
+    # A further regular round makes earlier deciding rounds moot.
+    deciding = [
+        (round_id, Purpose(purpose)) for round_id, purpose in rounds if round_id > max(regular, default=0)
+    ]
+    options = options_of(stage, event.regulation, len(group_of.keys() - left))
+    return [
+        Play(
+            seeds=seeds,
+            scoring=event.regulation.scoring,
+            tiebreakers=event.profile.tiebreakers,
+            options=options,
+            rounds=[bouts[index, round_id] for round_id in regular],
+            left={player: left[player] for player in seeds if player in left},
+            deciding=[DecidingRound(purpose, bouts[index, round_id]) for round_id, purpose in deciding],
+            arrived=arrived,
+        )
+        for index, seeds in enumerate(groups)
+    ]
 
 
-def records_of(event: Event, stage: Stage) -> dict[str, Record]:
-    """In the order of entry."""
-    results = results_of(stage.pk)  # read first: everyone in it is then among the entries
-    entries = Entry.objects.live().filter(event=event).order_by("number").values_list("id", flat=True)
-    return tally(map(str, entries), [results], event.regulation.scoring)
-
-
-def records_among(event: Event, results: list[MatchResult]) -> dict[str, Record]:
+def records_before(event: Event, round_: Round, among: Collection[int] | None) -> dict[str, Record]:
+    """As they stood when the round was paired. With `among`, only those players' records are whole."""
+    earlier = Round.objects.published().filter(
+        stage=round_.stage_id, number__lt=round_.number, purpose=Purpose.REGULAR
+    )
+    seats = Seat.objects.filter(round__in=earlier)
+    if among is not None:
+        seats = seats.filter(match__in=Seat.objects.filter(entry__in=among, voided_at=None).values("match"))
+    results = [bout.result for _, bout in _bouts(seats) if bout.result]
     seated = {player for result in results for player in (result.a, result.b) if player}
     return tally(seated, [results], event.regulation.scoring)
 
 
-def field_for(event: Event, stage: Stage, round_number: int) -> Field:
-    active = [str(pk) for pk in Entry.objects.active().filter(event=event).values_list("id", flat=True)]
-    records = {player: Record() for player in active} | records_among(event, results_of(stage.pk))
-    return Field.of(records, active, rounds_after(round_number, planned_rounds(stage, len(active))))
+def _bouts(seats: QuerySet[Seat]) -> Iterator[tuple[int, Bout]]:
+    """With its round's id, in the order of pairing. One query, so that it is of one moment."""
+    rows = (
+        seats.filter(voided_at=None)
+        .annotate(accepted=FilteredRelation("match__results", condition=Q(match__results__voided_at=None)))
+        .annotate(
+            outcome=F("accepted__outcome"), points=F("accepted__points"), advances=F("accepted__advances")
+        )
+        .order_by("match_id", "position")
+        .values_list(
+            *("match_id", "entry_id", "round_id", "match__kind", "match__table", "match__slot", "ended_at"),
+            *("outcome", "points", "advances"),
+        )
+    )
+    for _, match_rows in groupby(rows, key=itemgetter(0)):
+        seated = list(match_rows)
+        players = [str(row[1]) for row in seated]
+        round_id, kind, table, slot, ended_at, outcome, points, advances = seated[0][2:]
+        result = as_result(kind, outcome, players, points) if outcome else None
+        b, chosen = players[1] if len(players) > 1 else None, None if advances is None else players[advances]
+        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended_at and _tick(ended_at))
+
+
+def _tick(moment: datetime) -> int:
+    return round(moment.timestamp() * 1_000_000)

@@ -5,18 +5,13 @@ from apps.events.models import Event
 from apps.events.refusals import Missing
 from apps.pairings.models import Match, PairingJob, Result, Round, Stage
 from apps.players.models import Entry
-from apps.rules.rounds import recommended_rounds
 
 _TABLES_IN_A_MESSAGE = 12
 
 
-def stage_of(event: Event) -> Stage:
-    return event.stages.latest("number")
-
-
 def rounds_of(event: Event, *, with_draft: bool) -> list[Round]:
     rounds = Round.objects.live() if with_draft else Round.objects.published()
-    return list(rounds.filter(event=event).order_by("number"))
+    return list(rounds.filter(event=event).select_related("stage").order_by("number"))
 
 
 def latest_round(event: Event) -> Round | None:
@@ -42,13 +37,9 @@ def count_active(event: Event) -> int:
     return Entry.objects.active().filter(event=event).count()
 
 
-def planned_rounds(stage: Stage, active_players: int) -> int | None:
-    return None if stage.open_ended else stage.planned_rounds or recommended_rounds(active_players) or None
-
-
 def open_matches(round_: Round) -> QuerySet[Match]:
     accepted = Result.objects.filter(match=OuterRef("pk"), voided_at=None)
-    return Match.objects.filter(~Exists(accepted), round=round_, voided_at=None)
+    return Match.objects.filter(~Exists(accepted), round=round_, voided_at=None, ended_at=None)
 
 
 def open_tables(round_: Round) -> list[int]:
@@ -62,6 +53,11 @@ def played_results(event: Event) -> QuerySet[Result]:
     return Result.objects.filter(
         voided_at=None, match__kind=Match.Kind.PLAYED, match__voided_at=None, match__round__event=event
     )
+
+
+def is_unplayed(round_: Round) -> bool:
+    played = Result.objects.filter(voided_at=None, match__kind=Match.Kind.PLAYED, match__round=round_)
+    return not played.exists()
 
 
 def waiting_for(tables: list[int]) -> str:

@@ -2,19 +2,22 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
-from apps.pairings.models import Game, Match, Result, Round, Seat
-from apps.pairings.selectors.history import as_result, records_among, results_of
+from apps.pairings.models import Game, Match, Member, Result, Round, Seat
+from apps.pairings.selectors.history import as_result, records_before
+from apps.pairings.wording import describe_result, describe_slot
 from apps.players.selectors import Player, players_of
 from apps.rules.field import Reason
 from apps.rules.match_formats import GameScore
+from apps.rules.play import Purpose, Slot
 from apps.rules.results import Outcome
+from apps.rules.scoring import Scoring
 from apps.rules.wording import REASON_TEXTS
 
 _FEW_PLAYERS = 200  # up to here, ask for them by id; beyond, one sweep of the event is quicker
@@ -23,8 +26,9 @@ _FEW_PLAYERS = 200  # up to here, ask for them by id; beyond, one sweep of the e
 @dataclass(slots=True)
 class SeatView:
     player: Player
-    points_before: int = 0
-    outcome: str = ""  # win, loss, draw, bye, walkover or absent; empty while the table is open
+    points_before: int | None = None  # where the round is ranked by points
+    seed: int | None = None  # in a top cut
+    outcome: str = ""  # win, loss, draw, advances, bye, walkover or absent; empty without a result
     points_won: int | None = None
 
 
@@ -36,10 +40,25 @@ class TableView:
     kind: str
     version: int
     reasons: list[str]
+    slot: str
+    group: int | None  # where the stage has several
+    has_ended: bool  # possibly without a result
     a: SeatView
     b: SeatView | None
-    outcome: str | None
-    score: GameScore | None
+    outcome: str | None = None
+    score: GameScore | None = None
+    advances: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.outcome is None and not self.has_ended
+
+    @property
+    def heading(self) -> str:
+        """The part of the round that it belongs to."""
+        if self.slot:
+            return describe_slot(Slot.parse(self.slot))
+        return gettext("Group %(number)s") % {"number": self.group} if self.group else ""
 
     @property
     def explanation(self) -> str:
@@ -48,6 +67,13 @@ class TableView:
     @property
     def is_rematch(self) -> bool:
         return Reason.FORCED_REMATCH in self.reasons
+
+    @property
+    def result_text(self) -> str:
+        result = {"kind": self.kind, "outcome": self.outcome, "score": self.score, "advances": self.advances}
+        return describe_result(
+            result if self.outcome else None, [side.own.player.label for side in self.sides]
+        )
 
     @property
     def sides(self) -> list["Side"]:
@@ -82,33 +108,31 @@ def explain(reasons: list[str]) -> list[str]:
 
 def match_in(event: Event, match_id: int) -> Match:
     """Voided and draft matches too: for staff only."""
-    if (
-        match := Match.objects.select_related("round")
-        .defer("round__as_paired")
-        .filter(round__event=event, pk=match_id)
-        .first()
-    ):
+    matches = Match.objects.select_related("round__stage").defer("round__as_paired")
+    if match := matches.filter(round__event=event, pk=match_id).first():
         return match
-    raise Missing(gettext("There is no such table in this event."))
+    raise Missing(gettext("There is no such match in this event."))
 
 
 def tables_of(event: Event, round_: Round, *, changed_since: int | None = None) -> list[TableView]:
     matches = round_.matches.filter(voided_at=None)
     if changed_since is not None:
         matches = matches.filter(version__gt=changed_since)
-    return _with_points_before(event, round_, _views(event, matches))
+    return _as_paired(event, round_, views_of(event, matches))
 
 
 def table_of(event: Event, match: Match) -> TableView:
-    if views := _views(event, Match.objects.filter(pk=match.pk, voided_at=None)):
-        return _with_points_before(event, match.round, views)[0]
-    raise Missing(gettext("There is no such table in this event."))
+    if views := views_of(event, Match.objects.filter(pk=match.pk, voided_at=None)):
+        return _as_paired(event, match.round, views)[0]
+    raise Missing(gettext("There is no such match in this event."))
 
 
 def record_of(event: Event, entry_id: int) -> list[Side]:
-    """One player's published matches, first round first."""
+    """One player's published matches, in the order played."""
     own = Seat.objects.filter(entry_id=entry_id, voided_at=None, round__published_at__isnull=False)
-    views = _views(event, Match.objects.filter(pk__in=own.values("match")))
+    views = sorted(
+        views_of(event, Match.objects.filter(pk__in=own.values("match"))), key=lambda view: view.id
+    )
     return [side for view in views for side in view.sides if side.own.player.id == entry_id]
 
 
@@ -117,10 +141,11 @@ def score_of(winners: list[int | None]) -> GameScore | None:
     return GameScore(counts[Seat.A], counts[Seat.B], counts[None]) if winners else None
 
 
-def _views(event: Event, matches: QuerySet[Match]) -> list[TableView]:
+def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     rows = list(
-        matches.order_by("round__number", F("table").asc(nulls_last=True), "id").values_list(
-            "id", "round__number", "table", "kind", "version", "reasons"
+        matches.order_by(F("table").asc(nulls_last=True), "id").values_list(
+            *("id", "round__number", "table", "kind", "version", "reasons", "slot"),
+            *("group__number", "round__stage__group_count", "ended_at", "round__purpose"),
         )
     )
     seated: dict[int, list[int]] = defaultdict(list)
@@ -128,7 +153,7 @@ def _views(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     for match_id, entry_id in seats.values_list("match_id", "entry_id"):
         seated[match_id].append(entry_id)
     accepted = Result.objects.filter(match__in=matches, voided_at=None)
-    results = {row[0]: row[1:] for row in accepted.values_list("match_id", "outcome", "points")}
+    results = {row[0]: row[1:] for row in accepted.values_list("match_id", "outcome", "points", "advances")}
     winners: dict[int, list[int | None]] = defaultdict(list)
     for match_id, winner in Game.objects.filter(result__in=accepted).values_list(
         "result__match_id", "winner"
@@ -142,26 +167,52 @@ def _views(event: Event, matches: QuerySet[Match]) -> list[TableView]:
 
     scoring = event.regulation.scoring
     views = []
-    for match_id, round_number, table, kind, version, reasons in rows:
-        if not (places := [SeatView(players[entry_id]) for entry_id in seated[match_id]]):
+    for match_id, number, table, kind, version, reasons, slot, group, groups, ended_at, purpose in rows:
+        if not seated[match_id]:
             continue  # voided between two of the queries above
-        outcome, points = results.get(match_id, (None, None))
-        if outcome and (kind, outcome) in _SEAT_OUTCOMES:
-            result = as_result(kind, outcome, [str(seat.player.id) for seat in places], points)
-            won = dict(zip((result.a, result.b), scoring.points_for(result), strict=False))
-            for seat, seat_outcome in zip(places, _SEAT_OUTCOMES[kind, outcome], strict=True):
-                seat.outcome, seat.points_won = seat_outcome, won.get(str(seat.player.id), 0)
-        a, b = places[0], places[1] if len(places) > 1 else None
-        score = score_of(winners[match_id])
-        views.append(TableView(match_id, round_number, table, kind, version, reasons, a, b, outcome, score))
+        a, *others = (SeatView(players[entry_id]) for entry_id in seated[match_id])
+        view = TableView(
+            *(match_id, number, table, kind, version, reasons, slot),
+            group=group if groups > 1 else None,
+            has_ended=ended_at is not None,
+            a=a,
+            b=others[0] if others else None,
+            score=score_of(winners[match_id]),
+        )
+        if match_id in results:
+            gives_points = not slot and purpose == Purpose.REGULAR
+            _add_result(view, *results[match_id], scoring if gives_points else None)
+        views.append(view)
     return views
 
 
-def _with_points_before(event: Event, round_: Round, views: list[TableView]) -> list[TableView]:
+def _add_result(
+    view: TableView, outcome: str, points: Any, advances: int | None, scoring: Scoring | None
+) -> None:
+    if (seat_outcomes := _SEAT_OUTCOMES.get((view.kind, outcome))) is None:
+        return  # changed between two queries
+    seats = [seat for seat in (view.a, view.b) if seat]
+    view.outcome, view.advances = outcome, advances
+    result = as_result(view.kind, outcome, [str(seat.player.id) for seat in seats], points)
+    won = dict(zip((result.a, result.b), scoring.points_for(result), strict=False)) if scoring else {}
+    for position, (seat, seat_outcome) in enumerate(zip(seats, seat_outcomes, strict=True)):
+        seat.outcome = "advances" if position == advances else seat_outcome
+        seat.points_won = won.get(str(seat.player.id), 0) if scoring else None
+
+
+def _as_paired(event: Event, round_: Round, views: list[TableView]) -> list[TableView]:
+    """Adds what each player brought to the round: points, or in a top cut's knockout the seed."""
     seats = [seat for view in views for seat in (view.a, view.b) if seat]
-    among = [seat.player.id for seat in seats] if len(seats) <= _FEW_PLAYERS else None
-    records = records_among(event, results_of(round_.stage_id, before=round_.number, of=among))
-    for seat in seats:
-        if record := records.get(str(seat.player.id)):
-            seat.points_before = record.points
+    stage = round_.stage
+    if stage.rules.is_knockout and stage.is_top_cut:
+        seeds = dict(Member.objects.filter(stage=stage, voided_at=None).values_list("entry_id", "seed"))
+        for seat in seats:
+            seat.seed = seeds.get(seat.player.id)
+    elif stage.rules.can_qualify:
+        records = records_before(
+            event, round_, [seat.player.id for seat in seats] if len(seats) <= _FEW_PLAYERS else None
+        )
+        for seat in seats:
+            record = records.get(str(seat.player.id))
+            seat.points_before = record.points if record else 0
     return views

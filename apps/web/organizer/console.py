@@ -10,16 +10,22 @@ from django_htmx.http import HttpResponseClientRefresh
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.selectors import Access
-from apps.pairings.models import PairingJob, Round
-from apps.pairings.selectors.progress import Progress, progress_of
-from apps.pairings.selectors.rounds import active_job, round_in, rounds_of, stage_of
+from apps.pairings.floor import open_floor
+from apps.pairings.models import PairingJob, Round, Stage
+from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.progress import Progress, Step, progress_of
+from apps.pairings.selectors.rounds import active_job, round_in, rounds_of
+from apps.pairings.selectors.stages import plan_of, stage_of
 from apps.pairings.selectors.tables import tables_of
-from apps.pairings.standings import standings_of
+from apps.pairings.wording import describe_estimate
 from apps.players.selectors import players_of
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm
 from apps.web.organizer.picks import picks_for
+from apps.web.organizer.step_buttons import buttons_for
+from apps.web.public.content import STANDINGS
+from apps.web.public.query import Query
 from apps.web.writes import whole_number
 
 
@@ -31,9 +37,15 @@ class Seen(NamedTuple):
     results: int | None
 
     @classmethod
-    def now(cls, event: Event, job: PairingJob | None) -> "Seen":
-        page = event.revision_of(Revision.PAIRINGS, Revision.STAFF) + ("!" if job and job.is_stuck else "")
-        return cls(page, event.revision_of(Revision.ENTRIES, Revision.NOTICE), event.results_revision)
+    def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "Seen":
+        page, board = (
+            event.revision_of(Revision.PAIRINGS, Revision.STAFF),
+            [Revision.ENTRIES, Revision.NOTICE],
+        )
+        if stage.rules.is_continuous and open_floor(event):
+            page, board = "floor", [*board, Revision.PAIRINGS]  # matches start all the time, with no reload
+        stuck = "!" if job and job.is_stuck else ""
+        return cls(stage.format + page + stuck, event.revision_of(*board), event.results_revision)
 
     @classmethod
     def parse(cls, text: str) -> "Seen":
@@ -49,11 +61,12 @@ class Seen(NamedTuple):
 def console(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     progress = progress_of(event)
-    context = _board(access, progress) | {"rounds": rounds_of(event, with_draft=False)}
-    if progress.round is None:
-        context["form"] = AddPlayersForm()
-    if event.finished_at:
-        context["standings"] = standings_of(event, progress.stage)
+    context = _board(access, progress) | {
+        "form": AddPlayersForm(),
+        "rounds": rounds_of(event, with_draft=False),
+    }
+    if event.finished_at and progress.stage.rules.has_matches:
+        context["standings"] = STANDINGS.build(event, Query())
     return staff_page(request, access, "console.html", **context)
 
 
@@ -73,8 +86,8 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def changes(request: HttpRequest, access: Access) -> HttpResponse:
-    seen = Seen.parse(request.GET.get("seen", ""))
-    if seen == Seen.now(access.event, active_job(stage_of(access.event))):
+    seen, stage = Seen.parse(request.GET.get("seen", "")), stage_of(access.event)
+    if seen == Seen.now(access.event, stage, active_job(stage)):
         return nothing_new()
     return patch_since(request, access, seen)
 
@@ -82,7 +95,7 @@ def changes(request: HttpRequest, access: Access) -> HttpResponse:
 def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 200) -> HttpResponse:
     """Brings a console up to date. One result costs one row, whatever the size of the round."""
     progress = progress_of(access.event)
-    now = Seen.now(access.event, progress.job)
+    now = Seen.now(access.event, progress.stage, progress.job)
     if seen.page != now.page:
         return HttpResponseClientRefresh()
     since = seen.results if seen.every_table == now.every_table else None
@@ -90,20 +103,39 @@ def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 
 
 
 def _board(access: Access, progress: Progress, since: int | None = None) -> dict[str, Any]:
-    event, round_ = access.event, _round_to_show(access, progress)
-    board: dict[str, Any] = {"progress": progress, "round": round_, "seen": Seen.now(event, progress.job)}
-    if round_:
-        board["tables"] = tables_of(event, round_, changed_since=since)
+    event, stage, round_ = access.event, progress.stage, _round_to_show(access, progress)
+    board: dict[str, Any] = {
+        "progress": progress,
+        "buttons": buttons_for(access, progress),
+        "seen": Seen.now(event, stage, progress.job),
+    }
+    if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
+        board["picks"] = picks_for(round_.match_rules)
+    if round_ and stage.rules.is_continuous:
+        board["floor"] = floor_of(event, round_)
+    elif round_:
+        board |= {"round": round_, "tables": tables_of(event, round_, changed_since=since)}
         board["table_count"] = round_.matches.filter(voided_at=None).exclude(table=None).count()
         board["done_count"] = board["table_count"] - len(progress.open_tables)
-        if round_.is_running and Action.ENTER_RESULT in access.actions:
-            board["picks"] = picks_for(round_.match_rules)
     elif progress.round is None:
-        board["players"] = list(players_of(event).values())
+        board["players"] = players = list(players_of(event).values())
+        board["attending"] = sum(player.attended for player in players)
+        if progress.step is Step.PAIR and not stage.rules.is_continuous:
+            plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)
+            board["estimate"] = describe_estimate(
+                plan.estimate(progress.active_players), progress.active_players
+            )
     return board
 
 
 def _round_to_show(access: Access, progress: Progress) -> Round | None:
-    if access.event.finished_at or progress.job or progress.round is None:
+    if progress.step is Step.RUN_TABLES:
+        return progress.round
+    if (
+        access.event.finished_at
+        or progress.job
+        or progress.round is None
+        or progress.stage.rules.is_continuous
+    ):
         return None
     return None if progress.round.is_draft and Action.RUN_ROUNDS not in access.actions else progress.round

@@ -1,6 +1,7 @@
 """Forms for an event's settings. Their fields come from the models, which also hold the limits."""
 
 import datetime
+import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,17 +13,26 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from apps.events.models import Event
 from apps.events.models.event import time_zones
-from apps.pairings.setup import RUNNABLE_GAMES, SETTING_FIELDS
-from apps.rules.profiles import DEFAULT_PROFILE
+from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, matters
+from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
+from apps.rules.formats import FORMATS
+from apps.rules.formats.base import Kind
+from apps.rules.results_file import MAX_PLAYERS
 from apps.workflows.setting_text import SECTIONS, setting_value
 
 _HELP = {
     "minutes": _(
         "Recommended: 25 for one game, 60 for a best of three. A change applies from the next round."
     ),
-    "planned_rounds": _("Leave it empty for the recommended number."),
+    "planned_rounds": _("Empty: Swiss plays the recommended number, and other formats have no limit."),
     "win_rate_floor": _("Such as 0.33 or 1/3."),
+    "seeding": _("Seeded and by hand are set on the console, once the players are in."),
+    "streak_cap": _("Leave it empty for no limit."),
+    "cut_size": _("With groups, each sends an equal share."),
+    "decider": _("The last resort, after any extra turns."),
+    "draw_is_loss": _("By the floor rules a draw is no loss here, so a player can stall to survive."),
     "capacity": _("Leave it empty for no limit."),
 }
 
@@ -30,16 +40,20 @@ _HELP = {
 def setting_field(name: str) -> forms.Field:
     if name == "time_zone":
         zones = [(zone, zone.replace("_", " ")) for zone in sorted(time_zones())]
-        return forms.ChoiceField(label=SETTING_FIELDS[name].verbose_name, choices=zones)
-    field: forms.Field = SETTING_FIELDS[name].formfield(help_text=_HELP.get(name, ""))
+        return forms.ChoiceField(label=SETTINGS[name].label, choices=zones)
+    field: forms.Field = SETTINGS[name].field.formfield(
+        label=SETTINGS[name].label, help_text=_HELP.get(name, "")
+    )
     if isinstance(field, forms.DateField):
         field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
     elif isinstance(field, forms.TimeField):
         field.widget = forms.TimeInput({"type": "time"}, format="%H:%M")
     elif isinstance(field, forms.ChoiceField):
-        field.choices = SETTING_FIELDS[name].choices
+        field.choices = SETTINGS[name].choices
     elif isinstance(field.widget, forms.Textarea):
         field.widget.attrs["rows"] = 3
+    if name in MATTERS_WHEN:
+        field.widget.attrs["data-when"] = json.dumps(MATTERS_WHEN[name])
     return field
 
 
@@ -56,20 +70,41 @@ def _today() -> datetime.date:
 
 
 class NewEventForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None) -> None:
-        initial = {"date": _today(), "time_zone": settings.LOCAL_TIME_ZONE, "game": DEFAULT_PROFILE.key}
+    def __init__(self, data: Mapping[str, Any] | None, last_event: Event | None) -> None:
+        initial = {
+            "date": _today(),
+            "time_zone": settings.LOCAL_TIME_ZONE,
+            "preset": next(iter(PRESETS)),
+            "players": 16,
+        }
         super().__init__(data, initial=initial)
-        self.fields = {name: setting_field(name) for name in ("name", "date", "match_format", "time_zone")}
-        self.fields["game"] = forms.ChoiceField(
-            label=_("Game"), choices=[(key, gettext(profile.name)) for key, profile in RUNNABLE_GAMES.items()]
-        )
-        self.fields["slug"] = _address_field()
-        self.fields["name"].widget.attrs["autofocus"] = True
-        for name in ("match_format", "time_zone", "game"):
+        self.presets = {key: (preset.label, preset.description) for key, preset in PRESETS.items()}
+        if last_event:
+            self.presets[LAST_TIME] = (gettext("Same as last time"), last_event.name)
+        as_preset = [("", gettext("As chosen above"))]
+        games = [(key, gettext(profile.name)) for key, profile in RUNNABLE_GAMES.items()]
+        self.fields = {name: setting_field(name) for name in ("name", "date", "time_zone")} | {
+            "preset": forms.ChoiceField(choices=[(key, key) for key in self.presets]),
+            "match_format": forms.ChoiceField(
+                label=_("Match format"), choices=as_preset + SETTINGS["match_format"].choices
+            ),
+            "game": forms.ChoiceField(label=_("Game"), choices=as_preset + games),
+            "slug": _address_field(),
+            "players": forms.IntegerField(label=_("Players expected"), min_value=2, max_value=MAX_PLAYERS),
+        }
+        for name in self.fields.keys() - {"name", "date"}:
             self.fields[name].required = False
+        self.fields["name"].widget.attrs["autofocus"] = True
         if not self.is_bound:  # the browser knows the organizer's zone better than the server does
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
             self.fields["date"].widget.attrs["data-local-date"] = True
+
+    def values(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if value not in ("", None) and name != "players"
+        }
 
 
 class ImportForm(forms.Form):
@@ -90,10 +125,21 @@ class SettingsForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.fields = {name: setting_field(name) for names in SECTIONS.values() for name in names}
+        kinds = {key: [kind for kind in Kind if kind in found.kinds] for key, found in FORMATS.items()}
+        self.fields["format"].widget.attrs["data-kinds"] = json.dumps(kinds)
 
     def sections(self) -> Iterator[Section]:
         for title, names in SECTIONS.items():
             yield Section(gettext(title), [self[name] for name in names])
+
+    def changes(self) -> dict[str, Any]:
+        """Leaves out what was typed into a field that other choices have since hidden."""
+        chosen = {**self.initial, **self.cleaned_data}
+        return {
+            name: chosen[name]
+            for name in self.changed_data
+            if name in self.cleaned_data and matters(name, chosen)
+        }
 
     def show_saved_values(self, saved: Mapping[str, Any]) -> None:
         for name in self.changed_data:

@@ -1,5 +1,6 @@
 """Creating, importing and setting up an event."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
 from django.contrib import messages
@@ -8,29 +9,66 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from apps.accounts.selectors import organization_of
 from apps.events.permissions import Action
-from apps.events.refusals import Stale, refusing_bad_values
+from apps.events.refusals import Refusal, Stale, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
-from apps.pairings.selectors.rounds import stage_of
-from apps.pairings.setup import change_settings, create_event, settings_of
-from apps.rules.results_file import MAX_BYTES, parse_results
+from apps.pairings.event_settings import SettingRows
+from apps.pairings.presets import last_event_of, rows_for
+from apps.pairings.selectors.rounds import count_active
+from apps.pairings.setup import change_settings, create_event
+from apps.pairings.wording import describe_estimate
+from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
-from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of
+from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of, whole_number
 from apps.workflows.importing import import_results
 
 
 @login_required
 @never_cache
 def new_event(request: HttpRequest) -> HttpResponse:
-    form = NewEventForm(request.POST or None)
+    organization = organization_of(user_of(request))
+    form = NewEventForm(request.POST or None, last_event_of(organization) if organization else None)
     if form.is_valid():
         with showing_refusal_in(form):
-            values = {name: value for name, value in form.cleaned_data.items() if value not in ("", None)}
-            receipt = create_event(caller_of(request), organization_to_use(user_of(request)), values)
+            receipt = create_event(caller_of(request), organization_to_use(user_of(request)), form.values())
             return redirect("console", receipt["slug"])
     return render(request, "organizer/new_event.html", {"form": form})
+
+
+@login_required
+@require_POST
+def estimate_new_event(request: HttpRequest) -> HttpResponse:
+    values = {name: request.POST[name] for name in ("preset", "match_format") if request.POST.get(name)}
+    return _estimate(request, lambda: rows_for(organization_to_use(user_of(request)), values))
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def estimate_settings(request: HttpRequest, access: Access) -> HttpResponse:
+    def as_typed() -> SettingRows:
+        rows = SettingRows.of(access.event)
+        form = SettingsForm(request.POST, initial=rows.values())
+        form.is_valid()  # fields at fault keep their saved values
+        rows.assign(form.changes())
+        return rows
+
+    return _estimate(request, as_typed)
+
+
+def _estimate(request: HttpRequest, unsaved_rows: Callable[[], SettingRows]) -> HttpResponse:
+    players = min(max(whole_number(request.POST.get("players")) or 0, 2), MAX_PLAYERS)
+    try:
+        with refusing_bad_values():
+            rows = unsaved_rows()
+            rows.check(players)
+    except Refusal as refusal:
+        return render(request, "organizer/parts/estimate.html", {"problem": refusal})
+    text = describe_estimate(rows.plan(players).estimate(players), players)
+    return render(request, "organizer/parts/estimate.html", {"text": text})
 
 
 @login_required
@@ -51,17 +89,17 @@ def import_event(request: HttpRequest) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 def edit_settings(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
-    form = SettingsForm(request.POST or None, initial=settings_of(event, stage_of(event)))
+    form = SettingsForm(request.POST or None, initial=SettingRows.of(event).values())
     revision = posted_number(request, "revision") if form.is_bound else event.notice_revision
     if form.is_valid():
         with showing_refusal_in(form):
-            values = {name: form.cleaned_data[name] for name in form.changed_data}
-            change_settings(caller_of(request), event, values, revision)
+            change_settings(caller_of(request), event, form.changes(), revision)
             messages.success(request, gettext("Saved."))
             return back(request, access, "settings")
     if form.has_error("__all__", Stale.code):
         # What was typed stays, beside what the other person saved; saving again is then a choice.
         fresh = access_to(event.slug, request.user).event
-        form.show_saved_values(settings_of(fresh, stage_of(fresh)))
+        form.show_saved_values(SettingRows.of(fresh).values())
         revision = fresh.notice_revision
-    return staff_page(request, access, "settings.html", form=form, revision=revision)
+    players = entered if (entered := count_active(event)) > 1 else event.regulation.capacity or 16
+    return staff_page(request, access, "settings.html", form=form, revision=revision, players=players)

@@ -1,6 +1,6 @@
 """Forms for players and results. They only read what was typed: the services judge it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.pairings.models import Match
 from apps.pairings.selectors.tables import TableView
+from apps.players.selectors import Player
 from apps.players.services import DuplicateNames, Duplicates
 from apps.rules.match_formats import GameScore, MatchFormat
 from apps.rules.results import Outcome
@@ -38,6 +39,17 @@ class PlayerForm(forms.Form):
     reading = forms.CharField(
         label=_("Reading"), required=False, help_text=_("In kana. Lists are sorted by it.")
     )
+
+
+class SeedingForm(forms.Form):
+    def __init__(self, data: Mapping[str, Any] | None, players: Sequence[Player]) -> None:
+        super().__init__(data, initial={str(player.id): player.seed for player in players})
+        self.fields = {
+            str(p.id): forms.IntegerField(label=p.label, required=False, min_value=1) for p in players
+        }
+
+    def seeds(self) -> dict[int, int | None]:
+        return {int(name): self.cleaned_data[name] for name in self.fields if name in self.data}
 
 
 class ResultForm(forms.Form):

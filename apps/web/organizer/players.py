@@ -8,7 +8,7 @@ from apps.events.selectors import Access
 from apps.pairings import roster
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.selectors import entry_in, players_of
-from apps.players.services import Duplicates, rename_player
+from apps.players.services import Duplicates, mark_attendance, rename_player
 from apps.players.typed_list import read_typed_list
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm, PlayerForm
@@ -67,6 +67,13 @@ def bring_back(request: HttpRequest, access: Access, entry_id: int) -> HttpRespo
         request, gettext("Brought back %(name)s.") % {"name": entry_in(access.event, entry_id).name}
     )
     return back(request, access, "console-players")
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+@require_POST
+def attendance(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    mark_attendance(caller_of(request), access.event, entry_id, attended="attended" in request.POST)
+    return back(request, access)
 
 
 @staff_view(Action.MANAGE_PLAYERS)

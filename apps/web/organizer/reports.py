@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from apps.events.permissions import Action
 from apps.events.selectors import Access, log_of
 from apps.web.organizer.access import staff_page, staff_view
-from apps.web.public.content import STANDINGS
+from apps.web.public.content import BRACKET, STANDINGS
 from apps.web.public.live import live_page
 from apps.workflows.log_text import log_lines
 
@@ -20,7 +20,13 @@ _LOG_LINES_A_PAGE = 100
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def standings(request: HttpRequest, access: Access) -> HttpResponse:
-    return live_page(request, access, STANDINGS, template="organizer/standings.html")
+    return live_page(request, access, STANDINGS, template="organizer/live_page.html")
+
+
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def bracket(request: HttpRequest, access: Access) -> HttpResponse:
+    return live_page(request, access, BRACKET, template="organizer/live_page.html")
 
 
 @staff_view(Action.VIEW_LOG)

@@ -11,8 +11,7 @@ from apps.events.refusals import Invalid, Refusal
 from apps.events.selectors import Access, access_to
 from apps.pairings.models import Match
 from apps.pairings.results import clear_result, enter_result
-from apps.pairings.selectors.tables import TableView, match_in, table_of
-from apps.pairings.wording import describe_result
+from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.fragments import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.console import Seen, patch_since
@@ -27,12 +26,7 @@ def tap_result(request: HttpRequest, access: Access, match_id: int) -> HttpRespo
     status = 200
     try:
         tapped = match_in(access.event, match_id)
-        if (pick := picks_for(tapped.round.match_rules).named(request.POST.get("pick", ""))) is None:
-            raise Invalid(gettext("That result cannot happen in this match format."))
-        version = posted_number(request, "version")
-        enter_result(
-            caller_of(request), access.event, match_id, version, pick.outcome, pick.score, while_running=True
-        )
+        _save_tap(request, access, tapped)
         _confirm(request, access, tapped)
     except Refusal as refusal:
         messages.error(request, str(refusal))
@@ -59,9 +53,7 @@ def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
         with showing_refusal_in(form):
             enter_result(caller_of(request), event, match_id, version, *form.reported())
             return _saved(request, access, found)
-    return staff_page(
-        request, access, "match.html", round=found.round, table=table, form=form, **_text_of(table)
-    )
+    return staff_page(request, access, "match.html", round=found.round, table=table, form=form)
 
 
 def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:
@@ -69,14 +61,18 @@ def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:
     return redirect("console-round", access.event.slug, saved.round.number)
 
 
+def _save_tap(request: HttpRequest, access: Access, tapped: Match) -> None:
+    caller, version = caller_of(request), posted_number(request, "version")
+    if "clear" in request.POST:
+        clear_result(caller, access.event, tapped.pk, version)
+    elif pick := picks_for(tapped.round.match_rules).named(request.POST.get("pick", "")):
+        enter_result(caller, access.event, tapped.pk, version, pick.outcome, pick.score, while_running=True)
+    else:
+        raise Invalid(gettext("That result cannot happen in this match format."))
+
+
 def _confirm(request: HttpRequest, access: Access, saved: Match) -> None:
-    text = gettext("Table %(table)s: %(result)s") % {
-        "table": saved.table,
-        **_text_of(table_of(access.event, saved)),
-    }
-    messages.success(request, text)
-
-
-def _text_of(table: TableView) -> dict[str, str]:
-    result = {"kind": table.kind, "outcome": table.outcome, "score": table.score} if table.outcome else None
-    return {"result": describe_result(result, [side.own.player.label for side in table.sides])}
+    result = table_of(access.event, saved).result_text
+    messages.success(
+        request, gettext("Table %(table)s: %(result)s") % {"table": saved.table, "result": result}
+    )

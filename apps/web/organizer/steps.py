@@ -2,14 +2,17 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from apps.events.permissions import Action
+from apps.events.refusals import Invalid
 from apps.events.selectors import Access
-from apps.pairings import ending, rounds
+from apps.pairings import ending, floor, rounds
+from apps.rules.play import Purpose
 from apps.web.organizer.access import back, staff_view
-from apps.web.writes import caller_of, posted_number
+from apps.web.writes import caller_of, posted_number, posted_numbers
 
 
 @staff_view(Action.RUN_ROUNDS)
@@ -21,8 +24,12 @@ def pair(request: HttpRequest, access: Access) -> HttpResponse:
         posted_number(request, "next_round"),
         publish="publish" in request.POST,
         extra="extra" in request.POST,
+        purpose=next(
+            (purpose for purpose in Purpose if purpose == request.POST.get("purpose")), Purpose.REGULAR
+        ),
+        level_points=posted_numbers(request, "points"),
     )
-    return back(request, access)
+    return redirect("console", access.event.slug)
 
 
 @staff_view(Action.RUN_ROUNDS)
@@ -38,6 +45,23 @@ def publish(request: HttpRequest, access: Access) -> HttpResponse:
 def discard(request: HttpRequest, access: Access) -> HttpResponse:
     number, draft = posted_number(request, "round"), posted_number(request, "draft")
     rounds.discard_draft(caller_of(request), access.event, number, draft, pair_again="again" in request.POST)
+    return back(request, access)
+
+
+@staff_view(Action.RUN_ROUNDS)
+@require_POST
+def withdraw(request: HttpRequest, access: Access) -> HttpResponse:
+    number, seen = posted_number(request, "round"), posted_number(request, "draft")
+    rounds.withdraw_round(caller_of(request), access.event, number, seen)
+    return back(request, access)
+
+
+@staff_view(Action.ENTER_RESULT)
+@require_POST
+def start_match(request: HttpRequest, access: Access) -> HttpResponse:
+    if len(chosen := posted_numbers(request, "players")) != 2:
+        raise Invalid(gettext("Choose two different players."))
+    floor.start_match(caller_of(request), access.event, *chosen)
     return back(request, access)
 
 

@@ -14,7 +14,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from apps.events.models import Event, Revision
 from apps.events.selectors import Access
 from apps.web.fragments import nothing_new, wants_fragment
-from apps.web.public.content import Content, Query
+from apps.web.public.content import Content
+from apps.web.public.query import Query
 
 _PUBLIC_PARTS = [part for part in Revision if part is not Revision.STAFF]
 _KEPT_SECONDS = 120

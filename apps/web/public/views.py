@@ -31,9 +31,14 @@ def public_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 @public_view
 def event(request: HttpRequest, access: Access) -> HttpResponse:
     """Whatever matters now: the notice, then the pairings, then the final standings."""
-    if access.event.finished_at:
-        return live_page(request, access, content.STANDINGS)
-    return live_page(request, access, content.PAIRINGS if has_begun(access.event) else content.ABOUT)
+    if not has_begun(access.event):
+        return live_page(request, access, content.ABOUT)
+    return live_page(request, access, content.STANDINGS if access.event.finished_at else content.PAIRINGS)
+
+
+@public_view
+def bracket(request: HttpRequest, access: Access) -> HttpResponse:
+    return live_page(request, access, content.BRACKET)
 
 
 @public_view

@@ -1,0 +1,63 @@
+"""Has the rules engine draw a round, and turns the draw into matches to store."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from apps.pairings.models import Match
+from apps.pairings.selectors.fields import ToPair
+from apps.pairings.storage import NewMatch
+from apps.rules.engine import checked_draw, checked_round
+from apps.rules.formats import Format
+from apps.rules.formats.deciding import deciding_field
+from apps.rules.pairing import ENGINE_VERSION
+from apps.rules.play import Draw, digest_of
+from apps.rules.results import Outcome
+from apps.rules.results_file import AsPaired, as_paired_to_json
+
+
+class DrawnRound(NamedTuple):
+    digest: str
+    matches: list[NewMatch]
+    notes: list[str]
+    as_paired: list[dict[str, Any]]
+
+
+def draw_round(format_: Format, fields: Sequence[ToPair], seed: int) -> DrawnRound:
+    """Each field is drawn from the next seed, and its tables follow on from the last field's."""
+    draws = [_draw(format_, field, seed + index) for index, field in enumerate(fields)]
+    tables: list[NewMatch] = []
+    byes: list[NewMatch] = []
+    for field, draw in zip(fields, draws, strict=True):
+        offset = len(tables)
+        tables += [
+            NewMatch(
+                (int(t.a), int(t.b)), offset + t.number, reasons=t.reasons, slot=t.slot, group=field.group
+            )
+            for t in draw.tables
+        ]
+        byes += [
+            NewMatch(
+                (int(bye.player),),
+                None,
+                Match.Kind.BYE,
+                Outcome.BYE,
+                None,
+                bye.reasons,
+                bye.slot,
+                field.group,
+            )
+            for bye in draw.byes
+        ]
+    return DrawnRound(
+        digest_of(fields),
+        tables + byes,
+        list(dict.fromkeys(note for draw in draws for note in draw.notes)),
+        [as_paired_to_json(AsPaired(*draw.swiss, ENGINE_VERSION)) for draw in draws if draw.swiss],
+    )
+
+
+def _draw(format_: Format, field: ToPair, seed: int) -> Draw:
+    if field.level is None:
+        return checked_draw(format_, field.play, seed)
+    level = deciding_field(field.play, field.level)
+    return Draw.of(level, checked_round(level, seed)[0])

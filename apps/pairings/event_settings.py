@@ -1,0 +1,223 @@
+"""An event's settings as one flat set of names, though they live in four rows."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.events.models import Event, Regulation
+from apps.events.refusals import Invalid, describe
+from apps.pairings.models import Stage
+from apps.pairings.models.stages import FORMAT_CHOICES
+from apps.pairings.selectors.stages import plan_of
+from apps.rules.formats import FORMATS
+from apps.rules.formats.base import Kind
+from apps.rules.plans import Plan, PlanError
+from apps.rules.profiles import GameProfile
+
+
+class Setting(NamedTuple):
+    row: str
+    field: Any  # a model field
+    own_label: Any = None
+    own_choices: Any = None
+
+    @property
+    def label(self) -> str:
+        return str(self.own_label or self.field.verbose_name)
+
+    @property
+    def choices(self) -> list[tuple[Any, Any]]:
+        return list(self.own_choices or self.field.choices or ())
+
+
+def _settings_in(row: str, model: type[models.Model], names: Collection[str]) -> dict[str, Setting]:
+    return {name: Setting(row, model._meta.get_field(name)) for name in names}
+
+
+EVENT_SETTINGS = ("name", "date", "start_time", "time_zone", "place", "is_public")
+_stage_field = Stage._meta.get_field
+_TOP_CUT_CHOICES = [
+    ("", _("No top cut")),
+    *(choice for choice in FORMAT_CHOICES if FORMATS[choice[0]].can_be_top_cut),
+]
+
+SETTINGS: dict[str, Setting] = {
+    **_settings_in("event", Event, EVENT_SETTINGS),
+    **_settings_in("regulation", Regulation, [f.name for f in Regulation._meta.concrete_fields[2:]]),
+    **_settings_in("first", Stage, ("format", "match_format", "minutes", "planned_rounds", "open_ended")),
+    **_settings_in("first", Stage, ("ends_at_one_unbeaten", "seeding", "streak_cap")),
+    "groups": Setting("first", _stage_field("group_count")),
+    "tables": Setting("first", _stage_field("table_count")),
+    **_settings_in("cut", Stage, ("cut_size", "cut_points")),
+    "cut_format": Setting("cut", _stage_field("format"), _("Top cut"), _TOP_CUT_CHOICES),
+    "cut_match_format": Setting("cut", _stage_field("match_format"), _("Match format in the top cut")),
+    "cut_minutes": Setting("cut", _stage_field("minutes"), _("Minutes for a match in the top cut")),
+}
+
+
+def _formats_that(has: Any) -> list[str]:
+    return [key for key, found in FORMATS.items() if has(found)]
+
+
+def _reading(option: str, *, in_either_stage: bool = False) -> dict[str, list[str]]:
+    keys = _formats_that(lambda found: option in found.options)
+    return {"format": keys} | ({"cut_format": keys} if in_either_stage else {})
+
+
+_WITH_A_CUT = {"cut_format": _formats_that(lambda found: found.can_be_top_cut)}
+_WITH_MATCHES = {"format": _formats_that(lambda found: found.has_matches)}
+_QUALIFIERS = {"format": _formats_that(lambda found: found.can_qualify)}
+_TOURNAMENTS = {"kind": [Regulation.Kind.TOURNAMENT.value]}
+_WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation.Overtime.EXTRA_GAME.value]}
+
+# A setting matters where any of these other settings has one of the listed values.
+MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
+    **dict.fromkeys(("match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
+    **dict.fromkeys(("win_points", "loss_points", "draw_points", "bye_points"), _WITH_MATCHES),
+    **dict.fromkeys(("win_rate_floor", "own_byes_counted"), _QUALIFIERS),
+    **dict.fromkeys(("groups", "cut_format"), _QUALIFIERS),
+    **dict.fromkeys(("cut_size", "cut_points", "cut_match_format", "cut_minutes"), _WITH_A_CUT),
+    **dict.fromkeys(("overtime_from_round", "overtime_capped"), _WITH_OVERTIME),
+    "overtime": _TOURNAMENTS,  # §5.6.1
+    "planned_rounds": _reading("planned_rounds"),
+    "open_ended": {"format": _formats_that(lambda found: found.recommends_rounds)},
+    "ends_at_one_unbeaten": _reading("ends_at_one_unbeaten"),
+    "seeding": {"format": _formats_that(lambda found: found.is_seeded or found.can_qualify)},
+    "tables": _reading("tables"),
+    "streak_cap": _reading("streak_cap"),
+    "decider": _reading("decider", in_either_stage=True),
+    "places_played": _reading("places_played", in_either_stage=True),
+    "draw_is_loss": _reading("draw_is_loss", in_either_stage=True),
+}
+
+
+def matters(name: str, values: Mapping[str, Any]) -> bool:
+    return name not in MATTERS_WHEN or any(
+        values[other] in found for other, found in MATTERS_WHEN[name].items()
+    )
+
+
+@dataclass
+class SettingRows:
+    event: Event
+    regulation: Regulation
+    first: Stage
+    cut: Stage
+
+    @classmethod
+    def new(cls, profile: GameProfile) -> "SettingRows":
+        """Unsaved, with the game's defaults."""
+        event = Event(game=profile.key, time_zone=settings.LOCAL_TIME_ZONE)
+        matches = {
+            "match_format": profile.match_format.key,
+            "minutes": profile.match_format.recommended_minutes,
+        }
+        regulation = Regulation(event=event, **Regulation.fields_for(profile.scoring))
+        return cls(
+            event,
+            regulation,
+            Stage(event=event, number=1, format="swiss", **matches),
+            Stage(event=event, number=2, cut_size=8, **matches),
+        )
+
+    @classmethod
+    def of(cls, event: Event) -> "SettingRows":
+        first, cut = event.stages.order_by("number")
+        return cls(event, event.regulation, first, cut)
+
+    @property
+    def all(self) -> tuple[models.Model, ...]:
+        return self.event, self.regulation, self.first, self.cut
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(getattr(self, found.row), found.field.name) for name, found in SETTINGS.items()}
+
+    def plan(self, players: int) -> Plan:
+        return plan_of(self.regulation, self.first, self.cut, players)
+
+    def assign(self, values: Mapping[str, Any]) -> None:
+        """Sets `values`, fills in what follows from them, and refuses what cannot work for any field."""
+        before = self.values()
+        recommended = [
+            stage.minutes == stage.match_rules.recommended_minutes for stage in (self.first, self.cut)
+        ]
+        self._set(values)
+        for stage, name, had_recommended in zip(
+            (self.first, self.cut), ("minutes", "cut_minutes"), recommended, strict=True
+        ):
+            if had_recommended and name not in values:
+                stage.minutes = stage.match_rules.recommended_minutes
+        self._follow_kind_and_format(values, before)
+        if self.first.planned_rounds not in (None, before["planned_rounds"]):
+            self.first.open_ended = False
+        elif self.first.open_ended:
+            self.first.planned_rounds = None
+        if self.cut.cut_points and "cut_points" in values and "cut_size" not in values:
+            self.cut.cut_size = None
+        elif self.cut.cut_size and "cut_size" in values and "cut_points" not in values:
+            self.cut.cut_points = None
+        self.check(None)
+
+    def check(self, players: int | None) -> None:
+        try:
+            self.plan(players or 0).check(players)
+        except PlanError as error:
+            raise Invalid.about(error.setting, describe(error)) from None
+
+    def _set(self, values: Mapping[str, Any]) -> None:
+        errors: dict[str, ValidationError] = {}
+        for name, given in values.items():
+            if name not in SETTINGS:
+                raise Invalid.about(name, gettext("There is no such setting."))
+            setting, value = SETTINGS[name], given.strip() if isinstance(given, str) else given
+            row = getattr(self, setting.row)
+            try:
+                value = setting.field.clean(value, row)
+                if setting.choices and value not in dict(setting.choices):
+                    raise ValidationError(
+                        setting.field.error_messages["invalid_choice"], params={"value": value}
+                    )
+            except ValidationError as error:
+                errors[name] = error
+            else:
+                setattr(row, setting.field.name, value)
+        if errors:
+            raise ValidationError(errors)
+
+    def _follow_kind_and_format(self, values: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        """Whichever of the two was left out follows the other, and so do the settings that it rules out."""
+        first, regulation = self.first, self.regulation
+        if regulation.kind not in first.rules.kinds:
+            suited = [(key, label) for key, label in FORMAT_CHOICES if regulation.kind in FORMATS[key].kinds]
+            if "format" not in values:
+                first.format = suited[0][0]
+            elif "kind" not in values:
+                regulation.kind = next(kind for kind in Kind if kind in first.rules.kinds).value
+            else:
+                formats = " / ".join(str(label) for _, label in suited)
+                raise Invalid.about(
+                    "format", gettext("For this kind of event, choose: %(formats)s") % {"formats": formats}
+                )
+        if regulation.kind != before["kind"] and "late_entry_allowed" not in values:
+            regulation.late_entry_allowed = not regulation.is_competitive  # people come and go
+        if not (first.rules.can_qualify and regulation.is_competitive) and values.get("cut_format"):
+            raise Invalid.about(
+                "cut_format",
+                gettext(
+                    "A top cut follows a tournament's Swiss, round robin or double elimination by points."
+                ),
+            )
+        if not first.rules.can_qualify and values.get("groups", 1) != 1:
+            raise Invalid.about(
+                "groups", gettext("Only Swiss, round robin and double elimination by points have groups.")
+            )
+        if not (first.rules.can_qualify and regulation.is_competitive):
+            self.cut.format = ""
+        if not first.rules.can_qualify:
+            first.group_count = 1

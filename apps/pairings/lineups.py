@@ -1,0 +1,45 @@
+"""Writes who is in a stage. Callers are inside the gate."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max
+from django.utils import timezone
+
+from apps.pairings.models import Group, Member, Stage
+from apps.pairings.selectors.stages import Lineup, group_sizes, members_of
+
+
+def groups_of(stage: Stage) -> list[Group]:
+    """In order, made on first use."""
+    existing = set(stage.groups.values_list("number", flat=True))
+    Group.objects.bulk_create(
+        Group(stage=stage, number=n) for n in range(1, stage.group_count + 1) if n not in existing
+    )
+    return list(stage.groups.order_by("number")[: stage.group_count])
+
+
+def store_lineup(stage: Stage, lineup: Lineup) -> None:
+    now = timezone.now()
+    Member.objects.bulk_create(
+        Member(stage=stage, group=group, entry_id=entry_id, seed=seed, arrived_at=now)
+        for group, seeds in zip(groups_of(stage), lineup, strict=True)
+        for entry_id, seed in seeds.items()
+    )
+
+
+def void_lineup(stage: Stage) -> None:
+    members_of(stage).update(voided_at=timezone.now())
+    stage.recommended_rounds = None
+    stage.save(update_fields=["recommended_rounds"])
+
+
+def join_late(stage: Stage, entry_ids: Sequence[int]) -> None:
+    """Each goes to the smallest group, behind everyone who is there."""
+    sizes, now = group_sizes(stage), timezone.now()
+    last_seed = members_of(stage).aggregate(last=Max("seed"))["last"] or 0
+    members = []
+    for seed, entry_id in enumerate(entry_ids, start=last_seed + 1):
+        group_id = min(sizes, key=lambda group: (sizes[group], group))
+        sizes[group_id] += 1
+        members.append(Member(stage=stage, group_id=group_id, entry_id=entry_id, seed=seed, arrived_at=now))
+    Member.objects.bulk_create(members)

@@ -1,0 +1,71 @@
+"""Starting points for a new event."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Organization
+from apps.events.models import Event
+from apps.events.refusals import Invalid
+from apps.pairings.event_settings import SettingRows
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
+
+LAST_TIME = "last_time"
+# The console has no sides yet, so it runs the games that have none.
+RUNNABLE_GAMES = {key: profile for key, profile in PROFILES.items() if not profile.sides}
+
+
+class Preset(NamedTuple):
+    label: Any
+    description: Any
+    values: Mapping[str, Any]
+
+
+PRESETS = {
+    "shop_night": Preset(_("Shop night"), _("Swiss, with as many rounds as the players need."), {}),
+    "swiss_top_8": Preset(
+        _("Swiss with a top 8"),
+        _("A Swiss qualifier, then a best-of-three bracket."),
+        {"cut_format": "single_bracket", "cut_size": 8, "cut_match_format": "best_of_three"},
+    ),
+    "knockout": Preset(
+        _("Knockout"),
+        _("A bracket drawn by lot, with a match for third place."),
+        {"format": "single_bracket", "places_played": 4},
+    ),
+    "meetup": Preset(
+        _("Casual meetup"),
+        _("The winner stays, and people come and go."),
+        {"format": "winner_stays", "streak_cap": 3},
+    ),
+    "workshop": Preset(_("Workshop"), _("Entry and attendance, with no matches."), {"kind": "workshop"}),
+}
+
+
+def last_event_of(organization: Organization) -> Event | None:
+    return organization.events.select_related("regulation").order_by("-id").first()
+
+
+def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRows:
+    """Unsaved rows: the game's defaults, then the `preset`, then every other value."""
+    given = dict(values)
+    preset, game = given.pop("preset", "shop_night"), given.pop("game", None)
+    if preset == LAST_TIME and (last := last_event_of(organization)):
+        start = {name: value for name, value in SettingRows.of(last).values().items() if name != "date"}
+        game = game or last.game
+    elif preset in PRESETS:
+        start = dict(PRESETS[preset].values)
+    else:
+        raise Invalid.about("preset", gettext("Choose a preset. “Same as last time” needs an earlier event."))
+    if (profile := RUNNABLE_GAMES.get(game or DEFAULT_PROFILE.key)) is None:
+        names = ", ".join(RUNNABLE_GAMES)
+        raise Invalid.about(
+            "game", gettext("The console runs events of these games: %(games)s.") % {"games": names}
+        )
+    rows = SettingRows.new(profile)
+    rows.event.organization = organization
+    rows.assign(start)
+    rows.assign(given)
+    return rows

@@ -1,0 +1,151 @@
+"""A bracket as shapes and words for its SVG, and as sentences for screen readers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+from wcwidth import wcwidth
+
+from apps.events.models import Event
+from apps.pairings.models import Stage
+from apps.pairings.selectors.brackets import bracket_of
+from apps.pairings.wording import describe_slot
+from apps.players.selectors import Player, players_of
+from apps.rules.formats.base import Box, Corner
+from apps.rules.play import Section
+from apps.rules.results import Outcome
+from apps.web.public.bracket_layout import Placed, Sheet, lay_out
+
+# templates/public/parts/bracket_sheets.html draws a box of this size.
+_BOX_WIDTH, _BOX_HEIGHT = 200, 56
+_COLUMN, _ROW, _TOP, _MARGIN = 232, 68, 28, 3
+_NAME_CELLS, _NOTE_CELLS = 17, 29
+
+
+class Line(NamedTuple):
+    text: str
+    seed: int | None = None
+    is_player: bool = False
+    has_won: bool = False
+    is_marked: bool = False
+
+
+class Shape(NamedTuple):
+    x: int
+    y: int
+    lines: list[Line]
+    table: int | None  # while the match is being played
+    is_marked: bool
+
+
+class Panel(NamedTuple):
+    title: str
+    width: int
+    height: int
+    headings: list[tuple[int, str]]
+    shapes: list[Shape]
+    links: list[tuple[str, bool]]  # an SVG path, and whether it is on the marked player's way
+    rounds: dict[str, list[tuple[str, bool]]]  # the text form
+
+
+def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]:
+    boxes, seeds = bracket_of(event, stage)
+    shows_seeds = stage.is_top_cut or stage.seeding != Stage.Seeding.LOT
+    players = {str(pk): player for pk, player in players_of(event, with_removed=True).items()}
+    pen = _Pen(players, seeds if shows_seeds else {}, str(marked))
+    sheets = lay_out(boxes)
+    totals, seen = Counter(sheet.tree for sheet in sheets), Counter[tuple[Section, int]]()
+    panels = []
+    for sheet in sheets:
+        seen[sheet.tree] += 1
+        part = f" ({seen[sheet.tree]}/{totals[sheet.tree]})" if totals[sheet.tree] > 1 else ""
+        panels.append(pen.panel(sheet, _title(*sheet.tree) + part))
+    return panels
+
+
+def _title(section: Section, first: int) -> str:
+    if section is Section.PLACES:
+        return gettext("Playing for place %(first)s") % {"first": first}
+    if section is Section.MAIN:
+        return gettext("Main bracket")
+    return gettext("Losers' bracket") if section is Section.LOSERS else gettext("Winners' bracket and final")
+
+
+@dataclass
+class _Pen:
+    players: dict[str, Player]
+    seeds: dict[str, int]
+    marked: str
+
+    def panel(self, sheet: Sheet, title: str) -> Panel:
+        ordered = sorted(sheet.boxes, key=lambda placed: (placed.column, placed.row))
+        columns = {placed.column: describe_slot(placed.box.slot) for placed in ordered}
+        x_of = {column: _MARGIN + index * _COLUMN for index, column in enumerate(columns)}
+        drawn = {placed.box.slot for placed in ordered}
+        shapes, links = [], []
+        rounds: dict[str, list[tuple[str, bool]]] = {}
+        for placed in ordered:
+            box, x = placed.box, x_of[placed.column]
+            is_marked = self._holds_marked(box)
+            table = box.bout.table if box.bout and box.bout.result is None else None
+            lines = [
+                self._line(box, corner, corner.source in drawn and not corner.as_loser)
+                for corner in box.corners
+            ]
+            shapes.append(Shape(x, _top_of(placed), lines, table, is_marked))
+            rounds.setdefault(columns[placed.column], []).append((self._sentence(box), is_marked))
+            for feeder in placed.feeders:
+                start, middle = x_of[feeder.column] + _BOX_WIDTH, x - (_COLUMN - _BOX_WIDTH) // 2
+                y_from, y_to = (_top_of(end) + _BOX_HEIGHT // 2 for end in (feeder, placed))
+                path = f"M{start} {y_from}H{middle}V{y_to}H{x}"
+                links.append((path, is_marked and feeder.box.winner == self.marked))
+        width = max(x_of.values()) + _BOX_WIDTH + _MARGIN
+        height = max(map(_top_of, ordered)) + _BOX_HEIGHT + _MARGIN
+        headings = [(x_of[column], text) for column, text in columns.items()]
+        return Panel(title, width, height, headings, shapes, sorted(links, key=lambda link: link[1]), rounds)
+
+    def _holds_marked(self, box: Box) -> bool:
+        return any(corner.player == self.marked for corner in box.corners)
+
+    def _line(self, box: Box, corner: Corner, is_linked: bool) -> Line:
+        if (player := corner.player) is None:
+            return Line("" if is_linked and corner.is_pending else _clipped(self._name(corner), _NOTE_CELLS))
+        name = _clipped(self._name(corner), _NAME_CELLS)
+        return Line(name, self.seeds.get(player), True, player == box.winner, player == self.marked)
+
+    def _name(self, corner: Corner) -> str:
+        if corner.player:
+            return self.players[corner.player].label
+        if not corner.is_pending or corner.source is None:
+            return gettext("(nobody)")
+        template = gettext("Loser, %(round)s") if corner.as_loser else gettext("Winner, %(round)s")
+        return template % {"round": describe_slot(corner.source)}
+
+    def _sentence(self, box: Box) -> str:
+        a, b = map(self._name, box.corners)
+        result = box.bout.result if box.bout else None
+        if result and result.outcome in (Outcome.A, Outcome.B) and box.winner:
+            outcome = gettext("%(name)s wins") % {"name": self.players[box.winner].label}
+        elif box.winner:
+            outcome = gettext("%(name)s goes on") % {"name": self.players[box.winner].label}
+        elif result:
+            outcome = gettext("both lose")
+        else:
+            outcome = (
+                gettext("at table %(table)s") % {"table": box.bout.table} if box.bout else gettext("to come")
+            )
+        return gettext("%(a)s vs %(b)s: %(outcome)s") % {"a": a, "b": b, "outcome": outcome}
+
+
+def _top_of(placed: Placed) -> int:
+    return _TOP + round(placed.row * _ROW)
+
+
+def _clipped(text: str, cells: int) -> str:
+    used = 0
+    for index, char in enumerate(text):
+        used += max(0, wcwidth(char))
+        if used > cells:
+            return text[: index - 1] + "…"
+    return text

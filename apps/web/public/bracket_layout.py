@@ -1,0 +1,67 @@
+"""Places a bracket's boxes on sheets, each small enough for a page of A4."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from apps.rules.formats.base import Box
+from apps.rules.play import Section, Slot
+
+_ROWS_A_SHEET = 16
+
+
+class Placed(NamedTuple):
+    box: Box
+    column: int
+    row: float
+    feeders: list["Placed"]
+
+
+class Sheet(NamedTuple):
+    tree: tuple[Section, int]  # the side of the bracket, and the best place at stake
+    boxes: list[Placed]
+
+
+def lay_out(boxes: Sequence[Box]) -> list[Sheet]:
+    trees: dict[tuple[Section, int], dict[Slot, Box]] = {}
+    for box in boxes:
+        section = Section.WINNERS if box.slot.section is Section.FINAL else box.slot.section
+        trees.setdefault((section, box.slot.first), {})[box.slot] = box
+    order = sorted(trees, key=lambda tree: (list(Section).index(tree[0]), tree[1]))
+    return [Sheet(tree, placed) for tree in order for placed in _sheets_of(trees[tree])]
+
+
+def _sheets_of(remaining: dict[Slot, Box]) -> Iterator[list[Placed]]:
+    """Takes the largest branches that fit, from the first round on, until the rest fits too."""
+    while remaining:
+        rows: dict[Slot, int] = {}
+        for box in remaining.values():
+            rows[box.slot] = sum(rows[feeder.slot] for feeder in _feeders(box, remaining)) or 1
+        fitting = {slot: box for slot, box in remaining.items() if rows[slot] <= _ROWS_A_SHEET}
+        fed = {feeder.slot for box in fitting.values() for feeder in _feeders(box, fitting)}
+        rounds = list(dict.fromkeys(slot[:2] for slot in fitting))
+        sheet: list[Placed] = []
+        for root in (box for slot, box in fitting.items() if slot not in fed):
+            if _rows_used(sheet) + rows[root.slot] > _ROWS_A_SHEET:
+                yield sheet
+                sheet = []
+            _place(root, fitting, rounds, sheet)
+        yield sheet
+        remaining = {slot: box for slot, box in remaining.items() if slot not in fitting}
+
+
+def _place(
+    box: Box, boxes: dict[Slot, Box], rounds: list[tuple[Section, int]], sheet: list[Placed]
+) -> Placed:
+    """A box stands level with the middle of its feeders, or on the next free row."""
+    feeders = [_place(feeder, boxes, rounds, sheet) for feeder in _feeders(box, boxes)]
+    row = sum(feeder.row for feeder in feeders) / len(feeders) if feeders else _rows_used(sheet)
+    sheet.append(Placed(box, rounds.index(box.slot[:2]), row, feeders))
+    return sheet[-1]
+
+
+def _feeders(box: Box, boxes: dict[Slot, Box]) -> list[Box]:
+    return [boxes[c.source] for c in box.corners if c.source and not c.as_loser and c.source in boxes]
+
+
+def _rows_used(sheet: list[Placed]) -> int:
+    return sum(not placed.feeders for placed in sheet)

@@ -1,0 +1,154 @@
+import pytest
+
+from apps.events.refusals import Invalid, NeedsReason, Refusal
+from apps.pairings import ending, rounds
+from apps.pairings.results import clear_result
+from apps.pairings.roster import bring_back, remove_player
+from apps.pairings.seeding import set_seeds
+from apps.pairings.selectors.progress import Ending, Step
+from apps.pairings.setup import change_settings
+from apps.rules.results import Outcome
+
+pytestmark = pytest.mark.rule("3.2.2")
+
+
+@pytest.fixture
+def bracket(open_event):
+    return lambda players, **settings: open_event(
+        list(players), **{"format": "single_bracket", "seeding": "seeded"} | settings
+    )
+
+
+def test_a_knockout_runs_to_its_places(bracket):
+    desk = bracket("ABCDE", places_played=4)
+    played = []
+    while desk.progress.step is Step.PAIR:
+        desk.pair()
+        played.append(desk.meetings())
+        desk.win("C")
+    assert played == [["DE"], ["AD", "BC"], ["AC", "DB"]]
+    assert (desk.progress.ending, desk.places()) == (Ending.DECIDED, "1C 2A 3D 4B 5E")
+    with pytest.raises(Refusal, match="has been played"):
+        desk.pair(extra=True)
+
+
+def test_seeds_and_lines_are_set_by_hand_before_round_1_only(bracket):
+    desk = bracket("ABCD")
+    desk.run(set_seeds, {desk.id_of("D"): 1, desk.id_of("B"): 2})
+    desk.pair(publish=False)
+    assert desk.meetings() == ["DC", "BA"]
+
+    desk.run(rounds.discard_draft, 1)
+    desk.run(change_settings, {"seeding": "by_hand"})
+    for seed, message in ((2, "Two players have"), (5, "from 1 to 4")):
+        with pytest.raises(Invalid, match=message):
+            desk.run(set_seeds, {desk.id_of("A"): seed})
+    desk.pair()
+    assert desk.meetings() == ["DB", "AC"]
+    with pytest.raises(Refusal, match="seeding stands"):
+        desk.run(set_seeds, {desk.id_of("A"): 4})
+
+
+def test_a_bracket_by_lot_is_drawn_once(bracket):
+    desk = bracket("ABCDEFGHIJKLMNOP", seeding="lot")
+    desk.pair(publish=False)
+    first = desk.meetings()
+    desk.run(rounds.discard_draft, 1, pair_again=True)
+    assert desk.meetings() == first != ["AP", "HI", "DM", "EL", "BO", "GJ", "CN", "FK"]
+
+
+@pytest.mark.parametrize(("decider", "final"), [("higher_seed", ["AB"]), ("both_out", None)])
+def test_a_drawn_match_is_settled_by_the_decider(bracket, decider, final):
+    desk = bracket("ABCD", decider=decider)
+    desk.pair()
+    desk.enter(desk.tables()[0], Outcome.DRAW)
+    desk.win()
+    if final:
+        desk.pair()
+        assert desk.meetings() == final
+    else:
+        assert (desk.progress.step, desk.places()) == (Step.FINISH, "1B 2A 2C 2D")
+
+
+def test_the_lot_for_a_drawn_match_is_logged_and_not_drawn_again(bracket):
+    desk = bracket("AB", decider="both_out")
+    desk.pair()
+    chosen = set()
+    for _ in range(6):
+        desk.enter(desk.tables()[0], Outcome.DRAW)
+        (table,) = desk.tables()
+        chosen.add(table.advances)
+        desk.run(clear_result, table.id, table.version)
+    assert chosen in ({0}, {1})
+    assert "goes on by the decider" in desk.browser().get(desk.page("console/log/")).text
+
+
+def test_a_result_that_a_later_round_rests_on_changes_only_after_that_round_is_taken_back(bracket):
+    desk = bracket("ABCD")
+    desk.play(1)
+    desk.pair()
+    with pytest.raises(Refusal, match="Take that round back"):
+        desk.enter(desk.tables(1)[0], Outcome.B)
+    with pytest.raises(NeedsReason):
+        desk.run(rounds.withdraw_round, 2)
+    desk.run(rounds.withdraw_round, 2, reason="Wrong result")
+    desk.enter(desk.tables(1)[0], Outcome.B)
+    desk.pair()
+    assert desk.meetings() == ["DB"]
+    desk.win()
+    with pytest.raises(Refusal, match="only while it has no result"):
+        desk.run(rounds.withdraw_round, 2, reason="Too late")
+
+
+def test_the_lineup_and_the_format_are_fixed_until_round_1_is_taken_back(bracket):
+    desk = bracket("ABC")
+    desk.pair()
+    for attempt in (
+        lambda: desk.add("Late", reason="Train"),
+        lambda: desk.run(remove_player, desk.id_of("A")),
+        lambda: desk.run(change_settings, {"format": "swiss"}),
+        lambda: desk.run(change_settings, {"places_played": 4}),
+    ):
+        with pytest.raises(Refusal):
+            attempt()
+    desk.run(rounds.withdraw_round, 1, reason="One more came")
+    desk.add("D")
+    desk.pair()
+    assert desk.meetings() == ["AD", "BC"]
+
+
+@pytest.mark.rule("6.3")
+def test_a_drop_never_leaves_the_bracket_stuck_and_cannot_be_undone_once_it_has_moved_on(bracket):
+    desk = bracket("ABCDEFGHI")
+    desk.drop(desk.id_of("I"))
+    desk.play(1)
+    desk.drop(desk.id_of("A"))
+    desk.pair()
+    assert desk.meetings() == ["BC"]
+    for name in "AI":
+        with pytest.raises(Refusal, match=f"paired without {name}"):
+            desk.run(bring_back, desk.id_of(name))
+    desk.win()
+    desk.drop(desk.id_of("B"))
+    assert (desk.progress.step, desk.places()) == (Step.FINISH, "1D 2B 3A 3C 5E 5F 5G 5H 9I")
+
+
+@pytest.mark.rule("3.2.3")
+@pytest.mark.parametrize(
+    ("settings", "rounds_played", "grounds"),
+    [
+        ({"ends_at_one_unbeaten": True}, 2, Ending.DECIDED),
+        ({"planned_rounds": 1}, 1, Ending.PLANNED_ROUNDS_PLAYED),
+        ({}, None, Ending.DECIDED),
+    ],
+)
+def test_double_elimination_has_each_of_its_three_endings(open_event, settings, rounds_played, grounds):
+    desk = open_event(4, format="double_elimination", **settings)
+    while desk.progress.step is Step.PAIR:
+        desk.play(1)
+    assert desk.progress.ending is grounds
+    if rounds_played:
+        assert desk.progress.played == rounds_played
+    else:
+        assert [row.losses < 2 for row in desk.standings().values()] == [True, False, False, False]
+    assert desk.run(ending.finish_event).changed
