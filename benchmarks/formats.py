@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Iterator
-from functools import partial
 
 from apps.rules.formats import FORMATS, Format
 from apps.rules.plans import deal_into_groups
@@ -13,7 +12,7 @@ from apps.rules.simulator import Chances
 from benchmarks.figure import Figure, timed
 
 SIZES = 512, 5120
-RUNS = 3
+RUNS = 5
 CASUAL_ROUNDS = 8
 GROUP_SIZES = {"round_robin": 8}
 NOTHING_TO_PAIR = ("free_play", "none")
@@ -21,13 +20,18 @@ NOTHING_TO_PAIR = ("free_play", "none")
 
 def format_growth() -> Iterator[Figure]:
     for format_ in (found for key, found in FORMATS.items() if key not in NOTHING_TO_PAIR):
-        runs = [[timed(partial(_play_out, format_, size, seed)) for size in SIZES] for seed in range(RUNS)]
-        small, large = (
-            statistics.median(seconds / matches for matches, seconds in of_size)
-            for of_size in zip(*runs, strict=True)
-        )
-        detail = f"{small * 1e6:.0f} µs a match at {SIZES[0]} players, {large * 1e6:.0f} µs at {SIZES[1]}"
-        yield Figure(f"growth_{format_.key}", large / small, detail, at_most=2.5)
+        runs = [[_seconds_a_match(format_, size, seed) for size in SIZES] for seed in range(RUNS)]
+        small, large = (statistics.median(of_size) * 1e6 for of_size in zip(*runs, strict=True))
+        detail = f"{small:.0f} µs a match at {SIZES[0]} players, {large:.0f} µs at {SIZES[1]}"
+        growth = statistics.median(at_large / at_small for at_small, at_large in runs)
+        yield Figure(f"growth_{format_.key}", growth, detail, at_most=2.5)
+
+
+def _seconds_a_match(format_: Format, players: int, seed: int) -> float:
+    """Small events are played several times, so that a short stall of the machine cannot decide the ratio."""
+    seeds = range(seed * 100, seed * 100 + max(1, SIZES[1] // players // 2))
+    matches, seconds = timed(lambda: sum(_play_out(format_, players, each) for each in seeds))
+    return seconds / matches
 
 
 def _play_out(format_: Format, players: int, seed: int) -> int:

@@ -72,6 +72,15 @@ if (number) {
   });
 }
 
+// The step above the tables can change its height, and so move another button under the finger.
+if (tables) {
+  let top = tables.offsetTop;
+  document.addEventListener("htmx:afterSettle", () => {
+    if (tables.offsetTop !== top) document.dispatchEvent(new Event("rearranged"));
+    top = tables.offsetTop;
+  });
+}
+
 // Answers can arrive out of order. An older one must not put an old result back on the screen.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const incoming = detail.fragment.querySelector?.("[data-revision]") ?? detail.fragment;

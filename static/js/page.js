@@ -57,18 +57,12 @@ function settleSince(tappedAt) {
 }
 
 settleSince(Number(sessionStorage.tappedAt));
+document.addEventListener("rearranged", () => settleSince(Number(sessionStorage.tappedAt)));
 main.addEventListener("click", (event) => {
   const button = event.target.closest("button, a.button");
   if (!button || event.detail === 0) return; // a key press is no tap
   sessionStorage.tappedAt = Date.now();
   if (button.closest("[data-rearranges]")) settleSince(Date.now());
-});
-
-// A bracket that is scrolled sideways stays where it is when its page updates.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const offsets = [...detail.target.querySelectorAll(".bracket")].map((bracket) => bracket.scrollLeft);
-  if (!offsets.some(Boolean)) return;
-  setTimeout(() => document.querySelectorAll(".bracket").forEach((bracket, i) => (bracket.scrollLeft = offsets[i] ?? 0)));
 });
 
 // A hidden tab asks for nothing, and catches up the moment that it is shown.

@@ -88,7 +88,7 @@ def test_a_double_tap_never_presses_what_takes_the_first_buttons_place(open_page
 
 
 def test_keys_enter_a_best_of_three_and_never_overwrite_at_one_press(open_page, demo):
-    page = open_page("phone")
+    page = open_page("tablet")
     create_owner(page, demo)
     create_event(page, demo, "Cup", list("ABCD"), match_format="best_of_three")
     page.locator("#main-step").click()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from apps.rules.checker.verdict import Fault, FaultKind
 from apps.rules.field import Table
@@ -29,8 +30,8 @@ def redrawn_faults(play: Play, draw: Draw) -> Iterator[Fault]:
 
 
 def double_bracket_faults(play: Play, draw: Draw) -> Iterator[Fault]:
-    losses, size = _losses(play), _size(play)
-    beaten = {bout.other(bout.winner) for bout in play.bouts() if bout.winner}
+    alone, together = _losers(play)
+    losses, beaten, size = Counter(alone + together), set(alone), _size(play)
     if not draw.tables:
         yield Fault(FaultKind.SEATING, None, "the round has no match")
     for table in draw.tables:
@@ -51,7 +52,7 @@ def double_bracket_faults(play: Play, draw: Draw) -> Iterator[Fault]:
 
 
 def _single_faults(play: Play, draw: Draw) -> Iterator[Fault]:
-    losses = _losses(play)
+    losses = Counter(chain(*_losers(play)))
     unbeaten = {player for player in play.present if not losses[player]}
     for table in draw.tables:
         slot = Slot.parse(table.slot)
@@ -70,14 +71,17 @@ def _single_faults(play: Play, draw: Draw) -> Iterator[Fault]:
             yield Fault(FaultKind.SEATING, None, f"{player} is unbeaten but has no seat")
 
 
-def _losses(play: Play) -> Counter[str]:
-    return Counter(
-        player
-        for bout in play.bouts()
-        if bout.result
-        for player in (bout.a, bout.b)
-        if player and player != bout.winner
-    )
+def _losers(play: Play) -> tuple[list[str], list[str]]:
+    """Once for each loss: those whom someone beat, and those who lost together."""
+    beaten: list[str] = []
+    both: list[str] = []
+    for bout in play.bouts():
+        if bout.b and bout.result:
+            if (winner := bout.winner) is None:
+                both += (bout.a, bout.b)
+            else:
+                beaten.append(bout.b if winner == bout.a else bout.a)
+    return beaten, both
 
 
 def _size(play: Play) -> int:

@@ -118,7 +118,7 @@ class _Pen:
         if corner.player:
             return self.players[corner.player].label
         if not corner.is_pending or corner.source is None:
-            return gettext("(nobody)")
+            return gettext("(bye)")
         template = gettext("Loser, %(round)s") if corner.as_loser else gettext("Winner, %(round)s")
         return template % {"round": describe_slot(corner.source)}
 
