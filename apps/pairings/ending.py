@@ -7,6 +7,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
+from apps.pairings.floor import resume_floor
 from apps.pairings.models import PairingJob
 from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
@@ -62,6 +63,7 @@ def reopen_event(write: EventWrite) -> Done | Unchanged:
     if write.scope.finished_at is None:
         return Unchanged()
     _set_finished(write, finished=False)
+    resume_floor(write)
     return Done("event.reopened")
 
 

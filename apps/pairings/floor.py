@@ -10,7 +10,7 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.models import Match, Round, Seat
+from apps.pairings.models import Match, Result, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
 from apps.pairings.storage import NewMatch, store_matches, void_matches
 from apps.players.selectors import entry_in
@@ -32,6 +32,20 @@ def refill_tables(write: EventWrite) -> None:
         jobs.queue_job(write, round_.stage, round_.number, publish=True, round=round_)
     elif job.is_stuck:
         jobs.retry_job(write, job)
+
+
+def resume_floor(write: EventWrite) -> None:
+    """Puts back the matches that the end of the event cut short, and so the queue too."""
+    round_ = latest_round(write.scope)
+    if round_ is None or not round_.stage.rules.is_continuous:
+        return
+    accepted = Result.objects.filter(match__round=round_, voided_at=None)
+    cut_short = round_.matches.filter(ended_at=round_.closed_at).exclude(pk__in=accepted.values("match"))
+    Seat.objects.filter(match__in=cut_short).update(ended_at=None)
+    cut_short.update(ended_at=None)
+    round_.closed_at = None
+    round_.save(update_fields=["closed_at"])
+    refill_tables(write)
 
 
 def unseat_follower(match: Match) -> None:

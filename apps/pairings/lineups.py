@@ -6,7 +6,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from apps.pairings.models import Group, Member, Stage
-from apps.pairings.selectors.stages import Lineup, group_sizes, members_of
+from apps.pairings.selectors.stages import Lineup, bye_seats, group_sizes, members_of
 
 
 def groups_of(stage: Stage) -> list[Group]:
@@ -34,12 +34,12 @@ def void_lineup(stage: Stage) -> None:
 
 
 def join_late(stage: Stage, entry_ids: Sequence[int]) -> None:
-    """Each goes to the smallest group, behind everyone who is there."""
-    sizes, now = group_sizes(stage), timezone.now()
+    """Each goes to a bye's seat or else the smallest group, behind everyone who is there."""
+    sizes, free_seats, now = group_sizes(stage), bye_seats(stage), timezone.now()
     last_seed = members_of(stage).aggregate(last=Max("seed"))["last"] or 0
     members = []
     for seed, entry_id in enumerate(entry_ids, start=last_seed + 1):
-        group_id = min(sizes, key=lambda group: (sizes[group], group))
+        group_id = free_seats.pop(0) if free_seats else min(sizes, key=lambda group: (sizes[group], group))
         sizes[group_id] += 1
         members.append(Member(stage=stage, group_id=group_id, entry_id=entry_id, seed=seed, arrived_at=now))
     Member.objects.bulk_create(members)

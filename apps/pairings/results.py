@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
@@ -104,7 +105,7 @@ def _free_the_table(write: EventWrite, match: Match) -> None:
     if match.round.stage.rules.is_continuous:
         if match.ended_at:
             unseat_follower(match)
-        end_matches(Match.objects.filter(pk=match.pk))
+        end_matches(Match.objects.filter(pk=match.pk), timezone.now())
         refill_tables(write)
 
 

@@ -16,7 +16,7 @@ from apps.pairings.lineups import join_late
 from apps.pairings.models import Match, Round
 from apps.pairings.results import reopen_table
 from apps.pairings.selectors.rounds import has_begun
-from apps.pairings.selectors.stages import members_of, stage_of
+from apps.pairings.selectors.stages import bye_seats, members_of, stage_of
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import void_matches
 from apps.players.models import Entry
@@ -44,8 +44,10 @@ def add_players(
             gettext("This goes over the capacity of %(most)s.") % {"most": regulation.capacity}
         )
     stage, is_late = stage_of(event), has_begun(event)
-    if is_late and (stage.is_top_cut or stage.rules.has_fixed_lineup):
-        raise Refusal(gettext("Who meets whom is fixed now, so nobody can join."))
+    if is_late and (
+        stage.is_top_cut or (stage.rules.has_fixed_lineup and len(newcomers) > len(bye_seats(stage)))
+    ):
+        raise Refusal(gettext("Who meets whom is fixed now, and there are not enough free seats."))
     if is_late and not regulation.late_entry_allowed:
         write.require_reason(gettext("Play has begun, and the regulation allows no late entry."))
     entries = create_entries(event, [Entry(name=player.name, reading=player.reading) for player in newcomers])

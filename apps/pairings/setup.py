@@ -15,18 +15,18 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.event_settings import EVENT_SETTINGS, SettingRows
 from apps.pairings.floor import refill_tables
-from apps.pairings.models import StandingsCache
+from apps.pairings.models import Match, Round, Stage, StandingsCache
 from apps.pairings.presets import rows_for
 from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.stages import members_of
 from apps.pairings.standings import outdate_standings
+from apps.rules.play import Section, Slot
 from apps.rules.profiles import DEFAULT_PROFILE
 
 _SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring))
 _FREE_TEXT = frozenset({"name", "place", "fee", "card_pool", "schedule", "prizes", "other_rules"})
 _SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding"})
 _SHAPE_OF_THE_CUT = frozenset({"cut_format", "cut_size", "cut_points"})
-_HOW_PLAYERS_GO_OUT = frozenset({"places_played", "draw_is_loss"})
 
 
 @command(Action.MANAGE_ORGANIZATION)
@@ -102,8 +102,14 @@ def _check_against_play(
     settled = _SHAPE_OF_THE_FIRST_STAGE
     if stage.is_top_cut:
         settled |= _SHAPE_OF_THE_CUT | {"planned_rounds", "open_ended", "ends_at_one_unbeaten"}
-    if progress.played and stage.rules.eliminates:
-        settled |= _HOW_PLAYERS_GO_OUT & stage.rules.options
+    if progress.played:
+        settled |= {"draw_is_loss"} & stage.rules.options
+    if (
+        "places_played" in changed
+        and "places_played" in stage.rules.options
+        and _has_passed_placement(stage, rows)
+    ):
+        settled |= {"places_played"}
     if blocked := [name for name in changed if name in settled]:
         message = gettext("Rounds have been paired on this, so it cannot change. Take them back first.")
         raise Invalid(message, {name: [message] for name in blocked})
@@ -120,6 +126,14 @@ def _check_against_play(
             raise Invalid.about("planned_rounds", message)
     if _SCORING & set(changed) and (progress.played or stage.is_top_cut):
         write.require_reason(gettext("Points must be announced beforehand, and this changes the standings."))
+
+
+def _has_passed_placement(stage: Stage, rows: SettingRows) -> bool:
+    """Whether a round is published beside which the old or the new placement matches are played."""
+    places = max(rows.regulation.places_played, Regulation.objects.get(pk=rows.regulation.pk).places_played)
+    matches = Match.objects.filter(round__in=Round.objects.published().filter(stage=stage), voided_at=None)
+    slots = map(Slot.parse, matches.values_list("slot", flat=True))
+    return any(slot.section is Section.PLACES or slot.level <= places - 2 for slot in slots)
 
 
 def _free_slug(event: Event) -> str:

@@ -1,6 +1,7 @@
 """Writes rounds and results as rows. Callers are inside the gate and have made their checks."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -58,11 +59,11 @@ def void_matches(matches: QuerySet[Match]) -> None:
     matches.filter(voided_at=None).update(voided_at=now)
 
 
-def end_matches(matches: QuerySet[Match]) -> None:
+def end_matches(matches: QuerySet[Match], at: datetime) -> None:
     """Frees their tables and players, with a result or without."""
-    now, running = timezone.now(), matches.filter(ended_at=None)
-    Seat.objects.filter(match__in=running).update(ended_at=now)
-    running.update(ended_at=now)
+    running = matches.filter(ended_at=None)
+    Seat.objects.filter(match__in=running).update(ended_at=at)
+    running.update(ended_at=at)
 
 
 def void_round(write: EventWrite, round_: Round) -> None:

@@ -38,12 +38,13 @@ def mark_published(write: EventWrite, round_: Round) -> None:
 
 def mark_closed(write: EventWrite, round_: Round) -> None:
     """A missing result is never a draw (§5.6). At a casual event it may stay missing."""
+    now = timezone.now()
     if not write.scope.regulation.is_competitive:
-        end_matches(open_matches(round_))
+        end_matches(open_matches(round_), now)
     elif tables := open_tables(round_):
         message = gettext("Round %(number)s cannot be closed. %(waiting)s")
         raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
-    round_.closed_at = timezone.now()
+    round_.closed_at = now
     round_.save(update_fields=["closed_at"])
     write.raise_revision(Revision.PAIRINGS)
 

@@ -63,14 +63,14 @@ def describe_estimate(estimate: Estimate | None, players: int) -> str:
     if estimate is None:
         return gettext("No set number of rounds: it lasts as long as you like.")
     hours, minutes = divmod(round(estimate.minutes / 5) * 5, 60)
+    length = gettext("%(hours)s h %(minutes)s min") if hours else gettext("%(minutes)s minutes")
     template = ngettext(
-        "With %(players)s players: %(rounds)s round, about %(hours)s h %(minutes)s min.",
-        "With %(players)s players: %(rounds)s rounds, about %(hours)s h %(minutes)s min.",
+        "With %(players)s players: %(rounds)s round, about %(length)s.",
+        "With %(players)s players: %(rounds)s rounds, about %(length)s.",
         estimate.rounds,
     )
     return template % {
         "players": players,
         "rounds": estimate.rounds,
-        "hours": hours,
-        "minutes": f"{minutes:02}",
+        "length": length % {"hours": hours, "minutes": minutes},
     }

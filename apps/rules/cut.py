@@ -8,6 +8,7 @@ from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
+from apps.rules.formats.bracket_shapes import bracket_size
 from apps.rules.standings import Standing
 
 
@@ -110,12 +111,33 @@ def _seed_across(through: list[list[Standing]], lot_seed: int) -> list[str]:
     groups = [rows for rows in through if rows]
     Random(lot_seed).shuffle(groups)
     groups.sort(key=lambda rows: merit_across_groups(rows[0]), reverse=True)
-    return [
-        rows[place].player
+    seeded = [
+        (place, group, rows[place].player)
         for place in range(max(map(len, groups), default=0))
-        for rows in groups
+        for group, rows in enumerate(groups)
         if place < len(rows)
     ]
+    if len(groups) > 1:
+        _part_group_mates(seeded)
+    return [player for _, _, player in seeded]
+
+
+def _part_group_mates(seeded: list[tuple[int, int, str]]) -> None:
+    """Where a bracket's first round would join two of one group, the lower changes seeds with an equal."""
+    last = bracket_size(len(seeded)) - 1
+
+    def meets_group_mate(index: int, group: int) -> bool:
+        return last - index < len(seeded) and seeded[last - index][1] == group
+
+    for index in range(last // 2 + 1, len(seeded)):
+        place, group, _ = seeded[index]
+        if not meets_group_mate(index, group):
+            continue
+        for other in range(len(seeded) - 1, last // 2, -1):
+            other_place, other_group, _ = seeded[other]
+            if other_place == place and other_group != group and not meets_group_mate(other, group):
+                seeded[index], seeded[other] = seeded[other], seeded[index]
+                break
 
 
 def merit_across_groups(row: Standing) -> tuple[Fraction, ...]:

@@ -47,6 +47,7 @@ class Reason(StrEnum):
     BYE_REPEATED = "bye_repeated"
     BYE_DRAWN = "bye_drawn"
     BYE_IN_BRACKET = "bye_in_bracket"
+    BYE_TOP_SEED = "bye_top_seed"
     BYE_IN_TURN = "bye_in_turn"
     OPPONENT_LEFT = "opponent_left"
     STAYS = "stays"

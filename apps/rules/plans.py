@@ -38,6 +38,7 @@ class Plan:
     groups: int = 1
     top_cut: StagePlan | None = None
     line: Line = Line()  # noqa: RUF009 - a tuple
+    most_points_a_round: int = 3
 
     def check(self, players: int | None) -> None:
         """Raises PlanError, saying what would work. Without `players`, checks what holds for any field."""
@@ -68,9 +69,16 @@ class Plan:
                 players=players,
                 most=players - players % self.groups,
             )
-        if (self.first.format.most_rounds(-(-players // self.groups), self.first.options) or 0) > MAX_ROUNDS:
+        rounds = self.first.format.most_rounds(-(-players // self.groups), self.first.options) or 0
+        if rounds > MAX_ROUNDS:
             template = gettext_noop("That would take over %(most)s rounds. Use at least %(groups)s groups.")
             raise PlanError("groups", template, most=MAX_ROUNDS, groups=-(-players // MAX_ROUNDS))
+        reachable = rounds * self.most_points_a_round
+        if self.top_cut and self.line.points and 0 < reachable < self.line.points:
+            template = gettext_noop(
+                "Nobody can reach %(line)s points in the qualifier. The most is %(most)s."
+            )
+            raise PlanError("cut_points", template, line=self.line.points, most=reachable)
 
     def estimate(self, players: int) -> Estimate | None:
         """None where there is no number of rounds to tell. A points line counts as a cut to 8."""

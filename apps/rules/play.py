@@ -29,6 +29,8 @@ class Options:
     decider: Decider = Decider.LOT
     draw_is_loss: bool = False
     ends_at_one_unbeaten: bool = False
+    is_top_cut: bool = False
+    places_in_cut: int = 1  # an eliminating qualifier stops once it is down to this many
     tables: int = 1
     streak_cap: int | None = None
 

@@ -17,6 +17,7 @@ REASON_TEXTS = {
     Reason.BYE_REPEATED: gettext_noop("Every player has had a bye already."),
     Reason.BYE_DRAWN: gettext_noop("Drawn by lot among those with the fewest byes."),
     Reason.BYE_IN_BRACKET: gettext_noop("The bracket has no opponent here."),
+    Reason.BYE_TOP_SEED: gettext_noop("The top seed has the first bye."),
     Reason.BYE_IN_TURN: gettext_noop("Each player sits out once, in turn."),
     Reason.OPPONENT_LEFT: gettext_noop("The opponent has dropped."),
     Reason.STAYS: gettext_noop("The player on the left stays from the last match."),

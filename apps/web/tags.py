@@ -48,4 +48,4 @@ def icon(name: str) -> SafeString:
 
 @register.filter
 def percent(rate: float) -> str:
-    return f"{rate:.2%}"
+    return "100%" if rate == 1 else f"{rate:.2%}"

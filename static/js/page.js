@@ -49,14 +49,27 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
 const SETTLE_MILLISECONDS = 700;
 const main = document.getElementById("main");
 
-function settleSince(tappedAt) {
-  const left = tappedAt + SETTLE_MILLISECONDS - Date.now();
-  if (left <= 0 || left > SETTLE_MILLISECONDS) return;
-  main.classList.add("settling");
-  setTimeout(() => main.classList.remove("settling"), left);
+function settleSince(since, element = main, milliseconds = SETTLE_MILLISECONDS) {
+  const left = since + milliseconds - Date.now();
+  if (!(left > 0 && left <= milliseconds)) return;
+  element.classList.add("settling");
+  setTimeout(() => element.classList.remove("settling"), left);
+}
+
+// What has only just started cannot have finished, so it waits out a slow double tap too.
+const JUST_STARTED_MILLISECONDS = 2000;
+const firstSeen = new Map();
+
+function settleWhatJustStarted(since) {
+  for (const element of document.querySelectorAll("[data-just-started]")) {
+    if (!firstSeen.has(element.id)) firstSeen.set(element.id, since);
+    settleSince(firstSeen.get(element.id), element, JUST_STARTED_MILLISECONDS);
+  }
 }
 
 settleSince(Number(sessionStorage.tappedAt));
+settleWhatJustStarted(Number(sessionStorage.tappedAt));
+document.addEventListener("htmx:afterSettle", () => settleWhatJustStarted(Date.now()));
 document.addEventListener("rearranged", () => settleSince(Number(sessionStorage.tappedAt)));
 main.addEventListener("click", (event) => {
   const button = event.target.closest("button, a.button");

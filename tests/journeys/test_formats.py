@@ -107,6 +107,9 @@ def test_a_winner_stays_night(open_page, server):
     expect(phone.locator("#place-in-queue")).to_have_text("2")
 
     win("A", then="AC", waiting="DB")
+    box = table(clerk, 1).locator("[data-key=A]").bounding_box()
+    clerk.wait_for_timeout(800)
+    clerk.mouse.click(box["x"] + 9, box["y"] + 9)  # the second half of a slow double tap
     expect(phone.locator("#place-in-queue")).to_have_text("1")
     clerk.fill("[name=players]", "E")
     clerk.keyboard.press("Control+Enter")
@@ -120,3 +123,25 @@ def test_a_winner_stays_night(open_page, server):
 
     clerk.get_by_role("button", name="イベントを終了").click()
     expect(clerk.locator("#standings .name").first).to_have_text("A")
+
+
+@pytest.mark.rule("3.1.3")
+def test_free_play_and_a_workshop_on_a_phone(open_page, server):
+    clerk = open_page("phone")
+    create_owner(clerk, server)
+    change_settings(
+        clerk, create_event(clerk, server, "Meetup", list("ABC"), preset="meetup"), format="free_play"
+    )
+    clerk.locator("#main-step").click()
+    for name in "AC":
+        clerk.get_by_role("checkbox", name=name, exact=True).check()
+    clerk.get_by_role("button", name="Start a match").click()
+    expect(clerk.locator("#tables .seat-name")).to_have_text(["A", "C"])
+    clerk.get_by_role("button", name="Finished, with no result").click()
+    expect(clerk.locator("#queue").get_by_role("checkbox")).to_have_count(3)
+    assert_usable(clerk)
+
+    create_event(clerk, server, "Workshop", list("AB"), preset="workshop")
+    clerk.get_by_role("button", name="Mark present B").click()
+    expect(clerk.locator("#step-title")).to_have_text("Present: 1 of 2")
+    assert_usable(clerk)

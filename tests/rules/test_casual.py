@@ -77,7 +77,7 @@ def test_in_a_round_robin_a_drop_gives_each_remaining_opponent_a_walkover():
     assert [bye.reasons for bye in stage.draw().byes] == [(Reason.OPPONENT_LEFT,)]
     assert {p: record.byes for p, record in stage.finish().play.records.items()} == {
         "A": 0,
-        "B": 1,
+        "B": 0,
         "C": 1,
-        "D": 0,
+        "D": 1,
     }

@@ -51,6 +51,12 @@ def test_each_group_sends_its_share_and_meets_another_group_first():
     assert cut("1A:6 2B:5 3C", "1D:9 2E:2 3F", size=4).seeds == list("DAEB")
 
 
+def test_group_mates_are_kept_apart_in_the_first_round_with_three_groups_too():
+    seeds = cut("1A:9 2B", "1C:8 2D", "1E:7 2F", size=6).seeds
+    assert seeds[:3] == list("ACE")
+    assert not {seeds[2] + seeds[5], seeds[3] + seeds[4]} & {"AB", "BA", "CD", "DC", "EF", "FE"}
+
+
 def test_final_places_come_from_the_cut_and_then_from_the_qualifier():
     places = final_places([standings("1A 2B 3C 4D 4E 6F")], standings("1C 2A"))
     assert places == [(1, "C"), (2, "A"), (3, "B"), (4, "D"), (4, "E"), (6, "F")]
@@ -69,12 +75,12 @@ def with_deciding_round(stage, purpose, text):
 @pytest.mark.rule("3.2.1")
 def test_an_extra_round_orders_its_own_players_and_gives_no_points():
     stage = Stage("round_robin", "ABCD").round()
-    assert level_on_points(stage.play, stage.format.standings(stage.play)) == [["A", "B"], ["C", "D"]]
-    with_deciding_round(stage, Purpose.LEVEL, "D>C")
+    assert level_on_points(stage.play, stage.format.standings(stage.play)) == [["A", "C"], ["B", "D"]]
+    with_deciding_round(stage, Purpose.LEVEL, "D>B")
     rows = stage.format.standings(stage.play)
-    assert (stage.places, [row.record.points for row in rows]) == ("1A 1B 3D 4C", [3, 3, 1, 1])
-    assert level_on_points(stage.play, rows) == [["A", "B"]]
-    assert "C" in next(p for p in deciding_field(stage.play, "CD").players if p.id == "D").met
+    assert (stage.places, [row.record.points for row in rows]) == ("1A 1C 3D 4B", [3, 3, 1, 1])
+    assert level_on_points(stage.play, rows) == [["A", "C"]]
+    assert "B" in next(p for p in deciding_field(stage.play, "BD").players if p.id == "D").met
 
 
 def plan(first="swiss", groups=1, top_cut=None, **line):
@@ -89,6 +95,7 @@ def plan(first="swiss", groups=1, top_cut=None, **line):
         (plan(groups=4), 7, "Use at most 3"),
         (plan(groups=3, top_cut="single_bracket", size=8), None, "Cut to 6 or 9"),
         (plan(top_cut="single_bracket"), None, "either to a number"),
+        (plan(top_cut="single_bracket", points=99), 8, "The most is 9"),
         (plan("round_robin"), 500, "at least 3 groups"),
     ],
 )

@@ -1,4 +1,4 @@
-"""An organizer presses buttons at random, in every format. Nothing may break, and the event must still end."""
+"""An organizer presses buttons at random, in every format. Nothing may break, and the event must end."""
 
 import os
 from contextlib import suppress

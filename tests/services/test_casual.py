@@ -50,11 +50,21 @@ class TestMeetups:
         assert night.meetings() == ["AB", "CD"]
 
     def test_it_ends_at_any_time_and_can_go_on_again(self, night):
+        night.win()
         night.run(ending.finish_event)
         assert night.meetings() == []
         night.run(ending.reopen_event)
-        night.pair()
-        assert night.meetings() == ["CD"]
+        assert (night.meetings(), queue(night)) == (["AC"], "DB")
+
+    def test_a_latecomer_takes_the_byes_seat_in_a_round_robin_and_a_second_finds_none(self, open_event):
+        desk = open_event(list("ABCDE"), kind="meetup", format="round_robin")
+        desk.play(1)
+        desk.add("F")
+        with pytest.raises(Refusal, match="not enough free seats"):
+            desk.add("G")
+        desk.play(4)
+        rows = {row.player.name: row.wins + row.losses for row in desk.standings().values()}
+        assert (desk.progress.step, rows) == (Step.FINISH, dict.fromkeys("ABCDE", 5) | {"F": 4})
 
     def test_in_free_play_players_choose_and_a_result_is_optional(self, open_event):
         desk = open_event(list("ABC"), format="free_play")

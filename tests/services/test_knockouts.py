@@ -107,7 +107,7 @@ def test_the_lineup_and_the_format_are_fixed_until_round_1_is_taken_back(bracket
         lambda: desk.add("Late", reason="Train"),
         lambda: desk.run(remove_player, desk.id_of("A")),
         lambda: desk.run(change_settings, {"format": "swiss"}),
-        lambda: desk.run(change_settings, {"places_played": 4}),
+        lambda: desk.run(change_settings, {"places_played": 8}),
     ):
         with pytest.raises(Refusal):
             attempt()
@@ -152,3 +152,13 @@ def test_double_elimination_has_each_of_its_three_endings(open_event, settings, 
     else:
         assert [row.losses < 2 for row in desk.standings().values()] == [True, False, False, False]
     assert desk.run(ending.finish_event).changed
+
+
+def test_a_third_place_match_can_be_added_until_the_final_is_published(bracket):
+    desk = bracket("ABCD")
+    desk.play(1)
+    desk.run(change_settings, {"places_played": 4})
+    desk.pair()
+    assert desk.meetings() == ["AB", "DC"]
+    with pytest.raises(Refusal, match="cannot change"):
+        desk.run(change_settings, {"places_played": 2})

@@ -180,3 +180,20 @@ def test_an_extra_round_among_those_level_on_points_comes_ahead_of_the_tiebreake
     (table,) = desk.tables()
     desk.enter(table, Outcome.A if table.a.player.name == "C" else Outcome.B)
     assert (desk.places(), [row.points for row in desk.standings().values()]) == ("1A 2C 3B 4D", [6, 4, 4, 2])
+
+
+def test_a_cut_paired_by_points_starts_by_seed_and_shares_places_by_step(qualifier):
+    desk = qualifier("ABCDEFGH", cut_format="double_elimination", cut_size=8)
+    desk.run(top_cut.start_top_cut, publish=True)
+    assert desk.meetings() == ["AH", "BG", "CF", "DE"]
+    better_letter_wins(desk)
+    desk.play(1)
+    assert [row.rank for row in desk.standings().values()] == [1] * 6 + [7, 7]
+
+
+@pytest.mark.rule("3.2.3")
+def test_an_eliminating_qualifier_stops_at_the_size_of_the_cut_and_sends_nobody_who_is_out(open_event):
+    desk = open_event(8, format="double_elimination", cut_format="single_bracket", cut_size=7)
+    desk.play(2)
+    assert (desk.progress.step, len(preview(desk).seeds)) == (Step.CUT, 6)
+    assert [row.why for row in preview(desk).groups[0][6:]] == ["Out after two losses"] * 2

@@ -22,7 +22,8 @@ def test_every_box_is_drawn_once_on_a_sheet_that_fits_and_none_overlap(key, size
         box.slot for box in boxes
     )
     for sheet in sheets:
-        assert max(placed.row for placed in sheet.boxes) < 16
+        assert max(placed.row for placed in sheet.boxes) < 8
+        assert len({placed.column for placed in sheet.boxes}) <= 6
         assert all(feeder.column < placed.column for placed in sheet.boxes for feeder in placed.feeders)
         assert all(a.column != b.column or abs(a.row - b.row) >= 1 for a, b in combinations(sheet.boxes, 2))
 

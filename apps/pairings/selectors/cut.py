@@ -29,7 +29,7 @@ def preview_cut(event: Event, qualifier: Stage, top_cut: Stage) -> CutPreview:
     }
     drawn = qualifier.lots.filter(rounds_played=len(plays[0].rounds)).order_by("id")
     lots = [list(map(str, entry_ids)) for entry_ids in drawn.values_list("entry_ids", flat=True)]
-    unavailable = declined.union(*(play.left for play in plays))
+    unavailable = declined.union(*(play.left for play in plays), *map(qualifier.rules.knocked_out, plays))
     line = Line(top_cut.cut_size, top_cut.cut_points)
     return CutPreview(
         plays, standings, declined, make_cut(standings, line, unavailable, lots, top_cut.lot_seed)
@@ -73,7 +73,7 @@ def cut_view(event: Event, qualifier: Stage, top_cut: Stage) -> CutView:
             [
                 CutRow(
                     *(players[row.player], row.rank, row.record.points, verdicts[row.player]),
-                    why=_why(verdicts[row.player], row.player in preview.declined),
+                    why=_why(verdicts[row.player], players[row.player], row.player in preview.declined),
                     seed=seeds.get(row.player),
                     has_declined=row.player in preview.declined,
                     is_above_line=row.rank <= line,
@@ -88,7 +88,8 @@ def cut_view(event: Event, qualifier: Stage, top_cut: Stage) -> CutView:
     return CutView(groups, ties, [int(player) for player in preview.cut.seeds])
 
 
-def _why(verdict: Verdict, has_declined: bool) -> str:
+def _why(verdict: Verdict, player: Player, has_declined: bool) -> str:
+    absence = gettext("Dropped") if player.dropped else gettext("Out after two losses")
     return {
         Verdict.BY_RANK: gettext("Through by rank"),
         Verdict.BY_POINTS: gettext("Through on points"),
@@ -96,6 +97,6 @@ def _why(verdict: Verdict, has_declined: bool) -> str:
         Verdict.WON_LOT: gettext("Through by lot"),
         Verdict.TIED: gettext("Tied on the line"),
         Verdict.LOST_LOT: gettext("Lost the lot"),
-        Verdict.UNAVAILABLE: gettext("Declined") if has_declined else gettext("Dropped"),
+        Verdict.UNAVAILABLE: gettext("Declined") if has_declined else absence,
         Verdict.BELOW_LINE: gettext("Below the line"),
     }[verdict]

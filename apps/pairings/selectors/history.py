@@ -10,7 +10,7 @@ from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
 from apps.pairings.models import Match, Round, Seat, Stage
-from apps.pairings.selectors.stages import lineup_of, members_of, options_of
+from apps.pairings.selectors.stages import lineup_of, members_of, options_of, top_cut_of
 from apps.players.models import Entry
 from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.results import MatchResult, Outcome
@@ -51,7 +51,7 @@ def plays_of(event: Event, stage: Stage) -> list[Play]:
     deciding = [
         (round_id, Purpose(purpose)) for round_id, purpose in rounds if round_id > max(regular, default=0)
     ]
-    options = options_of(stage, event.regulation, len(group_of.keys() - left))
+    options = options_of(stage, event.regulation, len(group_of.keys() - left), top_cut_of(event))
     return [
         Play(
             seeds=seeds,

@@ -90,7 +90,8 @@ def planned_rounds(stage: Stage, active_players: int) -> int | None:
     return stage.recommended_rounds or recommended_rounds(-(-active_players // stage.group_count)) or None
 
 
-def options_of(stage: Stage, regulation: Regulation, active_players: int) -> Options:
+def options_of(stage: Stage, regulation: Regulation, active_players: int, top_cut: Stage | None) -> Options:
+    cut_size = top_cut.cut_size if top_cut and top_cut.format and not stage.is_top_cut else None
     return Options(
         planned_rounds=planned_rounds(stage, active_players),
         by_hand=stage.is_placed_by_hand,
@@ -98,6 +99,8 @@ def options_of(stage: Stage, regulation: Regulation, active_players: int) -> Opt
         decider=Decider(regulation.decider),
         draw_is_loss=regulation.draw_is_loss,
         ends_at_one_unbeaten=stage.ends_at_one_unbeaten,
+        is_top_cut=stage.is_top_cut,
+        places_in_cut=(cut_size or 0) // stage.group_count or 1,
         tables=stage.table_count,
         streak_cap=stage.streak_cap,
     )
@@ -105,13 +108,13 @@ def options_of(stage: Stage, regulation: Regulation, active_players: int) -> Opt
 
 def plan_of(regulation: Regulation, first: Stage, top_cut: Stage | None, players: int) -> Plan:
     def planned(stage: Stage) -> StagePlan:
-        return StagePlan(stage.rules, options_of(stage, regulation, players), stage.minutes)
+        return StagePlan(stage.rules, options_of(stage, regulation, players, top_cut), stage.minutes)
 
     if top_cut is None or not top_cut.format:
         return Plan(planned(first), first.group_count)
-    return Plan(
-        planned(first), first.group_count, planned(top_cut), Line(top_cut.cut_size, top_cut.cut_points)
-    )
+    line = Line(top_cut.cut_size, top_cut.cut_points)
+    most_points = max(regulation.win_points, regulation.bye_points)
+    return Plan(planned(first), first.group_count, planned(top_cut), line, most_points)
 
 
 def group_sizes(stage: Stage) -> Counter[int]:
@@ -121,3 +124,11 @@ def group_sizes(stage: Stage) -> Counter[int]:
     )
     sizes.update(members_of(stage).filter(entry__dropped_at=None).values_list("group_id", flat=True))
     return sizes
+
+
+def bye_seats(stage: Stage) -> list[int]:
+    """The ids of the groups whose fixed schedule has a seat for one more."""
+    if not stage.rules.gives_newcomer_the_bye_seat:
+        return []
+    sizes = Counter(members_of(stage).values_list("group_id", flat=True))
+    return sorted(group for group, size in sizes.items() if size % 2)

@@ -51,6 +51,7 @@ class Format(ABC):
     eliminates = False  # later rounds depend on who won
     is_knockout = False  # no match may end drawn, and there is a bracket to show
     has_fixed_lineup = False  # nobody joins once it has begun
+    gives_newcomer_the_bye_seat = False  # the one way into a fixed lineup
     is_seeded = False
     recommends_rounds = False  # without a plan, it plays the recommended number
     has_matches = True
@@ -78,6 +79,10 @@ class Format(ABC):
         return rank(
             play.records, play.scoring, play.tiebreakers, order if standing or play.deciding else None
         )
+
+    def knocked_out(self, play: Play) -> set[str]:
+        """Of a qualifier: those who cannot make the cut."""
+        return set()
 
     def standing_ahead_of_points(self, play: Play) -> Mapping[str, float]:
         return {}

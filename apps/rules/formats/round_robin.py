@@ -10,10 +10,12 @@ class RoundRobin(Format):
     kinds = frozenset({Kind.TOURNAMENT, Kind.MEETUP})
     can_qualify = True
     has_fixed_lineup = True
+    gives_newcomer_the_bye_seat = True
 
     def pair(self, play: Play, seed: int) -> Draw:
         # The circle method: one seat stays, and the others turn by one place each round.
-        fixed, *circle = [None, *play.seeds] if len(play.seeds) % 2 else list(play.seeds)
+        # The last seed has the seat that stays, so a newcomer who takes the bye's seat moves nobody.
+        *circle, fixed = [*play.seeds, None] if len(play.seeds) % 2 else list(play.seeds)
         turned = len(play.rounds)
         ring = [fixed, *circle[turned:], *circle[:turned]]
         tables: list[Table] = []

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from apps.rules.field import Field
+from apps.rules.field import Field, Reason, Table
 from apps.rules.formats.base import Format
 from apps.rules.pairing import pair_round
-from apps.rules.play import Draw, Options, Play
+from apps.rules.play import Bye, Draw, Options, Play
 from apps.rules.rounds import recommended_rounds, rounds_after, won_every_match
+from apps.rules.standings import Standing, rank
 
 
 class Swiss(Format):
@@ -36,6 +37,8 @@ class DoubleElimination(Format):
     eliminates = True
 
     def pair(self, play: Play, seed: int) -> Draw:
+        if play.options.is_top_cut and not play.rounds:
+            return _by_seed(play.present)  # all are on no points, so any pairing is as good by points
         field = Field.of(play.records, self._survivors(play))
         return Draw.of(field, pair_round(field, seed))
 
@@ -46,12 +49,23 @@ class DoubleElimination(Format):
             and len(won_every_match(play.records, len(play.rounds))) < 2
         ):
             return True
-        return len(self._survivors(play)) < 2
+        return len(self._survivors(play)) <= (play.options.places_in_cut if play.rounds else 1)
+
+    def knocked_out(self, play: Play) -> set[str]:
+        return {player for player in play.seeds if self._is_out(play, player)}
+
+    def standings(self, play: Play) -> list[Standing]:
+        if not play.options.is_top_cut:
+            return super().standings(play)
+        lasted = self.standing_ahead_of_points(play)  # in a cut, those who leave together share a place
+        return rank(play.records, play.scoring, play.tiebreakers, lambda player, _: (lasted[player],))
 
     def most_rounds(self, players: int, options: Options) -> int | None:
         """An estimate: draws and byes can add rounds."""
         unbeaten, beaten_once, rounds = players, 0, 0
         while (unbeaten if options.ends_at_one_unbeaten else unbeaten + beaten_once) > 1:
+            if rounds and unbeaten + beaten_once <= options.places_in_cut:
+                break
             if unbeaten == 1 and beaten_once == 1:
                 unbeaten, beaten_once = 0, 2
             else:
@@ -75,3 +89,10 @@ class DoubleElimination(Format):
     def _is_out(self, play: Play, player: str) -> bool:
         record = play.records[player]
         return record.losses + (record.draws if play.options.draw_is_loss else 0) >= 2
+
+
+def _by_seed(players: list[str]) -> Draw:
+    resting, seated = players[: len(players) % 2], players[len(players) % 2 :]
+    pairs = zip(seated[: len(seated) // 2], reversed(seated), strict=False)
+    tables = tuple(Table(number, a, b) for number, (a, b) in enumerate(pairs, start=1))
+    return Draw(tables, tuple(Bye(player, (Reason.BYE_TOP_SEED,)) for player in resting))

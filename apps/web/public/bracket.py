@@ -20,7 +20,8 @@ from apps.web.public.bracket_layout import Placed, Sheet, lay_out
 # templates/public/parts/bracket_sheets.html draws a box of this size.
 _BOX_WIDTH, _BOX_HEIGHT = 200, 56
 _COLUMN, _ROW, _TOP, _MARGIN = 232, 68, 28, 3
-_NAME_CELLS, _NOTE_CELLS = 17, 29
+_NAME_CELLS, _NOTE_CELLS = 15, 29
+_FEWEST_COLUMNS = 5  # keeps a small bracket from being blown up
 
 
 class Line(NamedTuple):
@@ -47,6 +48,7 @@ class Panel(NamedTuple):
     shapes: list[Shape]
     links: list[tuple[str, bool]]  # an SVG path, and whether it is on the marked player's way
     rounds: dict[str, list[tuple[str, bool]]]  # the text form
+    share: int = 100  # of the page's width, so that every sheet has one scale
 
 
 def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]:
@@ -61,7 +63,8 @@ def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]
         seen[sheet.tree] += 1
         part = f" ({seen[sheet.tree]}/{totals[sheet.tree]})" if totals[sheet.tree] > 1 else ""
         panels.append(pen.panel(sheet, _title(*sheet.tree) + part))
-    return panels
+    widest = max([_FEWEST_COLUMNS * _COLUMN, *(panel.width for panel in panels)])
+    return [panel._replace(share=round(100 * panel.width / widest)) for panel in panels]
 
 
 def _title(section: Section, first: int) -> str:

@@ -1,4 +1,4 @@
-"""Places a bracket's boxes on sheets, each small enough for a page of A4."""
+"""Places a bracket's boxes on sheets, each small enough for a screen or a page of A4 on its side."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from apps.rules.formats.base import Box
 from apps.rules.play import Section, Slot
 
-_ROWS_A_SHEET = 16
+ROWS_A_SHEET, COLUMNS_A_SHEET = 8, 6
 
 
 class Placed(NamedTuple):
@@ -34,14 +34,21 @@ def _sheets_of(remaining: dict[Slot, Box]) -> Iterator[list[Placed]]:
     """Takes the largest branches that fit, from the first round on, until the rest fits too."""
     while remaining:
         rows: dict[Slot, int] = {}
+        columns: dict[Slot, int] = {}
         for box in remaining.values():
-            rows[box.slot] = sum(rows[feeder.slot] for feeder in _feeders(box, remaining)) or 1
-        fitting = {slot: box for slot, box in remaining.items() if rows[slot] <= _ROWS_A_SHEET}
+            feeders = [feeder.slot for feeder in _feeders(box, remaining)]
+            rows[box.slot] = sum(rows[slot] for slot in feeders) or 1
+            columns[box.slot] = 1 + max((columns[slot] for slot in feeders), default=0)
+        fitting = {
+            slot: box
+            for slot, box in remaining.items()
+            if rows[slot] <= ROWS_A_SHEET and columns[slot] <= COLUMNS_A_SHEET
+        }
         fed = {feeder.slot for box in fitting.values() for feeder in _feeders(box, fitting)}
         rounds = list(dict.fromkeys(slot[:2] for slot in fitting))
         sheet: list[Placed] = []
         for root in (box for slot, box in fitting.items() if slot not in fed):
-            if _rows_used(sheet) + rows[root.slot] > _ROWS_A_SHEET:
+            if _rows_used(sheet) + rows[root.slot] > ROWS_A_SHEET:
                 yield sheet
                 sheet = []
             _place(root, fitting, rounds, sheet)
