@@ -93,6 +93,7 @@ def test_keys_enter_a_best_of_three_and_never_overwrite_at_one_press(open_page, 
     create_event(page, demo, "Cup", list("ABCD"), match_format="best_of_three")
     page.locator("#main-step").click()
     expect(page.locator(".is-open")).to_have_count(2)
+    page.wait_for_load_state()
     page.keyboard.type("1")
     page.keyboard.press("Shift+B")
     expect(table(page, 1).locator("[aria-pressed=true]")).to_have_attribute("value", "b-1-2")

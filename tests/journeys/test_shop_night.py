@@ -72,6 +72,7 @@ def test_a_nine_player_night_from_first_start_to_final_standings(open_page, tmp_
         # Round 2: one tap to get there, and results by keyboard.
         main.click()
         expect(clerk.locator("#blocker")).to_contain_text(words["open"])
+        clerk.wait_for_load_state()
         clerk.keyboard.type("1a2b3a4b")
         expect(clerk.locator(".is-open")).to_have_count(0)
         card.note(clerk, "ABAB")
