@@ -11,10 +11,12 @@ function tidyToasts() {
   if (newest) setTimeout(() => newest.remove(), SUCCESS_MILLISECONDS);
 }
 
-function reportNotSaved() {
-  toasts.querySelector("[data-not-saved]")?.remove();
+const forgetNotSaved = (path) => toasts.querySelector(`[data-not-saved="${path}"]`)?.remove();
+
+function reportNotSaved(path) {
+  forgetNotSaved(path);
   const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
-  toast.dataset.notSaved = "";
+  toast.dataset.notSaved = path;
   toasts.append(toast);
 }
 
@@ -34,13 +36,13 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   const isWrite = requestConfig.verb !== "get" && !("onlyReads" in requestConfig.elt.dataset);
   const fail = (unreachable) => {
     offline.hidden = !unreachable;
-    if (isWrite) reportNotSaved();
+    if (isWrite) reportNotSaved(requestConfig.path);
   };
   xhr.addEventListener("error", () => fail(true));
   xhr.addEventListener("timeout", () => fail(true));
   xhr.addEventListener("load", () => {
     offline.hidden = true;
-    if (isWrite && xhr.status < 400) toasts.querySelectorAll(".toast-error").forEach((toast) => toast.remove());
+    if (isWrite && xhr.status < 400) forgetNotSaved(requestConfig.path);
     if (xhr.status >= 400 && !hasParts(xhr)) fail(xhr.status >= 500);
   });
 });

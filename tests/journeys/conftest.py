@@ -6,6 +6,15 @@ from tests.journeys.screens import SIZES
 
 expect.set_options(timeout=15_000)
 
+# Refusals and a lost connection are logged, though the page shows them properly.
+EXPECTED_ERRORS = (
+    "Failed to load resource",
+    "Response Status Error",
+    "htmx:sendError",
+    "htmx:afterRequest",
+    "htmx:sendAbort",
+)
+
 
 @pytest.fixture
 def open_page():
@@ -13,13 +22,7 @@ def open_page():
     faults = []
 
     def note_console(message):
-        # A refusal is a 4xx answer, which Chromium logs though the page shows it properly.
-        if (
-            message.type == "error"
-            and "Failed to load resource" not in message.text
-            and "Response Status" not in message.text
-            and not message.text.startswith("htmx:")
-        ):
+        if message.type == "error" and not message.text.startswith(EXPECTED_ERRORS):
             faults.append(message.text)
 
     def note_response(response):

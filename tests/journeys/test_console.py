@@ -52,6 +52,21 @@ def test_a_judge_on_a_stale_screen_sees_the_conflict(open_page, demo):
     expect(table(second, 5).locator("[data-key=A]")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_conflict_is_shown_even_if_its_row_was_replaced_while_the_tap_was_on_its_way(open_page, demo):
+    first, second, held = open_page("tablet"), open_page("tablet"), []
+    first.goto(demo.link("Head judge"))
+    second.goto(demo.link("Judge"))
+    second.route("**/result/", lambda route: held.append(route))
+    table(second, 5).locator("[data-key=B]").click()
+    tap(first, 5, "A")
+    expect(table(second, 5).locator("[data-key=A]")).to_have_attribute("aria-pressed", "true")
+    held[0].continue_()
+    second.unroute("**/result/")
+    expect(second.locator(".toast-error")).to_contain_text("Yours was not saved")
+    tap(second, 6, "A")
+    expect(second.locator(".toast-error")).to_be_visible()
+
+
 def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     page = open_page("tablet")
     page.goto(demo.link("Judge"))
