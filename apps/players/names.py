@@ -1,7 +1,9 @@
 """Searches and sorts names as Japanese readers expect."""
 
+import re
 import unicodedata
 
+_EMAIL = re.compile(r"[\w.+-]@[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE | re.ASCII)
 _KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _VARIANT_KANJI = str.maketrans("髙﨑𠮷濵濱邊邉澤齋齊德", "高崎吉浜浜辺辺沢斎斉徳")  # common in family names
 _SMALL_TO_LARGE = str.maketrans("ぁぃぅぇぉっゃゅょゎゕゖ", "あいうえおつやゆよわかけ")
@@ -17,6 +19,11 @@ _VOWEL_OF = {
     )
     for kana in row
 }
+
+
+def holds_email(text: str) -> bool:
+    """In full-width letters too."""
+    return _EMAIL.search(unicodedata.normalize("NFKC", text)) is not None
 
 
 def search_key(text: str) -> str:

@@ -1,6 +1,5 @@
 """Entering and renaming. What touches rounds too, such as a drop, is in apps.pairings.roster."""
 
-import re
 from collections.abc import Sequence
 from enum import StrEnum
 
@@ -16,11 +15,10 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.players.models import Entry, Person
-from apps.players.names import search_key
+from apps.players.names import holds_email, search_key
 from apps.players.selectors import entry_in
 from apps.players.typed_list import MAX_PLAYERS_AT_ONCE, NewPlayer
 
-_EMAIL = re.compile(r"[\w.+-]+@[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE | re.ASCII)
 _NAMES_IN_A_MESSAGE = 5
 
 
@@ -49,7 +47,7 @@ def name_problem(name: str) -> str | None:
 def _typed_name_problem(name: str) -> str | None:
     if problem := name_problem(name):
         return problem
-    if _EMAIL.search(name):
+    if holds_email(name):
         return gettext("Names are shown in public, so an email address cannot be one.")  # §8.8
     return None
 
