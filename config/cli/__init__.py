@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from config.cli import files, server
+from config.cli import files, rosters, server
 
 app = typer.Typer(
     help="Torikumi runs card game tournaments.",
@@ -22,6 +22,7 @@ app.command()(files.standings)
 app.command()(files.pair)
 app.command()(files.verify)
 app.command()(files.simulate)
+app.command()(rosters.roster)
 
 
 def main() -> None:

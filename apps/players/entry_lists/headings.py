@@ -1,0 +1,189 @@
+"""What a column's heading says it holds, in Japanese or English."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from apps.players.entry_lists.marks import LIST_HEADING
+from apps.players.entry_lists.shapes import Column
+from apps.players.names import search_key
+
+
+class Whose(IntEnum):
+    """Which name a heading speaks of. The higher makes the better public name."""
+
+    UNSAID = 0
+    SOMEONE_ELSE = 1  # a guardian, a team, a deck
+    ACCOUNT = 2
+    BUYER = 3
+    REAL = 4
+    PARTICIPANT = 5
+    NICKNAME = 6
+
+
+class Heading(NamedTuple):
+    meaning: Column
+    exact: bool  # the words are a heading and nothing more, so they are hardly a name or a title
+    whose: Whose = Whose.UNSAID
+
+
+def words(pattern: str) -> re.Pattern[str]:
+    """A pattern to match against `search_key`s, so written in lower case and without spaces."""
+    return re.compile(search_key(pattern))
+
+
+def _in_kana(part: str, kana: str) -> str:
+    return f"(?:{part}|{kana})の?(?:{_READING})|(?:{_READING})(?:{part}|{kana})|(?:{part})?(?:{kana})"
+
+
+_MAX_LENGTH = 300
+_NOTE = re.compile(r"[(\[【〔<《]([^)\]】〕>》]*)[)\]】〕>》]?|[※\n](.*)", re.DOTALL)
+_QUESTION_NUMBER = re.compile(r"^(?:q\d+|問\d+|\d+(?=[.)]))")
+_DECORATION = re.compile(r"[\W_]+|必須|任意|required|optional")
+_ASKING = words(
+    "^(?:あなたの|whatis|whats|please(?:enter|tellus|type)|enter)?(?:your)?"
+    "|(?:をご?(?:入力|記入|教え|お書き|書いて|お願い).*|は(?:何ですか)?|please)$"
+)
+
+_NICKNAME = (
+    "ニックネーム|(?:ハンドル|プレイヤー|プレーヤー|エントリー|ペン|リング)(?:ネーム|名)|ハンドル|表示名|登録名"
+    "|あだ名|愛称|通称|nickname|(?:player|display|screen|preferred|ingame|handle|public|entry)s?name|gamertag"
+)
+_SHORT_NICKNAME = "hn|pn|ign|nick|handle|alias|tag|shortgamertag"
+_NAME_TO_SHOW = (
+    "(?:表示|使用|掲載|公開|使う|使い|呼ば)(?:する|される|れ?たい|したい|用の?)?お?(?:名|ネーム)"
+    "|^name.*(?:show|display|called|appear)"
+)
+_PARTICIPANT = (
+    "参加者|出場者|選手|申込者|応募者|プレイヤー|プレーヤー"
+    "|(?:participant|attendee|entrant|competitor|player)s?"
+)
+_NAME = "(?:お|御)?(?:名前|なまえ)|ご?(?:氏名|芳名)|姓名|本名|フルネーム|ネーム|(?:full|real|legal)?names?"
+_ACCOUNT = "(?:ユーザー?|アカウント)(?:名|ネーム)|username|account(?:name)?|user|login"
+_BUYER = "購入者|注文者|代表者|buyer|purchaser|billing"
+_FAMILY = "姓|氏|名字|苗字|(?:last|family|sur)name|last"
+_GIVEN = "名|下の名前|(?:first|given|fore)name|first|given"
+_READING = (
+    "フリガナ|振り?仮名|(?:ヨミ|読み?)(?:ガナ|カナ|仮名|方|かた)?|カタカナ|ヒラガナ|カナ"
+    "|furigana|(?:kata)?kana|hiragana|reading|yomi(?:gana)?|pronunciation|phonetic"
+)
+_EMAIL = "e?メール(?:アドレス)?|メアド|e?mail(?:address)?"
+_OTHERS = (
+    "保護者|親|同伴|同行|紹介|担当|主催|スタッフ|ジャッジ|相手|チーム|デッキ|チケット|枠|店|会場|学校|会社|団体|所属"
+    "|イベント|大会名|商品|カード|リーダー|ファイル|グループ|キャラ|緊急|twitter|discord|parent|guardian|emergency|team|deck"
+    "|ticket|event|tournamentname|store|shop|venue|school|company|club|group|product|item|card|file|opponent|judge"
+    "|organi[sz]|staff|middle|character|hero"
+)
+_ID = (
+    "(?:会員|メンバー|プレイヤー|プレーヤー|ユーザー?|選手|学籍|社員|アカウント)(?:id|番号|no|ナンバー|コード)"
+    "|(?:member(?:ship)?|player|user|student|account)(?:id|number|no)"
+)
+_STATUS = (
+    "(?:参加|申し?込み?|出欠|受付|登録|チケット|注文|支払い?|決済|エントリー)?(?:ステータス|状況|状態)|出欠(?:確認|席)?"
+    "|参加(?:可否|有無|予定|確認|しますか|されますか)?|参加不参加|出席|欠席|不参加|辞退|補欠|取り?消し?|返金"
+    "|キャンセル(?:待ち|済み?|有無|日時?|フラグ)?"
+    "|(?:attendee|attendance|order|registration|ticket|rsvp|entry|payment|approval)?status|rsvp|attendance"
+    "|(?:areyou|willyou(?:be)?)?(?:attend(?:ing)?|coming|going)"
+    "|(?:is)?cancel(?:l?ed|l?ation)?(?:at|on|date)?|refunded|waitlist(?:ed)?|waitinglist|withdrawn|dropped|absent"
+)
+REMARKS = "備考欄?|メモ|コメント|ひとこと|一言|連絡事項|notes?|remarks?|comments?|memo"
+_OF_NO_USE = (
+    f"no|id|.{{0,6}}番号|連番|タイムスタンプ|.{{0,4}}日時|日付|電話|住所|年齢|性別|学年|区分|参加費|販売id|{REMARKS}"
+    "|number|row|seat|seed|table|timestamp|(?:order)?date|time|order(?:id|no|number)?|phone(?:number)?|tel|address"
+    f"|age|gender|city|country|paid|checkedin|チェックイン|(?:{_OTHERS})(?:名|氏名|name|type)?"
+)
+
+_PERSON = f"(?:{_PARTICIPANT})?の?"
+_WHOSE = (
+    (Whose.NICKNAME, words(_NAME_TO_SHOW)),
+    (Whose.SOMEONE_ELSE, words(_OTHERS)),
+    (Whose.BUYER, words(_BUYER)),
+    (Whose.NICKNAME, words(f"{_NICKNAME}|^(?:{_SHORT_NICKNAME})$")),
+    (Whose.ACCOUNT, words(f"^(?:{_ACCOUNT})$")),
+    (Whose.PARTICIPANT, words(_PARTICIPANT)),
+    (Whose.REAL, words(f"{_NAME}|^(?:{_FAMILY}|{_GIVEN})")),
+)
+# Matched against a heading together with its note, since "名前（姓）" is half a name.
+_WITH_NOTE = tuple(
+    (meaning, words(f"{_PERSON}(?:{_NAME})?(?:{_in_kana(part, kana)})"))
+    for meaning, part, kana in (
+        (Column.FAMILY_READING, _FAMILY, "セイ|ミョウジ"),
+        (Column.GIVEN_READING, _GIVEN, "メイ"),
+    )
+) + tuple(
+    (meaning, words(f"{_PERSON}(?:{_NAME})?(?:{part})(?:漢字)?"))
+    for meaning, part in ((Column.FAMILY_NAME, _FAMILY), (Column.GIVEN_NAME, _GIVEN))
+)
+_WHOLE_NAME = words(
+    f"(?:{_PARTICIPANT})名?|(?:{_PERSON}|{_BUYER})(?:{_NAME}|{_NICKNAME})|(?:{_BUYER})名"
+    f"|{_SHORT_NICKNAME}|{_ACCOUNT}"
+)
+_EXACT = (
+    (Column.READING, words(f"(?:{_WHOLE_NAME.pattern})?の?(?:{_READING})|(?:{_READING})(?:{_NAME})")),
+    (Column.EMAIL, words(_EMAIL)),
+    (Column.ID, words(_ID)),
+    (Column.STATUS, words(_STATUS)),
+    (Column.IGNORED, words(_OF_NO_USE)),
+)
+_LOOSE = (
+    (Column.IGNORED, words("同意|希望|可否|確認用|配信|名簿|一覧|リスト|agree|consent|confirm|optin|list")),
+    (Column.EMAIL, words(_EMAIL)),
+    (Column.READING, words("フリガナ|ヨミガナ|読み|furigana|pronounc")),
+    (Column.NAME, words(f"{_NICKNAME}|名前|氏名|(?:参加者|選手)名")),
+)
+_NAME_IN_ENGLISH = re.compile(r"\bname\b", re.IGNORECASE)
+_READING_NOTE = words(f"(?:全角|半角)?(?:{_READING})")
+_OTHERS_NOTE = words("(?:保護者|同伴者|parent|guardian).{0,3}")
+
+
+def heading_key(text: str) -> str:
+    """The words of a heading without its notes in brackets and other decoration."""
+    return _parts(text[:_MAX_LENGTH])[0]
+
+
+def meaning_of(text: str) -> Heading | None:
+    return _meaning_of(text) if 0 < len(text) <= _MAX_LENGTH else None
+
+
+def _parts(text: str) -> tuple[str, list[str]]:
+    text = unicodedata.normalize("NFKC", text)
+    notes = [_key(bracketed or trailing) for bracketed, trailing in _NOTE.findall(text)]
+    notes = [note for note in notes if note]
+    core = _key(_NOTE.sub("", text))
+    return (core, notes) if core or not notes else (notes[0], notes[1:])
+
+
+def _key(text: str) -> str:
+    return _ASKING.sub("", _DECORATION.sub("", _QUESTION_NUMBER.sub("", search_key(text))))
+
+
+@lru_cache(maxsize=1024)
+def _meaning_of(text: str) -> Heading | None:
+    if text in ("#", "＃"):
+        return Heading(Column.IGNORED, exact=True)
+    core, notes = _parts(text)
+    note = notes[0] if notes else ""
+    whose = next((whose for whose, pattern in _WHOSE if pattern.search(core)), Whose.UNSAID)
+    if _OTHERS_NOTE.fullmatch(note):
+        return Heading(Column.IGNORED, False, Whose.SOMEONE_ELSE)
+    is_name = bool(LIST_HEADING.fullmatch(text) or _WHOLE_NAME.fullmatch(core))
+    for meaning, pattern in _WITH_NOTE:
+        if (note and pattern.fullmatch(core + note)) or (not is_name and pattern.fullmatch(core)):
+            return Heading(meaning, True, Whose.REAL)
+    if is_name:
+        return Heading(Column.READING if _READING_NOTE.fullmatch(note) else Column.NAME, True, whose)
+    for meaning, pattern in _EXACT:
+        if pattern.fullmatch(core):
+            return Heading(meaning, True, whose)
+    for meaning, pattern in _LOOSE:
+        if pattern.search(core):
+            return _loose(meaning, whose)
+    return _loose(Column.NAME, whose) if _NAME_IN_ENGLISH.search(text.replace("_", " ")) else None
+
+
+def _loose(meaning: Column, whose: Whose) -> Heading:
+    # A guardian's address still tells one child from another of the same name.
+    is_of_no_use = whose is Whose.SOMEONE_ELSE and meaning is not Column.EMAIL
+    return Heading(Column.IGNORED if is_of_no_use else meaning, False, whose)

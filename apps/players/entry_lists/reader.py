@@ -1,0 +1,73 @@
+"""Takes a file from bytes to rows."""
+
+from itertools import islice
+
+from apps.players.entry_lists import doubts, limits
+from apps.players.entry_lists.cells import shorten
+from apps.players.entry_lists.columns import find_columns
+from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS, decode
+from apps.players.entry_lists.double_answers import settle
+from apps.players.entry_lists.layout import lay_out
+from apps.players.entry_lists.rows import read_answers
+from apps.players.entry_lists.separators import read_text
+from apps.players.entry_lists.shapes import NAME_COLUMNS, Choices, Column, ColumnView, EntryList, Record
+from apps.players.entry_lists.workbooks import is_workbook, read_workbook
+
+_DETECT_EVERYTHING = Choices()
+_EXAMPLES = 3
+
+
+def read_entry_list(content: bytes, choices: Choices = _DETECT_EVERYTHING) -> EntryList:
+    """Raises RulesError for a file that is too large or cannot be read."""
+    if len(content) > limits.MAX_BYTES:
+        raise limits.too_many_bytes()
+    if is_workbook(content):
+        sheets, sheet, records, found = read_workbook(content, choices.sheet)
+        table = _read_table(records, choices)
+        return table._replace(sheets=sheets, sheet=sheet, doubts=found + table.doubts)
+    text, encoding = decode(content, choices.encoding)
+    records, found = read_text(text)
+    if choices.encoding is None and encoding in UNCERTAIN_ENCODINGS:
+        found += (doubts.ENCODING_GUESSED.about(encoding=encoding.upper()),)
+    table = _read_table(records, choices)
+    return table._replace(encoding=encoding, doubts=found + table.doubts)
+
+
+def _read_table(records: list[Record], choices: Choices) -> EntryList:
+    layout = lay_out(records, choices.has_header)
+    if len(layout.data) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    header = layout.header or Record(0, [])
+    width = max(len(record.cells) for record in (header, *layout.data))
+    titles = [header.cell(position) for position in range(width)]
+    found = [
+        doubts.TITLE_SKIPPED.about(line=title.line, text=shorten(" ".join(title.filled)))
+        for title in layout.titles
+    ]
+    if choices.columns is None:
+        meanings, guessed = find_columns(titles, layout.data)
+        if guessed is not None:
+            found.append(doubts.NAME_COLUMN_GUESSED.about(column=guessed + 1))
+    else:
+        meanings = [*map(Column, choices.columns), *[Column.IGNORED] * width][:width]
+    if not layout.data:
+        found.append(doubts.EMPTY)
+    elif NAME_COLUMNS.isdisjoint(meanings):
+        found.append(doubts.NO_NAME_COLUMN)
+    return EntryList(
+        rows=settle(read_answers(layout, titles, meanings)),
+        columns=[
+            ColumnView(shorten(titles[position], 60), _examples(layout.data, position), meaning)
+            for position, meaning in enumerate(meanings)
+        ],
+        encoding=None,
+        has_header=layout.header is not None,
+        sheets=[],
+        sheet=None,
+        doubts=tuple(found),
+    )
+
+
+def _examples(data: list[Record], position: int) -> list[str]:
+    filled = (cell for record in data if (cell := record.cell(position)))
+    return [shorten(cell, 30) for cell in islice(filled, _EXAMPLES)]

@@ -1,0 +1,135 @@
+"""Finds what separates the cells of a text, or that it is a plain list of names."""
+
+import re
+from itertools import islice, pairwise
+
+from apps.players.entry_lists import cells, doubts
+from apps.players.entry_lists.headings import meaning_of
+from apps.players.entry_lists.layout import find_header, is_title
+from apps.players.entry_lists.limits import MAX_RECORDS, too_many_rows
+from apps.players.entry_lists.marks import LIST_MARK
+from apps.players.entry_lists.shapes import Doubt, Record
+from apps.players.entry_lists.splitting import NO_SEPARATOR, split_records
+from apps.players.entry_lists.statuses import is_status_word
+
+_SEPARATORS = "\t,;|，、；｜､"
+_ONLY_WITH_HEADINGS = ":/^~\u3000 "  # too common in names to be believed without a header
+_DECLARED = re.compile(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', re.IGNORECASE)
+_ALIGNING_SPACES = re.compile("(?<=\\S)[ \u3000]{2,}+")
+_SAMPLE_LENGTH = 65_536
+_SAMPLE_ROWS = 200
+
+
+def read_text(text: str) -> tuple[list[Record], tuple[Doubt, ...]]:
+    if declared := _DECLARED.match(text):
+        return _records(text[declared.end() :], declared[1]), ()
+    sample = text.lstrip("\n")[:_SAMPLE_LENGTH]
+    tables = {
+        separator: _sample_table(sample, separator)
+        for separator in _SEPARATORS + _ONLY_WITH_HEADINGS
+        if separator in sample
+    }
+    if separator := _by_headings(tables):
+        if separator.isspace() and separator != "\t" and _ALIGNING_SPACES.search(sample):
+            return _records(_ALIGNING_SPACES.sub("\t", text), "\t"), ()
+        return _records(text, separator), ()
+    tables = {separator: table for separator, table in tables.items() if separator in _SEPARATORS}
+    for separator, table in tables.items():
+        if _runs_names_together(table, separator):
+            return _one_record_a_cell(text, separator), (doubts.NAMES_SPLIT,)
+    fits = {separator: _fit(table, separator, sample) for separator, table in tables.items()}
+    best = max(fits, key=fits.__getitem__, default=NO_SEPARATOR)
+    return _records(text, best if fits.get(best) else NO_SEPARATOR), ()
+
+
+def _sample_table(sample: str, separator: str) -> list[Record]:
+    return list(islice(split_records(sample, separator, _SAMPLE_LENGTH + 1), _SAMPLE_ROWS))
+
+
+def _records(text: str, separator: str) -> list[Record]:
+    records = list(islice(split_records(text, separator), MAX_RECORDS + 1))
+    if len(records) > MAX_RECORDS:
+        raise too_many_rows()
+    return records
+
+
+def _one_record_a_cell(text: str, separator: str) -> list[Record]:
+    if text.count(separator) + text.strip().count("\n") > MAX_RECORDS:
+        raise too_many_rows()
+    rows = split_records(text, separator, MAX_RECORDS + 1)
+    return [Record(row.line, [name], row.doubts) for row in rows for name in row.filled]
+
+
+def _by_headings(tables: dict[str, list[Record]]) -> str | None:
+    """The separator that lays bare the most headings."""
+    counts = {}
+    for separator, table in tables.items():
+        position = find_header(table)
+        if position is None or len(table[position].cells) < 2:
+            continue
+        headings = [meaning_of(cell) for cell in table[position].filled]
+        exact = sum(1 for heading in headings if heading and heading.exact)
+        if separator in _SEPARATORS:
+            counts[separator] = sum(1 for heading in headings if heading) + exact
+        # "Player Name" and "氏　名" are one heading each, and "Name: Ann" is none.
+        elif exact > max(1, len(headings) / 2) and _opens_a_table(table, position):
+            counts[separator] = 1
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def _opens_a_table(table: list[Record], position: int) -> bool:
+    *above, header = (" ".join(record.filled) for record in table[: position + 1])
+    whole = meaning_of(header)
+    return not (whole and whole.exact) and all(is_title(Record(0, [line])) for line in above)
+
+
+def _is_plainly_no_name(cell: str) -> bool:
+    return (
+        bool(cells.plausible_email(cell))
+        or cells.is_number(cell)
+        or cells.is_date(cell)
+        or is_status_word(cell)
+    )
+
+
+def _has_columns(record: Record) -> bool:
+    """Whether the cells are of different kinds, as the parts of a name or a run of names are not."""
+    if len(record.cells) < 2:
+        return False
+    return any(map(_is_plainly_no_name, record.cells)) or (
+        len(record.cells) == 2
+        and any(cells.has_kanji(a) and cells.is_kana(b) for a, b in pairwise(record.cells))
+    )
+
+
+def _runs_names_together(table: list[Record], separator: str) -> bool:
+    """As in "太郎、次郎、三郎", which is no row of a table."""
+    rows = [record for record in table if not is_title(record)]
+    if not rows or any(map(_has_columns, rows)):
+        return False
+    widths = {len(record.filled) for record in rows}
+    if separator in "、､":
+        return max(widths) > 2 or (len(rows) == 1 and max(widths) == 2)
+    return len(rows) == 1 and max(widths) > 2
+
+
+def _fit(table: list[Record], separator: str, sample: str) -> float:
+    """How well the separator makes a table of text without headings; 0 if it only cuts names in two."""
+    rows = [record for record in table if not is_title(record)] or table
+    lines = [line.strip() for line in sample.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS] if line.strip()]
+    if not rows or (separator == "、" and all(map(_only_marks_the_line, lines))):
+        return 0
+    split = sum(len(record.cells) > 1 for record in rows) / len(rows)
+    typed = sum(map(_has_columns, rows)) / len(rows)
+    padded = cells.share(lambda line: line.endswith(separator) or line.startswith(separator), lines)
+    if separator == "\t" or typed > 0.3 or padded > 0.3:
+        return split + typed + padded
+    # "Smith, John" on every line is still a list of names.
+    in_prose = sample.count(separator) == sample.count(separator + " ") and separator == ","
+    if in_prose and all(len(record.cells) <= 2 for record in rows):
+        return split if all(cells.is_kana(record.cell(1)) for record in rows) else 0
+    return split if split > 0.6 else 0
+
+
+def _only_marks_the_line(line: str) -> bool:
+    return "、" not in LIST_MARK.sub("", line)

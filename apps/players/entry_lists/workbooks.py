@@ -1,0 +1,131 @@
+"""Reads xlsx, xls and ods workbooks, and picks the sheet that holds the list."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from apps.players.entry_lists import doubts, limits
+from apps.players.entry_lists.cells import make_record, shorten
+from apps.players.entry_lists.decoding import not_a_list
+from apps.players.entry_lists.headings import meaning_of
+from apps.players.entry_lists.layout import find_header
+from apps.players.entry_lists.shapes import NAME_COLUMNS, Doubt, Record
+from apps.rules.errors import RulesError, gettext_noop
+
+MAX_UNPACKED_BYTES = 100 * 1024**2
+MAX_SECONDS = 15
+
+_ZIP = b"PK\x03\x04"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # xls, and any Office file with a password
+# Calamine does not say why a file would not open: xlsx names this stream, and xls has a FILEPASS record.
+_ENCRYPTED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08\x10\x00.{16}\x2f\x00", re.DOTALL
+)
+_PROGRAM = Path(__file__).with_name("workbook_process.py")
+_MAIN_LIST = re.compile("参加|名簿|エントリー|選手|回答|player|entr|particip|attendee|roster|respons", re.I)
+_SIDE_SHEET = re.compile(
+    "表紙|説明|概要|記入例|スタッフ|キャンセル|補欠|不参加"
+    "|cover|read ?me|instruction|example|staff|judge|cancel|wait",
+    re.IGNORECASE,
+)
+
+
+class Workbook(NamedTuple):
+    sheets: list[str]
+    sheet: int
+    records: list[Record]
+    doubts: tuple[Doubt, ...]
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _COMPOUND_FILE))
+
+
+def read_workbook(content: bytes, chosen: int | None) -> Workbook:
+    if content.startswith(_ZIP):
+        _check_archive(content)
+    opening, *printed = _run(content) or [{"names": []}]
+    names: list[str] = opening["names"]
+    if not names:
+        raise _refusal({"problem": "password" if _ENCRYPTED.search(content) else "damaged"})
+    # The sheet on which the process died, and those after it.
+    printed += [{"problem": "damaged"}] * (len(names) - len(printed))
+    if chosen is not None and not 0 <= chosen < len(names):
+        raise RulesError(gettext_noop("The workbook has no sheet %(number)s."), number=chosen + 1)
+    sheet = _best_sheet(names, printed) if chosen is None else chosen
+    if "problem" in printed[sheet]:
+        raise _refusal(printed[sheet])
+    has_others = any(other.get("rows") != [] for at, other in enumerate(printed) if at != sheet)
+    found = (doubts.OTHER_SHEETS.about(sheet=shorten(names[sheet])),) if has_others else ()
+    return Workbook([shorten(name) for name in names], sheet, _records(printed[sheet]["rows"]), found)
+
+
+def _check_archive(content: bytes) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+        raise _refusal({"problem": "damaged"}) from None
+    if not any(member.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for member in members):
+        raise not_a_list()
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise _refusal({"problem": "size"})
+
+
+def _run(content: bytes) -> list[dict[str, Any]]:
+    # -P keeps the modules beside the program from hiding those of the standard library.
+    command = [sys.executable, "-P", str(_PROGRAM), str(limits.MAX_RECORDS), str(limits.MAX_COLUMNS)]
+    try:
+        printed = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS).stdout
+    except subprocess.TimeoutExpired:
+        raise _refusal({"problem": "size"}) from None
+    return [json.loads(line) for line in printed.split(b"\n")[:-1]]
+
+
+def _records(rows: list[tuple[int, list[str]]]) -> list[Record]:
+    return [record for line, cells in rows if (record := make_record(line, cells))]
+
+
+def _best_sheet(names: list[str], sheets: list[dict[str, Any]]) -> int:
+    def merit(at: int) -> tuple[int, ...]:
+        is_side, is_main = bool(_SIDE_SHEET.search(names[at])), bool(_MAIN_LIST.search(names[at]))
+        if "problem" in sheets[at]:
+            # It may be the list, and its refusal is better than players made of a cover sheet.
+            return True, not is_side, True, is_main, False, 0
+        rows = sheets[at]["rows"]
+        top = _records(rows[: limits.MAX_TITLE_ROWS + 2])
+        position = find_header(top)
+        if position is None or position + 1 == len(top):
+            return bool(top), not is_side, False, is_main, False, len(rows)
+        headings = [heading for cell in top[position].filled if (heading := meaning_of(cell))]
+        has_names = any(heading.meaning in NAME_COLUMNS for heading in headings)
+        # "Name | Spring Cup" on a cover sheet is half a header at best.
+        is_sure = len(headings) > 1 or len(top[position].filled) == 1
+        return True, not is_side, has_names, is_main, is_sure, 0 if is_sure else len(rows)
+
+    return max(range(len(names)), key=merit)
+
+
+def _refusal(report: dict[str, Any]) -> RulesError:
+    match report["problem"]:
+        case "rows":
+            return limits.too_many_rows()
+        case "columns":
+            return limits.too_many_columns(report["line"])
+        case "password":
+            return RulesError(gettext_noop("The workbook has a password. Save a copy without one."))
+        case "size":
+            return RulesError(
+                gettext_noop("The workbook is too large once unpacked. Save only the list of players as CSV.")
+            )
+    return RulesError(
+        gettext_noop(
+            "This file cannot be read as a workbook: it is damaged, of another kind, "
+            "or has cells far outside the list. Save the list as CSV."
+        )
+    )
