@@ -33,6 +33,7 @@ def test_a_name_heading_is_found_among_other_names(heading):
             "氏名（姓）,氏名（名）,フリガナ（姓）,名（カナ）\n山田,太郎,ヤマダ,タロウ",
             ("山田 太郎", "ヤマダ タロウ"),
         ),
+        ("お名前（カナ）\nヤマダ", ("ヤマダ", "")),
         ("苗字,名前\n山田,太郎", ("山田 太郎", "")),
         ("セイ,メイ\nヤマダ,タロウ", ("ヤマダ タロウ", "")),
         ("First Name,Last Name\nAnn,Lee", ("Lee Ann", "")),
@@ -64,6 +65,7 @@ def test_a_table_without_headings_is_read_in_any_order(order):
     [
         "第3回 店舗大会 参加者名簿\n\n",
         "参加者\n",
+        "Spring Cup 2026\n\n",
         "Spring Cup\n\nName\n",
         "Spring Cup,\nDate,2026-12-01\nVenue,Hall\nName,Deck\n",
         "大会名,春の大会\n担当者名,鈴木\n\n氏名,デッキ\n",
@@ -91,6 +93,18 @@ def test_without_a_column_of_names_nobody_enters_and_the_organizer_is_asked(text
     assert codes(entries) == ["no_name_column"]
     assert entries.rows
     assert not any(row.enters for row in entries.rows)
+
+
+def test_halves_of_names_and_readings_are_joined_without_headings():
+    assert people("山田,太郎,ヤマダ,タロウ\n林,花,ハヤシ,ハナ")[1] == ("林 花", "ハヤシ ハナ")
+
+
+def test_a_name_column_left_empty_counts_as_none():
+    assert codes(read("No.,氏名,ふりがな\n1,,たなか")) == ["no_name_column"]
+
+
+def test_a_second_block_of_names_is_pointed_out():
+    assert codes(read("No,Name,No,Name\n1,Ann,2,Bob")) == ["more_names"]
 
 
 def test_chosen_columns_may_be_fewer_or_more_than_the_table_has():

@@ -18,6 +18,9 @@ from tests.entry_lists.reading import names, people, read, row_codes
         *(("キャンセル", s, []) for s in ("", "FALSE", "0", "なし", "-")),
         *(("出欠", s, ["cancelled"]) for s in ("×", "いいえ", "欠")),
         ("Status", "Maybe", ["status_unclear"]),
+        ("参加区分", "不参加", ["cancelled"]),
+        ("大会に参加しますか？", "参加しない", ["cancelled"]),
+        ("Will you attend the tournament?", "No", ["cancelled"]),
         ("Attending?", "No", ["cancelled"]),
         ("Checked in", "No", []),
         ("Payment status", "No", []),
@@ -104,6 +107,6 @@ def test_an_address_is_no_name_even_when_its_column_is_chosen():
 
 
 def test_a_bad_reading_or_address_is_left_out_and_the_person_enters():
-    text = "Name,Reading,Email\nAnn,a@x.jp,ann at x\nBob,,b@x.jp"
+    text = "Name,Reading,Email\nAnn,a@x.jp,ann at x\nBob,ぼぶ,b@x.jp"
     assert read(text).rows[0][1:5] == ("Ann", "", "", True)
     assert row_codes(text)[0] == ["bad_reading", "bad_email"]

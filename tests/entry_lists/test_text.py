@@ -75,6 +75,11 @@ def test_any_separator_without_headings(separator):
         ("1 Ann\n2 Bob Lee\n③Cy", ["Ann", "Bob Lee", "Cy"]),
         ("50 Cent\n2.5次元\n-Zero-\n7", ["50 Cent", "2.5次元", "-Zero-", "7"]),
         ("メイ\nNo Name\nPlayer 1\nTeam Rocket", ["メイ", "No Name", "Player 1", "Team Rocket"]),
+        ("Nick\nPlayer\nVoid\nCy", ["Nick", "Player", "Void", "Cy"]),
+        ("1,Ann\n2,Nick\n3,User", ["Ann", "Nick", "User"]),
+        ("参加者A\n参加者B", ["参加者A", "参加者B"]),
+        ("Ann,Bob", ["Ann", "Bob"]),
+        ("Ann <a@x.jp>, Bob <b@x.jp>, Cy <c@x.jp>", ["Ann", "Bob", "Cy"]),
         ("Ann\nBob\n\x1a", ["Ann", "Bob"]),
     ],
 )

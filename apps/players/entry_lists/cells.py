@@ -61,6 +61,11 @@ def plausible_email(text: str) -> str:
     return address if len(address) <= MAX_EMAIL_LENGTH and _ADDRESS.fullmatch(address) else ""
 
 
+def is_bare_address(text: str) -> bool:
+    """Not "Ann <ann@example.com>", which has a name to give."""
+    return "<" not in text[1:] and bool(plausible_email(text))
+
+
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 

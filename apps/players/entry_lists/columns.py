@@ -12,6 +12,7 @@ from apps.players.names import search_key
 
 _SAMPLE_ROWS = 300
 _ACCOUNT_OR_CODE = re.compile(r"@\w+|[A-Za-z_-]*\d[\w-]*|https?://\S+|TRUE|FALSE|\W+", re.ASCII)
+_NAME_IN_FOUR = (Column.FAMILY_NAME, Column.GIVEN_NAME, Column.FAMILY_READING, Column.GIVEN_READING)
 _NAME_OF_READING = {Column.FAMILY_READING: Column.FAMILY_NAME, Column.GIVEN_READING: Column.GIVEN_NAME}
 
 
@@ -61,8 +62,8 @@ def _holds_addresses(column: _Candidate, columns: list[_Candidate]) -> bool:
     if column.is_headed(*NAME_COLUMNS, *READING_COLUMNS) or len(columns) == 1:
         # A few addresses typed in place of a name do not change what the column is.
         needed = 0.5 if column.whose is Whose.ACCOUNT else 0.99
-        return share(cells.plausible_email, column.values) > needed
-    return share(cells.plausible_email, column.values) >= 0.5
+        return share(cells.is_bare_address, column.values) > needed
+    return share(cells.is_bare_address, column.values) >= 0.5
 
 
 def _names_by_heading(columns: list[_Candidate]) -> dict[int, Column]:
@@ -80,6 +81,8 @@ def _names_by_heading(columns: list[_Candidate]) -> dict[int, Column]:
         options.append((half, halves))
     if not options:
         # Some forms ask for the name in kana alone.
+        if whole := next((c for c in columns if c.heading and c.heading.is_name_in_kana), None):
+            return {whole.position: Column.NAME}
         in_kana = {c.position: name for kana, name in _NAME_OF_READING.items() if (c := first(kana))}
         return in_kana if len(in_kana) == 2 else {}
     fullest = max(len(column.values) for column, _ in options)
@@ -118,7 +121,7 @@ def _could_be_a_name(text: str) -> bool:
         len(text) > cells.MAX_NAME_LENGTH
         or cells.is_number(text)
         or cells.is_date(text)
-        or cells.plausible_email(text)
+        or cells.is_bare_address(text)
         or is_status_word(text)
     )
 
@@ -139,6 +142,11 @@ def _names_by_content(columns: list[_Candidate], rows: list[Record]) -> dict[int
             share(_ACCOUNT_OR_CODE.fullmatch, column.values) < 0.7 or share(cells.is_kana, column.values) > 0,
         ),
     )
+    if len(four := [c for c in texts if 0 <= c.position - name.position < 4]) == 4:
+        family, given, family_kana, given_kana = four
+        is_written = share(cells.has_kanji, family.values + given.values) > 0.5
+        if is_written and _reads(family_kana, family, rows) and _reads(given_kana, given, rows):
+            return dict(zip((column.position for column in four), _NAME_IN_FOUR, strict=True))
     for other in texts:
         if other is not name and _reads(other, name, rows):
             return {name.position: Column.NAME, other.position: Column.READING}

@@ -14,6 +14,7 @@ NO_NAME_COLUMN = _doubt("no_name_column", gettext_noop("No column of names was f
 NAME_COLUMN_GUESSED = _doubt(
     "name_column_guessed", gettext_noop("Column %(column)s was taken for the names. Check that it is right.")
 )
+MORE_NAMES = _doubt("more_names", gettext_noop("Column %(column)s holds names too, and is not read."))
 TITLE_SKIPPED = _doubt("title_skipped", gettext_noop("Line %(line)s was skipped as a title: %(text)s"))
 ENCODING_GUESSED = _doubt(
     "encoding_guessed",

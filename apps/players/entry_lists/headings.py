@@ -28,6 +28,11 @@ class Heading(NamedTuple):
     exact: bool  # the words are a heading and nothing more, so they are hardly a name or a title
     whose: Whose = Whose.UNSAID
 
+    @property
+    def is_name_in_kana(self) -> bool:
+        """As "お名前（カナ）", which serves as the name where there is no other."""
+        return self.meaning is Column.READING and self.exact and self.whose >= Whose.REAL
+
 
 def words(pattern: str) -> re.Pattern[str]:
     """A pattern to match against `search_key`s, so written in lower case and without spaces."""
@@ -51,7 +56,7 @@ _NICKNAME = (
     "ニックネーム|(?:ハンドル|プレイヤー|プレーヤー|エントリー|ペン|リング)(?:ネーム|名)|ハンドル|表示名|登録名"
     "|あだ名|愛称|通称|nickname|(?:player|display|screen|preferred|ingame|handle|public|entry)s?name|gamertag"
 )
-_SHORT_NICKNAME = "hn|pn|ign|nick|handle|alias|tag|shortgamertag"
+_SHORT_NICKNAME = "hn|pn|ign|nick|handle|alias|tag"
 _NAME_TO_SHOW = (
     "(?:表示|使用|掲載|公開|使う|使い|呼ば)(?:する|される|れ?たい|したい|用の?)?お?(?:名|ネーム)"
     "|^name.*(?:show|display|called|appear)"
@@ -82,10 +87,11 @@ _ID = (
 )
 _STATUS = (
     "(?:参加|申し?込み?|出欠|受付|登録|チケット|注文|支払い?|決済|エントリー)?(?:ステータス|状況|状態)|出欠(?:確認|席)?"
-    "|参加(?:可否|有無|予定|確認|しますか|されますか)?|参加不参加|出席|欠席|不参加|辞退|補欠|取り?消し?|返金"
+    "|(?:本?大会|イベント|当日)?(?:に|へ?の|は)?ご?(?:参加|出場)(?:の?可否|の?有無|予定|確認|区分|しますか|されますか)?"
+    "|参加不参加|出席|欠席|不参加|辞退|補欠|取り?消し?|返金"
     "|キャンセル(?:待ち|済み?|有無|日時?|フラグ)?"
     "|(?:attendee|attendance|order|registration|ticket|rsvp|entry|payment|approval)?status|rsvp|attendance"
-    "|(?:areyou|willyou(?:be)?)?(?:attend(?:ing)?|coming|going)"
+    "|(?:areyou|willyou(?:be)?)?(?:attend(?:ing)?|coming|going)(?:(?:to)?the(?:tournament|event))?"
     "|(?:is)?cancel(?:l?ed|l?ation)?(?:at|on|date)?|refunded|waitlist(?:ed)?|waitinglist|withdrawn|dropped|absent"
 )
 REMARKS = "備考欄?|メモ|コメント|ひとこと|一言|連絡事項|notes?|remarks?|comments?|memo"

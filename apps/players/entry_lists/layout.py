@@ -11,13 +11,15 @@ from apps.players.entry_lists.marks import LIST_MARK
 from apps.players.entry_lists.shapes import NAME_COLUMNS, Column, Record
 
 _TITLE = re.compile(
-    r"名簿|一覧|(?:参加者?|エントリー|プレイヤー|選手|メンバー)(?:リスト|表)|第\s*\d+\s*回|大会(?:$|\s)|参加者"
+    r"名簿|一覧|(?:参加者?|エントリー|プレイヤー|選手|メンバー)(?:リスト|表)|第\s*\d+\s*回|(?:大会|参加者)(?:$|[\s(（:：])"
     r"|\d+月\d+日|\d{4}[-/]\d\d?[-/]\d|^(?:※|#\s|//)|[:：]$|^(?:日時|日付|会場|場所|主催|date|venue)\s*[:：]"
     r"|\b(?:(?:entry|players?|attendee|guest) list|list of|participants|entrants|attendees|roster|sign-?ups"
     r"|tournament|championships?|(?:exported|generated|printed) (?:on|by|from|at))\b",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(r"ください|下さい|[?？*＊]$|必須|\byour\b", re.IGNORECASE)
+_EVENT = re.compile(r"\b20\d\d\b|\b(?:cup|open|league|night|event)\b|大会|杯|カップ", re.IGNORECASE)
+_ALSO_NAMES = ("nick", "tag", "user", "alias", "login", "handle", "ign", "first", "last", "given")
 _HALVES = ({Column.FAMILY_NAME, Column.GIVEN_NAME}, {Column.FAMILY_READING, Column.GIVEN_READING})
 _SAMPLE_ROWS = 200
 
@@ -70,7 +72,7 @@ def _has_halves(record: Record) -> bool:
 
 
 def _names_a_person(headings: list[Heading]) -> bool:
-    return any(heading.meaning in NAME_COLUMNS for heading in headings)
+    return any(heading.meaning in NAME_COLUMNS or heading.is_name_in_kana for heading in headings)
 
 
 def _merged(upper: Record, lower: Record) -> Record:
@@ -86,6 +88,8 @@ def _header_score(records: list[Record], position: int) -> tuple[bool, int, int]
     has_name = _names_a_person(headings) or _has_halves(record)
     width = len(record.filled)
     opens_the_table = all(len(other.filled) < width or is_title(other) for other in above)
+    if len(headings) == 1 and _may_be_a_player(record, opens_the_table):
+        return None
     if width == 1:
         # A lone heading far down a plain list is more likely somebody's name, or the start of a section.
         is_near_the_top = opens_the_table or (position < 4 and records[position - 1].line < record.line - 1)
@@ -110,6 +114,12 @@ def _header_score(records: list[Record], position: int) -> tuple[bool, int, int]
     return (has_name and width > 1, len(headings), width) if passes else None
 
 
+def _may_be_a_player(record: Record, opens_the_table: bool) -> bool:
+    """For a row with a single heading in it, such as "3, Nick"."""
+    also_names = _ALSO_NAMES if opens_the_table else (*_ALSO_NAMES, "player")
+    return record.filled[0].isdecimal() or any(cell.lower() in also_names for cell in record.cells)
+
+
 def _is_a_question(record: Record) -> bool:
     return any(_QUESTION.search(cell) for cell in record.cells)
 
@@ -124,12 +134,14 @@ def _count_titles(records: list[Record]) -> int:
 
 
 def _stands_apart(record: Record, below: list[Record]) -> bool:
-    """A lone cell above numbered rows, or above a gap and wider rows."""
+    """A lone cell above numbered rows, or above a gap if it names an event or the rows are wider."""
     if len(record.filled) > 1 or len(below) < 2 or _is_numbered(record):
         return False
     if _is_numbered(below[0]) and sum(map(_is_numbered, below)) > 0.8 * len(below):
         return True
-    return below[0].line > record.line + 1 and all(len(other.filled) > 1 for other in below[:5])
+    if below[0].line <= record.line + 1:
+        return False
+    return bool(_EVENT.search(record.filled[0][:200])) or all(len(other.filled) > 1 for other in below[:5])
 
 
 def _is_numbered(record: Record) -> bool:

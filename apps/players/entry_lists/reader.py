@@ -1,5 +1,6 @@
 """Takes a file from bytes to rows."""
 
+import string
 from itertools import islice
 
 from apps.players.entry_lists import doubts, limits
@@ -7,10 +8,19 @@ from apps.players.entry_lists.cells import shorten
 from apps.players.entry_lists.columns import find_columns
 from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS, decode
 from apps.players.entry_lists.double_answers import settle
+from apps.players.entry_lists.headings import heading_key
 from apps.players.entry_lists.layout import lay_out
 from apps.players.entry_lists.rows import read_answers
 from apps.players.entry_lists.separators import read_text
-from apps.players.entry_lists.shapes import NAME_COLUMNS, Choices, Column, ColumnView, EntryList, Record
+from apps.players.entry_lists.shapes import (
+    NAME_COLUMNS,
+    Choices,
+    Column,
+    ColumnView,
+    Doubt,
+    EntryList,
+    Record,
+)
 from apps.players.entry_lists.workbooks import is_workbook, read_workbook
 
 _DETECT_EVERYTHING = Choices()
@@ -52,8 +62,8 @@ def _read_table(records: list[Record], choices: Choices) -> EntryList:
         meanings = [*map(Column, choices.columns), *[Column.IGNORED] * width][:width]
     if not layout.data:
         found.append(doubts.EMPTY)
-    elif NAME_COLUMNS.isdisjoint(meanings):
-        found.append(doubts.NO_NAME_COLUMN)
+    else:
+        found += _doubts_about_names(titles, meanings, layout.data)
     return EntryList(
         rows=settle(read_answers(layout, titles, meanings)),
         columns=[
@@ -66,6 +76,17 @@ def _read_table(records: list[Record], choices: Choices) -> EntryList:
         sheet=None,
         doubts=tuple(found),
     )
+
+
+def _doubts_about_names(titles: list[str], meanings: list[Column], data: list[Record]) -> list[Doubt]:
+    filled = [at for at in range(len(titles)) if any(record.cell(at) for record in data)]
+    named = [at for at in filled if meanings[at] in NAME_COLUMNS]
+    if not named:
+        return [doubts.NO_NAME_COLUMN]
+    # A list laid out in two blocks side by side, or "氏名1, 氏名2".
+    keys = [heading_key(title).rstrip(string.digits) for title in titles]
+    twins = [at for at in filled if at != named[0] and keys[at] and keys[at] == keys[named[0]]]
+    return [doubts.MORE_NAMES.about(column=at + 1) for at in twins if meanings[at] is Column.IGNORED]
 
 
 def _examples(data: list[Record], position: int) -> list[str]:

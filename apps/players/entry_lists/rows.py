@@ -20,6 +20,7 @@ _TOTAL_OR_NAME = re.compile(r"(?:計|(?:grand |sub)?totals?(?: players)?|sum|cou
 _RULE_OR_NOTE = re.compile(r"[-=_*:+─━―]{3,}$|※|#\s")
 _SECTION = re.compile(rf"[\W_]*+([^\W\d][\w ]{{0,20}}?){_COUNT}[\W_]*")
 _SECTION_OF_PLAYERS = re.compile(r"参加者?|出席者?|participants|attending|going|confirmed", re.IGNORECASE)
+_PLAINLY_A_SECTION = re.compile(r"cancel|wait\w* ?list|not |participants|attending", re.IGNORECASE)
 _NOTE_AFTER_NAME = re.compile(r"(?:[(（\[【※→]|\s-\s)([^(（\[【※→]{2,20})$")
 _NO_VALUE = re.compile(r"[\W_0ー]*|なし|無し?|不明|未\w{0,3}|none|n/?a|no|unknown|tbd", re.IGNORECASE)
 _LAST_ROWS = 3
@@ -49,6 +50,8 @@ def _section_label(record: Record) -> str:
         return ""
     found = _SECTION.fullmatch(filled[0])
     label = found[1] if found else ""
+    if label == filled[0] and label.isascii() and not _PLAINLY_A_SECTION.match(label):
+        return ""  # "Void" and "Standby" may be players
     return label if _SECTION_OF_PLAYERS.fullmatch(label) or statuses.says_not_coming(label) else ""
 
 

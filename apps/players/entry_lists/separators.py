@@ -35,7 +35,7 @@ def read_text(text: str) -> tuple[list[Record], tuple[Doubt, ...]]:
         return _records(text, separator), ()
     tables = {separator: table for separator, table in tables.items() if separator in _SEPARATORS}
     for separator, table in tables.items():
-        if _runs_names_together(table, separator):
+        if _runs_names_together(table, separator, sample):
             return _one_record_a_cell(text, separator), (doubts.NAMES_SPLIT,)
     fits = {separator: _fit(table, separator, sample) for separator, table in tables.items()}
     best = max(fits, key=fits.__getitem__, default=NO_SEPARATOR)
@@ -84,12 +84,7 @@ def _opens_a_table(table: list[Record], position: int) -> bool:
 
 
 def _is_plainly_no_name(cell: str) -> bool:
-    return (
-        bool(cells.plausible_email(cell))
-        or cells.is_number(cell)
-        or cells.is_date(cell)
-        or is_status_word(cell)
-    )
+    return cells.is_bare_address(cell) or cells.is_number(cell) or cells.is_date(cell) or is_status_word(cell)
 
 
 def _has_columns(record: Record) -> bool:
@@ -102,7 +97,7 @@ def _has_columns(record: Record) -> bool:
     )
 
 
-def _runs_names_together(table: list[Record], separator: str) -> bool:
+def _runs_names_together(table: list[Record], separator: str, sample: str) -> bool:
     """As in "太郎、次郎、三郎", which is no row of a table."""
     rows = [record for record in table if not is_title(record)]
     if not rows or any(map(_has_columns, rows)):
@@ -110,7 +105,9 @@ def _runs_names_together(table: list[Record], separator: str) -> bool:
     widths = {len(record.filled) for record in rows}
     if separator in "、､":
         return max(widths) > 2 or (len(rows) == 1 and max(widths) == 2)
-    return len(rows) == 1 and max(widths) > 2
+    # A single comma and space may belong to one name, and a single tab comes before a reading.
+    is_bare_comma = separator == "," and ", " not in sample and '"' not in sample
+    return len(rows) == 1 and max(widths) > (1 if is_bare_comma else 2)
 
 
 def _fit(table: list[Record], separator: str, sample: str) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from apps.players.entry_lists import doubts
 from apps.players.entry_lists.cells import make_record
-from apps.players.entry_lists.limits import MAX_COLUMNS, too_many_columns
+from apps.players.entry_lists.limits import MAX_COLUMNS, MAX_ROWS, too_many_columns, too_many_rows
 from apps.players.entry_lists.shapes import Record
 
 NO_SEPARATOR = "\n"  # a plain list: only the line's end ends a cell
@@ -21,7 +21,7 @@ def split_records(text: str, separator: str, most_cells: int = MAX_COLUMNS) -> I
     padding = "" if separator == " " else " *+"
     cell = re.compile(rf'{padding}"((?:[^"]++|"")*+)"{padding}(?=[{ends}]|\Z)|[^{ends}]*+')
     blank = re.compile(rf'(?:[\s\x00\u200b\ufeff{ends}]++|"")*+')
-    position, line = 0, 1
+    position, line, rows = 0, 1, 0
     while (filled := _end(blank, text, position)) < len(text):
         start = max(position, text.rfind("\n", position, filled) + 1)
         line += text.count("\n", position, start)
@@ -33,6 +33,8 @@ def split_records(text: str, separator: str, most_cells: int = MAX_COLUMNS) -> I
             cells, stray_quote = text[start:end].rstrip(separator).split(separator, most_cells), False
         if len(cells) > most_cells:
             raise too_many_columns(line)
+        if (rows := rows + 1) > 3 * MAX_ROWS:  # also counts those that turn out empty
+            raise too_many_rows()
         if record := make_record(line, cells, (doubts.STRAY_QUOTE,) if stray_quote else ()):
             yield record
         line += text.count("\n", start, end) + 1
