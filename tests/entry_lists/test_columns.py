@@ -99,6 +99,10 @@ def test_halves_of_names_and_readings_are_joined_without_headings():
     assert people("山田,太郎,ヤマダ,タロウ\n林,花,ハヤシ,ハナ")[1] == ("林 花", "ハヤシ ハナ")
 
 
+def test_names_in_kanji_are_preferred_to_account_names_and_later_text():
+    assert names("yama01,山田,Red\nhaya22,林,Blue") == ["山田", "林"]
+
+
 def test_a_name_column_left_empty_counts_as_none():
     assert codes(read("No.,氏名,ふりがな\n1,,たなか")) == ["no_name_column"]
 

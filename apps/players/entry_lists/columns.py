@@ -11,7 +11,7 @@ from apps.players.entry_lists.statuses import holds_statuses, is_status_word
 from apps.players.names import search_key
 
 _SAMPLE_ROWS = 300
-_ACCOUNT_OR_CODE = re.compile(r"@\w+|[A-Za-z_-]*\d[\w-]*|https?://\S+|TRUE|FALSE|\W+", re.ASCII)
+_ACCOUNT_OR_CODE = re.compile(r"(?a:@\w+|[A-Za-z_-]*\d[\w-]*)|https?://\S+|TRUE|FALSE|\W+")
 _NAME_IN_FOUR = (Column.FAMILY_NAME, Column.GIVEN_NAME, Column.FAMILY_READING, Column.GIVEN_READING)
 _NAME_OF_READING = {Column.FAMILY_READING: Column.FAMILY_NAME, Column.GIVEN_READING: Column.GIVEN_NAME}
 
@@ -139,7 +139,7 @@ def _names_by_content(columns: list[_Candidate], rows: list[Record]) -> dict[int
         key=lambda column: (
             2 * len(column.values) > fullest,
             column.variety > 0.7,
-            share(_ACCOUNT_OR_CODE.fullmatch, column.values) < 0.7 or share(cells.is_kana, column.values) > 0,
+            share(_ACCOUNT_OR_CODE.fullmatch, column.values) < 0.7,
         ),
     )
     if len(four := [c for c in texts if 0 <= c.position - name.position < 4]) == 4:
