@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "apps.players",
     "apps.pairings",
     "apps.workflows",
+    "apps.live",
     "apps.web",
     "apps.api",
 ]
@@ -126,6 +127,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Torikumi] "
+PUSH_SERVICES = ["fcm.googleapis.com", "push.services.mozilla.com", "push.apple.com", "notify.windows.com"]
 MAIL_IS_SET_UP = bool(environment.text("EMAIL_URL"))
 globals().update(environment.mail())
 

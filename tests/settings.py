@@ -20,6 +20,7 @@ del os.environ["DATABASE_URL"]  # commands that the tests start get a laptop's d
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # a file, as in the product
 
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # or the live lane's threads would hold the test database open
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SIGNUP_OPEN = False
 WHITENOISE_AUTOREFRESH = True  # otherwise every test client scans the static files

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, JSONParser
 
+from apps.players import entry_lists
 from apps.rules.results_file import MAX_BYTES
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
@@ -31,8 +32,14 @@ class ResultsFileParser(BaseParser):
     """Hands over the bytes: the results file's own reader decodes and judges them."""
 
     media_type = "application/json"
+    most_bytes = MAX_BYTES
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        return {"content": stream.read(MAX_BYTES + 1)}
+        return {"content": stream.read(self.most_bytes + 1)}
+
+
+class EntryListParser(ResultsFileParser):
+    media_type = "*/*"
+    most_bytes = entry_lists.MAX_BYTES

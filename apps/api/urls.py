@@ -3,7 +3,7 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from apps.api.errors import missing_slash
-from apps.api.views import accounts, cut, events, formats, players, rounds
+from apps.api.views import accounts, cut, desk, events, formats, hall, play, players, reports, rounds
 
 _event = [
     path("", events.Event.as_view()),
@@ -34,6 +34,47 @@ _event = [
     path("jobs/<int:job_id>/", rounds.Job.as_view()),
     path("matches/<int:match_id>/result/", rounds.Result.as_view()),
     path("matches/<int:match_id>/clear/", rounds.ClearResult.as_view()),
+    path("reports/", reports.Reports.as_view()),
+    path("reports/accept/", reports.Accept.as_view()),
+    path("players/<int:player_id>/explanation/", players.Explanation.as_view()),
+    path("entries/", play.Entries.as_view()),
+    path("claims/", play.Claims.as_view()),
+    path("desk/", desk.Desk.as_view()),
+    path("desk/walk-ins/", desk.WalkIns.as_view()),
+    path("desk/regulars/", desk.Regulars.as_view()),
+    path("desk/lists/", desk.EntryLists.as_view()),
+    path("desk/lottery/", desk.DrawLottery.as_view()),
+    path("desk/close/", desk.CloseEntry.as_view()),
+    path("desk/reopen/", desk.ReopenEntry.as_view()),
+    path("desk/send-links/", desk.SendLinks.as_view()),
+    path("players/<int:player_id>/fee/", desk.Fee.as_view()),
+    path("players/<int:player_id>/id-check/", desk.IdCheck.as_view()),
+    path("players/<int:player_id>/let-in/", desk.LetIn.as_view()),
+    path("players/<int:player_id>/cancel/", desk.Cancel.as_view()),
+    path("players/<int:player_id>/link/", desk.Link.as_view()),
+    path("hall/", hall.Hall.as_view()),
+    path("hall/break/", hall.Break.as_view()),
+    path("hall/next-round/", hall.NextRound.as_view()),
+    path("rounds/<int:number>/clock/start/", hall.StartClock.as_view()),
+    path("rounds/<int:number>/clock/pause/", hall.PauseClock.as_view()),
+    path("rounds/<int:number>/clock/correct/", hall.CorrectClock.as_view()),
+    path("announcements/", hall.Announcements.as_view()),
+    path("announcements/waive/", hall.Waive.as_view()),
+    path("announcements/<int:announcement_id>/", hall.Announcement.as_view()),
+    path("call-off/", hall.CallOff.as_view()),
+    path("codes/", hall.Codes.as_view()),
+]
+
+_play = [
+    path("", play.OwnState.as_view()),
+    path("matches/<int:match_id>/report/", play.Report.as_view()),
+    path("check-in/", play.CheckIn.as_view()),
+    path("consent/", play.Consent.as_view()),
+    path("cancel/", play.Cancel.as_view()),
+    path("drop/", play.Drop.as_view()),
+    path("come-back/", play.ComeBack.as_view()),
+    path("push/", play.Push.as_view()),
+    path("keep/", play.Keep.as_view()),
 ]
 
 urlpatterns = [
@@ -41,6 +82,8 @@ urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", TemplateView.as_view(template_name="api_docs.html"), name="api-docs"),
     path("me/", accounts.Me.as_view()),
+    path("me/history/", accounts.History.as_view()),
+    path("play/<str:token>/", include(_play)),
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<int:token_id>/", accounts.Token.as_view()),
     path("estimates/", events.Estimates.as_view()),

@@ -6,14 +6,25 @@ from apps.accounts.models import ApiToken, User
 
 
 @dataclass(frozen=True)
+class Guest:
+    """Someone who is not acting as staff: the holder of a private link, or without one, anybody."""
+
+    entry_id: int | None = None
+    link_serial: int = 0
+
+
+@dataclass(frozen=True)
 class Caller:
-    user: User | None  # None: the system itself, which is a worker or the command line
+    user: User | None  # with no guest either: the system itself, which is a worker or the command line
     token: ApiToken | None = None
     request_key: str = ""  # the same key again gets the first outcome
     reason: str = ""
+    guest: Guest | None = None
 
     @property
     def identity(self) -> str:
+        if self.guest:
+            return f"player:{self.guest.entry_id}" if self.guest.entry_id else "visitor"
         return "system" if self.user is None else f"user:{self.user.pk}"
 
 

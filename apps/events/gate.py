@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from django.db import transaction
@@ -11,13 +11,15 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.accounts.text import validate_text
-from apps.events.actors import Caller
+from apps.events import changes
+from apps.events.actors import Caller, Guest
 from apps.events.models import Audience, Event, LogEntry, LogText, RequestReceipt, Revision
-from apps.events.permissions import Action, Scope, actions_of
+from apps.events.permissions import Action, Scope, actions_of_caller
 from apps.events.refusals import Forbidden, Invalid, NeedsReason, refusing_bad_values
 
 MAX_REASON_LENGTH = 500
 MAX_KEY_LENGTH = 200
+MIN_VISITOR_KEY_LENGTH = 16  # all visitors share one set of keys, and a replay gives out a private link
 
 S = TypeVar("S", bound=Scope)
 P = ParamSpec("P")
@@ -60,7 +62,7 @@ class Write(Generic[S]):
         self.caller = caller
         self.scope = scope
         self.raised: set[Revision] = set()
-        self._actions = frozenset(Action) if caller.user is None else actions_of(caller.user, scope)
+        self._actions = actions_of_caller(caller, scope)
 
     def require(self, action: Action, message: str = "") -> None:
         if action not in self._actions:
@@ -74,6 +76,8 @@ class Write(Generic[S]):
             )
 
     def raise_revision(self, *parts: Revision) -> None:
+        if not self.raised:
+            self.afterwards(partial(changes.tell, self.scope.pk))
         for part in set(parts) - self.raised:
             setattr(self.scope, part, getattr(self.scope, part) + 1)
             self.raised.add(part)
@@ -132,6 +136,9 @@ def _check_caller(caller: Caller) -> None:
         )
     if len(caller.request_key) > MAX_KEY_LENGTH:
         raise Invalid(gettext("Keep the request key to %(most)s characters.") % {"most": MAX_KEY_LENGTH})
+    if caller.guest == Guest() and 0 < len(caller.request_key) < MIN_VISITOR_KEY_LENGTH:
+        message = gettext("Without a token, use a random request key of at least %(least)s characters.")
+        raise Invalid(message % {"least": MIN_VISITOR_KEY_LENGTH})
 
 
 def _receipt_identity(write: Write[S]) -> dict[str, str]:
@@ -174,6 +181,7 @@ def _record(write: Write[S], done: Done) -> None:
         event=event,
         user=caller.user,
         token=caller.token,
+        player=(caller.guest.entry_id or done.subject["entry"]) if caller.guest else None,
         kind=done.kind,
         subject=done.subject,
         before=done.before,

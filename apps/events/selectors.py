@@ -1,12 +1,15 @@
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.models import Membership, Organization, User
 from apps.accounts.selectors import organization_of
-from apps.events.models import Audience, Event, LogEntry, StaffRole
+from apps.events.models import Announcement, Audience, Event, LogEntry, StaffRole
 from apps.events.permissions import Action, actions_of
 from apps.events.refusals import Forbidden, Missing
 
@@ -27,11 +30,13 @@ class Access:
             raise Forbidden(gettext("Your role does not allow this. Ask the organizer."))
 
 
-def access_to(slug: str, user: User | AnonymousUser) -> Access:
+def access_to(
+    slug: str, user: User | AnonymousUser, has_link: Callable[[Event], bool] = lambda event: False
+) -> Access:
     """To outsiders, an event that is not public does not exist."""
     if event := Event.objects.select_related("regulation", "organization").filter(slug=slug).first():
         actions = actions_of(user, event) if isinstance(user, User) else frozenset()
-        if event.is_public or actions:
+        if event.is_public or actions or has_link(event):
             return Access(event, actions)
     raise Missing(gettext("There is no such event, or it is not public."))
 
@@ -44,6 +49,18 @@ def organization_to_use(user: User) -> Organization:
 
 def public_events() -> QuerySet[Event]:
     return _newest_first(Q(is_public=True))
+
+
+def coming_events() -> QuerySet[Event]:
+    """Soonest first. Those of yesterday by UTC stay, since their day may not be over where they are."""
+    since = timezone.now().date() - timedelta(days=1)
+    not_over = Q(finished_at=None) | Q(is_called_off=True)
+    events = public_events().filter(not_over, date__gte=since).select_related("regulation")
+    return events.order_by("date", "start_time", "id")
+
+
+def announcements_of(event: Event) -> list[Announcement]:
+    return list(event.announcements.filter(taken_down_at=None).order_by("-id"))
 
 
 def events_staffed_by(user: User) -> QuerySet[Event]:

@@ -1,9 +1,10 @@
-"""Ending an event, and taking that back (§3.2, §3.2.1)."""
+"""Ending an event or calling it off, and taking that back (§3.2, §3.2.1, §8.1)."""
 
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
@@ -13,6 +14,7 @@ from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import end_job, mark_closed
+from apps.players.announcing import post_announcement
 
 
 @command(Action.MANAGE_EVENT)
@@ -59,15 +61,34 @@ def stop_after(write: EventWrite, progress: Progress, after_round: int | None) -
 
 
 @command(Action.MANAGE_EVENT)
+def call_off(write: EventWrite, text: str) -> Done | Unchanged:
+    """Stops at once, whatever is open, and tells everyone `text`. Results so far are kept."""
+    if write.scope.is_called_off:
+        return Unchanged()
+    require_unfinished(write)
+    if job := progress_of(write.scope).job:
+        end_job(write, job, PairingJob.Status.CANCELLED)
+    _set_finished(write, finished=True, called_off=True)
+    announcement = post_announcement(write, text, by_mail=True)
+    return Done(
+        "event.called_off", {"announcement": announcement.pk}, typed_after={"text": announcement.text}
+    )
+
+
+@command(Action.MANAGE_EVENT)
 def reopen_event(write: EventWrite) -> Done | Unchanged:
     if write.scope.finished_at is None:
         return Unchanged()
+    if write.scope.is_called_off:
+        write.scope.announcements.filter(taken_down_at=None).update(taken_down_at=timezone.now())
+        post_announcement(write, gettext("The event goes ahead after all."), by_mail=True)
     _set_finished(write, finished=False)
     resume_floor(write)
     return Done("event.reopened")
 
 
-def _set_finished(write: EventWrite, *, finished: bool) -> None:
+def _set_finished(write: EventWrite, *, finished: bool, called_off: bool = False) -> None:
+    write.scope.is_called_off = called_off
     write.scope.finished_at = timezone.now() if finished else None
-    write.scope.save(update_fields=["finished_at"])
+    write.scope.save(update_fields=["finished_at", "is_called_off"])
     write.raise_revision(Revision.PAIRINGS)

@@ -72,6 +72,7 @@ def _reading(option: str, *, in_either_stage: bool = False) -> dict[str, list[st
 
 _WITH_A_CUT = {"cut_format": _formats_that(lambda found: found.can_be_top_cut)}
 _WITH_MATCHES = {"format": _formats_that(lambda found: found.has_matches)}
+_WITH_ROUNDS = {"format": _formats_that(lambda found: found.has_matches and not found.is_continuous)}
 _QUALIFIERS = {"format": _formats_that(lambda found: found.can_qualify)}
 _TOURNAMENTS = {"kind": [Regulation.Kind.TOURNAMENT.value]}
 _WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation.Overtime.EXTRA_GAME.value]}
@@ -79,6 +80,8 @@ _WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation
 # A setting matters where any of these other settings has one of the listed values.
 MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
     **dict.fromkeys(("match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
+    "players_report": _WITH_MATCHES,
+    **dict.fromkeys(("countdown_on_phones", "countdown_on_screen"), _WITH_ROUNDS),
     **dict.fromkeys(("win_points", "loss_points", "draw_points", "bye_points"), _WITH_MATCHES),
     **dict.fromkeys(("win_rate_floor", "own_byes_counted"), _QUALIFIERS),
     **dict.fromkeys(("groups", "cut_format"), _QUALIFIERS),
@@ -119,6 +122,7 @@ class SettingRows:
             "minutes": profile.match_format.recommended_minutes,
         }
         regulation = Regulation(event=event, **Regulation.fields_for(profile.scoring))
+        regulation.countdown_on_phones = regulation.countdown_on_screen = not profile.hides_time_left
         return cls(
             event,
             regulation,
@@ -162,6 +166,9 @@ class SettingRows:
             self.cut.cut_size = None
         elif self.cut.cut_size and "cut_size" in values and "cut_points" not in values:
             self.cut.cut_points = None
+        opens, deadline = self.regulation.entry_opens_at, self.regulation.entry_deadline
+        if opens and deadline and deadline <= opens:
+            raise Invalid.about("entry_deadline", gettext("The deadline must come after entry opens."))
         self.check(None)
 
     def check(self, players: int | None) -> None:

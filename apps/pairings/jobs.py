@@ -8,17 +8,18 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.events import broker
 from apps.events.actors import SYSTEM
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.pairings import broker
 from apps.pairings.drawing import DrawnRound, draw_round
 from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.fields import ToPair, fields_to_pair
 from apps.pairings.storage import store_matches
 from apps.pairings.transitions import end_job, mark_published
+from apps.players.alerts import alert_phones
 from apps.rules.play import digest_of
 
 logger = logging.getLogger(__name__)
@@ -139,6 +140,7 @@ def _add_to_running_round(
         return Unchanged({"ended": True})
     store_matches(round_, drawn.matches)
     write.raise_revision(Revision.PAIRINGS)
+    alert_phones(write)
     started = [{"table": match.table, "entries": match.entry_ids} for match in drawn.matches]
     return Done("tables.seated", {"started": started, "ended": True})
 

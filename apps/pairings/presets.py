@@ -13,6 +13,7 @@ from apps.pairings.event_settings import SettingRows
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 
 LAST_TIME = "last_time"
+_DATES = ("date", "entry_opens_at", "entry_deadline")
 # The console has no sides yet, so it runs the games that have none.
 RUNNABLE_GAMES = {key: profile for key, profile in PROFILES.items() if not profile.sides}
 
@@ -53,7 +54,7 @@ def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRo
     given = dict(values)
     preset, game = given.pop("preset", "shop_night"), given.pop("game", None)
     if preset == LAST_TIME and (last := last_event_of(organization)):
-        start = {name: value for name, value in SettingRows.of(last).values().items() if name != "date"}
+        start = {name: value for name, value in SettingRows.of(last).values().items() if name not in _DATES}
         game = game or last.game
     elif preset in PRESETS:
         start = dict(PRESETS[preset].values)

@@ -33,13 +33,26 @@ def enter_result(
     while_running: bool = False,
 ) -> Done | Unchanged:
     """`version` is the match's as the sender saw it; `while_running`, that it saw the round running."""
-    match = _editable_match(write, match_id)
+    return record_result(
+        write, editable_match(write, match_id), version, outcome, score, while_running=while_running
+    )
+
+
+def record_result(
+    write: EventWrite,
+    match: Match,
+    version: int,
+    outcome: Outcome | None,
+    score: GameScore | None,
+    *,
+    while_running: bool,
+) -> Done | Unchanged:
     outcome = match.round.match_rules.settle(outcome, score)
     advances = _decide(write, match) if match.slot and outcome is Outcome.DRAW else None
     before = _snapshot(match)
-    after = _as_json(Match.Kind.PLAYED, outcome, score, advances)
+    after = result_as_json(Match.Kind.PLAYED, outcome, score, advances)
     if before == after:
-        return Unchanged(_subject(match))
+        return Unchanged(subject_of(match))
     _require_current(match, version, before)
     if not match.round.is_running:
         if while_running:
@@ -52,17 +65,17 @@ def enter_result(
         )
     replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances)
     _free_the_table(write, match)
-    return Done("result.changed" if before else "result.entered", _subject(match), before, after)
+    return Done("result.changed" if before else "result.entered", subject_of(match), before, after)
 
 
 @command(Action.ENTER_RESULT)
 def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Unchanged:
     """Opens the table again. At tables that run by themselves, it ends the match without a result."""
-    match = _editable_match(write, match_id)
+    match = editable_match(write, match_id)
     before = _snapshot(match)
     ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
     if before is None and not ends_match:
-        return Unchanged(_subject(match))
+        return Unchanged(subject_of(match))
     _require_current(match, version, before)
     if not match.round.is_running:
         raise Refusal(
@@ -75,7 +88,7 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
         _free_the_table(write, match)
     else:
         reopen_table(write, match)
-    return Done("result.cleared" if before else "result.entered", _subject(match), before, _snapshot(match))
+    return Done("result.cleared" if before else "result.entered", subject_of(match), before, _snapshot(match))
 
 
 def reopen_table(write: EventWrite, match: Match) -> None:
@@ -109,7 +122,7 @@ def _free_the_table(write: EventWrite, match: Match) -> None:
         refill_tables(write)
 
 
-def _editable_match(write: EventWrite, match_id: int) -> Match:
+def editable_match(write: EventWrite, match_id: int) -> Match:
     match = match_in(write.scope, match_id)
     require_unfinished(write)
     if match.voided_at is not None:
@@ -155,11 +168,11 @@ def _require_right_to_correct(write: EventWrite, match: Match, *, changes_winner
 def _snapshot(match: Match) -> dict[str, Any] | None:
     if result := match.results.filter(voided_at=None).first():
         score = score_of(list(result.games.values_list("winner", flat=True)))
-        return _as_json(match.kind, result.outcome, score, result.advances)
+        return result_as_json(match.kind, result.outcome, score, result.advances)
     return None
 
 
-def _as_json(kind: str, outcome: str, score: GameScore | None, advances: int | None) -> dict[str, Any]:
+def result_as_json(kind: str, outcome: str, score: GameScore | None, advances: int | None) -> dict[str, Any]:
     games = list(score) if score and any(score) else None
     return {"kind": str(kind), "outcome": str(outcome), "score": games, "advances": advances}
 
@@ -168,7 +181,7 @@ def _entry_ids(match: Match) -> list[int]:
     return list(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", flat=True))
 
 
-def _subject(match: Match) -> dict[str, Any]:
+def subject_of(match: Match) -> dict[str, Any]:
     return {
         "match": match.pk,
         "round": match.round.number,

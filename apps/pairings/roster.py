@@ -10,59 +10,54 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal
+from apps.events.refusals import Refusal
 from apps.pairings.floor import open_floor, refill_tables
-from apps.pairings.lineups import join_late
 from apps.pairings.models import Match, Round
+from apps.pairings.places import move_up, require_room, require_under_limit, seat_newcomers, void_entry
 from apps.pairings.results import reopen_table
+from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.rounds import has_begun
-from apps.pairings.selectors.stages import bye_seats, members_of, stage_of
+from apps.pairings.selectors.stages import members_of, stage_of
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import void_matches
 from apps.players.models import Entry
-from apps.players.selectors import entry_in
+from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
 from apps.players.typed_list import NewPlayer
-from apps.rules.results_file import MAX_PLAYERS
 
 
 @command(Action.MANAGE_PLAYERS)
 def add_players(
     write: EventWrite, players: Sequence[NewPlayer], duplicates: Duplicates = Duplicates.ASK
 ) -> Done | Unchanged:
-    event, regulation = write.scope, write.scope.regulation
     require_unfinished(write)
-    if not (newcomers := vet_newcomers(event, players, duplicates)):
+    newcomers = vet_newcomers(write.scope, players, duplicates)
+    return add_entries(write, [Entry(name=player.name, reading=player.reading) for player in newcomers])
+
+
+def add_entries(write: EventWrite, new: list[Entry], *, may_apply: bool = False) -> Done | Unchanged:
+    """With `may_apply`, they join a lottery that is still to be drawn, and do not get a place ahead of it."""
+    if not new:
         return Unchanged({"entries": []})
-    total = Entry.objects.live().filter(event=event).count() + len(newcomers)
-    if total > MAX_PLAYERS:
-        raise Invalid.about(
-            "players", gettext("An event holds at most %(most)s players.") % {"most": f"{MAX_PLAYERS:,}"}
-        )
-    if regulation.capacity and total > regulation.capacity:
-        write.require_reason(
-            gettext("This goes over the capacity of %(most)s.") % {"most": regulation.capacity}
-        )
-    stage, is_late = stage_of(event), has_begun(event)
-    if is_late and (
-        stage.is_top_cut or (stage.rules.has_fixed_lineup and len(newcomers) > len(bye_seats(stage)))
-    ):
-        raise Refusal(gettext("Who meets whom is fixed now, and there are not enough free seats."))
-    if is_late and not regulation.late_entry_allowed:
-        write.require_reason(gettext("Play has begun, and the regulation allows no late entry."))
-    entries = create_entries(event, [Entry(name=player.name, reading=player.reading) for player in newcomers])
-    if is_late:
-        join_late(stage, [entry.pk for entry in entries])
-        refill_tables(write)
-    write.raise_revision(Revision.ENTRIES)
-    outdate_standings(write)
+    if may_apply and awaits_lottery(write.scope) and not has_begun(write.scope):
+        require_under_limit(write.scope, len(new))
+        for entry in new:
+            entry.status = Entry.Status.APPLIED
+        write.raise_revision(Revision.ENTRIES)
+        return Done("players.applied", {"entries": [entry.pk for entry in create_entries(write.scope, new)]})
+    require_room(write, len(new))
+    entries = create_entries(write.scope, new)
+    seat_newcomers(write, entries)
     return Done("players.added", {"entries": [entry.pk for entry in entries]})
 
 
 @command(Action.MANAGE_PLAYERS)
 def drop_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
+    return drop(write, entry_in(write.scope, entry_id))
+
+
+def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
     """Take a player out of later rounds. An opponent left waiting gets a walkover (§6.3)."""
-    entry = entry_in(write.scope, entry_id)
     require_unfinished(write)
     if entry.dropped_at:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
@@ -70,9 +65,9 @@ def drop_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
         write.require_reason(gettext("The regulation allows no drops."))
     _mark_dropped(write, entry, dropped=True)
     if open_floor(write.scope):
-        void_matches(Match.objects.filter(pk__in=list(_running_match(entry).values_list("pk", flat=True))))
+        void_matches(Match.objects.filter(pk__in=list(running_match(entry).values_list("pk", flat=True))))
         refill_tables(write)
-    match = _running_match(entry).first()
+    match = running_match(entry).first()
     if match is None or match.results.filter(voided_at=None).exists():
         return Done("player.dropped", {"entry": entry.pk, "walkover_table": None})
     reopen_table(write, match)
@@ -81,8 +76,11 @@ def drop_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
 
 @command(Action.MANAGE_PLAYERS)
 def bring_back(write: EventWrite, entry_id: int) -> Done | Unchanged:
-    """Undo a drop. A walkover that it gave in the running round is taken back."""
-    entry = entry_in(write.scope, entry_id)
+    return undo_drop(write, entry_in(write.scope, entry_id))
+
+
+def undo_drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
+    """A walkover that it gave in the running round is taken back."""
     require_unfinished(write)
     if entry.dropped_at is None:
         return Unchanged({"entry": entry.pk})
@@ -90,7 +88,7 @@ def bring_back(write: EventWrite, entry_id: int) -> Done | Unchanged:
     _mark_dropped(write, entry, dropped=False)
     entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
     refill_tables(write)
-    if match := _running_match(entry).filter(kind=Match.Kind.WALKOVER).first():
+    if match := running_match(entry).filter(kind=Match.Kind.WALKOVER).first():
         reopen_table(write, match)
     return Done("player.returned", {"entry": entry.pk})
 
@@ -98,20 +96,21 @@ def bring_back(write: EventWrite, entry_id: int) -> Done | Unchanged:
 @command(Action.MANAGE_PLAYERS)
 def remove_player(write: EventWrite, entry_id: int) -> Done:
     """For an entry made by mistake. Anyone who has been paired stays in the standings."""
-    entry = entry_in(write.scope, entry_id)
+    entry = listed_entry_in(write.scope, entry_id)
     require_unfinished(write)
-    memberships = entry.memberships.filter(voided_at=None)
-    is_scheduled = memberships.exists() and stage_of(write.scope).rules.has_fixed_lineup
+    require_never_paired(write, entry)
+    void_entry(write, entry)
+    return Done("player.removed", {"entry": entry.pk, "moved_up": move_up(write)})
+
+
+def require_never_paired(write: EventWrite, entry: Entry) -> None:
+    is_scheduled = (
+        entry.memberships.filter(voided_at=None).exists() and stage_of(write.scope).rules.has_fixed_lineup
+    )
     if is_scheduled or entry.seats.filter(voided_at=None, round__published_at__isnull=False).exists():
         raise Refusal(
             gettext("%(name)s has been paired already. Drop the player instead.") % {"name": entry.name}
         )
-    entry.voided_at = timezone.now()
-    entry.save(update_fields=["voided_at"])
-    memberships.update(voided_at=entry.voided_at)
-    write.raise_revision(Revision.ENTRIES)
-    outdate_standings(write)
-    return Done("player.removed", {"entry": entry.pk})
 
 
 def _require_a_way_back(write: EventWrite, entry: Entry) -> None:
@@ -136,7 +135,7 @@ def _mark_dropped(write: EventWrite, entry: Entry, *, dropped: bool) -> None:
     write.raise_revision(Revision.ENTRIES)
 
 
-def _running_match(entry: Entry) -> QuerySet[Match]:
+def running_match(entry: Entry) -> QuerySet[Match]:
     return Match.objects.filter(
         ended_at=None,
         seats__entry=entry,

@@ -16,6 +16,7 @@ from apps.pairings.selectors.progress import Ending, Progress, is_current, progr
 from apps.pairings.selectors.rounds import is_unplayed, round_in
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import mark_closed, mark_published
+from apps.players.announcing import prompt_announcement
 from apps.rules.play import Purpose
 from apps.rules.rounds import MAX_ROUNDS
 
@@ -167,6 +168,7 @@ def _make_room(write: EventWrite, progress: Progress, extra: bool) -> bool:
     progress.stage.planned_rounds = progress.played + 1
     progress.stage.save(update_fields=["planned_rounds"])
     write.raise_revision(Revision.NOTICE)
+    prompt_announcement(write, ["planned_rounds"])
     return True
 
 

@@ -16,15 +16,19 @@ from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.event_settings import EVENT_SETTINGS, SettingRows
 from apps.pairings.floor import refill_tables
 from apps.pairings.models import Match, Round, Stage, StandingsCache
+from apps.pairings.places import move_up
 from apps.pairings.presets import rows_for
 from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.stages import members_of
 from apps.pairings.standings import outdate_standings
+from apps.players.announcing import prompt_announcement
 from apps.rules.play import Section, Slot
 from apps.rules.profiles import DEFAULT_PROFILE
 
 _SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring))
-_FREE_TEXT = frozenset({"name", "place", "fee", "card_pool", "schedule", "prizes", "other_rules"})
+_FREE_TEXT = frozenset(
+    {"name", "place", "fee", "accepted_ids", "card_pool", "schedule", "prizes", "other_rules"}
+)
 _SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding"})
 _SHAPE_OF_THE_CUT = frozenset({"cut_format", "cut_size", "cut_points"})
 
@@ -81,8 +85,11 @@ def change_settings(
         outdate_standings(write)
     if after.keys() & {"tables", "streak_cap"}:
         refill_tables(write)
+    if not event.finished_at:
+        prompt_announcement(write, [name for name in after if name != "is_public"])
     return Done(
         "event.changed",
+        {"moved_up": move_up(write)},
         before={name: before[name] for name in after if name not in _FREE_TEXT},
         after={name: after[name] for name in after if name not in _FREE_TEXT},
         typed_before={name: before[name] for name in after if name in _FREE_TEXT},

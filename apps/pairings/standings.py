@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.events import broker
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
-from apps.pairings import broker
 from apps.pairings.models import Stage, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import first_stage, public_stages
 from apps.players.selectors import Player, players_of
 from apps.rules.cut import final_places
 from apps.rules.standings import Standing
+from apps.rules.tiebreakers import win_rate
 
 _BURST_SECONDS = 0.5
 _LOST_AFTER = timedelta(seconds=30)
@@ -36,6 +37,8 @@ class StandingRow(NamedTuple):
     first: float = 0.0
     second: float = 0.0
     in_top_cut: bool = False
+    win_rate: float | None = None  # before the floor; with `step`, only in a qualifier's own standings
+    step: str | None = None  # the RankStep that put this row behind the one before
 
 
 def standings_of(event: Event, stage: Stage | None = None) -> list[StandingRow]:
@@ -87,11 +90,26 @@ def _ranked(event: Event, stage: Stage) -> list[list[Standing]]:
 
 
 def _stage_rows(event: Event, stage: Stage) -> list[list[Any]]:
-    return [
-        [int(row.player), row.rank, group if stage.group_count > 1 else None, *_figures(row)]
-        for group, standings in enumerate(_ranked(event, stage), start=1)
-        for row in standings
-    ]
+    rows = []
+    for number, play in enumerate(plays_of(event, stage), start=1):
+        group, standings = number if stage.group_count > 1 else None, stage.rules.standings(play)
+        steps = (
+            stage.rules.rank_steps(play, standings) if stage.rules.can_qualify else [None] * len(standings)
+        )
+        for row, step in zip(standings, steps, strict=True):
+            rate = win_rate(row.record, play.scoring)
+            rows.append(
+                [
+                    int(row.player),
+                    row.rank,
+                    group,
+                    *_figures(row),
+                    False,
+                    None if rate is None else float(rate),
+                    step,
+                ]
+            )
+    return rows
 
 
 def _joined_rows(event: Event, top_cut: Stage) -> list[list[Any]]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.pairings.lineups import groups_of, void_lineup
-from apps.pairings.models import Game, Match, Result, Round, Seat
+from apps.pairings.models import Game, Match, Report, Result, Round, Seat
 from apps.pairings.standings import outdate_standings
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -96,5 +96,10 @@ def replace_result(
     if not match.round.is_running:
         write.raise_revision(Revision.PAIRINGS)  # later rounds show points that this changes
     outdate_standings(write)
-    match.kind, match.version = kind, write.scope.results_revision
-    match.save(update_fields=["kind", "version"])
+    Report.objects.filter(match=match, voided_at=None).update(voided_at=timezone.now())
+    match.kind, match.version, match.revision = (
+        kind,
+        write.scope.results_revision,
+        write.scope.results_revision,
+    )
+    match.save(update_fields=["kind", "version", "revision"])

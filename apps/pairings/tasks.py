@@ -1,6 +1,7 @@
 from celery import Task
 
-from apps.pairings import broker, jobs, standings
+from apps.events import broker
+from apps.pairings import jobs, standings
 from config.celery import app
 
 

@@ -12,6 +12,7 @@ from apps.pairings.selectors.rounds import count_active, open_matches, open_tabl
 from apps.pairings.selectors.stages import lineup_of, members_of
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import end_matches
+from apps.players.alerts import alert_phones
 from apps.rules.rounds import recommended_rounds
 
 
@@ -34,6 +35,7 @@ def mark_published(write: EventWrite, round_: Round) -> None:
         stage.save(update_fields=["recommended_rounds"])
     write.raise_revision(Revision.PAIRINGS)
     outdate_standings(write)  # the bye counts from now
+    alert_phones(write)
 
 
 def mark_closed(write: EventWrite, round_: Round) -> None:

@@ -22,12 +22,12 @@ def describe_result(result: Mapping[str, Any] | None, names: Sequence[str]) -> s
         return gettext("no result")
     outcome, score = result["outcome"], GameScore(*result["score"]) if result["score"] else None
     if outcome == Outcome.B:
-        names, score = names[::-1], score and GameScore(score.b, score.a, score.drawn)
+        names, score = names[::-1], score and score.mirrored
     if result["kind"] == Match.Kind.WALKOVER:
         return gettext("%(name)s wins by walkover") % {"name": names[0]}
     if outcome in (Outcome.A, Outcome.B):
         text = gettext("%(name)s wins") % {"name": names[0]}
-    elif result["advances"] is not None:
+    elif result.get("advances") is not None:
         text = gettext("a draw, and %(name)s goes on by the decider") % {"name": names[result["advances"]]}
     else:
         text = gettext("a draw") if outcome == Outcome.DRAW else gettext("both lose")

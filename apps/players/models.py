@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Organization, User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
-from apps.events.models import Event
+from apps.events.models import Announcement, Event
 
 
 class Person(models.Model):
@@ -17,8 +17,15 @@ class Person(models.Model):
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
-    def live(self) -> "EntryQuerySet":
+    def listed(self) -> "EntryQuerySet":
+        """With a place or without."""
         return self.filter(voided_at=None)
+
+    def live(self) -> "EntryQuerySet":
+        return self.listed().filter(status=Entry.Status.ENTERED)
+
+    def waiting(self) -> "EntryQuerySet":
+        return self.listed().filter(status=Entry.Status.WAITING).order_by("queue_place", "number")
 
     def active(self) -> "EntryQuerySet":
         return self.live().filter(dropped_at=None)
@@ -27,8 +34,16 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 class Entry(models.Model):
     """A person in one event, under the name shown there."""
 
+    class Status(models.TextChoices):
+        ENTERED = "entered", _("Has a place")
+        APPLIED = "applied", _("In the lottery")
+        WAITING = "waiting", _("On the waiting list")
+        CANCELLED = "cancelled", _("Cancelled")
+        ABSENT = "absent", _("Missed check-in")
+
     event = models.ForeignKey(Event, models.PROTECT, related_name="entries")
     person = models.ForeignKey(Person, models.PROTECT, related_name="entries")
+    account = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="entries")
     number = models.PositiveIntegerField()  # tells two players of one name apart; never reused
     name = models.CharField(_("Name"), max_length=MAX_NAME_LENGTH, validators=[validate_name])
     reading = models.CharField(
@@ -36,8 +51,17 @@ class Entry(models.Model):
     )
     source_id = models.TextField(blank=True)  # the id in the results file that it came from
     seed = models.PositiveIntegerField(null=True, blank=True)  # as the organizer set it
+    status = models.CharField(max_length=16, choices=Status, default=Status.ENTERED)
+    queue_place = models.PositiveIntegerField(default=0)  # orders the waiting list
+    email = models.EmailField(blank=True)  # for the desk and for letters; never public (§8.8)
+    language = models.CharField(max_length=8, blank=True)
+    listed_as = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # finds a renamed player in a list
+    link_serial = models.PositiveIntegerField(default=0)  # raised to replace the private link
     created_at = models.DateTimeField(auto_now_add=True)
+    consented_at = models.DateTimeField(null=True, blank=True)  # by the player's own hand
     attended_at = models.DateTimeField(null=True, blank=True)
+    fee_paid_at = models.DateTimeField(null=True, blank=True)
+    id_seen_at = models.DateTimeField(null=True, blank=True)
     dropped_at = models.DateTimeField(null=True, blank=True)
     voided_at = models.DateTimeField(null=True, blank=True)
 
@@ -54,3 +78,40 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Lottery(models.Model):
+    """The draw for places. `apps.rules.lots.drawn_order` gives its order again from the seed."""
+
+    event = models.OneToOneField(Event, models.PROTECT, related_name="lottery")
+    seed = models.BigIntegerField()
+    numbers = models.JSONField()  # the applicants' entry numbers, in the order drawn
+    places = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Letter(models.Model):
+    """An email to send: an announcement, or else where the entry stands, with its private link."""
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="letters")
+    announcement = models.ForeignKey(Announcement, models.PROTECT, null=True, related_name="+")
+    sent_at = models.DateTimeField(null=True, db_index=True)
+
+
+class PushSubscription(models.Model):
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="push_subscriptions")
+    endpoint = models.CharField(max_length=1000)
+    keys = models.JSONField()
+    language = models.CharField(max_length=8)
+    told = models.JSONField(default=dict)  # by topic, what this phone knows already
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "endpoint"], name="one_subscription_a_phone")]
+
+
+class ListUpload(models.Model):
+    """An entry list between its preview and its import."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="+")
+    content = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)

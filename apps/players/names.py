@@ -21,6 +21,10 @@ _VOWEL_OF = {
 }
 
 
+def label_of(name: str, number: int, has_namesake: bool) -> str:
+    return f"{name} #{number}" if has_namesake else name
+
+
 def holds_email(text: str) -> bool:
     """In full-width letters too."""
     return _EMAIL.search(unicodedata.normalize("NFKC", text)) is not None

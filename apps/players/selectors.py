@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from apps.events.models import Event
 from apps.events.refusals import Missing
 from apps.players.models import Entry
-from apps.players.names import search_key, sort_key
+from apps.players.names import label_of, search_key, sort_key
 
 
 class Player(NamedTuple):
@@ -24,7 +24,7 @@ class Player(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.name} #{self.number}" if self.has_namesake else self.name
+        return label_of(self.name, self.number, self.has_namesake)
 
     @property
     def sort_key(self) -> tuple[str, str, int]:
@@ -44,10 +44,10 @@ def players_of(
         entries = entries.filter(name__in=Entry.objects.filter(pk__in=among).values("name"))
     rows = list(
         (entries if with_removed else entries.live()).values_list(
-            "id", "number", "name", "reading", "dropped_at", "seed", "attended_at"
+            "id", "number", "name", "reading", "dropped_at", "seed", "attended_at", "status", "voided_at"
         )
     )
-    namesakes = Counter(row[2] for row in rows)
+    namesakes = Counter(row[2] for row in rows if row[-2:] == (Entry.Status.ENTERED, None))
     return {
         pk: Player(
             pk,
@@ -59,7 +59,7 @@ def players_of(
             seed,
             attended_at is not None,
         )
-        for pk, number, name, reading, dropped_at, seed, attended_at in rows
+        for pk, number, name, reading, dropped_at, seed, attended_at, _, _ in rows
     }
 
 
@@ -67,3 +67,17 @@ def entry_in(event: Event, entry_id: int) -> Entry:
     if entry := Entry.objects.live().filter(event=event, pk=entry_id).first():
         return entry
     raise Missing(gettext("There is no such player in this event."))
+
+
+def listed_entry_in(event: Event, entry_id: int) -> Entry:
+    """With a place or without: for the desk, and for the player's own page."""
+    if entry := Entry.objects.listed().filter(event=event, pk=entry_id).first():
+        return entry
+    raise Missing(gettext("There is no such player in this event."))
+
+
+def free_places(event: Event) -> int | None:
+    """None without a capacity."""
+    if (capacity := event.regulation.capacity) is None:
+        return None
+    return max(0, capacity - Entry.objects.live().filter(event=event).count())

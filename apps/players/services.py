@@ -5,18 +5,16 @@ from enum import StrEnum
 
 from django.core.exceptions import ValidationError
 from django.db.models import Max
-from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.gate import Done, EventWrite, Unchanged, command
-from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.players.models import Entry, Person
 from apps.players.names import holds_email, search_key
-from apps.players.selectors import entry_in
+from apps.players.selectors import listed_entry_in
 from apps.players.typed_list import MAX_PLAYERS_AT_ONCE, NewPlayer
 
 _NAMES_IN_A_MESSAGE = 5
@@ -44,12 +42,28 @@ def name_problem(name: str) -> str | None:
     return None
 
 
-def _typed_name_problem(name: str) -> str | None:
+def shown_name_problem(name: str) -> str | None:
     if problem := name_problem(name):
         return problem
     if holds_email(name):
         return gettext("Names are shown in public, so an email address cannot be one.")  # §8.8
     return None
+
+
+def vet_names(name: str, reading: str) -> None:
+    for field, text in {"name": name, "reading": reading}.items():
+        if (text or field == "name") and (problem := shown_name_problem(text)):
+            raise Invalid.about(field, problem)
+
+
+def require_unused_name(event: Event, name: str) -> None:
+    """For a name that a player chooses. It stops a second entry, and passing as someone else."""
+    if Entry.objects.listed().filter(event=event, name=name).exclude(status=Entry.Status.CANCELLED).exists():
+        message = gettext(
+            "Someone has entered under this name. If that is you, open your private link or ask at the desk. "
+            "If not, add something to the name."
+        )
+        raise DuplicateNames.about("name", message)
 
 
 def vet_newcomers(event: Event, typed: Sequence[NewPlayer], duplicates: Duplicates) -> list[NewPlayer]:
@@ -61,8 +75,8 @@ def vet_newcomers(event: Event, typed: Sequence[NewPlayer], duplicates: Duplicat
         raise Invalid.about("players", message)
     players = [player._replace(name=player.name.strip(), reading=player.reading.strip()) for player in typed]
     for place, player in enumerate(players, start=1):
-        if problem := _typed_name_problem(player.name) or (
-            player.reading and _typed_name_problem(player.reading)
+        if problem := shown_name_problem(player.name) or (
+            player.reading and shown_name_problem(player.reading)
         ):
             message = gettext("Line %(line)s: %(problem)s") % {
                 "line": player.line or place,
@@ -90,14 +104,17 @@ def _without_duplicates(event: Event, players: list[NewPlayer], duplicates: Dupl
 
 
 def create_entries(event: Event, entries: list[Entry]) -> list[Entry]:
-    """Saves new entries, each with a new person and the next number."""
+    """Saves new entries, each with the next number, and with a new person unless it has one."""
+    strangers = [entry for entry in entries if not hasattr(entry, "person")]
     people = Person.objects.bulk_create(
         Person(organization_id=event.organization_id, name=entry.name, reading=entry.reading)
-        for entry in entries
+        for entry in strangers
     )
+    for entry, person in zip(strangers, people, strict=True):
+        entry.person = person
     last = Entry.objects.filter(event=event).aggregate(last=Max("number"))["last"] or 0
-    for number, (entry, person) in enumerate(zip(entries, people, strict=True), start=last + 1):
-        entry.event, entry.person, entry.number = event, person, number
+    for number, entry in enumerate(entries, start=last + 1):
+        entry.event, entry.number, entry.listed_as = event, number, entry.name
     return Entry.objects.bulk_create(entries)
 
 
@@ -105,7 +122,10 @@ def create_entries(event: Event, entries: list[Entry]) -> list[Entry]:
 def rename_player(
     write: EventWrite, entry_id: int, name: str | None = None, reading: str | None = None
 ) -> Done | Unchanged:
-    entry = entry_in(write.scope, entry_id)
+    return rename(write, listed_entry_in(write.scope, entry_id), name, reading)
+
+
+def rename(write: EventWrite, entry: Entry, name: str | None, reading: str | None) -> Done | Unchanged:
     before = {"name": entry.name, "reading": entry.reading}
     after = {
         "name": entry.name if name is None else name.strip(),
@@ -113,22 +133,8 @@ def rename_player(
     }
     if after == before:
         return Unchanged({"entry": entry.pk})
-    for field, text in after.items():
-        if (text or field == "name") and (problem := _typed_name_problem(text)):
-            raise Invalid.about(field, problem)
+    vet_names(**after)
     Entry.objects.filter(pk=entry.pk).update(**after)
     Person.objects.filter(pk=entry.person_id, **before).update(**after)
     write.raise_revision(Revision.ENTRIES)
     return Done("player.renamed", {"entry": entry.pk}, typed_before=before, typed_after=after)
-
-
-@command(Action.MANAGE_PLAYERS)
-def mark_attendance(write: EventWrite, entry_id: int, *, attended: bool) -> Done | Unchanged:
-    entry = entry_in(write.scope, entry_id)
-    require_unfinished(write)
-    if (entry.attended_at is not None) == attended:
-        return Unchanged({"entry": entry.pk})
-    entry.attended_at = timezone.now() if attended else None
-    entry.save(update_fields=["attended_at"])
-    write.raise_revision(Revision.ENTRIES)
-    return Done("player.attended" if attended else "player.absent", {"entry": entry.pk})

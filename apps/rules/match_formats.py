@@ -12,6 +12,10 @@ class GameScore(NamedTuple):
     b: int
     drawn: int = 0
 
+    @property
+    def mirrored(self) -> "GameScore":
+        return GameScore(self.b, self.a, self.drawn)
+
 
 @dataclass(frozen=True)
 class MatchFormat:

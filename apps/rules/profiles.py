@@ -26,6 +26,7 @@ class GameProfile:
     tiebreakers: Tiebreakers
     match_format: MatchFormat = ONE_GAME
     discourages_draws: bool = False
+    hides_time_left: bool = False
     sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
 
     def rewards_stalling(self, scoring: Scoring) -> bool:
@@ -39,6 +40,7 @@ ACG = GameProfile(
     scoring=Scoring(win=3, loss=1, draw=0, bye=3),  # no misprint: a loss beats a draw (§3.2.0)
     tiebreakers=OPPONENT_WIN_RATES,
     discourages_draws=True,
+    hides_time_left=True,  # §4.1.11, §5.5.7
 )
 
 GATE_RULER = GameProfile(

@@ -1,6 +1,7 @@
 """Requests that htmx makes for a part of a page."""
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
 
 def wants_fragment(request: HttpRequest) -> bool:
@@ -9,3 +10,10 @@ def wants_fragment(request: HttpRequest) -> bool:
 
 def nothing_new() -> HttpResponse:
     return HttpResponse(status=204)
+
+
+def done_in_place(request: HttpRequest, address: str, status: int = 200) -> HttpResponse:
+    """After a write: only the messages where the page updates by itself, and without scripts the page."""
+    if wants_fragment(request):
+        return render(request, "components/said.html", status=status)
+    return redirect(address)

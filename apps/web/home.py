@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -7,7 +8,9 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, organization_of
-from apps.events.selectors import events_staffed_by, public_events
+from apps.events.selectors import coming_events, events_staffed_by, public_events
+from apps.web.writes import user_of
+from apps.workflows.history import entries_of, history_rows
 
 _EVENTS_A_PAGE = 30
 
@@ -16,13 +19,32 @@ _EVENTS_A_PAGE = 30
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
-    events = events_staffed_by(user) if user else public_events()
+    coming = [] if user else list(coming_events()[:_EVENTS_A_PAGE])
+    events = (
+        events_staffed_by(user) if user else public_events().exclude(pk__in=[event.pk for event in coming])
+    )
     context = {
         "page": Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page")),
+        "coming": coming,
         "organization": organization_of(user) if user else None,
         "awaits_owner": installation_owner() is None,
     }
     return render(request, "home.html", context)
+
+
+@require_safe
+@never_cache
+def coming(request: HttpRequest) -> HttpResponse:
+    page = Paginator(coming_events(), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "coming.html", {"page": page})
+
+
+@login_required
+@require_safe
+@never_cache
+def history(request: HttpRequest) -> HttpResponse:
+    page = Paginator(entries_of(user_of(request)), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "account/history.html", {"page": page, "rows": history_rows(list(page))})
 
 
 @require_safe

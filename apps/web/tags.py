@@ -1,5 +1,7 @@
 """Template tags and filters, available in every template."""
 
+from datetime import datetime
+
 from django import template
 from django.template import Context
 from django.utils.html import format_html
@@ -10,9 +12,11 @@ from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
 from apps.pairings.wording import describe_score
 from apps.rules.formats import FORMATS
+from apps.workflows.setting_text import describe_moment
 
 register = template.Library()
 register.filter("explain", explain)
+register.filter("moment", describe_moment)
 register.filter("score", describe_score)
 register.filter("waiting_for", waiting_for)
 
@@ -44,6 +48,27 @@ def features_of(event: Event) -> dict[str, bool]:
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.simple_tag(takes_context=True)
+def live_region(context: Context, name: str) -> SafeString:
+    """Attributes for a part of a staff page that is fetched again when the event changes. Type outside it."""
+    return format_html(
+        'id="{0}" hx-get="{1}" hx-select="#{0}" hx-swap="outerHTML" hx-trigger="wake from:body" '
+        'hx-disinherit="*"',
+        name,
+        context["request"].get_full_path(),
+    )
+
+
+@register.filter
+def milliseconds(moment: datetime) -> str:
+    return str(round(moment.timestamp() * 1000))
+
+
+@register.filter
+def on_a_clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
 
 
 @register.filter

@@ -1,9 +1,25 @@
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.decorators.csrf import csrf_exempt
 from django.views.i18n import set_language
 
 from apps.web import home
 from apps.web.account import views as account
-from apps.web.organizer import console, cut, events, players, reports, results, seeding, steps
+from apps.web.organizer import (
+    console,
+    cut,
+    desk,
+    entry_lists,
+    events,
+    hall,
+    players,
+    prints,
+    reports,
+    results,
+    seeding,
+    steps,
+)
+from apps.web.player import entering, own_page
+from apps.web.public import screen
 from apps.web.public import views as public
 
 _console = [
@@ -37,7 +53,31 @@ _console = [
     path("settings/estimate/", events.estimate_settings, name="estimate-settings"),
     path("standings/", reports.standings, name="console-standings"),
     path("settings/", events.edit_settings, name="settings"),
-    path("share/", reports.share, name="share"),
+    path("call-off/", events.call_off, name="call-off"),
+    path("reports/accept/", results.accept, name="accept-reports"),
+    path("desk/", desk.desk, name="desk"),
+    path("desk/find/", desk.find, name="desk-find"),
+    path("desk/regulars/", desk.regulars, name="regulars"),
+    path("desk/last-call/", desk.last_call, name="last-call"),
+    path("desk/reopen/", desk.reopen_entry, name="reopen-entry"),
+    path("desk/lottery/", desk.lottery, name="lottery"),
+    path("desk/send-links/", desk.send_links, name="send-links"),
+    path("desk/list/", entry_lists.upload, name="upload-list"),
+    path("desk/list/<int:upload_id>/", entry_lists.preview, name="preview-list"),
+    path("players/<int:entry_id>/fee/", desk.fee, name="fee"),
+    path("players/<int:entry_id>/id/", desk.id_check, name="id-check"),
+    path("players/<int:entry_id>/let-in/", desk.let_in, name="let-in"),
+    path("players/<int:entry_id>/cancel/", desk.cancel, name="cancel-entry"),
+    path("players/<int:entry_id>/replace-link/", desk.replace_link, name="replace-link"),
+    path("hall/", hall.hall, name="hall"),
+    path("hall/take-down/", hall.take_down, name="take-down"),
+    path("hall/waive/", hall.waive, name="waive-announcement"),
+    path("hall/clock/", hall.run_clock, name="clock"),
+    path("hall/break/", hall.set_break, name="break"),
+    path("hall/next-round/", hall.set_next_round, name="next-round-time"),
+    path("print/<slug:kind>/", prints.sheet, name="print"),
+    path("share/", hall.share, name="share"),
+    path("share/replace/", hall.replace_links, name="replace-links"),
     path("log/", reports.log, name="log"),
 ]
 
@@ -48,18 +88,41 @@ _event: list[URLPattern | URLResolver] = [
     path("bracket/", public.bracket, name="bracket"),
     path("about/", public.about, name="about"),
     path("players/<int:entry_id>/", public.player, name="player"),
+    path("calendar.ics", public.calendar, name="calendar"),
+    path("screen/", screen.public_screen, name="screen"),
+    path("screen/<str:code>/", screen.coded_screen, name="coded-screen"),
+    path("enter/", entering.enter, name="enter"),
+    path("invitation/<str:code>/", entering.invitation, name="invitation"),
+    path("here/<str:code>/", entering.venue, name="venue"),
+    path("me/", entering.my_page, name="my-page"),
     path("console/", include(_console)),
+]
+
+_own_page = [
+    path("", own_page.page, name="own-page"),
+    path("why/", own_page.why),
+    path("report/", own_page.report),
+    path("cancel/", own_page.cancel),
+    path("drop/", own_page.drop),
+    path("come-back/", own_page.come_back),
+    path("push/", own_page.subscribe),
+    path("keep/", own_page.keep),
+    path("manifest.json", own_page.manifest),
 ]
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.health),
-    path("language/", set_language, name="set-language"),
+    # With no token in them, public pages are the same for everyone. A forged choice of language harms nobody.
+    path("language/", csrf_exempt(set_language), name="set-language"),
     path("owner/<str:token>/", account.owner, name="owner"),
     path("demo/<str:token>/", account.demo_sign_in, name="demo-sign-in"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke, name="revoke-token"),
     path("accounts/", include("allauth.account.urls")),
+    path("account/history/", home.history, name="history"),
+    path("p/<str:token>/", include(_own_page)),
+    path("events/", home.coming, name="coming"),
     path("events/new/", events.new_event, name="new-event"),
     path("events/new/estimate/", events.estimate_new_event, name="estimate-new-event"),
     path("events/import/", events.import_event, name="import-event"),

@@ -21,13 +21,18 @@ def user_of(request: HttpRequest) -> User:
 
 
 def caller_of(request: HttpRequest) -> Caller:
+    return Caller(
+        user_of(request), request_key=request_key_of(request), reason=request.POST.get("reason", "")
+    )
+
+
+def request_key_of(request: HttpRequest) -> str:
     """The same form sent twice from one page is one request; another button on that page is another."""
-    key = ""
-    if request.POST.get("key"):
-        sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-        files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
-        key = hashlib.sha256(ascii((request.path, sent, files)).encode()).hexdigest()
-    return Caller(user_of(request), request_key=key, reason=request.POST.get("reason", ""))
+    if not request.POST.get("key"):
+        return ""
+    sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
+    return hashlib.sha256(ascii((request.path, sent, files)).encode()).hexdigest()
 
 
 def whole_number(text: str | None) -> int | None:

@@ -17,6 +17,7 @@ _LONGEST_VALUE = 80
 
 _SENTENCES = {
     "event.created": gettext_noop("Created the event."),
+    "event.changed": gettext_noop("Changed the settings. %(changes)s"),
     "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),
     "event.finished": gettext_noop("Ended the event after round %(round)s."),
     "event.closed": gettext_noop("Ended the event."),
@@ -33,6 +34,56 @@ _SENTENCES = {
     "cut.declined": gettext_noop("%(name)s declined the top cut."),
     "cut.accepted": gettext_noop("%(name)s no longer declines the top cut."),
     "cut.taken_back": gettext_noop("Took back the cut."),
+    "event.called_off": gettext_noop("Called off the event: %(text)s"),
+    "event.links_replaced": gettext_noop("Replaced the links for the venue, the screen and invitations."),
+    "entry.entered": gettext_noop("%(name)s entered, and agreed to the rules and to the name shown."),
+    "entry.applied": gettext_noop("%(name)s applied for the lottery."),
+    "entry.waiting": gettext_noop("%(name)s joined the waiting list."),
+    "entry.cancelled": gettext_noop("Cancelled the entry of %(name)s."),
+    "entry.let_in": gettext_noop("Gave %(name)s a place."),
+    "entry.closed": gettext_noop("Closed entry."),
+    "entry.reopened": gettext_noop("Opened entry again."),
+    "lottery.drawn": gettext_noop(
+        "Drew the lottery from seed %(seed)s. Applicants: %(applicants)s. Places: %(places)s."
+    ),
+    "players.applied": gettext_noop("Added to the lottery: %(listed)s"),
+    "players.links_sent": gettext_noop("Emailed private links: %(count)s."),
+    "player.paid": gettext_noop("Marked the fee of %(name)s as paid."),
+    "player.unpaid": gettext_noop("Marked the fee of %(name)s as not paid."),
+    "player.id_seen": gettext_noop("Marked the ID of %(name)s as seen."),
+    "player.id_unseen": gettext_noop("Marked the ID of %(name)s as not seen."),
+    "player.claimed": gettext_noop(
+        "%(name)s picked their name at the venue, agreed to the rules, and checked in."
+    ),
+    "player.consented": gettext_noop("%(name)s agreed to the rules and to the name shown."),
+    "player.link_replaced": gettext_noop("Replaced the private link of %(name)s."),
+    "player.kept": gettext_noop("%(name)s added this event to an account."),
+    "player.subscribed": gettext_noop("%(name)s turned push alerts on."),
+    "player.unsubscribed": gettext_noop("%(name)s turned push alerts off."),
+    "announcement.made": gettext_noop("Announced: %(text)s"),
+    "announcement.taken_down": gettext_noop("Took down the announcement: %(text)s"),
+    "announcement.waived": gettext_noop("Chose not to announce the changed regulation."),
+    "clock.started": gettext_noop("Started the clock of round %(round)s."),
+    "clock.resumed": gettext_noop("Let the clock of round %(round)s run on."),
+    "clock.paused": gettext_noop("Paused the clock of round %(round)s."),
+    "clock.corrected": gettext_noop(
+        "Corrected the clock of round %(round)s to %(minutes)s min %(seconds)s s left."
+    ),
+    "clock.break_set": gettext_noop("Called a break until %(time)s."),
+    "clock.break_cleared": gettext_noop("Ended the break."),
+    "clock.next_round_set": gettext_noop("Set the next round's start to %(time)s."),
+    "clock.next_round_cleared": gettext_noop("Cleared the next round's start."),
+    "reports.accepted": gettext_noop("Accepted the players' reports. %(results)s"),
+    "result.reported": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): reported “%(new)s”."),
+    "result.disputed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): disagreed, and reported “%(new)s”."
+    ),
+    "result.confirmed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): confirmed “%(new)s”."
+    ),
+    "result.withdrawn": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): took the report back."
+    ),
     "event.reopened": gettext_noop("Reopened the event."),
     "staff.appointed": gettext_noop("Appointed %(user_name)s: %(role_name)s."),
     "player.dropped": gettext_noop("Dropped %(name)s."),
@@ -63,6 +114,9 @@ _OPENINGS = {
 _CLOSINGS = {
     "published": gettext_noop("Published round %(round)s."),
     "walkover_table": gettext_noop("The opponent at table %(walkover_table)s wins by walkover."),
+    "renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "absent": gettext_noop("Left out, having missed check-in: %(absent)s."),
+    "moved_up": gettext_noop("Moved up from the waiting list: %(moved_up)s."),
 }
 
 
@@ -85,20 +139,20 @@ def log_lines(event: Event, entries: Sequence[LogEntry]) -> list[LogLine]:
         typed: LogText = getattr(entry, "text", None) or LogText()
         text = _text(entry, typed, names, user_names)
         lines.append(
-            LogLine(entry.pk, entry.created_at, _actor(entry), entry.kind, text, typed.reason, entry)
+            LogLine(entry.pk, entry.created_at, _actor(entry, names), entry.kind, text, typed.reason, entry)
         )
     return lines
 
 
-def _actor(entry: LogEntry) -> str:
+def _actor(entry: LogEntry, names: dict[int, str]) -> str:
+    if entry.player:
+        return gettext("%(name)s (player)") % {"name": names[entry.player]}
     if entry.user is None:
         return "Torikumi"
     return f"{entry.user.name} (API: {entry.token.name})" if entry.token else entry.user.name
 
 
 def _text(entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]) -> str:
-    if entry.kind == "event.changed":
-        return _changes(entry.before | typed.before, entry.after | typed.after)
     if entry.kind == "players.added":
         return _added([names[entry_id] for entry_id in entry.subject["entries"]])
     values = _values(entry, typed, names, user_names)
@@ -113,20 +167,30 @@ def _text(entry: LogEntry, typed: LogText, names: dict[int, str], user_names: di
 def _values(
     entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]
 ) -> dict[str, Any]:
-    values = dict(entry.subject)
+    values: dict[str, Any] = entry.subject | {"text": typed.after.get("text")}
+    if entry.kind == "event.changed":
+        values["changes"] = _changes(entry.before | typed.before, entry.after | typed.after)
+    for key in values.keys() & {"absent", "moved_up"}:
+        values[key] = ", ".join(names[entry_id] for entry_id in values[key])
+    if "accepted" in values:
+        values["results"] = "; ".join(
+            f"{match['table']}: " + describe_result(match["result"], [names[pk] for pk in match["entries"]])
+            for match in values["accepted"]
+        )
     if "entry" in values:
         values["name"] = names[values["entry"]]
     if "role" in values:
         values |= {"role_name": Role(values["role"]).label, "user_name": user_names[values["user"]]}
-    if entry.kind.startswith("cut.") and "entries" in values:
+    if entry.kind.startswith(("cut.", "players.")) and "entries" in values:
         values["listed"] = ", ".join(names[entry_id] for entry_id in values["entries"])
     if "started" in values:
         values["matches"] = "; ".join(
             f"{match['table']}: " + " – ".join(names[entry_id] for entry_id in match["entries"])
             for match in values["started"]
         )
-    if entry.kind == "player.renamed":
+    if entry.kind.startswith("player.") and typed.after:
         values |= {"old": _with_reading(typed.before), "new": _with_reading(typed.after)}
+        values["renamed"] = entry.kind != "player.renamed"
     if entry.kind.startswith("result."):
         a, b = seated = [names[entry_id] for entry_id in values["entries"]]
         values |= {
@@ -153,7 +217,6 @@ def _changes(before: dict[str, Any], after: dict[str, Any]) -> str:
         text = setting_value(name, value)
         return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
 
-    changes = "; ".join(
+    return "; ".join(
         f"{setting_label(name)}: {shown(name, before[name])} → {shown(name, after[name])}" for name in after
     )
-    return gettext("Changed the settings. %(changes)s") % {"changes": changes}

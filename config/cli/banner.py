@@ -22,7 +22,7 @@ def print_addresses(own_url: str, venue_urls: list[str] | None, demo: bool) -> N
     if demo_links:
         print("\nDemo event / デモイベント:")
         for role, path in demo_links.items():
-            print(f"  {role + ':':<13}{base}{path}")
+            print(f"  {role + ':':<14}{base}{path}")
     print("\nStop with Ctrl+C / 終了するには Ctrl+C", flush=True)
 
 

@@ -33,9 +33,7 @@ def serve(
     ] = "127.0.0.1",
 ) -> None:
     """Migrate the database and run Torikumi."""
-    import uvicorn
-
-    from config.cli import banner, network
+    from config.cli import banner, listening, network
 
     listener = network.listen(_EVERY_INTERFACE if lan else host, port)
     port = listener.getsockname()[1]
@@ -53,21 +51,18 @@ def serve(
     startup.migrate()
 
     from apps.pairings.jobs import resume_unfinished_jobs
+    from apps.players.letters import resume_letters
+    from apps.players.uploads import forget_old_uploads
     from config.asgi import application
 
     resume_unfinished_jobs()
+    resume_letters()
+    forget_old_uploads()
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
-    config = uvicorn.Config(
-        application,
-        log_level="warning",
-        access_log=False,  # paths hold private links
-        lifespan="off",
-        server_header=False,
-        timeout_graceful_shutdown=5,
-    )
+    application.max_streams = listening.room_for_streams()
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        listening.Server(application, application.close).run([listener])
 
 
 def worker(

@@ -72,27 +72,6 @@ if (number) {
   });
 }
 
-// A tap is sent by an element of its own: its row may be replaced before the answer comes, and htmx
-// drops an answer whose sender has left the page.
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!form.matches("form.seats")) return;
-  event.preventDefault();
-  if (form.classList.contains("is-sending")) return;
-  form.classList.add("is-sending");
-  const sender = document.body.appendChild(document.createElement("span"));
-  const values = Object.fromEntries(new FormData(form));
-  values[event.submitter.name] = event.submitter.value;
-  values.seen = document.getElementById("seen").value;
-  window.htmx
-    .ajax("post", form.getAttribute("action"), { source: sender, target: sender, swap: "none", values })
-    .catch(() => {}) // page.js has said that it was not saved
-    .finally(() => {
-      form.classList.remove("is-sending");
-      sender.remove();
-    });
-});
-
 // The step above the tables can change its height, and so move another button under the finger.
 if (tables) {
   let top = tables.offsetTop;

@@ -1,8 +1,10 @@
-// What every page does: toasts, the lost connection, and the browser's own date and time zone.
+// What every page does: toasts, double taps, and the browser's own date and time zone.
+
+import "./connection.js";
+import "./typing.js";
 
 const SUCCESS_MILLISECONDS = 4000;
 const toasts = document.getElementById("toasts");
-const offline = document.getElementById("offline");
 
 function tidyToasts() {
   const successes = [...toasts.querySelectorAll(".toast-success")];
@@ -11,41 +13,9 @@ function tidyToasts() {
   if (newest) setTimeout(() => newest.remove(), SUCCESS_MILLISECONDS);
 }
 
-const forgetNotSaved = (path) => toasts.querySelector(`[data-not-saved="${path}"]`)?.remove();
-
-function reportNotSaved(path) {
-  forgetNotSaved(path);
-  const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
-  toast.dataset.notSaved = path;
-  toasts.append(toast);
-}
-
 tidyToasts();
 new MutationObserver(tidyToasts).observe(toasts, { childList: true });
 toasts.addEventListener("click", (event) => event.target.closest("[data-dismiss]")?.parentElement.remove());
-
-// A refusal that carries parts of the page shows them; any other failure is no answer at all.
-const hasParts = (xhr) => xhr.responseText.includes("hx-swap-oob");
-
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status >= 400 && hasParts(detail.xhr)) detail.shouldSwap = true;
-});
-
-// Listening on the request itself: its element may have left the page before the answer comes.
-document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
-  const isWrite = requestConfig.verb !== "get" && !("onlyReads" in requestConfig.elt.dataset);
-  const fail = (unreachable) => {
-    offline.hidden = !unreachable;
-    if (isWrite) reportNotSaved(requestConfig.path);
-  };
-  xhr.addEventListener("error", () => fail(true));
-  xhr.addEventListener("timeout", () => fail(true));
-  xhr.addEventListener("load", () => {
-    offline.hidden = true;
-    if (isWrite && xhr.status < 400) forgetNotSaved(requestConfig.path);
-    if (xhr.status >= 400 && !hasParts(xhr)) fail(xhr.status >= 500);
-  });
-});
 
 // The second half of a double tap must not press whatever has taken the first button's place.
 const SETTLE_MILLISECONDS = 700;
@@ -80,13 +50,7 @@ main.addEventListener("click", (event) => {
   if (button.closest("[data-rearranges]")) settleSince(Date.now());
 });
 
-// A hidden tab asks for nothing, and catches up the moment that it is shown.
-document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden && event.detail.requestConfig.verb === "get") event.preventDefault();
-});
-const wake = () => document.body.dispatchEvent(new Event("wake"));
-document.addEventListener("visibilitychange", wake);
-window.addEventListener("online", wake);
+document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {

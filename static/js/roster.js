@@ -1,9 +1,11 @@
 import { searchKey, showRows } from "./search.js";
 
 const find = document.getElementById("find");
-find?.addEventListener("input", () => {
-  const wanted = searchKey(find.value);
-  showRows(document.getElementById("roster"), document.getElementById("nobody"), (row) =>
-    row.dataset.search.includes(wanted),
-  );
-});
+
+function narrow() {
+  const [wanted, roster] = [searchKey(find.value), document.getElementById("roster")];
+  if (roster) showRows(roster, document.getElementById("nobody"), (row) => row.dataset.search.includes(wanted));
+}
+
+find.addEventListener("input", narrow);
+document.addEventListener("htmx:afterSwap", narrow);

@@ -18,7 +18,7 @@ def marked_strings():
                 argument = node.args[MARKERS[node.func.id]]
                 if isinstance(argument, ast.Constant):
                     yield argument.value
-    for file in (ROOT / "templates").rglob("*.html"):
+    for file in (ROOT / "templates").rglob("*.*"):
         yield from map(ast.literal_eval, TEMPLATE_CALL.findall(templatize(file.read_text(encoding="utf-8"))))
 
 

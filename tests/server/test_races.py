@@ -11,10 +11,9 @@ import psycopg
 import pytest
 from django.db import connection
 
-from apps.events import gate
+from apps.events import broker, gate
 from apps.events.models import Role
 from apps.events.refusals import Stale
-from apps.pairings import broker
 from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
 from apps.pairings.selectors.progress import Step
 from apps.rules.results import Outcome

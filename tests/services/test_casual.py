@@ -8,8 +8,8 @@ from apps.pairings.roster import bring_back
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.progress import Step
 from apps.pairings.setup import change_settings
+from apps.players.check_in import mark_attendance
 from apps.players.selectors import players_of
-from apps.players.services import mark_attendance
 from apps.rules.results import Outcome
 
 

@@ -1,7 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from apps.pairings import broker, jobs
+from apps.events import broker
+from apps.pairings import jobs
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.progress import Step

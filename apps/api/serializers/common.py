@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -49,3 +50,14 @@ def list_of(item: type[serializers.Serializer[Any]], *, paged: bool = False) -> 
             "next_page": serializers.IntegerField(allow_null=True),
         }
     return inline_serializer(item.__name__.removesuffix("Serializer") + "List", fields)
+
+
+class MomentField(serializers.DateTimeField):
+    """Refuses a time with no offset, which would silently be taken for UTC."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None:
+            raise serializers.ValidationError(
+                gettext("Give the time with its offset, such as 2027-03-01T10:00+09:00.")
+            )
+        return super().enforce_timezone(value)

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from apps.api.serializers.common import Output, ReasonSerializer
+from apps.api.serializers.common import MomentField, Output, ReasonSerializer
 from apps.api.serializers.rounds import JobSerializer
 from apps.pairings.event_settings import SETTINGS
 from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
@@ -24,7 +24,7 @@ def _setting_fields(*, required: tuple[str, ...] | None) -> dict[str, Any]:
             }
         options.pop("default", None)
         options["required"] = required is None or name in required
-        fields[name] = kind(**options)
+        fields[name] = (MomentField if kind is serializers.DateTimeField else kind)(**options)
     return fields
 
 
@@ -35,6 +35,7 @@ class EventSummarySerializer(Output):
     date = serializers.DateField()
     organization = serializers.CharField()
     finished_at = serializers.DateTimeField(allow_null=True)
+    is_called_off = serializers.BooleanField()
 
 
 class EventSerializer(EventSummarySerializer):
@@ -92,6 +93,13 @@ class ProgressSerializer(Output):
     planned_rounds = serializers.IntegerField(allow_null=True)
     active_players = serializers.IntegerField()
     open_tables = serializers.ListField(child=serializers.IntegerField())
+    undisputed_reports = serializers.IntegerField()
+    disputed_tables = serializers.ListField(child=serializers.IntegerField())
+    unannounced = serializers.ListField(
+        source="stage.event.unannounced",
+        child=serializers.CharField(),
+        help_text="Changed settings to announce.",
+    )
     ending = serializers.ChoiceField(
         [ending.value for ending in Ending],
         allow_null=True,

@@ -10,7 +10,9 @@ from apps.api.serializers.accounts import (
     TokenSerializer,
 )
 from apps.api.serializers.common import list_of
-from apps.api.views.base import View
+from apps.api.serializers.play import HistorySerializer
+from apps.api.views.base import PAGE, View
+from apps.workflows.history import entries_of, history_rows
 from apps.workflows.organizations import issue_token, revoke_token
 
 
@@ -46,3 +48,20 @@ class Token(View):
     def delete(self, request: Request, token_id: int) -> Response:
         revoke_token(self.caller(), self.user, token_id)
         return Response(status=204)
+
+
+@extend_schema(tags=["account"])
+class History(View):
+    @extend_schema(
+        operation_id="list_history",
+        summary="Your events as a player",
+        responses=list_of(HistorySerializer, paged=True),
+        parameters=[PAGE],
+    )
+    def get(
+        self,
+        request: Request,
+    ) -> Response:
+        return self.paged(
+            entries_of(self.user), lambda rows: HistorySerializer(history_rows(rows), many=True).data
+        )

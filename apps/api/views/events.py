@@ -9,7 +9,14 @@ from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.views.base import PAGE, EventView, View
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
-from apps.events.selectors import access_to, events_staffed_by, events_visible_to, log_of, organization_to_use
+from apps.events.selectors import (
+    access_to,
+    coming_events,
+    events_staffed_by,
+    events_visible_to,
+    log_of,
+    organization_to_use,
+)
 from apps.pairings.ending import finish_event, reopen_event
 from apps.pairings.event_settings import SettingRows
 from apps.pairings.presets import rows_for
@@ -38,11 +45,16 @@ class Events(EventView):
     @extend_schema(
         operation_id="list_events",
         summary="Public events and your own, newest first",
-        parameters=[PAGE, OpenApiParameter("mine", bool, description="Only those that you staff.")],
+        parameters=[
+            PAGE,
+            OpenApiParameter("mine", bool, description="Only those that you staff."),
+            OpenApiParameter("coming", bool, description="Only public ones still to come, soonest first."),
+        ],
         responses=list_of(shapes.EventSummarySerializer, paged=True),
     )
     def get(self, request: Request) -> Response:
-        events = events_visible_to(request.user)
+        is_coming = request.query_params.get("coming") in ("true", "1")
+        events = coming_events() if is_coming else events_visible_to(request.user)
         if request.query_params.get("mine") in ("true", "1"):
             events = events_staffed_by(self.user) if request.user.is_authenticated else events.none()
         return self.paged(events, lambda rows: shapes.EventSummarySerializer(rows, many=True).data)

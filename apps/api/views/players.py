@@ -5,24 +5,27 @@ from rest_framework.response import Response
 
 from apps.api.serializers import players as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
+from apps.api.serializers.play import ExplanationSerializer
 from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
 from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.pairings import roster
+from apps.pairings.explanations import explain_player
 from apps.pairings.selectors.stages import public_stages
 from apps.pairings.selectors.tables import record_of
 from apps.pairings.standings import standings_of
-from apps.players.selectors import entry_in, players_of
-from apps.players.services import Duplicates, mark_attendance, rename_player
+from apps.players.check_in import mark_attendance
+from apps.players.selectors import entry_in, listed_entry_in, players_of
+from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import NewPlayer, read_typed_list
 
 _TAG = extend_schema(tags=["players"])
 
 
 def _player_response(event: Event, player_id: int) -> Response:
-    entry = entry_in(event, player_id)
+    entry = listed_entry_in(event, player_id)
     player = players_of(event, among=[entry.pk], with_removed=True)[entry.pk]
     matches = MatchSerializer([side.match for side in record_of(event, entry.pk)], many=True)
     return Response({**shapes.PlayerSerializer(player).data, "matches": matches.data})
@@ -60,7 +63,8 @@ class Players(EventView):
 class Player(EventView):
     @extend_schema(operation_id="get_player", summary="A player's record", responses=PlayerRecordSerializer)
     def get(self, request: Request, slug: str, player_id: int) -> Response:
-        return _player_response(self.access().event, player_id)
+        event = self.access().event
+        return _player_response(event, entry_in(event, player_id).pk)
 
     @extend_schema(
         operation_id="rename_player",
@@ -119,7 +123,7 @@ class Attendance(EventView):
         responses=PlayerRecordSerializer,
     )
     def put(self, request: Request, slug: str, player_id: int) -> Response:
-        event = self.access(Action.MANAGE_PLAYERS).event
+        event = self.access(Action.RUN_DESK).event
         caller, given = self.read(shapes.AttendanceSerializer)
         mark_attendance(caller, event, player_id, **given)
         return _player_response(event, player_id)
@@ -147,3 +151,14 @@ class Standings(EventView):
             for row in standings_of(event, stage)
         ]
         return Response({"results": rows})
+
+
+@_TAG
+class Explanation(EventView):
+    @extend_schema(
+        operation_id="explain_player",
+        summary="Why this rank, these opponents and this bye",
+        responses=ExplanationSerializer,
+    )
+    def get(self, request: Request, slug: str, player_id: int) -> Response:
+        return Response(ExplanationSerializer(explain_player(self.access().event, player_id)).data)

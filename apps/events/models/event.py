@@ -34,7 +34,11 @@ class Revision(StrEnum):
     PAIRINGS = "pairings_revision"
     RESULTS = "results_revision"
     STANDINGS = "standings_revision"
+    HALL = "hall_revision"  # the clock and announcements
     STAFF = "staff_revision"  # what the public must not notice, such as a draft
+
+
+PUBLIC_REVISIONS = tuple(part for part in Revision if part not in (Revision.HALL, Revision.STAFF))
 
 
 class Event(models.Model):
@@ -60,13 +64,20 @@ class Event(models.Model):
     place = models.CharField(_("Place"), max_length=200, blank=True, validators=[validate_text])
     is_public = models.BooleanField(_("Anyone can see the pairings and standings"), default=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    entry_closed_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    is_called_off = models.BooleanField(default=False)  # how it finished (§8.1)
+    break_until = models.DateTimeField(null=True, blank=True)
+    next_round_at = models.DateTimeField(null=True, blank=True)
+    unannounced = models.JSONField(default=list, blank=True)  # settings that players must hear of (§8.13)
+    link_serial = models.PositiveIntegerField(default=0)  # raised to replace the venue's links
 
     notice_revision = models.PositiveBigIntegerField(default=0)
     entries_revision = models.PositiveBigIntegerField(default=0)
     pairings_revision = models.PositiveBigIntegerField(default=0)
     results_revision = models.PositiveBigIntegerField(default=0)
     standings_revision = models.PositiveBigIntegerField(default=0)
+    hall_revision = models.PositiveBigIntegerField(default=0)
     staff_revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:
@@ -82,6 +93,10 @@ class Event(models.Model):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.time_zone)
+
+    @property
+    def starts_at(self) -> datetime.datetime:
+        return datetime.datetime.combine(self.date, self.start_time or datetime.time(), self.zone)
 
     def revision_of(self, *parts: Revision) -> str:
         return ".".join(str(getattr(self, part)) for part in parts)

@@ -18,6 +18,7 @@ class LogEntry(models.Model):
     event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="log")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: the system
     token = models.ForeignKey(ApiToken, models.PROTECT, null=True, related_name="+")
+    player = models.PositiveBigIntegerField(null=True)  # the entry that acted for itself
     kind = models.CharField(max_length=64)
     subject = models.JSONField(default=dict)
     before = models.JSONField(null=True, encoder=DjangoJSONEncoder)

@@ -1,3 +1,4 @@
+import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,6 +17,10 @@ from apps.rules.scoring import MAX_POINTS, Scoring, format_floor, parse_floor
 MAX_TEXT_LENGTH = 4000
 
 _POINTS = [MaxValueValidator(MAX_POINTS)]
+_MOMENT = [
+    MinValueValidator(datetime.datetime(1990, 1, 1, tzinfo=datetime.UTC)),
+    MaxValueValidator(datetime.datetime(2999, 12, 31, tzinfo=datetime.UTC)),
+]
 _TEXT: list[Any] = [MaxLengthValidator(MAX_TEXT_LENGTH), validate_text]
 
 
@@ -106,14 +111,25 @@ class Regulation(models.Model):
         _("How to enter"), max_length=32, choices=Admission, default=Admission.FIRST_COME
     )
     entry_time = models.CharField(
-        _("When to enter"), max_length=32, choices=EntryTime, default=EntryTime.ON_THE_DAY
+        _("When to enter"), max_length=32, choices=EntryTime, default=EntryTime.EITHER
     )
+    entry_opens_at = models.DateTimeField(_("Entry opens"), null=True, blank=True, validators=_MOMENT)
+    entry_deadline = models.DateTimeField(_("Entry deadline"), null=True, blank=True, validators=_MOMENT)
+    online_entry = models.BooleanField(_("Players can enter by phone"), default=True)
     id_required = models.BooleanField(_("An ID is required"), default=False)
+    accepted_ids = models.CharField(  # §4.1.9
+        _("Kinds of ID accepted"), max_length=200, blank=True, validators=[validate_text]
+    )
     deck_list_required = models.BooleanField(_("A deck list is required"), default=False)
     late_entry_allowed = models.BooleanField(_("Late entry is allowed"), default=False)
     drops_allowed = models.BooleanField(_("Players may drop"), default=True)
     spectating_allowed = models.BooleanField(_("Spectators are allowed"), default=True)
 
+    players_report = models.BooleanField(_("Players report results by phone"), default=True)
+    countdown_on_phones = models.BooleanField(_("Phones show the time left"), default=False)  # §4.1.11
+    countdown_on_screen = models.BooleanField(
+        _("The venue screen shows the time left"), default=False
+    )  # §5.5.7
     card_pool = models.TextField(_("Card pool"), blank=True, validators=_TEXT)
     schedule = models.TextField(_("Schedule"), blank=True, validators=_TEXT)
     prizes = models.TextField(_("Prizes"), blank=True, validators=_TEXT)
@@ -136,9 +152,14 @@ class Regulation(models.Model):
 
     @property
     def warnings(self) -> list[str]:
+        warnings = []
         if self.event.profile.rewards_stalling(self.scoring):
-            return [gettext("A draw is worth more than a loss, which rewards playing for time (§3.2.0).")]
-        return []
+            warnings.append(
+                gettext("A draw is worth more than a loss, which rewards playing for time (§3.2.0).")
+            )
+        if self.id_required and not self.accepted_ids:
+            warnings.append(gettext("An ID is required, so the notice must say which kinds count (§4.1.9)."))
+        return warnings
 
     @staticmethod
     def fields_for(scoring: Scoring) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-from apps.pairings.models.matches import Game, Match, Result, Seat
+from apps.pairings.models.matches import Game, Match, Report, Result, Seat
 from apps.pairings.models.rounds import Round
 from apps.pairings.models.stages import Group, Lot, Member, Stage
 from apps.pairings.models.work import PairingJob, StandingsCache
@@ -10,6 +10,7 @@ __all__ = [
     "Match",
     "Member",
     "PairingJob",
+    "Report",
     "Result",
     "Round",
     "Seat",

@@ -21,13 +21,16 @@ class Match(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PLAYED)
     slot = models.CharField(max_length=64, blank=True)  # its place in a knockout
     reasons = models.JSONField(default=list)
-    # The event's results revision when this match last changed. It tells a stale screen, and what to send it.
+    # The event's results revision when the result last changed. It tells a stale screen.
     version = models.PositiveBigIntegerField(default=0)
+    # The same for the result or a player's report. It tells what to send to a screen.
+    revision = models.PositiveBigIntegerField(default=0)
     # Only where results are optional. It frees the table, which may see many matches in one round.
     ended_at = models.DateTimeField(null=True)
     voided_at = models.DateTimeField(null=True)
 
     class Meta:
+        indexes = [models.Index(fields=["round", "revision"])]
         constraints = [
             models.UniqueConstraint(fields=["round", "table"], condition=_IN_USE, name="one_match_a_table")
         ]
@@ -75,3 +78,19 @@ class Game(models.Model):
     result = models.ForeignKey(Result, models.PROTECT, related_name="games")
     number = models.PositiveSmallIntegerField(null=True)  # null where only the score was reported
     winner = models.PositiveSmallIntegerField(null=True)  # a seat's position; null for a drawn game
+
+
+class Report(models.Model):
+    """What one player says the result is (§5.6). It counts for nothing until it is confirmed or accepted."""
+
+    match = models.ForeignKey(Match, models.PROTECT, related_name="reports")
+    position = models.PositiveSmallIntegerField()  # the reporter's seat
+    outcome = models.CharField(max_length=16)
+    score = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    voided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "position"], condition=_LIVE, name="one_report_a_seat")
+        ]

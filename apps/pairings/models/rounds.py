@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 
 from apps.events.models import Event
@@ -44,6 +46,8 @@ class Round(models.Model):
 
     created_at = models.DateTimeField(auto_now_add=True)
     published_at = models.DateTimeField(null=True)
+    clock_running_since = models.DateTimeField(null=True)
+    clock_spent = models.DurationField(null=True)  # before that; null until the clock is first started
     closed_at = models.DateTimeField(null=True)
     voided_at = models.DateTimeField(null=True)
 
@@ -71,6 +75,10 @@ class Round(models.Model):
     @property
     def state(self) -> str:
         return "draft" if self.is_draft else "running" if self.is_running else "closed"
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(minutes=self.minutes)
 
     @property
     def match_rules(self) -> MatchFormat:

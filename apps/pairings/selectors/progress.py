@@ -11,6 +11,7 @@ from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors import rounds
 from apps.pairings.selectors.fields import fields_to_pair
 from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.reports import open_reports
 from apps.pairings.selectors.stages import members_of, plan_of, planned_rounds, stage_of, top_cut_of
 from apps.rules.field import Reason
 from apps.rules.plans import PlanError
@@ -65,6 +66,8 @@ class Progress:
     ending: Ending | None = None
     problem: str = ""  # why the plan cannot work with these players
     warnings: list[str] = field(default_factory=list)
+    undisputed_reports: int = 0
+    disputed_tables: list[int] = field(default_factory=list)
 
     @property
     def next_number(self) -> int:
@@ -121,6 +124,8 @@ def progress_of(event: Event) -> Progress:
         if progress.round and progress.round.is_running:
             progress.open_tables = rounds.open_tables(progress.round)
             progress.is_unplayed = rounds.is_unplayed(progress.round)
+            undisputed, progress.disputed_tables = open_reports(progress.round)
+            progress.undisputed_reports = len(undisputed)
         progress.problem = "" if live else _plan_problem(event, progress)
         progress.warnings = _warnings(event, progress)
         progress.ending = _ending(event, progress)

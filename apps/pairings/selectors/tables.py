@@ -11,6 +11,7 @@ from apps.events.models import Event
 from apps.events.refusals import Missing
 from apps.pairings.models import Game, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.history import as_result, records_before
+from apps.pairings.selectors.reports import Said, claims_on
 from apps.pairings.wording import describe_result, describe_slot
 from apps.players.selectors import Player, players_of
 from apps.rules.field import Reason
@@ -30,6 +31,7 @@ class SeatView:
     seed: int | None = None  # in a top cut
     outcome: str = ""  # win, loss, draw, advances, bye, walkover or absent; empty without a result
     points_won: int | None = None
+    says: Said | None = None  # a report that is not confirmed; for staff only
 
 
 @dataclass(slots=True)
@@ -48,6 +50,7 @@ class TableView:
     outcome: str | None = None
     score: GameScore | None = None
     advances: int | None = None
+    revision: int = 0
 
     @property
     def is_open(self) -> bool:
@@ -65,6 +68,10 @@ class TableView:
         return " ".join(explain(self.reasons))
 
     @property
+    def is_disputed(self) -> bool:
+        return bool(self.a.says and self.b and self.b.says)
+
+    @property
     def is_rematch(self) -> bool:
         return Reason.FORCED_REMATCH in self.reasons
 
@@ -80,7 +87,7 @@ class TableView:
         """The match as each of its players sees it."""
         if self.b is None:
             return [Side(self, self.a, None, None)]
-        mirrored = self.score and GameScore(self.score.b, self.score.a, self.score.drawn)
+        mirrored = self.score and self.score.mirrored
         return [Side(self, self.a, self.b, self.score), Side(self, self.b, self.a, mirrored)]
 
 
@@ -91,7 +98,7 @@ class Side(NamedTuple):
     score: GameScore | None
 
 
-_SEAT_OUTCOMES: dict[tuple[str, str], tuple[str, ...]] = {
+SEAT_OUTCOMES: dict[tuple[str, str], tuple[str, ...]] = {
     (Match.Kind.PLAYED, Outcome.A): ("win", "loss"),
     (Match.Kind.PLAYED, Outcome.B): ("loss", "win"),
     (Match.Kind.PLAYED, Outcome.DRAW): ("draw", "draw"),
@@ -117,7 +124,7 @@ def match_in(event: Event, match_id: int) -> Match:
 def tables_of(event: Event, round_: Round, *, changed_since: int | None = None) -> list[TableView]:
     matches = round_.matches.filter(voided_at=None)
     if changed_since is not None:
-        matches = matches.filter(version__gt=changed_since)
+        matches = matches.filter(revision__gt=changed_since)
     return _as_paired(event, round_, views_of(event, matches))
 
 
@@ -145,7 +152,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     rows = list(
         matches.order_by(F("table").asc(nulls_last=True), "id").values_list(
             *("id", "round__number", "table", "kind", "version", "reasons", "slot"),
-            *("group__number", "round__stage__group_count", "ended_at", "round__purpose"),
+            *("group__number", "round__stage__group_count", "ended_at", "round__purpose", "revision"),
         )
     )
     seated: dict[int, list[int]] = defaultdict(list)
@@ -165,9 +172,22 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
         event, among=entry_ids if len(entry_ids) <= _FEW_PLAYERS else None, with_removed=True
     )
 
-    scoring = event.regulation.scoring
+    scoring, claims = event.regulation.scoring, claims_on(matches)
     views = []
-    for match_id, number, table, kind, version, reasons, slot, group, groups, ended_at, purpose in rows:
+    for (
+        match_id,
+        number,
+        table,
+        kind,
+        version,
+        reasons,
+        slot,
+        group,
+        groups,
+        ended_at,
+        purpose,
+        revision,
+    ) in rows:
         if not seated[match_id]:
             continue  # voided between two of the queries above
         a, *others = (SeatView(players[entry_id]) for entry_id in seated[match_id])
@@ -178,7 +198,10 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
             a=a,
             b=others[0] if others else None,
             score=score_of(winners[match_id]),
+            revision=revision,
         )
+        for position, claim in claims.get(match_id, {}).items():
+            (a, *others)[position].says = Said.of(claim, position)
         if match_id in results:
             gives_points = not slot and purpose == Purpose.REGULAR
             _add_result(view, *results[match_id], scoring if gives_points else None)
@@ -189,7 +212,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
 def _add_result(
     view: TableView, outcome: str, points: Any, advances: int | None, scoring: Scoring | None
 ) -> None:
-    if (seat_outcomes := _SEAT_OUTCOMES.get((view.kind, outcome))) is None:
+    if (seat_outcomes := SEAT_OUTCOMES.get((view.kind, outcome))) is None:
         return  # changed between two queries
     seats = [seat for seat in (view.a, view.b) if seat]
     view.outcome, view.advances = outcome, advances

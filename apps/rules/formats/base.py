@@ -1,5 +1,5 @@
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -15,6 +15,17 @@ class Kind(StrEnum):
     MEETUP = "meetup"
     WORKSHOP = "workshop"
     OTHER = "other"
+
+
+class RankStep(StrEnum):
+    """What can separate two players, in the order applied (appendix 順位の算出方法)."""
+
+    LASTED = "lasted"
+    POINTS = "points"
+    LEVEL_ROUND = "level_round"
+    FIRST = "first"
+    SECOND = "second"
+    TIE_ROUND = "tie_round"
 
 
 class Corner(NamedTuple):
@@ -44,6 +55,7 @@ class Floor(NamedTuple):
 
 class Format(ABC):
     key: str
+    usual_reason = ""  # why two players meet, where the table has no reason of its own
     kinds = frozenset({Kind.TOURNAMENT})
     options: frozenset[str] = frozenset()  # the fields of Options that it reads
     can_qualify = False  # and so can be split into groups
@@ -70,14 +82,28 @@ class Format(ABC):
         return options.planned_rounds
 
     def standings(self, play: Play) -> list[Standing]:
+        is_plain = not (self.eliminates or play.deciding)
+        return rank(play.records, play.scoring, play.tiebreakers, None if is_plain else self._order(play))
+
+    def rank_steps(self, play: Play, standings: list[Standing]) -> list[RankStep | None]:
+        """Of a qualifier: for each row, what put it behind the row before; None where nothing did."""
+        order, steps = self._order(play), list(RankStep)
+        keys = [order(row.player, (row.record.points, *row.numerators)) for row in standings]
+        return [
+            next((step for step, a, b in zip(steps, ahead, key, strict=True) if a != b), None)
+            for ahead, key in zip(keys[:1] + keys, keys, strict=False)
+        ]
+
+    def _order(self, play: Play) -> Callable[[str, Merit], tuple[Any, ...]]:
+        """A player's sort key, with one part for each RankStep."""
         level, tie = (deciding_scores(play, purpose) for purpose in (Purpose.LEVEL, Purpose.TIE))
-        standing = self.standing_ahead_of_points(play)
-
-        def order(player: str, merit: Merit) -> tuple[Any, ...]:
-            return standing.get(player), merit[0], level.get(player), merit[1:], tie.get(player)
-
-        return rank(
-            play.records, play.scoring, play.tiebreakers, order if standing or play.deciding else None
+        lasted = self.standing_ahead_of_points(play)
+        return lambda player, merit: (
+            lasted.get(player),
+            merit[0],
+            level.get(player),
+            *merit[1:],
+            tie.get(player),
         )
 
     def knocked_out(self, play: Play) -> set[str]:

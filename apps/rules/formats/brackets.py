@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 
+from apps.rules.errors import gettext_noop
 from apps.rules.field import Reason, Table
 from apps.rules.formats.base import Box, Format
 from apps.rules.formats.bracket_shapes import (
@@ -17,6 +18,7 @@ from apps.rules.standings import Standing, rank
 
 class _Bracket(Format):
     options = frozenset({"by_hand", "decider"})
+    usual_reason = gettext_noop("The bracket brings these two together.")
     can_be_top_cut = True
     eliminates = True
     is_knockout = True

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
+from apps.rules.errors import gettext_noop
 from apps.rules.field import Contender, Field, Pairing, Reason, Table
 from apps.rules.formats.base import Floor, Format, Kind
 from apps.rules.pairing import pair_round
@@ -40,6 +41,7 @@ class FreePlay(Format):
 
 class RandomPairing(Format):
     key = "random"
+    usual_reason = gettext_noop("Drawn by lot, avoiding repeats.")
     kinds = frozenset({Kind.MEETUP})
     options = frozenset({"planned_rounds"})
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from random import Random
 
+from apps.rules.errors import gettext_noop
 from apps.rules.field import Reason, Table
 from apps.rules.formats.base import Box, Corner, Format
 from apps.rules.formats.bracket_shapes import bracket_size
@@ -19,6 +20,7 @@ _WON, _PLAYING, _LOST, _LEFT = range(4)
 
 class RedrawnKnockout(Format):
     key = "single_redrawn"
+    usual_reason = gettext_noop("Drawn by lot among those still in.")
     options = frozenset({"places_played", "decider"})
     can_be_top_cut = True
     eliminates = True

@@ -1,5 +1,6 @@
 """Everyone meets everyone once (§3.1.2, §3.2.4), on a schedule fixed by the seeds."""
 
+from apps.rules.errors import gettext_noop
 from apps.rules.field import Reason, Table
 from apps.rules.formats.base import Format, Kind
 from apps.rules.play import Bye, Draw, Options, Play
@@ -7,6 +8,7 @@ from apps.rules.play import Bye, Draw, Options, Play
 
 class RoundRobin(Format):
     key = "round_robin"
+    usual_reason = gettext_noop("Everyone meets everyone, on a fixed schedule.")
     kinds = frozenset({Kind.TOURNAMENT, Kind.MEETUP})
     can_qualify = True
     has_fixed_lineup = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from apps.rules.errors import gettext_noop
 from apps.rules.field import Field, Reason, Table
 from apps.rules.formats.base import Format
 from apps.rules.pairing import pair_round
@@ -12,6 +13,7 @@ from apps.rules.standings import Standing, rank
 
 class Swiss(Format):
     key = "swiss"
+    usual_reason = gettext_noop("Drawn by lot among the players on equal points.")
     options = frozenset({"planned_rounds"})
     can_qualify = True
     recommends_rounds = True
@@ -31,6 +33,7 @@ class Swiss(Format):
 
 class DoubleElimination(Format):
     key = "double_elimination"
+    usual_reason = gettext_noop("Drawn by lot among the players on equal points.")
     options = frozenset({"planned_rounds", "draw_is_loss", "ends_at_one_unbeaten"})
     can_qualify = True
     can_be_top_cut = True

@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from apps.accounts.selectors import installation_owner
+from apps.events.links import Code, code_of
 from apps.events.models import Role
-from apps.players.selectors import players_of
+from apps.players.links import private_path
 from apps.workflows.demo import DEMO_ROLES, ensure_demo
 
 _OWNER_LINK_LIFE = timedelta(days=1)
@@ -40,7 +41,8 @@ def demo_paths() -> dict[str, str]:
         )
         for role in DEMO_ROLES
     }
-    paths["Player"] = reverse("player", args=[event.slug, next(iter(players_of(event)))])
+    paths["Player"] = private_path(event, event.entries.earliest("number"))
+    paths["Venue screen"] = reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)])
     paths["Spectator"] = reverse("event", args=[event.slug])
     return paths
 

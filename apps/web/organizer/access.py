@@ -7,18 +7,21 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
+from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Forbidden, Missing, NeedsReason, Refusal
 from apps.events.selectors import Access, access_to
+from apps.live.lane import stream_path
+from apps.live.room import Show
 from apps.web.errors import error_page
-from apps.web.fragments import wants_fragment
+from apps.web.fragments import done_in_place, wants_fragment
 
 View = Callable[..., HttpResponse]
 
@@ -51,13 +54,22 @@ def staff_view(action: Action) -> Callable[[View], View]:
 def staff_page(
     request: HttpRequest, access: Access, template: str, status: int = 200, /, **context: object
 ) -> HttpResponse:
-    return render(
-        request, f"organizer/{template}", {"event": access.event, "can": access.can} | context, status=status
-    )
+    return render(request, f"organizer/{template}", staff_context(access) | context, status=status)
+
+
+def staff_context(access: Access) -> dict[str, object]:
+    event = access.event
+    stream = stream_path(event.pk, Show.STAFF)
+    return {
+        "event": event,
+        "can": access.can,
+        "stream": stream,
+        "revision_seen": event.revision_of(*Revision),
+    }
 
 
 def back(request: HttpRequest, access: Access, default: str = "console") -> HttpResponse:
-    return redirect(_return_address(request, access, default))
+    return done_in_place(request, _return_address(request, access, default))
 
 
 def _return_address(request: HttpRequest, access: Access, default: str = "console") -> str:
@@ -80,7 +92,7 @@ def _to_sign_in(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _show(request: HttpRequest, access: Access, refusal: Refusal) -> HttpResponse:
-    if isinstance(refusal, NeedsReason):
+    if isinstance(refusal, NeedsReason) and not wants_fragment(request):
         own = ("csrfmiddlewaretoken", "key", "reason")
         carried = [
             (name, value) for name, values in request.POST.lists() if name not in own for value in values
@@ -90,4 +102,4 @@ def _show(request: HttpRequest, access: Access, refusal: Refusal) -> HttpRespons
     if request.method != "POST":
         return error_page(request, refusal.status, refusal.code, str(refusal))
     messages.error(request, str(refusal))
-    return back(request, access)
+    return done_in_place(request, _return_address(request, access), refusal.status)

@@ -12,12 +12,15 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.floor import open_floor
 from apps.pairings.models import PairingJob, Round, Stage
+from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.progress import Progress, Step, progress_of
 from apps.pairings.selectors.rounds import active_job, round_in, rounds_of
 from apps.pairings.selectors.stages import plan_of, stage_of
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.wording import describe_estimate
+from apps.players.desk_list import turnout_of
 from apps.players.selectors import players_of
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import staff_page, staff_view
@@ -34,6 +37,7 @@ class Seen(NamedTuple):
 
     page: str
     every_table: str
+    hall: str
     results: int | None
 
     @classmethod
@@ -45,12 +49,17 @@ class Seen(NamedTuple):
         if stage.rules.is_continuous and open_floor(event):
             page, board = "floor", [*board, Revision.PAIRINGS]  # matches start all the time, with no reload
         stuck = "!" if job and job.is_stuck else ""
-        return cls(stage.format + page + stuck, event.revision_of(*board), event.results_revision)
+        return cls(
+            stage.format + page + stuck,
+            event.revision_of(*board),
+            str(event.hall_revision),
+            event.results_revision,
+        )
 
     @classmethod
     def parse(cls, text: str) -> "Seen":
-        page, every_table, results, *_ = [*text.split("|"), "", ""]
-        return cls(page, every_table, whole_number(results))
+        page, every_table, hall, results, *_ = [*text.split("|"), "", "", ""]
+        return cls(page, every_table, hall, whole_number(results))
 
     def __str__(self) -> str:
         return "|".join(map(str, self))
@@ -109,6 +118,8 @@ def _board(access: Access, progress: Progress, since: int | None = None) -> dict
         "buttons": buttons_for(access, progress),
         "seen": Seen.now(event, stage, progress.job),
     }
+    if round_ and round_.is_running:
+        board["hall"] = hall_of(event)
     if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
         board["picks"] = picks_for(round_.match_rules)
     if round_ and stage.rules.is_continuous:
@@ -119,6 +130,7 @@ def _board(access: Access, progress: Progress, since: int | None = None) -> dict
         board["done_count"] = board["table_count"] - len(progress.open_tables)
     elif progress.round is None:
         board["players"] = players = list(players_of(event).values())
+        board |= {"turnout": turnout_of(event), "awaits_lottery": awaits_lottery(event)}
         board["attending"] = sum(player.attended for player in players)
         if progress.step is Step.PAIR and not stage.rules.is_continuous:
             plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)

@@ -34,6 +34,12 @@ _HELP = {
     "decider": _("The last resort, after any extra turns."),
     "draw_is_loss": _("By the floor rules a draw is no loss here, so a player can stall to survive."),
     "capacity": _("Leave it empty for no limit."),
+    "entry_opens_at": _("Optional."),
+    "entry_deadline": _("Optional."),
+    "countdown_on_phones": _(
+        "At a tournament, players may use a networked timer only if an event rule allows it (§4.1.11)."
+    ),
+    "countdown_on_screen": _("As a rule, players are not told the time left (§5.5.7)."),
 }
 
 
@@ -44,7 +50,9 @@ def setting_field(name: str) -> forms.Field:
     field: forms.Field = SETTINGS[name].field.formfield(
         label=SETTINGS[name].label, help_text=_HELP.get(name, "")
     )
-    if isinstance(field, forms.DateField):
+    if isinstance(field, forms.DateTimeField):
+        field.widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    elif isinstance(field, forms.DateField):
         field.widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
     elif isinstance(field, forms.TimeField):
         field.widget = forms.TimeInput({"type": "time"}, format="%H:%M")

@@ -15,6 +15,7 @@ from apps.accounts.selectors import organization_of
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
+from apps.pairings import ending
 from apps.pairings.event_settings import SettingRows
 from apps.pairings.presets import last_event_of, rows_for
 from apps.pairings.selectors.rounds import count_active
@@ -23,6 +24,7 @@ from apps.pairings.wording import describe_estimate
 from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
+from apps.web.organizer.forms import AnnouncementForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of, whole_number
 from apps.workflows.importing import import_results
 
@@ -103,3 +105,15 @@ def edit_settings(request: HttpRequest, access: Access) -> HttpResponse:
         revision = fresh.notice_revision
     players = entered if (entered := count_active(event)) > 1 else event.regulation.capacity or 16
     return staff_page(request, access, "settings.html", form=form, revision=revision, players=players)
+
+
+@staff_view(Action.MANAGE_EVENT)
+def call_off(request: HttpRequest, access: Access) -> HttpResponse:
+    form = AnnouncementForm(
+        request.POST or None, initial={"text": gettext("This event has been called off.")}
+    )
+    if form.is_valid():
+        with showing_refusal_in(form):
+            ending.call_off(caller_of(request), access.event, form.cleaned_data["text"])
+            return redirect("console", access.event.slug)
+    return staff_page(request, access, "call_off.html", form=form)

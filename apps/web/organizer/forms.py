@@ -7,8 +7,10 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.events.models.announcement import MAX_ANNOUNCEMENT_LENGTH
 from apps.pairings.models import Match
 from apps.pairings.selectors.tables import TableView
+from apps.players.entry_lists import MAX_BYTES
 from apps.players.selectors import Player
 from apps.players.services import DuplicateNames, Duplicates
 from apps.rules.match_formats import GameScore, MatchFormat
@@ -38,6 +40,35 @@ class PlayerForm(forms.Form):
     name = forms.CharField(label=_("Name"), required=False)
     reading = forms.CharField(
         label=_("Reading"), required=False, help_text=_("In kana. Lists are sorted by it.")
+    )
+
+
+class WalkInForm(PlayerForm):
+    duplicates = AddPlayersForm.base_fields["duplicates"]
+
+
+class AnnouncementForm(forms.Form):
+    text = forms.CharField(
+        label=_("What to tell everyone"),
+        required=False,
+        widget=forms.Textarea({"rows": 3, "maxlength": MAX_ANNOUNCEMENT_LENGTH}),
+    )
+
+
+class ListForm(forms.Form):
+    file = forms.FileField(
+        label=_("A CSV, TSV or Excel file"),
+        required=False,
+        allow_empty_file=True,
+        widget=forms.FileInput(
+            {"data-most-bytes": MAX_BYTES, "data-too-large": _("The file is larger than 10 MB.")}
+        ),
+    )
+    text = forms.CharField(
+        label=_("Or paste the list"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
     )
 
 

@@ -7,9 +7,12 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings import roster
 from apps.pairings.selectors.rounds import has_begun
-from apps.players.selectors import entry_in, players_of
-from apps.players.services import Duplicates, mark_attendance, rename_player
+from apps.players.check_in import mark_attendance
+from apps.players.links import private_path
+from apps.players.selectors import entry_in, listed_entry_in, players_of
+from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import read_typed_list
+from apps.web.addresses import Address, is_loopback
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm, PlayerForm
 from apps.web.writes import caller_of, showing_refusal_in
@@ -34,16 +37,18 @@ def players(request: HttpRequest, access: Access) -> HttpResponse:
     return staff_page(request, access, "players.html", form=form, players=listed, has_begun=has_begun(event))
 
 
-@staff_view(Action.MANAGE_PLAYERS)
+@staff_view(Action.RUN_DESK)
 def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
-    entry = entry_in(access.event, entry_id)
+    entry = listed_entry_in(access.event, entry_id)
     form = PlayerForm(request.POST or None, initial={"name": entry.name, "reading": entry.reading})
     if form.is_valid():
         with showing_refusal_in(form):
             rename_player(caller_of(request), access.event, entry_id, **form.cleaned_data)
             messages.success(request, gettext("Saved."))
             return back(request, access, "console-players")
-    return staff_page(request, access, "edit_player.html", entry=entry, form=form)
+    link = Address.of(request, private_path(access.event, entry))
+    context = {"link": link, "is_loopback": is_loopback(request), "has_begun": has_begun(access.event)}
+    return staff_page(request, access, "edit_player.html", entry=entry, form=form, **context)
 
 
 @staff_view(Action.MANAGE_PLAYERS)
@@ -69,7 +74,7 @@ def bring_back(request: HttpRequest, access: Access, entry_id: int) -> HttpRespo
     return back(request, access, "console-players")
 
 
-@staff_view(Action.MANAGE_PLAYERS)
+@staff_view(Action.RUN_DESK)
 @require_POST
 def attendance(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
     mark_attendance(caller_of(request), access.event, entry_id, attended="attended" in request.POST)

@@ -3,13 +3,14 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.events.selectors import Access, access_to
 from apps.pairings.models import Match
+from apps.pairings.reporting import accept_reports
 from apps.pairings.results import clear_result, enter_result
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.fragments import wants_fragment
@@ -54,6 +55,19 @@ def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
             enter_result(caller_of(request), event, match_id, version, *form.reported())
             return _saved(request, access, found)
     return staff_page(request, access, "match.html", round=found.round, table=table, form=form)
+
+
+@staff_view(Action.ENTER_RESULT)
+@require_POST
+def accept(request: HttpRequest, access: Access) -> HttpResponse:
+    count = len(
+        accept_reports(caller_of(request), access.event, posted_number(request, "revision"))["accepted"]
+    )
+    messages.success(
+        request,
+        ngettext("Accepted %(count)s report.", "Accepted %(count)s reports.", count) % {"count": count},
+    )
+    return back(request, access)
 
 
 def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:

@@ -3,29 +3,28 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext
-
 from apps.events.models import Event
-from apps.events.refusals import Missing
-from apps.pairings.event_settings import SettingRows, matters
+from apps.pairings.explanations import explain_player
 from apps.pairings.selectors.brackets import public_knockout
+from apps.pairings.selectors.door import door_of, entry_window
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.rounds import rounds_of
-from apps.pairings.selectors.stages import members_of, planned_rounds, public_stages
-from apps.pairings.selectors.tables import record_of, tables_of
+from apps.pairings.selectors.stages import members_of, public_stages
+from apps.pairings.selectors.tables import tables_of
 from apps.pairings.standings import standings_of
+from apps.players.desk_list import turnout_of
+from apps.players.models import Lottery
 from apps.players.selectors import players_of
 from apps.web.public.bracket import drawn_bracket
+from apps.web.public.notice import notice_of
 from apps.web.public.query import Query
 from apps.web.writes import whole_number
-from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
-
-_SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended"}
 
 
 class Content(NamedTuple):
     name: str
     build: Callable[[Event, Query], dict[str, Any]]
+    by_the_clock: Callable[[Event], str] = lambda event: ""  # what changes with no revision
 
 
 def _pairings(event: Event, query: Query) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def _standings(event: Event, query: Query) -> dict[str, Any]:
     return {
         "stage": stage,
         "is_one_of_two": len(stages) > 1,
-        "is_final": event.finished_at and stage == stages[-1],
+        "is_final": event.finished_at and not event.is_called_off and stage == stages[-1],
         "shows_points": not stages[0].rules.is_knockout,
         "shows_tiebreakers": stages[0].rules.can_qualify,
         "has_deciding_round": any(not round_.is_regular for round_ in rounds),
@@ -73,56 +72,35 @@ def _bracket(event: Event, query: Query) -> dict[str, Any]:
 
 
 def _about(event: Event, query: Query) -> dict[str, Any]:
-    rows = SettingRows.of(event)
-    values, stage = rows.values(), rows.first
-    hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
-    hidden |= set() if stage.uses_seeding else {"seeding", "groups"}
-    if stage.rules.recommends_rounds:
-        undecided = (
-            gettext("No set number of rounds")
-            if stage.open_ended
-            else gettext("As recommended for the number of players")
-        )
-        values["planned_rounds"] = planned_rounds(stage, 0) or undecided
-    sections = {
-        gettext(title): [
-            (setting_label(name), setting_value(name, values[name]))
-            for name in names
-            if name not in hidden and values[name] not in ("", None)
-        ]
-        for title, names in SECTIONS.items()
-    }
-    sections[gettext("Event")][:0] = [
-        (gettext("Game"), gettext(event.profile.name)),
-        (gettext("Level"), gettext("Competitive") if event.regulation.is_competitive else gettext("Casual")),
-        (gettext("Organizer"), event.organization.name),
-    ]
-    stages = [found for found in (stage, rows.cut) if found.format and found.rules.has_matches]
+    opens_at, closes_at = entry_window(event)
     return {
-        "sections": [section for section in sections.items() if section[1]],
-        "steps": next((found.match_rules.steps for found in stages if found.match_rules.steps), ()),
+        "notice": notice_of(event),
+        "door": door_of(event),
+        "opens_at": opens_at,
+        "closes_at": event.regulation.entry_deadline and closes_at,
+        "turnout": turnout_of(event),
+        "lottery": Lottery.objects.filter(event=event).first(),
         "page": query.page_of(sorted(players_of(event).values(), key=lambda player: player.sort_key)),
     }
 
 
+def _why(event: Event, query: Query) -> dict[str, Any]:
+    """A player's figures and matches, with the reasons for each."""
+    explanation = explain_player(event, query.player)
+    record = [match.side for match in explanation.matches]
+    return explanation._asdict() | {"record": record, "in_bracket": any(side.match.slot for side in record)}
+
+
 def _player(event: Event, query: Query) -> dict[str, Any]:
-    row = next((row for row in standings_of(event) if row.player.id == query.player), None)
-    if row is None:
-        raise Missing(gettext("There is no such player in this event."))
-    record, rounds, first = (
-        record_of(event, row.player.id),
-        rounds_of(event, with_draft=False),
-        public_stages(event)[0],
-    )
-    shown = {"row": row, "record": record, "format": first.rules}
-    shown["in_bracket"] = any(side.match.slot for side in record)
+    shown = _why(event, query)
+    row, record, rounds = shown["row"], shown["record"], shown["rounds"]
     if not rounds or not (running := rounds[-1]).is_running:
         return shown
     current = [
         side for side in record if side.match.round_number == running.number and not side.match.has_ended
     ]
     shown |= {"now": current[-1] if current else None, "steps": running.match_rules.steps}
-    if first.rules.is_continuous and (floor := floor_of(event, running)).has_queue:
+    if shown["format"].is_continuous and (floor := floor_of(event, running)).has_queue:
         shown["kept_table"] = next(
             (table for table, player in floor.holders if player.id == row.player.id), None
         )
@@ -135,5 +113,6 @@ def _player(event: Event, query: Query) -> dict[str, Any]:
 PAIRINGS = Content("pairings", _pairings)
 STANDINGS = Content("standings", _standings)
 BRACKET = Content("bracket", _bracket)
-ABOUT = Content("about", _about)
+ABOUT = Content("about", _about, door_of)
 PLAYER = Content("player", _player)
+WHY = Content("why", _why)

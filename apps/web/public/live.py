@@ -1,23 +1,32 @@
 """A page whose content is rendered once a revision, and fetched again only when that has moved."""
 
 import hashlib
+from typing import Any
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django_htmx.http import HttpResponseClientRefresh
 
-from apps.events.models import Event, Revision
+from apps.events.models import PUBLIC_REVISIONS, Event
 from apps.events.selectors import Access
+from apps.live.hall import hall_html
+from apps.live.lane import stream_path
+from apps.live.room import Show
+from apps.live.shared_pages import SHARED_HEADER
+from apps.pairings.selectors.hall import Viewer, hall_of
+from apps.players.links import token_of
+from apps.web.addresses import Address
 from apps.web.fragments import nothing_new, wants_fragment
+from apps.web.player.remembered import remembered_entries
 from apps.web.public.content import Content
 from apps.web.public.query import Query
 
-_PUBLIC_PARTS = [part for part in Revision if part is not Revision.STAFF]
 _KEPT_SECONDS = 120
 
 
@@ -29,7 +38,7 @@ def live_page(
     **extra: object,
 ) -> HttpResponse:
     event, query = access.event, Query.parse(request.GET, getattr(extra.get("entry"), "pk", None))
-    revision = event.revision_of(*_PUBLIC_PARTS)
+    revision = _revision(event, content)
     seen_content, _, seen_revision = request.GET.get("seen", "").partition(":")
     response: HttpResponse
     if wants_fragment(request) and seen_content == content.name and seen_revision == revision:
@@ -43,18 +52,43 @@ def live_page(
             "tab": content.name,
             "query": query,
             "seen": f"{content.name}:{revision}",
-            "content": _rendered(event, content, query, revision),
+            "content": rendered(event, content, query),
         }
+        if not wants_fragment(request):
+            context |= _frame(request, event)
         response = render(
             request, "public/live.html" if wants_fragment(request) else template, context | extra
         )
+    if event.is_public and not request.user.is_authenticated:
+        response[SHARED_HEADER] = event.pk
     patch_vary_headers(response, ["HX-Request"])
     patch_cache_control(response, private=True, no_cache=True)
     return response
 
 
-def _rendered(event: Event, content: Content, query: Query, revision: str) -> SafeString:
-    identity = ascii((event.pk, event.created_at, revision, content.name, query, get_language()))
+def phone_hall(event: Event) -> str:
+    return hall_html(event, hall_of(event), Viewer.PHONE, get_language() or "")
+
+
+def _frame(request: HttpRequest, event: Event) -> dict[str, Any]:
+    links = [] if event.is_public else remembered_entries(request, event)
+    return {
+        "hall": phone_hall(event),
+        "stream": stream_path(event.pk, Show.PAGE, token_of(event, links[0]) if links else ""),
+        "revision_seen": event.revision_of(*PUBLIC_REVISIONS),
+        "own_address": Address.of(request, request.path).url,
+        "preview_image": Address.of(request, static("img/preview.png")).url,
+    }
+
+
+def _revision(event: Event, content: Content) -> str:
+    return event.revision_of(*PUBLIC_REVISIONS) + content.by_the_clock(event)
+
+
+def rendered(event: Event, content: Content, query: Query) -> SafeString:
+    identity = ascii(
+        (event.pk, event.created_at, _revision(event, content), content.name, query, get_language())
+    )
     key = hashlib.sha256(identity.encode()).hexdigest()
     if (html := cache.get(key)) is None:
         context = {"event": event, "query": query} | content.build(event, query)

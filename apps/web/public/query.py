@@ -23,6 +23,7 @@ class Query(NamedTuple):
     page: int = 1
     player: int | None = None
     stage: int | None = None
+    show: str = ""  # on the venue screen
 
     @classmethod
     def parse(cls, given: QueryDict, player: int | None = None) -> "Query":
@@ -33,6 +34,7 @@ class Query(NamedTuple):
             page=whole_number(given.get("page")) or 1,
             player=player or whole_number(given.get("player")),
             stage=whole_number(given.get("stage")),
+            show=given.get("show", "")[:16],
         )
 
     def finds(self) -> Callable[[Player], bool]:

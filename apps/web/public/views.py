@@ -1,31 +1,21 @@
 """Pages that need no sign-in (§8.7)."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from apps.events.refusals import Missing
-from apps.events.selectors import Access, access_to
+from apps.events.selectors import Access
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.selectors import entry_in
-from apps.web.errors import error_page
+from apps.web.addresses import Address
 from apps.web.public import content
+from apps.web.public.access import View, event_view
+from apps.web.public.calendar import calendar_file
 from apps.web.public.live import live_page
 
 
-def public_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @require_safe
-    @wraps(view)
-    def guarded(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
-        try:
-            return view(request, access_to(slug, request.user), **kwargs)
-        except Missing as refusal:
-            return error_page(request, refusal.status, refusal.code, str(refusal))
-
-    return guarded
+def public_view(view: View) -> View:
+    return require_safe(event_view(view))
 
 
 @public_view
@@ -59,3 +49,12 @@ def about(request: HttpRequest, access: Access) -> HttpResponse:
 @public_view
 def player(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
     return live_page(request, access, content.PLAYER, entry=entry_in(access.event, entry_id))
+
+
+@public_view
+def calendar(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    address = Address.of(request, reverse("event", args=[event.slug]))
+    response = HttpResponse(calendar_file(event, address.url), content_type="text/calendar; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="{event.slug}.ics"'
+    return response

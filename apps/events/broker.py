@@ -1,16 +1,22 @@
 """Sends tasks to the workers, where there are any."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
+from django.db import connection
+from django.utils.module_loading import autodiscover_modules
 from kombu.exceptions import OperationalError
 
 from config.celery import app
 
 PAIR_ROUND = "torikumi.pair_round"
 REFRESH_STANDINGS = "torikumi.refresh_standings"
+SEND_LETTERS = "torikumi.send_letters"
+PUSH_NEWS = "torikumi.push_news"
 
 logger = logging.getLogger(__name__)
+background = ThreadPoolExecutor(1, "background")
 
 
 def is_set_up() -> bool:
@@ -31,3 +37,19 @@ def send(task: str, row_id: int, delay: float | None = None) -> bool:
         logger.warning("The broker cannot be reached: %s", error)
         return False
     return True
+
+
+def send_or_start(task: str, row_id: int) -> None:
+    """For work that waits on another machine, and that nobody should wait for."""
+    if not send(task, row_id):
+        background.submit(_run_here, task, row_id)
+
+
+def _run_here(task: str, row_id: int) -> None:
+    autodiscover_modules("tasks")
+    try:
+        app.tasks[task](row_id)
+    except Exception as error:
+        logger.warning("%s did not finish: %r", task, error)
+    finally:
+        connection.close()

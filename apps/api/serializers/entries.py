@@ -1,0 +1,156 @@
+"""Entry, the desk and entry lists."""
+
+from rest_framework import serializers
+
+from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.pairings.selectors.door import Door
+from apps.players.entry_lists import ENCODINGS, MAX_ROWS, Column
+from apps.players.models import Entry
+from apps.players.services import Duplicates
+from apps.rules.results_file import MAX_PLAYERS
+
+COLUMNS = [column.value for column in Column]
+
+
+class LotteryDrawSerializer(Output):
+    seed = serializers.IntegerField()
+    places = serializers.IntegerField()
+    numbers = serializers.ListField(child=serializers.IntegerField(), help_text="Entry numbers, as drawn.")
+
+
+class DoorSerializer(Output):
+    door = serializers.ChoiceField([door.value for door in Door])
+    text = serializers.CharField(source="door.text")
+    opens_at = serializers.DateTimeField(allow_null=True)
+    closes_at = serializers.DateTimeField(allow_null=True)
+    entered = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    applied = serializers.IntegerField()
+    lottery = LotteryDrawSerializer(allow_null=True)
+
+
+class NewEntrySerializer(Input):
+    name = serializers.CharField(allow_blank=True)
+    reading = serializers.CharField(required=False, allow_blank=True)
+    email = serializers.CharField(required=False, allow_blank=True)
+    agrees_to_rules = serializers.BooleanField()
+    agrees_to_name = serializers.BooleanField(help_text="That the name is shown in public.")
+    code = serializers.CharField(
+        required=False, help_text="The last part of the venue's or an invitation's link."
+    )
+
+
+class CodeSerializer(Input):
+    code = serializers.CharField(help_text="The last part of the venue's link.")
+
+
+class ClaimSerializer(CodeSerializer):
+    player = serializers.IntegerField()
+
+
+class VisitorSerializer(Output):
+    id = serializers.IntegerField()
+    number = serializers.IntegerField()
+    name = serializers.CharField()
+    reading = serializers.CharField()
+    email = serializers.CharField()
+    status = serializers.ChoiceField(Entry.Status.choices)
+    place_in_line = serializers.IntegerField(allow_null=True)
+    attended = serializers.BooleanField()
+    fee_paid = serializers.BooleanField()
+    id_seen = serializers.BooleanField()
+    consented = serializers.BooleanField()
+    dropped = serializers.BooleanField()
+
+
+class FeeSerializer(ReasonSerializer):
+    paid = serializers.BooleanField()
+
+
+class IdCheckSerializer(ReasonSerializer):
+    seen = serializers.BooleanField()
+
+
+class WalkInSerializer(ReasonSerializer):
+    name = serializers.CharField(allow_blank=True)
+    reading = serializers.CharField(required=False, allow_blank=True)
+    duplicates = serializers.ChoiceField(
+        [choice.value for choice in Duplicates], default=Duplicates.ASK.value
+    )
+
+
+class RegularSerializer(Output):
+    person = serializers.IntegerField(source="pk")
+    name = serializers.CharField()
+    reading = serializers.CharField()
+
+
+class RegularsSerializer(ReasonSerializer):
+    people = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=1000
+    )
+
+
+class CloseEntrySerializer(ReasonSerializer):
+    absent = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=MAX_PLAYERS,
+        help_text="Who missed the last call.",
+    )
+
+
+class PrivateLinkSerializer(Output):
+    token = serializers.CharField(help_text="For `/api/v1/play/TOKEN/`.")
+    path = serializers.CharField()
+
+
+class CountSerializer(Output):
+    count = serializers.IntegerField()
+
+
+class ListChoicesSerializer(Input):
+    preview = serializers.BooleanField(default=False, help_text="Only read it, and enter nobody.")
+    encoding = serializers.ChoiceField(ENCODINGS, required=False)
+    sheet = serializers.IntegerField(required=False, min_value=0, help_text="From 0.")
+    header = serializers.ChoiceField(["yes", "no"], required=False)
+    column = serializers.ListField(
+        child=serializers.ChoiceField(COLUMNS), required=False, help_text="Each column's meaning, in order."
+    )
+    enter = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=MAX_ROWS,
+        help_text="Positions to enter anyway.",
+    )
+    skip = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=MAX_ROWS,
+        help_text="Positions to leave out.",
+    )
+    reason = serializers.CharField(required=False, allow_blank=True)
+
+
+class ListRowSerializer(Output):
+    position = serializers.IntegerField()
+    line = serializers.IntegerField(source="row.line")
+    name = serializers.CharField(source="row.name")
+    reading = serializers.CharField(source="row.reading")
+    is_new = serializers.BooleanField(help_text="Whether it is entered unless overruled.")
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class ListColumnSerializer(Output):
+    heading = serializers.CharField()
+    meaning = serializers.ChoiceField(COLUMNS)
+
+
+class ReadListSerializer(Output):
+    encoding = serializers.CharField(allow_null=True)
+    has_header = serializers.BooleanField()
+    sheets = serializers.ListField(child=serializers.CharField())
+    columns = ListColumnSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField())
+    rows = ListRowSerializer(many=True)
+    entered = serializers.ListField(child=serializers.IntegerField(), help_text="The new players' ids.")

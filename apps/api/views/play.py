@@ -1,0 +1,254 @@
+"""Players: entering needs no token, and after that the private link's token is the credential."""
+
+from dataclasses import replace
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from apps.accounts.models import User
+from apps.api.serializers import entries as entry_shapes
+from apps.api.serializers import play as shapes
+from apps.api.serializers.common import Input
+from apps.api.views.base import View
+from apps.api.views.hall import hall_values
+from apps.events.actors import Caller, Guest
+from apps.events.links import kind_of_code
+from apps.events.models import Event
+from apps.events.selectors import access_to
+from apps.live import push
+from apps.live.board import Board
+from apps.live.cards import card_of
+from apps.live.lane import stream_path
+from apps.live.room import Show
+from apps.pairings import entering, reporting
+from apps.pairings.selectors.door import door_of, entry_window
+from apps.pairings.selectors.hall import Viewer
+from apps.players import alerts, check_in
+from apps.players.desk_list import turnout_of
+from apps.players.links import Token, entry_with_token, guest_of
+from apps.players.models import Lottery
+from apps.rules.match_formats import GameScore
+
+_TAG = extend_schema(tags=["play"], auth=[])
+
+
+def _own_response(token: str, status: int = 200) -> Response:
+    entry = entry_with_token(token)
+    event = entry.event
+    shape, blanks = card_of(Board.read(event, only=entry.pk), entry.pk)
+    shown = blanks._asdict() | {
+        "token": token,
+        "event": event.slug,
+        "player": entry.pk,
+        "phase": shape.phase,
+        "attended": entry.attended_at is not None,
+        "match": shape.seating and shape.seating._asdict() | blanks._asdict() | {"id": blanks.match},
+        "hall": hall_values(event, Viewer.PHONE),
+        "stream": stream_path(event.pk, Show.CARD, token),
+        "push_key": push.public_key(),
+    }
+    return Response(shapes.OwnStateSerializer(shown).data, status)
+
+
+class _GuestView(View):
+    permission_classes = [AllowAny]
+
+    def caller(self, reason: str = "") -> Caller:
+        return Caller(None, request_key=self.request.headers.get("Idempotency-Key", ""), guest=Guest())
+
+    def event_for(self, code: str) -> Event:
+        return access_to(
+            self.kwargs["slug"], self.request.user, lambda event: bool(kind_of_code(event, code))
+        ).event
+
+
+class _PlayerView(_GuestView):
+    def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
+        entry = entry_with_token(self.kwargs["token"])
+        caller, given = self.read(serializer)
+        return replace(caller, guest=guest_of(entry)), entry.event, given
+
+
+@_TAG
+class Entries(_GuestView):
+    @extend_schema(
+        operation_id="get_door",
+        summary="Whether entry is open, and the lottery's draw",
+        responses=entry_shapes.DoorSerializer,
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        event = self.event_for("")
+        opens_at, closes_at = entry_window(event)
+        shown: dict[str, object] = {"door": door_of(event), "opens_at": opens_at, "closes_at": closes_at}
+        shown |= turnout_of(event)._asdict() | {"lottery": Lottery.objects.filter(event=event).first()}
+        return Response(entry_shapes.DoorSerializer(shown).data)
+
+    @extend_schema(
+        operation_id="enter_event",
+        summary="Enter, apply, or join the waiting list",
+        request=entry_shapes.NewEntrySerializer,
+        responses={201: shapes.OwnStateSerializer},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        caller, given = self.read(entry_shapes.NewEntrySerializer)
+        event, user = (
+            self.event_for(given.get("code", "")),
+            request.user if isinstance(request.user, User) else None,
+        )
+        receipt = entering.enter_event(replace(caller, user=user), event, **given)
+        return _own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
+
+
+@_TAG
+class Claims(_GuestView):
+    @extend_schema(
+        operation_id="claim_entry",
+        summary="Pick your name at the venue, once",
+        request=entry_shapes.ClaimSerializer,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        caller, given = self.read(entry_shapes.ClaimSerializer)
+        event = self.event_for(given["code"])
+        receipt = check_in.claim_entry(caller, event, given["code"], given["player"])
+        return _own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
+
+
+@_TAG
+class OwnState(_PlayerView):
+    @extend_schema(
+        operation_id="get_own_state",
+        summary="Table, opponent and record",
+        responses=shapes.OwnStateSerializer,
+    )
+    def get(self, request: Request, token: str) -> Response:
+        return _own_response(token)
+
+
+@_TAG
+class Report(_PlayerView):
+    @extend_schema(
+        operation_id="report_result",
+        summary="Report a result, or confirm the opponent's by reporting the same",
+        request=shapes.OwnReportSerializer,
+        responses=shapes.OwnStateSerializer,
+    )
+    def put(self, request: Request, token: str, match_id: int) -> Response:
+        caller, event, given = self.act(shapes.OwnReportSerializer)
+        score = GameScore(**given["games"]) if given.get("games") else None
+        reporting.report_result(caller, event, match_id, given["result"], score)
+        return _own_response(token)
+
+    @extend_schema(
+        operation_id="withdraw_report", summary="Take the report back", responses=shapes.OwnStateSerializer
+    )
+    def delete(self, request: Request, token: str, match_id: int) -> Response:
+        reporting.withdraw_report(*self.act()[:2], match_id)
+        return _own_response(token)
+
+
+@_TAG
+class CheckIn(_PlayerView):
+    @extend_schema(
+        operation_id="check_in_at_venue",
+        summary="Check in with the venue's code",
+        request=entry_shapes.CodeSerializer,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        caller, event, given = self.act(entry_shapes.CodeSerializer)
+        check_in.check_in_at_venue(caller, event, **given)
+        return _own_response(token)
+
+
+@_TAG
+class Consent(_PlayerView):
+    @extend_schema(
+        operation_id="give_consent",
+        summary="Agree to the rules and to the name shown",
+        request=shapes.ConsentSerializer,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        caller, event, given = self.act(shapes.ConsentSerializer)
+        entering.give_consent(caller, event, **given)
+        return _own_response(token)
+
+
+@_TAG
+class Cancel(_PlayerView):
+    @extend_schema(
+        operation_id="cancel_own_entry",
+        summary="Cancel the entry",
+        request=None,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        entering.cancel_own_entry(*self.act()[:2])
+        return _own_response(token)
+
+
+@_TAG
+class Drop(_PlayerView):
+    @extend_schema(
+        operation_id="drop_self",
+        summary="Drop, where the regulation allows",
+        request=None,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        entering.drop_self(*self.act()[:2])
+        return _own_response(token)
+
+
+@_TAG
+class ComeBack(_PlayerView):
+    @extend_schema(
+        operation_id="come_back",
+        summary="Come back to a casual event",
+        request=None,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        entering.come_back(*self.act()[:2])
+        return _own_response(token)
+
+
+@_TAG
+class Push(_PlayerView):
+    @extend_schema(
+        operation_id="subscribe_to_push",
+        summary="Ask for web push",
+        request=shapes.SubscriptionSerializer,
+        responses=shapes.OwnStateSerializer,
+    )
+    def put(self, request: Request, token: str) -> Response:
+        caller, event, given = self.act(shapes.SubscriptionSerializer)
+        alerts.subscribe(caller, event, given["endpoint"], given["keys"])
+        return _own_response(token)
+
+    @extend_schema(
+        operation_id="unsubscribe_from_push", summary="Stop it", responses=shapes.OwnStateSerializer
+    )
+    def delete(self, request: Request, token: str) -> Response:
+        alerts.unsubscribe(*self.act()[:2])
+        return _own_response(token)
+
+
+@extend_schema(tags=["play"])
+class Keep(_PlayerView):
+    permission_classes = View.permission_classes  # type: ignore[assignment]
+
+    @extend_schema(
+        operation_id="keep_in_account",
+        summary="Add this event to your account's history",
+        request=None,
+        responses=shapes.OwnStateSerializer,
+    )
+    def post(self, request: Request, token: str) -> Response:
+        check_in.keep_in_account(*self.act()[:2], self.user)
+        return _own_response(token)

@@ -1,0 +1,1 @@
+"""Read-only snapshots and streams for phones and screens. docs/architecture.md explains the lane."""

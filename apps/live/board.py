@@ -1,0 +1,247 @@
+"""One event's players and published matches in memory. Nothing here reads a draft.
+
+`read_changes` runs on a database thread and touches nothing; `Board.apply` runs on the event loop.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from django.db.models import F, FilteredRelation, Q, QuerySet
+
+from apps.events.models import Event
+from apps.pairings.models import Game, Match, Round, Seat, Stage
+from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.history import as_result
+from apps.pairings.selectors.reports import Claim, claims_on
+from apps.pairings.selectors.rounds import rounds_of
+from apps.pairings.selectors.stages import first_stage
+from apps.pairings.selectors.tables import score_of
+from apps.players.models import Entry
+from apps.players.names import label_of
+from apps.rules.match_formats import GameScore
+from apps.rules.scoring import Scoring, tally
+
+Tally = tuple[int, ...]  # points, wins, losses, draws
+_NOTHING: Tally = (0, 0, 0, 0)
+
+
+class Entrant(NamedTuple):
+    label: str
+    status: str
+    place_in_line: int | None
+    dropped: bool
+    attended: bool
+    link_serial: int
+
+
+class Table(NamedTuple):
+    id: int
+    round_id: int
+    number: int | None
+    kind: str
+    slot: str
+    has_ended: bool
+    players: tuple[int, ...]
+    outcome: str | None
+    score: GameScore | None
+    advances: int | None
+    claims: dict[int, Claim] | None
+    gains: tuple[Tally, ...]  # what it adds to each seat's record
+
+
+class Queue(NamedTuple):
+    kept_tables: dict[int, int]
+    places: dict[int, int]
+
+
+class Changes(NamedTuple):
+    """A part that is None has not changed."""
+
+    event: Event
+    tables: list[Table]
+    entrants: dict[int, Entrant] | None = None
+    stage: Stage | None = None
+    rounds: list[Round] | None = None
+    whole_rounds: Collection[int] = ()  # of these, `tables` holds every match
+    queue: Queue | None = None
+
+
+@dataclass
+class Board:
+    event: Event
+    stage: Stage  # the first
+    entrants: dict[int, Entrant] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=list)
+    queue: Queue = field(default_factory=lambda: Queue({}, {}))
+    by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
+    by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
+
+    @classmethod
+    def read(cls, event: Event, only: int | None = None) -> "Board":
+        """With `only`, enough for that one player's card."""
+        changes = read_changes(event, None, only)
+        assert changes.stage is not None
+        board = cls(event, changes.stage)
+        board.apply(changes)
+        return board
+
+    def apply(self, changes: Changes) -> set[int] | None:
+        """Gives the players whose cards may differ now, or None for everyone."""
+        self.event, self.stage = changes.event, changes.stage or self.stage
+        if changes.rounds is not None:
+            self.rounds = changes.rounds
+            kept = {round_.pk for round_ in self.rounds}.difference(changes.whole_rounds)
+            for round_id in self.by_round.keys() - kept:
+                for table in self.by_round.pop(round_id).values():
+                    for player in table.players:
+                        del self.by_player[player][table.id]
+        touched: set[int] = set()
+        for table in changes.tables:
+            self.by_round.setdefault(table.round_id, {})[table.id] = table
+            for player in table.players:
+                self.by_player[player][table.id] = table
+            touched.update(table.players)
+        if changes.entrants is not None:
+            old, self.entrants = self.entrants, changes.entrants
+            for player in old.keys() | self.entrants.keys():
+                if old.get(player) != self.entrants.get(player):
+                    touched.update(now.players if (now := self.table_of(player)) else [player])
+        self.queue = changes.queue or self.queue
+        return None if changes.rounds is not None or changes.queue else touched
+
+    def table_of(self, player: int) -> Table | None:
+        """In the latest round."""
+        if not (tables := self.by_player.get(player)) or not self.rounds:
+            return None
+        table = tables[max(tables)]
+        return table if table.round_id == self.rounds[-1].pk else None
+
+    def record_of(self, player: int) -> Tally:
+        gains = (table.gains[table.players[0] != player] for table in self.by_player.get(player, {}).values())
+        return tuple(map(sum, zip(_NOTHING, *gains, strict=True)))
+
+
+def read_changes(event: Event, board: Board | None, only: int | None = None) -> Changes:
+    """`event` was read first, so the rows are at least as new as its revisions."""
+    old = board.event if board else None
+    is_anew = old is None or old.notice_revision != event.notice_revision  # the points may have changed
+    is_paired = old is None or is_anew or old.pairings_revision != event.pairings_revision
+    rounds = rounds_of(event, with_draft=False) if is_paired or board is None else board.rounds
+    # Matches come and go only in the latest round. Earlier ones change by their results.
+    known = {round_.pk for round_ in board.rounds} if board and not is_anew else set()
+    whole = {round_.pk for round_ in rounds if round_.pk not in known or (is_paired and round_ == rounds[-1])}
+    wanted = Q(round__in=whole)
+    if old and old.results_revision != event.results_revision:
+        wanted |= Q(round__in=[round_.pk for round_ in rounds], revision__gt=old.results_revision)
+    matches = Match.objects.filter(wanted, voided_at=None)
+    if only is not None:
+        matches = matches.filter(pk__in=Seat.objects.filter(entry=only, voided_at=None).values("match"))
+    tables = list(_tables(event, matches, rounds))
+    # A player who is entered and seated between two of these queries must be known too.
+    has_new_names = old is None or old.entries_revision != event.entries_revision
+    has_new_names |= board is not None and any(p not in board.entrants for t in tables for p in t.players)
+    among = None if only is None else {only, *(player for table in tables for player in table.players)}
+    return Changes(
+        event,
+        tables,
+        entrants=_entrants(event, among) if has_new_names else None,
+        stage=first_stage(event) if is_anew else None,
+        rounds=rounds if is_paired else None,
+        whole_rounds=whole,
+        queue=_queue(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
+    )
+
+
+def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:
+    claims, scoring = claims_on(matches), event.regulation.scoring
+    counted = {round_.pk for round_ in rounds if round_.is_regular and not round_.stage.is_top_cut}
+    games: dict[int, list[int | None]] = defaultdict(list)
+    played = Game.objects.filter(result__match__in=matches, result__voided_at=None)
+    for match_id, winner in played.values_list("result__match_id", "winner"):
+        games[match_id].append(winner)
+    rows = (
+        matches.annotate(
+            seat=FilteredRelation("seats", condition=Q(seats__voided_at=None)),
+            accepted=FilteredRelation("results", condition=Q(results__voided_at=None)),
+        )
+        .annotate(player=F("seat__entry_id"), position=F("seat__position"))
+        .annotate(
+            outcome=F("accepted__outcome"), advances=F("accepted__advances"), points=F("accepted__points")
+        )
+        .order_by("id", "position")
+        .values_list(
+            "id", "player", "round_id", "table", "kind", "slot", "ended_at", "outcome", "advances", "points"
+        )
+    )
+    for match_id, match_rows in groupby(rows, key=itemgetter(0)):
+        seated = list(match_rows)
+        round_id, number, kind, slot, ended_at, outcome, advances, points = seated[0][2:]
+        gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
+        yield Table(
+            *(
+                match_id,
+                round_id,
+                number,
+                kind,
+                slot,
+                ended_at is not None,
+                tuple([row[1] for row in seated]),
+            ),
+            *(
+                outcome,
+                score_of(games[match_id]) if match_id in games else None,
+                advances,
+                claims.get(match_id),
+                gains,
+            ),
+        )
+
+
+def _gains(
+    kind: str, outcome: str | None, points: tuple[int, ...] | None, scoring: Scoring
+) -> tuple[Tally, ...]:
+    return (_NOTHING, _NOTHING) if outcome is None else _gains_from(kind, outcome, points, scoring)
+
+
+@lru_cache(maxsize=256)
+def _gains_from(
+    kind: str, outcome: str, points: tuple[int, ...] | None, scoring: Scoring
+) -> tuple[Tally, ...]:
+    result = as_result(kind, outcome, ["a", "b"], None if points is None else list(points))
+    records = tally("ab", [[result]], scoring).values()
+    return tuple(
+        (record.points, record.wins + record.byes, record.losses, record.draws) for record in records
+    )
+
+
+def _entrants(event: Event, among: Collection[int] | None) -> dict[int, Entrant]:
+    entries = Entry.objects.listed().filter(event=event)
+    line = {pk: place for place, pk in enumerate(entries.waiting().values_list("id", flat=True), start=1)}
+    if among is not None:
+        entries = entries.filter(name__in=Entry.objects.filter(pk__in=among).values("name"))
+    rows = list(
+        entries.values_list("id", "name", "status", "number", "dropped_at", "attended_at", "link_serial")
+    )
+    namesakes = Counter(row[1] for row in rows if row[2] == Entry.Status.ENTERED)
+    return {
+        pk: Entrant(
+            label_of(name, number, namesakes[name] > 1),
+            status,
+            line.get(pk),
+            bool(dropped),
+            bool(attended),
+            serial,
+        )
+        for pk, name, status, number, dropped, attended, serial in rows
+    }
+
+
+def _queue(event: Event, round_: Round) -> Queue:
+    floor = floor_of(event, round_)
+    places = {player.id: place for place, player in enumerate(floor.waiting, start=1) if floor.has_queue}
+    return Queue({player.id: table for table, player in floor.holders}, places)

@@ -1,0 +1,208 @@
+"""What a player's page shows now.
+
+A card is a shape, which thousands of players share, and a few blanks. The template is rendered once for each
+shape and language: rendering it for each phone would take longer than sending it.
+"""
+
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext
+
+from apps.live.board import Board, Table
+from apps.pairings.models import Round
+from apps.pairings.selectors.reports import Said
+from apps.pairings.selectors.tables import SEAT_OUTCOMES
+from apps.pairings.wording import describe_slot
+from apps.players.models import Entry
+from apps.rules.lots import seat_that_chooses
+from apps.rules.match_formats import MATCH_FORMATS, GameScore
+from apps.rules.play import Slot
+
+
+class Seating(NamedTuple):
+    match_format: str
+    chooses_first: bool
+    has_heading: bool
+    result: Said | None
+    may_report: bool
+    own_report: Said | None
+    other_report: Said | None
+
+
+class Shape(NamedTuple):
+    phase: str  # an entry's status, or one of those that `_phase_of` gives
+    attended: bool
+    has_rounds: bool
+    shows_record: bool
+    shows_points: bool
+    way_out: str  # cancel, drop, leave, come_back, or empty
+    seating: Seating | None
+
+
+class Blanks(NamedTuple):
+    name: str
+    round: int | None
+    match: int | None
+    table: int | None
+    opponent: str
+    place: int | None  # on the waiting list, or in a queue
+    points: int
+    record: str
+    heading: str  # a slot, until it is put into words
+
+
+class Card(NamedTuple):
+    shape: Shape
+    blanks: Blanks
+
+    def html(self, language: str) -> str:
+        name, number, match, table, opponent, place, points, record, slot = self.blanks
+        heading = slot and _heading(slot, language)
+        return _form(self.shape, language).format(
+            escape(name), number, match, table, escape(opponent), place, points, record, heading
+        )
+
+    @property
+    def headline(self) -> str:
+        """For a push message; empty where the card holds no news."""
+        values = self.blanks._asdict()
+        match self.shape.phase:
+            case "table" if self.shape.has_rounds:
+                return gettext("Round %(round)s: table %(table)s, against %(opponent)s") % values
+            case "table":
+                return gettext("Table %(table)s, against %(opponent)s") % values
+            case "bye":
+                return gettext("Round %(round)s: you have a bye") % values
+            case Entry.Status.ENTERED | Entry.Status.WAITING:
+                return str(Entry.Status(self.shape.phase).label)
+        return ""
+
+
+def card_of(board: Board, player: int) -> Card:
+    entrant, rules = board.entrants[player], board.stage.rules
+    round_ = board.rounds[-1] if board.rounds else None
+    table = board.table_of(player)
+    phase = _phase_of(board, player, round_, table)
+    seating, opponent = None, ""
+    if phase == "table" and table and round_:
+        position = table.players.index(player)
+        seating, opponent = (
+            _seating(board, round_, table, position),
+            board.entrants[table.players[1 - position]].label,
+        )
+    has_record = round_ is not None and entrant.status == Entry.Status.ENTERED
+    shape = Shape(
+        phase,
+        entrant.attended and round_ is None,
+        not rules.is_continuous,
+        has_record,
+        has_record and not rules.is_knockout,
+        _way_out(board, phase),
+        seating,
+    )
+    points, wins, losses, draws = board.record_of(player)
+    here = table if phase in ("table", "bye") else None
+    blanks = Blanks(
+        entrant.label,
+        round_.number if round_ else None,
+        here and here.id,
+        here.number if here else board.queue.kept_tables.get(player),
+        opponent,
+        entrant.place_in_line or board.queue.places.get(player),
+        points,
+        f"{wins}–{losses}–{draws}",
+        here.slot if here else "",
+    )
+    return Card(shape, blanks)
+
+
+def _phase_of(board: Board, player: int, round_: Round | None, table: Table | None) -> str:
+    entrant, event = board.entrants[player], board.event
+    if event.finished_at:
+        return "called_off" if event.is_called_off else "finished"
+    if entrant.dropped and entrant.status == Entry.Status.ENTERED:
+        return "dropped"
+    if entrant.status != Entry.Status.ENTERED or round_ is None:
+        return entrant.status
+    if round_.closed_at:
+        return "between_rounds"
+    if table and not table.has_ended:
+        return "table" if len(table.players) > 1 else "bye"
+    if player in board.queue.kept_tables:
+        return "kept_table"
+    if player in board.queue.places:
+        return "queue"
+    return "free" if board.stage.rules.is_continuous else "not_paired"
+
+
+def _way_out(board: Board, phase: str) -> str:
+    regulation = board.event.regulation
+    comes_and_goes = regulation.late_entry_allowed and not regulation.is_competitive
+    if phase in ("entered", "applied", "waiting"):
+        return "cancel"
+    if phase == "dropped":
+        return "come_back" if comes_and_goes else ""
+    if phase in ("called_off", "finished", "cancelled", "absent") or not regulation.drops_allowed:
+        return ""
+    return "leave" if comes_and_goes else "drop"
+
+
+def _seating(board: Board, round_: Round, table: Table, position: int) -> Seating:
+    result = own = other = None
+    if table.outcome:
+        outcome = (
+            "advances" if position == table.advances else SEAT_OUTCOMES[table.kind, table.outcome][position]
+        )
+        result = Said(outcome, table.score and (table.score.mirrored if position else table.score))
+    elif table.claims:
+        own, other = (
+            Said.of(table.claims[seat], position) if seat in table.claims else None
+            for seat in (position, 1 - position)
+        )
+    chooses = seat_that_chooses(round_.seed or 0, table.id) == position
+    return Seating(
+        round_.match_format,
+        chooses,
+        bool(table.slot),
+        result,
+        board.event.regulation.players_report,
+        own,
+        other,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _form(shape: Shape, language: str) -> str:
+    """The card's HTML as a format string. Nothing that a user typed is in it."""
+    marks = Blanks._make(f"\0{index}\1" for index in range(len(Blanks._fields)))
+    context = shape._asdict() | marks._asdict()
+    if shape.seating:
+        rules = MATCH_FORMATS[shape.seating.match_format]
+        context |= {
+            "choices": _choices(rules.wins_needed),
+            "has_later_games": rules.most_games > 1,
+            "steps": rules.steps,
+        }
+    with translation.override(language):
+        html = " ".join(render_to_string("player/card.html", context).split())
+    return html.translate({ord("{"): "{{", ord("}"): "}}", 0: "{", 1: "}"})
+
+
+def _choices(wins: int) -> list[Said]:
+    if wins == 1:
+        return [Said("win"), Said("loss"), Said("draw")]
+    return [
+        *(Said("win", GameScore(wins, lost)) for lost in range(wins)),
+        *(Said("loss", GameScore(won, wins)) for won in range(wins)),
+        Said("draw"),
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _heading(slot: str, language: str) -> str:
+    with translation.override(language):
+        return escape(describe_slot(Slot.parse(slot)))

@@ -1,0 +1,87 @@
+"""The thin ASGI lane ahead of Django. It never streams from a Django view, which would hold a thread."""
+
+import re
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.utils.translation import get_language
+
+from apps.live import streams, web
+from apps.live.hub import Hub
+from apps.live.passes import Pass
+from apps.live.room import Listener, Show, Unavailable
+from apps.live.shared_pages import SharedPages
+
+_PREFIX = "/live/"
+_ROUTE = re.compile(rf"{_PREFIX}([0-9]{{1,15}})/({'|'.join(Show)})/")
+
+
+def stream_path(event_id: int, show: Show, key: str = "") -> str:
+    return f"{_PREFIX}{event_id}/{show}/?lang={get_language()}" + (f"&key={key}" if key else "")
+
+
+class Lane:
+    def __init__(self, django: web.Application) -> None:
+        self.max_streams = 10_000  # `torikumi serve` sets it from the limit on open files
+        self._django = django
+        self._parts: tuple[Hub, SharedPages] | None = None
+        self._streams = 0
+
+    async def __call__(self, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
+        if scope["type"] != "http":
+            await self._django(scope, receive, send)
+        elif scope["path"].startswith(_PREFIX):
+            await self._listen(scope, receive, send)
+        elif key := SharedPages.key_of(scope):
+            await self._started()[1].serve(key, scope, receive, send)
+        else:
+            await self._django(scope, receive, send)
+
+    def close(self) -> None:
+        """Ends every stream, so that a shutdown need not wait for them."""
+        self.max_streams = 0
+        if self._parts:
+            self._parts[0].close()
+
+    def _started(self) -> tuple[Hub, SharedPages]:
+        if self._parts is None:
+            hub = Hub()
+            self._parts = hub, SharedPages(self._django, hub)
+        return self._parts
+
+    async def _listen(self, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
+        if not web.is_own_host(scope):
+            return await web.answer(send, 400)
+        if (route := _ROUTE.fullmatch(scope["path"])) is None:
+            return await web.answer(send, 404)
+        if scope["method"] != "GET":
+            return await web.answer(send, 405, headers=[(b"allow", b"GET")])
+        key, language = _key_and_language(scope)
+        room, show = self._started()[0].room(int(route[1])), Show(route[2])
+        pass_ = Pass(show, key, web.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
+        try:
+            await room.ready(with_board=pass_.player is not None)
+            if not await pass_.holds(room):
+                await room.ready(
+                    with_board=False, fresh=True
+                )  # another process may have made the link just now
+                if not await pass_.holds(room):
+                    return await web.answer(send, 403)
+        except Unavailable:
+            return await web.answer(send, 503)
+        listener = Listener(show, pass_.player)
+        if "text/event-stream" not in web.header(scope, b"accept"):
+            return await streams.poll(room, listener, language, scope, send)
+        if self._streams >= self.max_streams:
+            return await web.answer(send, 503)  # the page polls instead
+        self._streams += 1
+        try:
+            await streams.stream(room, listener, pass_, language, receive, send)
+        finally:
+            self._streams -= 1
+
+
+def _key_and_language(scope: web.Scope) -> tuple[str, str]:
+    query = parse_qs(scope["query_string"].decode("latin-1"))
+    known = (code for code, _ in settings.LANGUAGES if [code] == query.get("lang"))
+    return query.get("key", [""])[0], next(known, settings.LANGUAGE_CODE)

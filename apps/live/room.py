@@ -1,0 +1,166 @@
+"""One event in memory, and the streams that listen to it."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from apps.events.models import Event, Revision
+from apps.live import database
+from apps.live.board import Board, Changes, read_changes
+from apps.live.hall import hall_html
+from apps.pairings.selectors.hall import Hall, Viewer, hall_of
+
+PAGE_SECONDS = 2.0  # public pages hear of results this often at most, since each of them fetches
+_URGENT = (Revision.NOTICE, Revision.PAIRINGS, Revision.HALL)
+
+logger = logging.getLogger(__name__)
+
+
+class Show(StrEnum):
+    """The kind of page that listens."""
+
+    CARD = auto()
+    PAGE = auto()
+    SCREEN = auto()
+    STAFF = auto()
+
+
+class Unavailable(Exception):
+    """The database cannot be read just now."""
+
+
+class Listener:
+    __slots__ = ("_future", "_is_due", "is_closed", "player", "show")
+
+    def __init__(self, show: Show, player: int | None) -> None:
+        self.show, self.player = show, player
+        self.is_closed = self._is_due = False
+        self._future: asyncio.Future[None] | None = None
+
+    def wake(self) -> None:
+        self._is_due = True
+        if self._future and not self._future.done():
+            self._future.set_result(None)
+
+    def close(self) -> None:
+        self.is_closed = True
+        self.wake()
+
+    async def woken(self) -> None:
+        """Any number of wakes make one, so a slow phone gets the newest state and no backlog."""
+        if not self._is_due:
+            self._future = asyncio.get_running_loop().create_future()
+            await self._future
+        self._is_due = False
+
+
+class _Reading(NamedTuple):
+    event: Event | None
+    hall: Hall | None = None
+    board: Board | Changes | None = None
+
+
+class Room:
+    def __init__(self, event_id: int) -> None:
+        self.event_id = event_id
+        self.event: Event | None = None
+        self.board: Board | None = None  # only once a player listens
+        self.generation = 0  # rises whenever the event may have changed
+        self.used_at = time.monotonic()
+        self.listeners: set[Listener] = set()
+        self._by_player: dict[int | None, set[Listener]] = defaultdict(set)
+        self._hall, self._hall_html = Hall([]), dict[tuple[Viewer, str], str]()
+        self._wants_board = False
+        self._next_reading: asyncio.Future[bool] | None = None
+        self._reader: asyncio.Task[None] | None = None
+        self._page_timer: asyncio.TimerHandle | None = None
+
+    def join(self, listener: Listener) -> None:
+        self.listeners.add(listener)
+        self._by_player[listener.player if listener.show is Show.CARD else None].add(listener)
+
+    def leave(self, listener: Listener) -> None:
+        self.listeners.discard(listener)
+        self._by_player[listener.player if listener.show is Show.CARD else None].discard(listener)
+        self.used_at = time.monotonic()
+
+    def hall_html(self, event: Event, viewer: Viewer, language: str) -> str:
+        if (viewer, language) not in self._hall_html:
+            self._hall_html[viewer, language] = hall_html(event, self._hall, viewer, language)
+        return self._hall_html[viewer, language]
+
+    async def ready(self, *, with_board: bool, fresh: bool = False) -> None:
+        self.used_at = time.monotonic()
+        self._wants_board |= with_board
+        if (fresh or self.event is None or (with_board and self.board is None)) and not await asyncio.shield(
+            self.nudge()
+        ):
+            raise Unavailable
+
+    def nudge(self) -> asyncio.Future[bool]:
+        """Asks for a reading that starts after now. Those who ask meanwhile share it."""
+        if self._next_reading is None:
+            self._next_reading = asyncio.get_running_loop().create_future()
+        if self._reader is None or self._reader.done():
+            self._reader = asyncio.create_task(self._keep_reading())
+        return self._next_reading
+
+    async def _keep_reading(self) -> None:
+        while done := self._next_reading:
+            self._next_reading = None
+            try:
+                self._apply(await database.read(self._read))
+            except Exception as error:
+                logger.warning("Event %s could not be read for its streams: %r", self.event_id, error)
+                self.event = self.board = None  # so that nothing old passes for live
+                for listener in self.listeners:
+                    listener.close()
+                done.set_result(False)
+            else:
+                done.set_result(True)
+
+    def _read(self) -> _Reading:
+        event, old = Event.objects.select_related("regulation").filter(pk=self.event_id).first(), self.event
+        if event is None:
+            return _Reading(None)
+        hall = hall_of(event) if old is None or _moved(old, event, *_URGENT) else None
+        if not self._wants_board:
+            return _Reading(event, hall)
+        return _Reading(event, hall, read_changes(event, self.board) if self.board else Board.read(event))
+
+    def _apply(self, reading: _Reading) -> None:
+        old, self.event = self.event, reading.event
+        if reading.hall:
+            self._hall, self._hall_html = reading.hall, {}
+        touched: set[int] | None = set()
+        if isinstance(reading.board, Board):
+            self.board, touched = reading.board, None
+        elif reading.board and self.board:
+            touched = self.board.apply(reading.board)
+        if reading.hall or touched is None or not (old and self.event):
+            for listener in self.listeners:
+                listener.wake()
+            return
+        for player in touched:
+            for listener in self._by_player.get(player, ()):
+                listener.wake()
+        if _moved(old, self.event, *Revision):
+            self._wake_others(Show.STAFF)
+            if self._page_timer is None:
+                self._page_timer = asyncio.get_running_loop().call_later(PAGE_SECONDS, self._wake_pages)
+
+    def _wake_pages(self) -> None:
+        self._page_timer = None
+        self._wake_others(Show.PAGE, Show.SCREEN)
+
+    def _wake_others(self, *shows: Show) -> None:
+        for listener in self._by_player[None]:
+            if listener.show in shows:
+                listener.wake()
+
+
+def _moved(old: Event, new: Event, *parts: Revision) -> bool:
+    return old.revision_of(*parts) != new.revision_of(*parts)

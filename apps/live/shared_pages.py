@@ -1,0 +1,114 @@
+"""Public pages that are the same for everyone, answered from memory until their event changes."""
+
+import asyncio
+import re
+import time
+from collections import OrderedDict
+from collections.abc import MutableMapping
+from typing import Any, NamedTuple
+
+from django.conf import settings
+
+from apps.live import web
+from apps.live.hub import Hub
+from apps.live.room import Room
+
+SHARED_HEADER = "X-Shared-Event"  # a view sets it to its event's id
+_PATH = re.compile(r"/e/[\w-]+/(?:(?:pairings|standings|bracket|about|players/\d+)/)?")
+_PERSONAL_COOKIES = (settings.SESSION_COOKIE_NAME, "messages")
+_VARYING_HEADERS = (b"host", b"x-forwarded-proto", b"accept-language", b"hx-request")
+_KEPT_SECONDS = 5  # the clock alone can change a page, as when entry opens
+_KEPT_BYTES = 32 * 1024 * 1024
+_BYTES_A_KEY = 2048
+
+Key = tuple[object, ...]
+
+
+class _Page(NamedTuple):
+    messages: list[MutableMapping[str, Any]]
+    room: Room | None  # None: for its requester alone
+    generation: int | None
+    asked_at: float
+    size: int
+
+
+class SharedPages:
+    def __init__(self, django: web.Application, hub: Hub) -> None:
+        self._django, self._hub = django, hub
+        self._pages: OrderedDict[Key, _Page] = OrderedDict()
+        self._size = 0
+        self._flights: dict[Key, asyncio.Event] = {}
+
+    @staticmethod
+    def key_of(scope: web.Scope) -> Key | None:
+        if scope["method"] != "GET" or not _PATH.fullmatch(scope["path"]):
+            return None
+        cookies = web.cookies(scope)
+        if any(name in cookies for name in _PERSONAL_COOKIES):
+            return None
+        varying = [web.header(scope, name) for name in _VARYING_HEADERS]
+        takes_gzip = "gzip" in web.header(scope, b"accept-encoding")
+        return (
+            scope["path"],
+            scope["query_string"],
+            cookies.get(settings.LANGUAGE_COOKIE_NAME),
+            takes_gzip,
+            *varying,
+        )
+
+    async def serve(self, key: Key, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
+        """A crowd costs one rendering at a time, and each gets a page as new as their request."""
+        arrived = time.monotonic()
+        while (page := self._usable(key, arrived)) is None and key in self._flights:
+            await self._flights[key].wait()
+            if key not in self._pages:
+                break  # it is not shared after all, so each asks for their own
+        for message in (page or await self._render(key, scope, receive)).messages:
+            await send(message)
+
+    def _usable(self, key: Key, arrived: float) -> _Page | None:
+        if (page := self._pages.get(key)) is None or page.room is None:
+            return None
+        page.room.used_at = arrived
+        is_watched = self._hub.rooms.get(page.room.event_id) is page.room
+        is_current = (
+            is_watched and page.generation == page.room.generation and arrived - page.asked_at < _KEPT_SECONDS
+        )
+        return page if is_current or page.asked_at > arrived else None
+
+    async def _render(self, key: Key, scope: web.Scope, receive: web.Receive) -> _Page:
+        earlier, asked_at = self._pages.get(key), time.monotonic()
+        generation = earlier.room.generation if earlier and earlier.room else None
+        flight = self._flights.setdefault(key, asyncio.Event())
+        messages: list[MutableMapping[str, Any]] = []
+
+        async def collect(message: MutableMapping[str, Any]) -> None:
+            messages.append(message)
+
+        try:
+            await self._django(scope, receive, collect)
+            room = self._room_that_shares(messages[0])
+            size = _BYTES_A_KEY + len(scope["query_string"]) + sum(len(m.get("body", b"")) for m in messages)
+            page = _Page(
+                messages, room, generation if earlier and earlier.room is room else None, asked_at, size
+            )
+            self._keep(key, page)
+            return page
+        finally:
+            if self._flights.get(key) is flight:
+                del self._flights[key]
+            flight.set()
+
+    def _room_that_shares(self, start: MutableMapping[str, Any]) -> Room | None:
+        headers = {name.lower(): value for name, value in start["headers"]}
+        event_id = headers.get(SHARED_HEADER.lower().encode())
+        return self._hub.room(int(event_id)) if event_id and b"set-cookie" not in headers else None
+
+    def _keep(self, key: Key, page: _Page) -> None:
+        if old := self._pages.pop(key, None):
+            self._size -= old.size
+        if page.room:
+            self._pages[key] = page
+            self._size += page.size
+        while self._size > _KEPT_BYTES:
+            self._size -= self._pages.popitem(last=False)[1].size

@@ -1,0 +1,44 @@
+"""The lane skips Django's middleware, so it checks the host and sets security headers itself."""
+
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from typing import Any
+
+from django.conf import settings
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
+Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+Headers = Iterable[tuple[bytes, bytes]]
+
+_SAFETY = [
+    (b"cache-control", b"no-store, no-transform"),
+    (b"content-security-policy", b"default-src 'none'; frame-ancestors 'none'"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+def header(scope: Scope, name: bytes) -> str:
+    return "; ".join(value.decode("latin-1") for key, value in scope["headers"] if key == name)
+
+
+def cookies(scope: Scope) -> dict[str, str]:
+    return parse_cookie(header(scope, b"cookie"))
+
+
+def is_own_host(scope: Scope) -> bool:
+    domain, _ = split_domain_port(header(scope, b"host"))
+    return bool(domain) and validate_host(domain, settings.ALLOWED_HOSTS)
+
+
+async def start(send: Send, status: int, headers: Headers = ()) -> None:
+    await send({"type": "http.response.start", "status": status, "headers": [*_SAFETY, *headers]})
+
+
+async def answer(send: Send, status: int, body: bytes = b"", headers: Headers = ()) -> None:
+    length = [] if status == 304 else [(b"content-length", b"%d" % len(body))]
+    await start(send, status, [*headers, *length])
+    await send({"type": "http.response.body", "body": body})

@@ -1,0 +1,102 @@
+"""The timekeeper's clock, breaks and the next round's start (§3.4, §8.4). All of it is stored as moments."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Stale
+from apps.pairings.models import Round
+from apps.pairings.selectors.rounds import round_in
+
+_FURTHEST_AHEAD = timedelta(days=7)
+
+
+@command(Action.KEEP_TIME)
+def start_clock(write: EventWrite, number: int) -> Done | Unchanged:
+    round_ = _running_round(write, number)
+    if round_.clock_running_since:
+        return Unchanged({"round": number})
+    event, is_first_start = write.scope, round_.clock_spent is None
+    event.break_until = None
+    # A time before this round can end was its own start, not the next one's.
+    if is_first_start and event.next_round_at and event.next_round_at < timezone.now() + round_.length:
+        event.next_round_at = None
+    event.save(update_fields=["break_until", "next_round_at"])
+    _set(write, round_, timezone.now(), round_.clock_spent or timedelta())
+    return Done("clock.started" if is_first_start else "clock.resumed", {"round": number})
+
+
+@command(Action.KEEP_TIME)
+def pause_clock(write: EventWrite, number: int) -> Done | Unchanged:
+    round_ = _running_round(write, number)
+    if round_.clock_running_since is None:
+        return Unchanged({"round": number})
+    _set(
+        write,
+        round_,
+        None,
+        (round_.clock_spent or timedelta()) + (timezone.now() - round_.clock_running_since),
+    )
+    return Done("clock.paused", {"round": number})
+
+
+@command(Action.KEEP_TIME)
+def correct_clock(write: EventWrite, number: int, seconds_left: int) -> Done:
+    """Brings the screens in line with the timekeeper (§8.4). The round's length stays (§3.4)."""
+    round_ = _running_round(write, number)
+    if not 0 <= seconds_left <= round_.length.total_seconds():
+        message = gettext("This round lasts %(minutes)s minutes, and that cannot change while it runs.")
+        raise Invalid(message % {"minutes": round_.minutes})
+    _set(
+        write,
+        round_,
+        round_.clock_running_since and timezone.now(),
+        round_.length - timedelta(seconds=seconds_left),
+    )
+    return Done(
+        "clock.corrected", {"round": number, "minutes": seconds_left // 60, "seconds": seconds_left % 60}
+    )
+
+
+@command(Action.KEEP_TIME)
+def set_break(write: EventWrite, until: datetime | None) -> Done | Unchanged:
+    return _set_moment(write, "break_until", until, "break")
+
+
+@command(Action.KEEP_TIME)
+def set_next_round_time(write: EventWrite, at: datetime | None) -> Done | Unchanged:
+    return _set_moment(write, "next_round_at", at, "next_round")
+
+
+def _set_moment(write: EventWrite, field: str, moment: datetime | None, name: str) -> Done | Unchanged:
+    require_unfinished(write)
+    if moment and not timezone.now() < moment <= timezone.now() + _FURTHEST_AHEAD:
+        raise Invalid(gettext("Choose a time that is still to come, within a week."))
+    if getattr(write.scope, field) == moment:
+        return Unchanged()
+    setattr(write.scope, field, moment)
+    write.scope.save(update_fields=[field])
+    write.raise_revision(Revision.HALL)
+    if moment is None:
+        return Done(f"clock.{name}_cleared")
+    return Done(f"clock.{name}_set", {"time": f"{moment.astimezone(write.scope.zone):%H:%M}"}, after=moment)
+
+
+def _running_round(write: EventWrite, number: int) -> Round:
+    require_unfinished(write)
+    if not (round_ := round_in(write.scope, number, with_draft=False)).is_running:
+        raise Stale(
+            gettext("Round %(number)s was closed meanwhile, so this was not saved.") % {"number": number}
+        )
+    return round_
+
+
+def _set(write: EventWrite, round_: Round, running_since: datetime | None, spent: timedelta) -> None:
+    round_.clock_running_since, round_.clock_spent = running_since, spent
+    round_.save(update_fields=["clock_running_since", "clock_spent"])
+    write.raise_revision(Revision.HALL)

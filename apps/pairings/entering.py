@@ -1,0 +1,162 @@
+"""What players do for themselves, results aside: enter, consent, cancel, drop and come back (§5.1, §6.3)."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils import timezone
+from django.utils.translation import get_language, gettext
+
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.links import Code, kind_of_code
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Refusal
+from apps.pairings import places, roster
+from apps.pairings.models import Report
+from apps.pairings.selectors.door import Door, door_of
+from apps.pairings.selectors.rounds import has_begun
+from apps.players.letters import write_to
+from apps.players.links import own_entry
+from apps.players.models import Entry, Person
+from apps.players.services import create_entries, rename, require_unused_name, vet_names
+
+_MAX_EMAIL_LENGTH = 254
+_STATUS_AT = {
+    Door.OPEN: Entry.Status.ENTERED,
+    Door.LOTTERY: Entry.Status.APPLIED,
+    Door.WAITING_LIST: Entry.Status.WAITING,
+}
+
+
+class EntryClosed(Refusal):
+    code = "entry_closed"
+
+
+@command(Action.ENTER_EVENT)
+def enter_event(
+    write: EventWrite,
+    name: str,
+    reading: str = "",
+    email: str = "",
+    *,
+    agrees_to_rules: bool,
+    agrees_to_name: bool,
+    code: str = "",
+) -> Done:
+    """The gate's lock is what holds the capacity under a race. By the venue's code, it checks in too."""
+    event, user, now = write.scope, write.caller.user, timezone.now()
+    require_unfinished(write)
+    came_by = kind_of_code(event, code)
+    if not (door := door_of(event, came_by)).takes_entries:
+        raise EntryClosed(door.text)
+    entry = Entry(name=name.strip(), reading=reading.strip(), email=_vetted_email(email), account=user)
+    vet_names(entry.name, entry.reading)
+    require_consent(agrees_to_rules, agrees_to_name)
+    require_unused_name(event, entry.name)
+    places.require_under_limit(event, 1)
+    entry.status, entry.language, entry.consented_at = _STATUS_AT[door], get_language() or "", now
+    entry.attended_at = now if came_by is Code.VENUE else None
+    entry.queue_place = places.end_of_the_line(event) if door is Door.WAITING_LIST else 0
+    if user:
+        entry.person = _person_of_account(write, entry)
+    create_entries(event, [entry])
+    write.raise_revision(Revision.ENTRIES)
+    if door is Door.OPEN:
+        places.seat_newcomers(write, [entry])
+    write_to(write, [entry])
+    return Done(f"entry.{entry.status}", {"entry": entry.pk, "serial": entry.link_serial})
+
+
+def require_consent(to_rules: bool, to_name: bool) -> None:
+    if not to_rules:
+        raise Invalid.about("agrees_to_rules", gettext("To take part, you must agree to the rules."))  # §5.1
+    if not to_name:
+        message = gettext("Pairings and standings show a name. Choose one that may be shown.")  # §8.8
+        raise Invalid.about("agrees_to_name", message)
+
+
+@command(Action.ACT_AS_PLAYER)
+def give_consent(write: EventWrite, name: str | None = None) -> Done | Unchanged:
+    """For someone whom staff entered, perhaps under a real name that they would rather not show (§8.8)."""
+    entry = own_entry(write)
+    if entry.consented_at:
+        return Unchanged({"entry": entry.pk})
+    entry.consented_at, entry.language = timezone.now(), get_language() or ""
+    entry.save(update_fields=["consented_at", "language"])
+    write.raise_revision(Revision.ENTRIES)
+    if name is None or name.strip() == entry.name:
+        return Done("player.consented", {"entry": entry.pk})
+    vet_names(name.strip(), "")
+    require_unused_name(write.scope, name.strip())
+    renamed = rename(write, entry, name, "")
+    assert isinstance(renamed, Done), "the name differs"
+    return Done(
+        "player.consented",
+        renamed.subject,
+        typed_before=renamed.typed_before,
+        typed_after=renamed.typed_after,
+    )
+
+
+@command(Action.ACT_AS_PLAYER)
+def cancel_own_entry(write: EventWrite) -> Done | Unchanged:
+    entry = own_entry(write)
+    if entry.status == Entry.Status.ENTERED and has_begun(write.scope):
+        raise Refusal(gettext("Play has begun, so an entry can no longer be cancelled. Drop instead."))
+    return cancel(write, entry)
+
+
+def cancel(write: EventWrite, entry: Entry) -> Done | Unchanged:
+    require_unfinished(write)
+    if entry.status == Entry.Status.CANCELLED:
+        return Unchanged({"entry": entry.pk})
+    roster.require_never_paired(write, entry)
+    entry.memberships.filter(voided_at=None).update(voided_at=timezone.now())
+    Entry.objects.filter(pk=entry.pk).update(attended_at=None, dropped_at=None)
+    places.set_status(write, [entry], Entry.Status.CANCELLED)
+    write_to(write, [entry])
+    return Done("entry.cancelled", {"entry": entry.pk, "moved_up": places.move_up(write)})
+
+
+@command(Action.ACT_AS_PLAYER)
+def drop_self(write: EventWrite) -> Done | Unchanged:
+    entry = _own_place(write)
+    if not has_begun(write.scope):
+        raise Refusal(gettext("Play has not begun. Cancel your entry instead."))
+    if not write.scope.regulation.drops_allowed:
+        raise Refusal(gettext("This event allows no drops. If you must leave, tell the staff."))
+    if Report.objects.filter(match__in=roster.running_match(entry), voided_at=None).exists():
+        # A drop would turn the match that was played into a walkover.
+        raise Refusal(gettext("Your match's result is not confirmed yet. Drop once it is."))
+    return roster.drop(write, entry)
+
+
+@command(Action.ACT_AS_PLAYER)
+def come_back(write: EventWrite) -> Done | Unchanged:
+    regulation = write.scope.regulation
+    if regulation.is_competitive or not regulation.late_entry_allowed:
+        raise Refusal(gettext("To come back, ask the staff."))
+    return roster.undo_drop(write, _own_place(write))
+
+
+def _own_place(write: EventWrite) -> Entry:
+    if (entry := own_entry(write)).status != Entry.Status.ENTERED:
+        raise Refusal(gettext("You have no place in this event."))
+    return entry
+
+
+def _vetted_email(email: str) -> str:
+    if email := email.strip():
+        try:
+            validate_email(email if len(email) <= _MAX_EMAIL_LENGTH and email.isprintable() else "")
+        except ValidationError as error:
+            raise Invalid.about("email", error.messages[0]) from None
+    return email
+
+
+def _person_of_account(write: EventWrite, entry: Entry) -> Person:
+    """One account may enter several people, such as a family. A name tells which."""
+    values = {"organization_id": write.scope.organization_id, "user": write.caller.user, "name": entry.name}
+    in_this_event = Entry.objects.listed().filter(event=write.scope).values("person")
+    known = Person.objects.filter(**values).exclude(pk__in=in_this_event).first()
+    return known or Person.objects.create(**values, reading=entry.reading)

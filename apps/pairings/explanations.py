@@ -1,0 +1,142 @@
+"""Why a player has this rank, these opponents and this bye."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.events.models import Event
+from apps.events.refusals import Missing
+from apps.pairings.models import Match, Round, Stage
+from apps.pairings.selectors.rounds import rounds_of
+from apps.pairings.selectors.stages import first_stage
+from apps.pairings.selectors.tables import Side, record_of
+from apps.pairings.standings import StandingRow, standings_of
+from apps.rules.formats.base import Format, RankStep
+
+
+class Opponent(NamedTuple):
+    round: int
+    row: StandingRow
+    counted: float  # the win rate after the floor
+
+    @property
+    def is_floored(self) -> bool:
+        return self.counted != self.row.win_rate
+
+
+class Neighbour(NamedTuple):
+    row: StandingRow
+    why: str
+
+
+class RankReasons(NamedTuple):
+    own: StandingRow
+    opponents: list[Opponent]
+    floor: float
+    ahead: Neighbour | None
+    behind: Neighbour | None
+    level_with: int
+
+
+class ExplainedMatch(NamedTuple):
+    side: Side
+    why: str
+
+
+class Explanation(NamedTuple):
+    row: StandingRow
+    rounds: list[Round]
+    format: Format  # the first stage's
+    matches: list[ExplainedMatch]
+    reasons: RankReasons | None
+
+
+def explain_player(event: Event, entry_id: int | None) -> Explanation:
+    if (row := next((row for row in standings_of(event) if row.player.id == entry_id), None)) is None:
+        raise Missing(gettext("There is no such player in this event."))
+    rounds, first = rounds_of(event, with_draft=False), first_stage(event)
+    by_number = {round_.number: round_ for round_ in rounds}
+    # A round may have been published between these queries.
+    record = [side for side in record_of(event, row.player.id) if side.match.round_number in by_number]
+    matches = [
+        ExplainedMatch(side, _why_this_match(side, by_number[side.match.round_number])) for side in record
+    ]
+    reasons = (
+        _why_this_rank(event, first, row.player.id, record, rounds)
+        if record and first.rules.can_qualify
+        else None
+    )
+    return Explanation(row, rounds, first.rules, matches, reasons)
+
+
+def _why_this_rank(
+    event: Event, stage: Stage, entry_id: int, record: Sequence[Side], rounds: Sequence[Round]
+) -> RankReasons:
+    """In a stage that is ranked by points."""
+    by_id = {row.player.id: row for row in standings_of(event, stage)}
+    own, floor = by_id[entry_id], float(event.regulation.scoring.win_rate_floor)
+    counted_rounds = {round_.number for round_ in rounds if round_.stage_id == stage.pk and round_.is_regular}
+    met = [
+        (side.match.round_number, by_id[side.opponent.player.id])
+        for side in record
+        if side.opponent
+        and side.match.outcome
+        and side.match.kind == Match.Kind.PLAYED
+        and side.match.round_number in counted_rounds
+    ]
+    group = [row for row in by_id.values() if row.group == own.group]
+    ahead, level, behind = (
+        [row for row in group if (row.rank > own.rank) - (row.rank < own.rank) == side] for side in (-1, 0, 1)
+    )
+    return RankReasons(
+        own,
+        [Opponent(number, row, max(row.win_rate or 0, floor)) for number, row in met],
+        floor,
+        Neighbour(ahead[-1], _why(level[0].step, own, ahead[-1])) if ahead and level[0].step else None,
+        Neighbour(behind[0], _why(behind[0].step, own, behind[0])) if behind and behind[0].step else None,
+        len(level) - 1,
+    )
+
+
+def _why_this_match(side: Side, round_: Round) -> str:
+    if side.match.reasons or round_.seed is None:  # an imported round was paired elsewhere
+        return side.match.explanation
+    if not round_.is_regular:
+        return gettext("An extra round among players who are level.")
+    stage = round_.stage
+    if stage.is_top_cut and not stage.rules.is_knockout and _opens(stage, round_):
+        return gettext("The top cut opens by seed: the highest meets the lowest.")
+    return gettext(stage.rules.usual_reason) if stage.rules.usual_reason else ""
+
+
+def _opens(stage: Stage, round_: Round) -> bool:
+    return not Round.objects.published().filter(stage=stage, number__lt=round_.number).exists()
+
+
+def _why(step: str, own: StandingRow, other: StandingRow) -> str:
+    match RankStep(step):
+        case RankStep.LASTED:
+            return gettext("Decided by who stayed in longer.")
+        case RankStep.POINTS:
+            return gettext("Decided by points: %(own)s against %(other)s.") % {
+                "own": own.points,
+                "other": other.points,
+            }
+        case RankStep.LEVEL_ROUND:
+            return gettext("Level on points. Decided by the extra round.")
+        case RankStep.FIRST:
+            return gettext("Level on points. Decided by OMWP: %(own)s against %(other)s.") % _apart(
+                own.first, other.first
+            )
+        case RankStep.SECOND:
+            text = gettext("Level on points and OMWP. Decided by OOMWP: %(own)s against %(other)s.")
+            return text % _apart(own.second, other.second)
+        case RankStep.TIE_ROUND:
+            return gettext("Level on points, OMWP and OOMWP. Decided by the extra round.")
+
+
+def _apart(own: float, other: float) -> dict[str, str]:
+    """With as many digits as it takes to show the difference."""
+    digits = next((n for n in range(2, 12) if f"{own:.{n}%}" != f"{other:.{n}%}"), 12)
+    return {"own": f"{own:.{digits}%}", "other": f"{other:.{digits}%}"}

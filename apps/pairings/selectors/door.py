@@ -1,0 +1,85 @@
+"""Whether someone can enter by phone now, and as what (§4.2, §5.1)."""
+
+from datetime import datetime, time, timedelta
+from enum import StrEnum, auto
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.events.links import Code
+from apps.events.models import Event, Regulation
+from apps.pairings.selectors.rounds import has_begun
+from apps.pairings.selectors.stages import bye_seats, stage_of
+from apps.players.models import Lottery
+from apps.players.selectors import free_places
+
+
+class Door(StrEnum):
+    OPEN = auto()
+    LOTTERY = auto()
+    WAITING_LIST = auto()
+    NOT_YET = auto()
+    INVITATION_ONLY = auto()
+    DESK_ONLY = auto()
+    CLOSED = auto()
+
+    @property
+    def takes_entries(self) -> bool:
+        return self in (Door.OPEN, Door.LOTTERY, Door.WAITING_LIST)
+
+    @property
+    def text(self) -> str:
+        return {
+            Door.OPEN: gettext("Entry is open."),
+            Door.LOTTERY: gettext("Applications are open. Places are drawn by lottery."),
+            Door.WAITING_LIST: gettext("Every place is taken. You can join the waiting list."),
+            Door.NOT_YET: gettext("Entry has not opened yet."),
+            Door.INVITATION_ONLY: gettext("Entry is by invitation."),
+            Door.DESK_ONLY: gettext("The organizer takes entries directly, not on this page."),
+            Door.CLOSED: gettext("Entry is closed."),
+        }[self]
+
+
+def door_of(event: Event, code: Code | None = None) -> Door:
+    """`code` is the kind of link by which the visitor came."""
+    regulation, is_late = event.regulation, has_begun(event)
+    opens, closes = entry_window(event, at_venue=code is Code.VENUE)
+    if event.finished_at or event.entry_closed_at or (closes and closes <= timezone.now()):
+        return Door.CLOSED
+    if is_late and not (
+        regulation.late_entry_allowed and has_seats_for(event, 1) and free_places(event) != 0
+    ):
+        return Door.CLOSED
+    if not regulation.online_entry:
+        return Door.DESK_ONLY
+    if regulation.admission == Regulation.Admission.INVITATION and code is not Code.INVITATION:
+        return Door.INVITATION_ONLY
+    if opens and timezone.now() < opens:
+        return Door.NOT_YET
+    if not is_late and awaits_lottery(event):
+        return Door.LOTTERY
+    return Door.WAITING_LIST if free_places(event) == 0 else Door.OPEN
+
+
+def entry_window(event: Event, *, at_venue: bool = False) -> tuple[datetime | None, datetime | None]:
+    regulation = event.regulation
+    if regulation.entry_time == Regulation.EntryTime.AHEAD:
+        return regulation.entry_opens_at, regulation.entry_deadline or event.starts_at
+    if at_venue:
+        return None, None  # the code is on show only while the desk is open
+    day = datetime.combine(event.date, time(), event.zone)
+    on_the_day = regulation.entry_time == Regulation.EntryTime.ON_THE_DAY
+    return regulation.entry_opens_at or (
+        day if on_the_day else None
+    ), regulation.entry_deadline or day + timedelta(days=1)
+
+
+def awaits_lottery(event: Event) -> bool:
+    is_by_lottery = event.regulation.admission == Regulation.Admission.LOTTERY
+    return is_by_lottery and not Lottery.objects.filter(event=event).exists()
+
+
+def has_seats_for(event: Event, newcomers: int) -> bool:
+    """Once play has begun."""
+    stage = stage_of(event)
+    return not stage.is_top_cut and (not stage.rules.has_fixed_lineup or newcomers <= len(bye_seats(stage)))

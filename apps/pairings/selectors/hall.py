@@ -1,0 +1,49 @@
+"""What the whole hall is told: the clock, breaks and announcements."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from apps.events.models import Announcement, Event
+from apps.events.selectors import announcements_of
+from apps.pairings.models import Round
+
+
+class Viewer(StrEnum):
+    PHONE = auto()
+    SCREEN = auto()
+    STAFF = auto()
+
+
+class Hall(NamedTuple):
+    announcements: list[Announcement]
+    break_until: datetime | None = None
+    next_round_at: datetime | None = None
+    round: int | None = None  # the running one
+    clock: str = ""  # ready, running or paused; empty with no round
+    ends_at: datetime | None = None  # while it runs
+    seconds_left: int | None = None  # while it stands still
+
+    def for_viewer(self, event: Event, viewer: Viewer) -> "Hall":
+        """The time left is withheld, not hidden, unless the regulation shows it (§4.1.11, §5.5.7)."""
+        regulation = event.regulation
+        allowed = {
+            Viewer.PHONE: regulation.countdown_on_phones,
+            Viewer.SCREEN: regulation.countdown_on_screen,
+        }
+        return self if allowed.get(viewer, True) else self._replace(ends_at=None, seconds_left=None)
+
+
+def hall_of(event: Event) -> Hall:
+    hall = Hall(announcements_of(event))
+    if event.finished_at:
+        return hall
+    hall = hall._replace(break_until=event.break_until, next_round_at=event.next_round_at)
+    round_ = Round.objects.published().filter(event=event, closed_at=None).select_related("stage").first()
+    if round_ is None or round_.stage.rules.is_continuous:
+        return hall
+    left = round_.length - (round_.clock_spent or timedelta())
+    if round_.clock_running_since:
+        return hall._replace(round=round_.number, clock="running", ends_at=round_.clock_running_since + left)
+    state = "ready" if round_.clock_spent is None else "paused"
+    return hall._replace(round=round_.number, clock=state, seconds_left=max(0, round(left.total_seconds())))

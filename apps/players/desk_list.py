@@ -1,0 +1,116 @@
+"""Who the front desk expects, and who has been before. For staff only."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q
+
+from apps.events.models import Event
+from apps.players.models import Entry, Person
+from apps.players.names import label_of, search_key, sort_key
+
+_REGULARS_SHOWN = 200
+
+
+class Visitor(NamedTuple):
+    """An entry as the desk sees it."""
+
+    id: int
+    number: int
+    name: str
+    reading: str
+    email: str
+    status: str
+    place_in_line: int | None
+    has_namesake: bool
+    attended: bool
+    fee_paid: bool
+    id_seen: bool
+    consented: bool
+    dropped: bool
+
+    @property
+    def label(self) -> str:
+        return label_of(self.name, self.number, self.has_namesake)
+
+    @property
+    def status_label(self) -> str:
+        return str(Entry.Status(self.status).label)
+
+    @property
+    def is_missing(self) -> bool:
+        return self.status == Entry.Status.ENTERED and not self.attended and not self.dropped
+
+    @property
+    def sort_key(self) -> tuple[str, str, int]:
+        return *sort_key(self.name, self.reading), self.number
+
+    def answers_to(self, key: str) -> bool:
+        """`key` is a search key: a part of the name or reading, the whole address, or #number."""
+        return key in (f"#{self.number}", self.email.lower()) or self.is_named(key)
+
+    def is_named(self, key: str) -> bool:
+        return key in search_key(self.name) or key in search_key(self.reading)
+
+
+class Turnout(NamedTuple):
+    entered: int
+    present: int
+    missing: int
+    waiting: int
+    applied: int
+
+
+def visitors_of(event: Event) -> list[Visitor]:
+    """In the order of entry."""
+    entries = Entry.objects.filter(event=event)
+    line = {pk: place for place, pk in enumerate(entries.waiting().values_list("id", flat=True), start=1)}
+    ticks = ("attended_at", "fee_paid_at", "id_seen_at", "consented_at", "dropped_at")
+    rows = list(
+        entries.listed()
+        .order_by("number")
+        .values_list("id", "number", "name", "reading", "email", "status", *ticks)
+    )
+    names = Counter(row[2] for row in rows)
+    return [
+        Visitor._make(
+            (*row[:6], line.get(row[0]), names[row[2]] > 1, *(tick is not None for tick in row[6:]))
+        )
+        for row in rows
+    ]
+
+
+def turnout_of(event: Event) -> Turnout:
+    has_place = Q(status=Entry.Status.ENTERED)
+    counts = (
+        Entry.objects.listed()
+        .filter(event=event)
+        .aggregate(
+            entered=Count("id", filter=has_place),
+            present=Count("id", filter=has_place & ~Q(attended_at=None)),
+            missing=Count("id", filter=has_place & Q(attended_at=None, dropped_at=None)),
+            waiting=Count("id", filter=Q(status=Entry.Status.WAITING)),
+            applied=Count("id", filter=Q(status=Entry.Status.APPLIED)),
+        )
+    )
+    return Turnout(**counts)
+
+
+def regulars_for(event: Event) -> list[Person]:
+    """Those who played most lately, by reading. A name typed anew each week is one person here."""
+    listed = Entry.objects.listed().filter(event=event)
+    taken = {search_key(name) for name in listed.values_list("name", flat=True)}
+    earlier = Q(entries__voided_at=None, entries__status=Entry.Status.ENTERED)
+    people = (
+        Person.objects.filter(earlier, organization=event.organization_id)
+        .annotate(last_event=Max("entries__event"))
+        .exclude(pk__in=listed.values("person"))
+        .order_by("-last_event", "id")
+    )
+    seen_in: dict[str, int] = {}
+    regulars = []
+    for person in people[: _REGULARS_SHOWN * 10]:
+        key = search_key(person.name)
+        if key not in taken and seen_in.setdefault(key, person.last_event) == person.last_event:
+            regulars.append(person)  # namesakes of one event are two people
+    return sorted(regulars[:_REGULARS_SHOWN], key=lambda person: sort_key(person.name, person.reading))

@@ -1,0 +1,69 @@
+"""Email to players. Each letter is a row until it is sent, so a mail server that is down loses none."""
+
+import logging
+from collections.abc import Iterable
+from functools import partial
+from smtplib import SMTPRecipientsRefused
+
+from django.conf import settings
+from django.core import mail
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+
+from apps.events import broker
+from apps.events.gate import EventWrite
+from apps.events.links import public_address
+from apps.events.models import Announcement, Event
+from apps.players.links import private_path
+from apps.players.models import Entry, Letter
+
+logger = logging.getLogger(__name__)
+
+
+def write_to(write: EventWrite, entries: Iterable[Entry], announcement: Announcement | None = None) -> int:
+    """Gives the number of letters, which is 0 without a mail server."""
+    if not settings.MAIL_IS_SET_UP:
+        return 0
+    letters = Letter.objects.bulk_create(
+        Letter(entry=entry, announcement=announcement) for entry in entries if entry.email
+    )
+    if letters:
+        write.afterwards(partial(broker.send_or_start, broker.SEND_LETTERS, write.scope.pk))
+    return len(letters)
+
+
+def resume_letters() -> None:
+    if settings.MAIL_IS_SET_UP:
+        unsent = Letter.objects.filter(sent_at=None)
+        for event_id in set(unsent.values_list("entry__event", flat=True)):
+            broker.send_or_start(broker.SEND_LETTERS, event_id)
+
+
+def send_letters(event_id: int) -> None:
+    event = Event.objects.select_related("organization").get(pk=event_id)
+    unsent = Letter.objects.filter(entry__event=event, sent_at=None)
+    with mail.get_connection() as server:
+        for letter in list(unsent.select_related("entry", "announcement").order_by("id")):
+            own_row = Letter.objects.filter(pk=letter.pk)
+            if not own_row.filter(sent_at=None).update(sent_at=timezone.now()):
+                continue  # another worker has it
+            try:
+                server.send_messages([_message(event, letter)])
+            except (SMTPRecipientsRefused, ValueError):
+                logger.warning("The address of entry %s was refused.", letter.entry_id)
+            except OSError:
+                own_row.update(sent_at=None)
+                raise
+
+
+def _message(event: Event, letter: Letter) -> mail.EmailMessage:
+    entry, address = letter.entry, public_address()
+    context = {
+        "event": event,
+        "entry": entry,
+        "announcement": letter.announcement,
+        "link": address and address + private_path(event, entry),
+    }
+    with translation.override(entry.language or settings.LANGUAGE_CODE):
+        subject, body = render_to_string("mail/letter.txt", context).strip().split("\n", 1)
+    return mail.EmailMessage(" ".join(subject.split()), body.strip() + "\n", to=[entry.email])

@@ -1,0 +1,32 @@
+"""Addresses for other devices, and their QR codes."""
+
+from typing import NamedTuple
+
+import segno
+from django.http import HttpRequest
+from django.urls import reverse
+
+from apps.events.links import Code, code_of, public_address
+from apps.events.models import Event
+
+
+class Address(NamedTuple):
+    url: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, path: str) -> "Address":
+        return cls(base + path if (base := public_address()) else request.build_absolute_uri(path))
+
+    @property
+    def qr(self) -> str:
+        # A fixed mask is several times quicker, which counts for a thousand cards.
+        return segno.make(self.url, micro=False, error="m", mask=2).svg_data_uri(light="#fff", omitsize=True)
+
+
+def coded_address(request: HttpRequest, event: Event, kind: Code) -> Address:
+    route = {Code.VENUE: "venue", Code.SCREEN: "coded-screen", Code.INVITATION: "invitation"}[kind]
+    return Address.of(request, reverse(route, args=[event.slug, code_of(event, kind)]))
+
+
+def is_loopback(request: HttpRequest) -> bool:
+    return not public_address() and request.get_host().startswith(("127.", "localhost", "[::1]"))

@@ -1,0 +1,192 @@
+"""The front desk (§5.1)."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext, ngettext
+from django.views.decorators.http import require_POST
+
+from apps.events.permissions import Action
+from apps.events.refusals import Missing
+from apps.events.selectors import Access
+from apps.pairings import front_desk
+from apps.pairings.selectors.door import awaits_lottery
+from apps.pairings.selectors.rounds import has_begun
+from apps.players import check_in
+from apps.players.desk_list import Visitor, regulars_for, turnout_of, visitors_of
+from apps.players.links import TOKEN, entry_with_token
+from apps.players.models import Entry
+from apps.players.names import search_key
+from apps.players.selectors import listed_entry_in
+from apps.players.services import Duplicates
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.forms import WalkInForm
+from apps.web.writes import caller_of, posted_numbers, showing_refusal_in
+
+_ROWS_A_PAGE = 100
+
+
+@staff_view(Action.RUN_DESK)
+def desk(request: HttpRequest, access: Access) -> HttpResponse:
+    event, form = access.event, WalkInForm(request.POST or None)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            given = form.cleaned_data | {
+                "duplicates": Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
+            }
+            front_desk.add_walk_in(caller_of(request), event, **given)
+            messages.success(request, gettext("%(name)s is checked in.") % given)
+            return redirect("desk", event.slug)
+    search, only = request.GET.get("q", "").strip(), request.GET.get("only", "")
+    found = _found(access, search, only)
+    return staff_page(
+        request,
+        access,
+        "desk.html",
+        form=form,
+        search=search,
+        only=only,
+        page=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        pager_query=urlencode({"q": search, "only": only}) + "&",
+        is_scan=bool(TOKEN.search(search)),
+        turnout=turnout_of(event),
+        awaits_lottery=awaits_lottery(event),
+        has_begun=has_begun(event),
+    )
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def find(request: HttpRequest, access: Access) -> HttpResponse:
+    """Enter in the search box checks in the one match. A scanner types a player's link there."""
+    event, search = access.event, request.POST.get("q", "").strip()
+    address = reverse("desk", args=[event.slug])
+    if scanned := TOKEN.search(search):
+        if (entry := entry_with_token(scanned[0])).event_id != event.pk:
+            raise Missing(gettext("That QR code is for another event."))
+    elif search and len(found := _found(access, search, "")) == 1:
+        entry = listed_entry_in(event, found[0].id)
+    else:
+        return redirect(f"{address}?{urlencode({'q': search})}")
+    if check_in.mark_attendance(caller_of(request), event, entry.pk, attended=True).changed:
+        messages.success(request, gettext("%(name)s is checked in.") % {"name": entry.name})
+    else:
+        messages.warning(request, gettext("%(name)s had checked in already.") % {"name": entry.name})
+    regulation = event.regulation
+    has_more_to_do = regulation.fee or regulation.id_required or entry.status != Entry.Status.ENTERED
+    return redirect(f"{address}?{urlencode({'q': f'#{entry.number}'})}" if has_more_to_do else address)
+
+
+@staff_view(Action.RUN_DESK)
+def regulars(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method != "POST":
+        return staff_page(request, access, "regulars.html", people=regulars_for(access.event))
+    count = len(
+        front_desk.add_regulars(caller_of(request), access.event, posted_numbers(request, "people"))[
+            "entries"
+        ]
+    )
+    messages.success(
+        request, ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count}
+    )
+    return redirect("desk", access.event.slug)
+
+
+@staff_view(Action.RUN_DESK)
+def last_call(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    if request.method != "POST":
+        missing = _found(access, "", "missing")
+        context = {"missing": missing, "turnout": turnout_of(event), "has_begun": has_begun(event)}
+        return staff_page(request, access, "last_call.html", **context)
+    absent = posted_numbers(request, "missing") if "leave_out" in request.POST else []
+    front_desk.close_entry(caller_of(request), event, absent)
+    messages.success(request, gettext("Entry is closed."))
+    return redirect("console", event.slug)
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def reopen_entry(request: HttpRequest, access: Access) -> HttpResponse:
+    front_desk.reopen_entry(caller_of(request), access.event)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.MANAGE_EVENT)
+def lottery(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method != "POST":
+        return staff_page(request, access, "lottery.html", turnout=turnout_of(access.event))
+    drawn = front_desk.draw_lottery(caller_of(request), access.event).subject
+    messages.success(
+        request,
+        gettext("Drew the lottery from seed %(seed)s. Applicants: %(applicants)s. Places: %(places)s.")
+        % drawn,
+    )
+    return redirect("desk", access.event.slug)
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def send_links(request: HttpRequest, access: Access) -> HttpResponse:
+    sent = check_in.send_links(caller_of(request), access.event).subject
+    messages.success(request, gettext("Emailed private links: %(count)s.") % sent)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def fee(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    check_in.mark_fee(caller_of(request), access.event, entry_id, paid="paid" in request.POST)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def id_check(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    check_in.mark_id(caller_of(request), access.event, entry_id, seen="id_seen" in request.POST)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def let_in(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    front_desk.let_in(caller_of(request), access.event, entry_id)
+    messages.success(
+        request, gettext("Gave %(name)s a place.") % {"name": listed_entry_in(access.event, entry_id).name}
+    )
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def cancel(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    front_desk.cancel_entry(caller_of(request), access.event, entry_id)
+    messages.success(
+        request,
+        gettext("Cancelled the entry of %(name)s.") % {"name": listed_entry_in(access.event, entry_id).name},
+    )
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def replace_link(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    check_in.replace_link(caller_of(request), access.event, entry_id)
+    messages.success(request, gettext("The old link no longer works. Give the player this one."))
+    return redirect("edit-player", access.event.slug, entry_id)
+
+
+def _found(access: Access, search: str, only: str) -> list[Visitor]:
+    visitors = visitors_of(access.event)
+    if key := search_key(search):
+        visitors = [visitor for visitor in visitors if visitor.answers_to(key)]
+    elif only == "missing":
+        visitors = [visitor for visitor in visitors if visitor.is_missing]
+    elif only == "waiting":
+        return sorted(
+            (v for v in visitors if v.place_in_line), key=lambda visitor: visitor.place_in_line or 0
+        )
+    return sorted(visitors, key=lambda visitor: visitor.sort_key)

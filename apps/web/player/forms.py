@@ -1,0 +1,40 @@
+from django import forms
+from django.conf import settings
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+
+class ConsentForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name to show"),
+        required=False,
+        help_text=_("A nickname will do."),
+        widget=forms.TextInput({"autocomplete": "nickname", "required": True}),
+    )
+
+
+class EntryForm(ConsentForm):
+    reading = forms.CharField(
+        label=_("Reading (optional)"), required=False, help_text=_("In kana. Lists are sorted by it.")
+    )
+    email = forms.CharField(
+        label=_("Email (optional)"),
+        required=False,
+        help_text=_("For your link and news of this event. Only staff see it."),
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+    agrees_to_rules = forms.BooleanField(
+        label=_("I agree to the floor rules and to this event's rules."),
+        required=False,
+        widget=forms.CheckboxInput({"required": True}),
+    )
+    agrees_to_name = forms.BooleanField(
+        label=_("This name may be shown with pairings and results, online too."),
+        required=False,
+        widget=forms.CheckboxInput({"required": True}),
+    )
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if not settings.MAIL_IS_SET_UP:
+            del self.fields["email"]

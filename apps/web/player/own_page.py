@@ -1,0 +1,168 @@
+"""The player's page. Its address is the credential, so its forms need no CSRF token."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.events.actors import Caller
+from apps.events.refusals import Missing, Refusal
+from apps.events.selectors import access_to
+from apps.live import push
+from apps.live.board import Board
+from apps.live.cards import card_of
+from apps.live.lane import stream_path
+from apps.live.room import Show
+from apps.pairings import entering, reporting
+from apps.pairings.selectors.reports import Said
+from apps.players import alerts, check_in
+from apps.players.links import entry_with_token, guest_of, private_path, token_of
+from apps.players.models import Entry
+from apps.web.addresses import Address
+from apps.web.errors import error_page
+from apps.web.fragments import done_in_place
+from apps.web.player.forms import ConsentForm
+from apps.web.player.remembered import remember
+from apps.web.public.content import WHY
+from apps.web.public.live import phone_hall, rendered
+from apps.web.public.query import Query
+from apps.web.writes import posted_number, showing_refusal_in, user_of
+
+View = Callable[..., HttpResponse]
+
+
+def player_view(view: Callable[[HttpRequest, Entry], HttpResponse | None]) -> View:
+    """A view that gives nothing has made a write, which the page's stream will show."""
+
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+        try:
+            entry = entry_with_token(token)
+        except Missing as refusal:
+            return error_page(request, refusal.status, refusal.code, str(refusal))
+        address = private_path(entry.event, entry)
+        try:
+            with timezone.override(entry.event.zone):
+                response = view(request, entry) or done_in_place(request, address)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            response = done_in_place(request, address, refusal.status)
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return guarded
+
+
+def player_write(view: Callable[[HttpRequest, Entry], HttpResponse | None]) -> View:
+    return csrf_exempt(require_POST(player_view(view)))
+
+
+def _caller(entry: Entry) -> Caller:
+    return Caller(None, guest=guest_of(entry))
+
+
+@csrf_exempt
+@player_view
+def page(request: HttpRequest, entry: Entry) -> HttpResponse:
+    event, form = entry.event, ConsentForm(request.POST or None, initial={"name": entry.name})
+    if form.is_valid():
+        with showing_refusal_in(form):
+            entering.give_consent(_caller(entry), event, form.cleaned_data["name"])
+            return redirect(request.path)
+    access = access_to(event.slug, request.user, has_link=lambda _: True)
+    context = {
+        "event": event,
+        "entry": entry,
+        "can": access.can,
+        "tab": "me",
+        "form": form,
+        "card": card_of(Board.read(event, only=entry.pk), entry.pk).html(get_language() or ""),
+        "hall": phone_hall(event),
+        "stream": stream_path(event.pk, Show.CARD, token_of(event, entry)),
+        "link": Address.of(request, request.path),
+        "push_key": push.public_key(),
+    }
+    response = render(request, "player/page.html", context)
+    if not access.actions:  # staff open many players' pages, by scanning them
+        remember(response, event, entry)
+    return response
+
+
+@require_safe
+@player_view
+def why(request: HttpRequest, entry: Entry) -> HttpResponse:
+    has_place = entry.status == Entry.Status.ENTERED
+    return HttpResponse(rendered(entry.event, WHY, Query(player=entry.pk)) if has_place else "")
+
+
+@player_write
+def report(request: HttpRequest, entry: Entry) -> None:
+    match_id = posted_number(request, "match")
+    if "withdraw" in request.POST:
+        reporting.withdraw_report(_caller(entry), entry.event, match_id)
+    else:
+        reporting.report_result(
+            _caller(entry), entry.event, match_id, *Said.parse(request.POST.get("result", ""))
+        )
+
+
+@player_write
+def cancel(request: HttpRequest, entry: Entry) -> None:
+    entering.cancel_own_entry(_caller(entry), entry.event)
+
+
+@player_write
+def drop(request: HttpRequest, entry: Entry) -> None:
+    entering.drop_self(_caller(entry), entry.event)
+
+
+@player_write
+def come_back(request: HttpRequest, entry: Entry) -> None:
+    entering.come_back(_caller(entry), entry.event)
+
+
+@player_write
+def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
+    given = request.POST
+    try:
+        if "endpoint" in given:
+            alerts.subscribe(_caller(entry), entry.event, given["endpoint"], given.dict())
+        else:
+            alerts.unsubscribe(_caller(entry), entry.event)
+    except Refusal as refusal:
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    return JsonResponse({})
+
+
+@login_required
+@require_POST
+@player_view
+def keep(request: HttpRequest, entry: Entry) -> None:
+    check_in.keep_in_account(_caller(entry), entry.event, user_of(request))
+    messages.success(request, gettext("This event is in your history now."))
+
+
+@require_safe
+@player_view
+def manifest(request: HttpRequest, entry: Entry) -> HttpResponse:
+    """An iPhone gives web push only to a page that is added to the home screen."""
+    icon = {"src": f"{settings.STATIC_URL}img/preview.png", "sizes": "512x512", "type": "image/png"}
+    values = {
+        "name": entry.event.name,
+        "start_url": ".",
+        "scope": "/",
+        "display": "standalone",
+        "icons": [icon],
+    }
+    return HttpResponse(json.dumps(values), content_type="application/manifest+json")

@@ -1,0 +1,42 @@
+"""The whole regulation, in words (§4.2, §8.7)."""
+
+from django.utils.translation import gettext
+
+from apps.events.models import Event
+from apps.pairings.event_settings import SettingRows, matters
+from apps.pairings.selectors.stages import planned_rounds
+from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
+
+_SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended"}
+
+
+def notice_of(event: Event) -> dict[str, object]:
+    rows = SettingRows.of(event)
+    values, stage = rows.values(), rows.first
+    hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
+    hidden |= set() if stage.uses_seeding else {"seeding", "groups"}
+    if stage.rules.recommends_rounds:
+        undecided = (
+            gettext("No set number of rounds")
+            if stage.open_ended
+            else gettext("As recommended for the number of players")
+        )
+        values["planned_rounds"] = planned_rounds(stage, 0) or undecided
+    sections = {
+        gettext(title): [
+            (setting_label(name), setting_value(name, values[name]))
+            for name in names
+            if name not in hidden and values[name] not in ("", None)
+        ]
+        for title, names in SECTIONS.items()
+    }
+    sections[gettext("Event")][:0] = [
+        (gettext("Game"), gettext(event.profile.name)),
+        (gettext("Level"), gettext("Competitive") if event.regulation.is_competitive else gettext("Casual")),
+        (gettext("Organizer"), event.organization.name),
+    ]
+    stages = [found for found in (stage, rows.cut) if found.format and found.rules.has_matches]
+    return {
+        "sections": [section for section in sections.items() if section[1]],
+        "steps": next((found.match_rules.steps for found in stages if found.match_rules.steps), ()),
+    }

@@ -1,0 +1,85 @@
+// Tells a player of a new table or announcement: by vibration, by sound, and by web push where HTTPS allows.
+
+const [panel, vibrate, sound, push, problem, news] = ["alerts", "vibrate", "sound", "push", "push-problem", "news"].map(
+  (id) => document.getElementById(id),
+);
+const WORTH_AN_ALERT = /^(table|bye|entered|called_off) /;
+let audio;
+
+function beep() {
+  audio ??= new AudioContext();
+  audio.resume();
+  for (const [delay, pitch] of [[0, 784], [0.18, 1047]]) {
+    const [tone, volume, at] = [audio.createOscillator(), audio.createGain(), audio.currentTime + delay];
+    tone.frequency.value = pitch;
+    volume.gain.setValueAtTime(0.3, at);
+    volume.gain.exponentialRampToValueAtTime(0.001, at + 0.4);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(at);
+    tone.stop(at + 0.4);
+  }
+}
+
+function tell(text) {
+  news.textContent = text;
+  if (!navigator.userActivation?.hasBeenActive && navigator.userActivation) return; // a browser would refuse both
+  if (vibrate.checked) navigator.vibrate?.([200, 100, 200]);
+  if (sound.checked) beep();
+}
+
+const cardNews = () => document.querySelector("[data-news]").dataset.news;
+const newest = () => document.querySelector("[data-announcement]");
+let knownCard = cardNews();
+let knownAnnouncement = Number(newest()?.dataset.announcement ?? 0);
+
+document.addEventListener("card", () => {
+  if (cardNews() !== knownCard && WORTH_AN_ALERT.test(cardNews())) tell(document.querySelector(".now").innerText);
+  else if (document.getElementById("confirm")) news.textContent = document.getElementById("confirm").previousElementSibling.innerText;
+  knownCard = cardNews();
+});
+document.addEventListener("hall", () => {
+  if (!(Number(newest()?.dataset.announcement) > knownAnnouncement)) return;
+  knownAnnouncement = Number(newest().dataset.announcement);
+  tell(newest().innerText);
+});
+
+vibrate.checked = localStorage.vibrate !== "false";
+sound.checked = localStorage.sound === "true";
+vibrate.addEventListener("change", () => (localStorage.vibrate = vibrate.checked));
+sound.addEventListener("change", () => {
+  localStorage.sound = sound.checked;
+  if (sound.checked) beep();
+});
+// Sound can be switched on only during a tap.
+document.addEventListener("click", () => sound.checked && (audio ??= new AudioContext()).resume());
+
+async function setPush(isOn) {
+  const body = new URLSearchParams();
+  if (isOn) {
+    if ((await Notification.requestPermission()) !== "granted") throw new Error();
+    const worker = await navigator.serviceWorker.register(panel.dataset.worker);
+    while (!worker.active) await new Promise((resolve) => setTimeout(resolve, 100));
+    const subscription = await worker.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: panel.dataset.key });
+    const { endpoint, keys } = subscription.toJSON();
+    for (const [name, value] of Object.entries({ endpoint, ...keys })) body.set(name, value);
+  }
+  const answer = await fetch("push/", { method: "POST", body });
+  if (!answer.ok) throw Object.assign(new Error(), await answer.json());
+}
+
+const pushStore = `push:${location.pathname}`;
+push.checked = localStorage[pushStore] === "true";
+push.addEventListener("change", async () => {
+  problem.textContent = "";
+  try {
+    await setPush(push.checked);
+    localStorage[pushStore] = push.checked;
+  } catch (error) {
+    push.checked = !push.checked;
+    problem.textContent = error.detail ?? panel.dataset.refused;
+  }
+});
+
+vibrate.closest("label").hidden = !navigator.vibrate;
+push.closest("label").hidden = !(window.isSecureContext && window.PushManager && navigator.serviceWorker);
+panel.hidden = false;

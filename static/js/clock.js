@@ -1,0 +1,27 @@
+// Counts down by the server's time. The device's own clock is never read, since it may say anything.
+
+let offset = null; // the server's time, less performance.now()
+
+// A new connection starts afresh, since performance.now() may have stood still while the device slept.
+export function setServerTime(now, isAfresh) {
+  const reading = now - performance.now();
+  // A message can only be late, so the highest reading is the truest.
+  offset = isAfresh || offset === null ? reading : Math.max(offset, reading);
+  tick();
+}
+
+function tick() {
+  if (offset === null) return;
+  const now = performance.now() + offset;
+  for (const timer of document.querySelectorAll("[data-ends-at]")) {
+    const left = Math.ceil((Number(timer.dataset.endsAt) - now) / 1000);
+    const text = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : timer.dataset.over;
+    if (timer.textContent !== text) timer.textContent = text;
+  }
+  for (const line of document.querySelectorAll("[data-until]")) {
+    line.hidden = now > Number(line.dataset.until) + Number(line.dataset.grace ?? 0);
+  }
+}
+
+setInterval(tick, 250);
+for (const name of ["hall", "htmx:afterSwap", "htmx:oobAfterSwap"]) document.addEventListener(name, tick);

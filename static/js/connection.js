@@ -1,0 +1,96 @@
+// Requests that a page makes by itself: catching up, writing in place, and saying when the server is gone.
+
+const RETRY_MILLISECONDS = 3000;
+const offline = document.getElementById("offline");
+const toasts = document.getElementById("toasts");
+const causes = new Set();
+
+export function setLost(cause, isLost) {
+  if (isLost) causes.add(cause);
+  else causes.delete(cause);
+  offline.hidden = causes.size === 0;
+}
+
+// News that comes while a fetch is on its way may be newer than its answer, so it waits its turn.
+let fetching = 0;
+let isWakeDue = false;
+
+export function wake() {
+  isWakeDue = fetching > 0 || document.hidden;
+  if (!isWakeDue) document.body.dispatchEvent(new Event("wake"));
+}
+
+document.addEventListener("visibilitychange", wake);
+window.addEventListener("online", wake);
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { elt, verb } = event.detail.requestConfig;
+  const fold = document.getElementById(elt.dataset.whileOpen);
+  if (verb === "get" && (document.hidden || fold?.open === false)) event.preventDefault();
+});
+
+const forgetNotSaved = (path) => toasts.querySelector(`[data-not-saved="${CSS.escape(path)}"]`)?.remove();
+
+function reportNotSaved(path) {
+  forgetNotSaved(path);
+  const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
+  toast.dataset.notSaved = path;
+  toasts.append(toast);
+}
+
+// A refusal that carries parts of the page shows them; any other failure is no answer at all.
+const hasParts = (xhr) => xhr.responseText.includes("hx-swap-oob");
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.status >= 400 && hasParts(detail.xhr)) detail.shouldSwap = true;
+});
+
+// Listening on the request itself: its element may have left the page before the answer comes.
+let retry;
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+  const isFetch = requestConfig.verb === "get";
+  const isWrite = !isFetch && !("onlyReads" in requestConfig.elt.dataset);
+  const fail = (unreachable) => {
+    setLost("request", unreachable);
+    if (isWrite) reportNotSaved(requestConfig.path);
+    clearTimeout(retry);
+    if (unreachable) retry = setTimeout(wake, RETRY_MILLISECONDS);
+  };
+  fetching += isFetch;
+  xhr.addEventListener("error", () => fail(true));
+  xhr.addEventListener("timeout", () => fail(true));
+  xhr.addEventListener("load", () => {
+    setLost("request", false);
+    if (isWrite && xhr.status < 400) forgetNotSaved(requestConfig.path);
+    if (xhr.status >= 400 && !hasParts(xhr)) fail(xhr.status >= 500);
+  });
+  xhr.addEventListener("loadend", () => {
+    fetching -= isFetch;
+    if (isWakeDue) setTimeout(wake);
+  });
+});
+
+// A write is sent by an element of its own: its form may be replaced before the answer comes, and htmx
+// drops an answer whose sender has left the page.
+const onTheirWay = new Set();
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (!form.matches("[data-in-place]") || submitter?.matches("[data-whole-page]")) return;
+  event.preventDefault();
+  const path = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  if (onTheirWay.has(path)) return;
+  onTheirWay.add(path);
+  form.classList.add("is-sending");
+  const sender = document.body.appendChild(document.createElement("span"));
+  const values = Object.fromEntries(new FormData(form));
+  if (submitter?.name) values[submitter.name] = submitter.value;
+  const seen = document.getElementById("seen");
+  if (seen) values.seen = seen.value;
+  window.htmx
+    .ajax("post", path, { source: sender, target: sender, swap: "none", values })
+    .catch(() => {}) // reportNotSaved has said so
+    .finally(() => {
+      onTheirWay.delete(path);
+      form.classList.remove("is-sending");
+      sender.remove();
+      document.dispatchEvent(new Event("written"));
+    });
+});

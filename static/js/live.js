@@ -1,0 +1,99 @@
+// Listens to the live lane: by a stream where one gets through, and otherwise by polling.
+
+import { setServerTime } from "./clock.js";
+import { setLost, wake } from "./connection.js";
+import { reloadGently } from "./typing.js";
+
+const POLL_MILLISECONDS = 3000;
+const FIRST_MESSAGE_MILLISECONDS = 5000; // a proxy may hold a stream back
+const SILENCE_MILLISECONDS = 40000; // the server sends something every 15 seconds
+const POLLS_BETWEEN_STREAMS = 5;
+
+const address = document.body.dataset.stream;
+let revision = document.body.dataset.revisionSeen;
+let source, timer, tag;
+let pollsLeft = 0;
+let turn = 0; // rises whenever one way of listening is given up, so that its late answer is ignored
+const shown = {};
+
+function show(name, html) {
+  const element = document.getElementById(name);
+  if (html === undefined || html === shown[name] || !element) return;
+  shown[name] = html;
+  const open = [...element.querySelectorAll("details[open]")].map((details) => details.id);
+  element.innerHTML = html;
+  for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
+  document.body.dispatchEvent(new Event(name, { bubbles: true }));
+}
+
+function take(parts) {
+  setLost("stream", false);
+  setLost("request", false);
+  show("card", parts.card);
+  show("hall", parts.hall);
+  if (parts.revision && parts.revision !== revision) {
+    revision = parts.revision;
+    wake();
+  }
+}
+
+function stop() {
+  turn += 1;
+  source?.close();
+  source = null;
+  clearTimeout(timer);
+}
+
+function pollAfter(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(poll, milliseconds);
+}
+
+function listen() {
+  stop();
+  // A browser allows six connections to a server, so a hidden tab gives up its own.
+  if (document.hidden) return;
+  let isFirst = true;
+  pollsLeft = POLLS_BETWEEN_STREAMS;
+  source = new EventSource(address);
+  source.onmessage = ({ data }) => {
+    const { now, ...parts } = JSON.parse(data);
+    setServerTime(now, isFirst);
+    isFirst = false;
+    [pollsLeft, tag] = [0, null];
+    take(parts);
+    pollAfter(SILENCE_MILLISECONDS);
+  };
+  source.onerror = () => pollAfter(Math.random() * 500);
+  pollAfter(FIRST_MESSAGE_MILLISECONDS);
+}
+
+async function poll() {
+  stop();
+  const ownTurn = turn;
+  try {
+    const headers = tag ? { "If-None-Match": tag } : {};
+    const answer = await fetch(address, { headers, cache: "no-store", signal: AbortSignal.timeout?.(8000) });
+    const parts = answer.status === 200 ? await answer.json() : {};
+    if (ownTurn !== turn) return;
+    if (answer.status === 403) return reloadGently(); // the page itself says why
+    if (![200, 304].includes(answer.status)) throw new Error(answer.statusText);
+    tag = answer.headers.get("ETag");
+    setServerTime(Number(answer.headers.get("X-Now")), true);
+    take(parts);
+    if (pollsLeft-- <= 0) return listen();
+  } catch {
+    if (ownTurn !== turn) return;
+    pollsLeft = 0;
+    setLost("stream", true);
+  }
+  pollAfter(POLL_MILLISECONDS * (0.7 + Math.random() * 0.3));
+}
+
+document.addEventListener("visibilitychange", listen);
+document.addEventListener("written", () => (source ? wake() : poll()));
+window.addEventListener("pageshow", (event) => event.persisted && listen());
+window.addEventListener("pagehide", stop);
+window.addEventListener("online", listen);
+window.addEventListener("offline", poll);
+listen();
