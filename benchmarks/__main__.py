@@ -4,17 +4,21 @@ import argparse
 import sys
 
 from benchmarks.formats import format_growth
+from benchmarks.live import live_delivery
 from benchmarks.pairing import pairing_vs_dense
 from config.cli.output import print_json, print_table
 
-BENCHMARKS = (pairing_vs_dense, format_growth)
+BENCHMARKS = {"pairing": pairing_vs_dense, "formats": format_growth, "live": live_delivery}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/bench.py", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
-    as_json = parser.parse_args().json
-    figures = [figure for benchmark in BENCHMARKS for figure in benchmark()]
-    if as_json:
+    parser.add_argument(
+        "--only", choices=list(BENCHMARKS), action="append", help="run just this; may be repeated"
+    )
+    options = parser.parse_args()
+    figures = [figure for name in options.only or BENCHMARKS for figure in BENCHMARKS[name]()]
+    if options.json:
         print_json({figure.key: figure.value for figure in figures})
     else:
         rows = [

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
-from apps.pairings.models import Game, Match, Round, Seat, Stage
+from apps.pairings.models import Game, Match, Round, Seat
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.history import as_result
 from apps.pairings.selectors.reports import Claim, claims_on
@@ -59,13 +59,36 @@ class Queue(NamedTuple):
     places: dict[int, int]
 
 
+class Facts(NamedTuple):
+    """What every card asks of the event, read once: a model's attributes are slow for 5,000 phones."""
+
+    ending: str  # finished, called_off, or empty
+    has_rounds: bool
+    has_points: bool
+    players_report: bool
+    drops_allowed: bool
+    comes_and_goes: bool
+
+    @classmethod
+    def of(cls, event: Event) -> "Facts":
+        rules, regulation = first_stage(event).rules, event.regulation
+        return cls(
+            ending="called_off" if event.is_called_off else "finished" if event.finished_at else "",
+            has_rounds=not rules.is_continuous,
+            has_points=not rules.is_knockout,
+            players_report=regulation.players_report,
+            drops_allowed=regulation.drops_allowed,
+            comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
+        )
+
+
 class Changes(NamedTuple):
     """A part that is None has not changed."""
 
     event: Event
     tables: list[Table]
     entrants: dict[int, Entrant] | None = None
-    stage: Stage | None = None
+    facts: Facts | None = None
     rounds: list[Round] | None = None
     whole_rounds: Collection[int] = ()  # of these, `tables` holds every match
     queue: Queue | None = None
@@ -74,35 +97,41 @@ class Changes(NamedTuple):
 @dataclass
 class Board:
     event: Event
-    stage: Stage  # the first
+    facts: Facts
     entrants: dict[int, Entrant] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     queue: Queue = field(default_factory=lambda: Queue({}, {}))
     by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
     by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
+    records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
 
     @classmethod
     def read(cls, event: Event, only: int | None = None) -> "Board":
         """With `only`, enough for that one player's card."""
         changes = read_changes(event, None, only)
-        assert changes.stage is not None
-        board = cls(event, changes.stage)
+        assert changes.facts is not None
+        board = cls(event, changes.facts)
         board.apply(changes)
         return board
 
     def apply(self, changes: Changes) -> set[int] | None:
         """Gives the players whose cards may differ now, or None for everyone."""
-        self.event, self.stage = changes.event, changes.stage or self.stage
+        self.event, self.facts = changes.event, changes.facts or self.facts
         if changes.rounds is not None:
             self.rounds = changes.rounds
             kept = {round_.pk for round_ in self.rounds}.difference(changes.whole_rounds)
             for round_id in self.by_round.keys() - kept:
                 for table in self.by_round.pop(round_id).values():
+                    self._count(table, -1)
                     for player in table.players:
                         del self.by_player[player][table.id]
         touched: set[int] = set()
         for table in changes.tables:
-            self.by_round.setdefault(table.round_id, {})[table.id] = table
+            tables = self.by_round.setdefault(table.round_id, {})
+            if table.id in tables:
+                self._count(tables[table.id], -1)
+            tables[table.id] = table
+            self._count(table, 1)
             for player in table.players:
                 self.by_player[player][table.id] = table
             touched.update(table.players)
@@ -119,11 +148,13 @@ class Board:
         if not (tables := self.by_player.get(player)) or not self.rounds:
             return None
         table = tables[max(tables)]
-        return table if table.round_id == self.rounds[-1].pk else None
+        return table if table.round_id == self.rounds[-1].id else None
 
-    def record_of(self, player: int) -> Tally:
-        gains = (table.gains[table.players[0] != player] for table in self.by_player.get(player, {}).values())
-        return tuple(map(sum, zip(_NOTHING, *gains, strict=True)))
+    def _count(self, table: Table, sign: int) -> None:
+        for player, gain in zip(table.players, table.gains, strict=False):
+            self.records[player] = tuple(
+                [own + sign * more for own, more in zip(self.records[player], gain, strict=True)]
+            )
 
 
 def read_changes(event: Event, board: Board | None, only: int | None = None) -> Changes:
@@ -150,7 +181,7 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         event,
         tables,
         entrants=_entrants(event, among) if has_new_names else None,
-        stage=first_stage(event) if is_anew else None,
+        facts=Facts.of(event) if is_paired else None,
         rounds=rounds if is_paired else None,
         whole_rounds=whole,
         queue=_queue(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
@@ -205,7 +236,7 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
 def _gains(
     kind: str, outcome: str | None, points: tuple[int, ...] | None, scoring: Scoring
 ) -> tuple[Tally, ...]:
-    return (_NOTHING, _NOTHING) if outcome is None else _gains_from(kind, outcome, points, scoring)
+    return () if outcome is None else _gains_from(kind, outcome, points, scoring)
 
 
 @lru_cache(maxsize=256)

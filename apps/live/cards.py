@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from apps.live.board import Board, Table
+from apps.live.board import Board, Facts, Table
 from apps.pairings.models import Round
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
@@ -21,6 +21,8 @@ from apps.players.models import Entry
 from apps.rules.lots import seat_that_chooses
 from apps.rules.match_formats import MATCH_FORMATS, GameScore
 from apps.rules.play import Slot
+
+_ENTERED = Entry.Status.ENTERED.value
 
 
 class Seating(NamedTuple):
@@ -62,9 +64,10 @@ class Card(NamedTuple):
     def html(self, language: str) -> str:
         name, number, match, table, opponent, place, points, record, slot = self.blanks
         heading = slot and _heading(slot, language)
-        return _form(self.shape, language).format(
-            escape(name), number, match, table, escape(opponent), place, points, record, heading
-        )
+        values = escape(name), number, match, table, escape(opponent), place, points, record, heading
+        pieces = list(_form(self.shape, language))
+        pieces[1::2] = [str(values[int(index)]) for index in pieces[1::2]]
+        return "".join(pieces)
 
     @property
     def headline(self) -> str:
@@ -83,7 +86,7 @@ class Card(NamedTuple):
 
 
 def card_of(board: Board, player: int) -> Card:
-    entrant, rules = board.entrants[player], board.stage.rules
+    entrant, facts = board.entrants[player], board.facts
     round_ = board.rounds[-1] if board.rounds else None
     table = board.table_of(player)
     phase = _phase_of(board, player, round_, table)
@@ -94,17 +97,17 @@ def card_of(board: Board, player: int) -> Card:
             _seating(board, round_, table, position),
             board.entrants[table.players[1 - position]].label,
         )
-    has_record = round_ is not None and entrant.status == Entry.Status.ENTERED
+    has_record = round_ is not None and entrant.status == _ENTERED
     shape = Shape(
         phase,
         entrant.attended and round_ is None,
-        not rules.is_continuous,
+        facts.has_rounds,
         has_record,
-        has_record and not rules.is_knockout,
-        _way_out(board, phase),
+        has_record and facts.has_points,
+        _way_out(facts, phase),
         seating,
     )
-    points, wins, losses, draws = board.record_of(player)
+    points, wins, losses, draws = board.records[player]
     here = table if phase in ("table", "bye") else None
     blanks = Blanks(
         entrant.label,
@@ -121,12 +124,12 @@ def card_of(board: Board, player: int) -> Card:
 
 
 def _phase_of(board: Board, player: int, round_: Round | None, table: Table | None) -> str:
-    entrant, event = board.entrants[player], board.event
-    if event.finished_at:
-        return "called_off" if event.is_called_off else "finished"
-    if entrant.dropped and entrant.status == Entry.Status.ENTERED:
+    entrant = board.entrants[player]
+    if board.facts.ending:
+        return board.facts.ending
+    if entrant.dropped and entrant.status == _ENTERED:
         return "dropped"
-    if entrant.status != Entry.Status.ENTERED or round_ is None:
+    if entrant.status != _ENTERED or round_ is None:
         return entrant.status
     if round_.closed_at:
         return "between_rounds"
@@ -136,19 +139,17 @@ def _phase_of(board: Board, player: int, round_: Round | None, table: Table | No
         return "kept_table"
     if player in board.queue.places:
         return "queue"
-    return "free" if board.stage.rules.is_continuous else "not_paired"
+    return "not_paired" if board.facts.has_rounds else "free"
 
 
-def _way_out(board: Board, phase: str) -> str:
-    regulation = board.event.regulation
-    comes_and_goes = regulation.late_entry_allowed and not regulation.is_competitive
+def _way_out(facts: Facts, phase: str) -> str:
     if phase in ("entered", "applied", "waiting"):
         return "cancel"
     if phase == "dropped":
-        return "come_back" if comes_and_goes else ""
-    if phase in ("called_off", "finished", "cancelled", "absent") or not regulation.drops_allowed:
+        return "come_back" if facts.comes_and_goes else ""
+    if phase in ("called_off", "finished", "cancelled", "absent") or not facts.drops_allowed:
         return ""
-    return "leave" if comes_and_goes else "drop"
+    return "leave" if facts.comes_and_goes else "drop"
 
 
 def _seating(board: Board, round_: Round, table: Table, position: int) -> Seating:
@@ -169,16 +170,16 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
         chooses,
         bool(table.slot),
         result,
-        board.event.regulation.players_report,
+        board.facts.players_report,
         own,
         other,
     )
 
 
 @lru_cache(maxsize=2048)
-def _form(shape: Shape, language: str) -> str:
-    """The card's HTML as a format string. Nothing that a user typed is in it."""
-    marks = Blanks._make(f"\0{index}\1" for index in range(len(Blanks._fields)))
+def _form(shape: Shape, language: str) -> tuple[str, ...]:
+    """The card's HTML on one line, in pieces: every second one is a blank's index."""
+    marks = Blanks._make(f"\0{index}\0" for index in range(len(Blanks._fields)))
     context = shape._asdict() | marks._asdict()
     if shape.seating:
         rules = MATCH_FORMATS[shape.seating.match_format]
@@ -189,7 +190,7 @@ def _form(shape: Shape, language: str) -> str:
         }
     with translation.override(language):
         html = " ".join(render_to_string("player/card.html", context).split())
-    return html.translate({ord("{"): "{{", ord("}"): "}}", 0: "{", 1: "}"})
+    return tuple(html.split("\0"))
 
 
 def _choices(wins: int) -> list[Said]:

@@ -16,7 +16,6 @@ from apps.pairings.selectors.hall import Viewer
 HEARTBEAT_SECONDS = 15.0  # static/js/live.js gives up on a stream that is silent for 40
 _STAFF_PAUSE_SECONDS = 0.2  # each message costs a check of the session, and a fetch
 _STREAM_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def parts_for(room: Room, listener: Listener, language: str) -> dict[str, str]:
@@ -32,7 +31,7 @@ def parts_for(room: Room, listener: Listener, language: str) -> dict[str, str]:
 
 
 async def poll(room: Room, listener: Listener, language: str, scope: web.Scope, send: web.Send) -> None:
-    body = _to_json(parts_for(room, listener, language)).encode()
+    body = json.dumps(parts_for(room, listener, language), ensure_ascii=False).encode()
     tag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
     headers = [(b"etag", tag.encode()), (b"x-now", b"%d" % _now())]
     if tag in web.header(scope, b"if-none-match"):
@@ -59,7 +58,7 @@ async def stream(
                 heartbeat = loop.call_at(beat_at, listener.wake)
             if news or is_due:
                 sent = {name: hash(text) for name, text in parts.items()}
-                body = b"data: %s\n\n" % _to_json({"now": _now(), **news}).encode()
+                body = _events({"now": str(_now())} | news)
                 await send({"type": "http.response.body", "body": body, "more_body": True})
                 del body
             del parts, news  # or each waiting stream would keep its card in memory
@@ -72,6 +71,12 @@ async def stream(
         hangup.cancel()
         if heartbeat:
             heartbeat.cancel()
+
+
+def _events(parts: dict[str, str]) -> bytes:
+    """A line break would end the data, and in HTML a space does as well."""
+    lines = {name: text.replace("\n", " ").replace("\r", " ") for name, text in parts.items()}
+    return "".join([f"event: {name}\ndata: {line}\n\n" for name, line in lines.items()]).encode()
 
 
 async def _close_on_hangup(listener: Listener, receive: web.Receive) -> None:

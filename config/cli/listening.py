@@ -1,5 +1,6 @@
 """Runs uvicorn the way that thousands of open streams need."""
 
+import gc
 import socket
 import sys
 from collections.abc import Callable
@@ -25,6 +26,9 @@ class Server(uvicorn.Server):
             )
         )
         self._before_shutdown = before_shutdown
+        # By default, waking every stream sets off a full collection, which takes as long as the sending.
+        gc.freeze()
+        gc.set_threshold(50_000, 10, 10)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._before_shutdown()

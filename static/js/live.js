@@ -56,14 +56,13 @@ function listen() {
   let isFirst = true;
   pollsLeft = POLLS_BETWEEN_STREAMS;
   source = new EventSource(address);
-  source.onmessage = ({ data }) => {
-    const { now, ...parts } = JSON.parse(data);
-    setServerTime(now, isFirst);
-    isFirst = false;
-    [pollsLeft, tag] = [0, null];
-    take(parts);
+  source.addEventListener("now", ({ data }) => {
+    setServerTime(Number(data), isFirst);
+    [isFirst, pollsLeft, tag] = [false, 0, null];
+    take({});
     pollAfter(SILENCE_MILLISECONDS);
-  };
+  });
+  for (const name of ["card", "hall", "revision"]) source.addEventListener(name, ({ data }) => take({ [name]: data }));
   source.onerror = () => pollAfter(Math.random() * 500);
   pollAfter(FIRST_MESSAGE_MILLISECONDS);
 }
