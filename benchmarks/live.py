@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from benchmarks.hall import Championship
 
 PHONES = 5000
-RUNS = 7
+RUNS = 9
 _SETTLE_SECONDS = 1
 
 
@@ -56,7 +56,7 @@ def live_delivery() -> Iterator[Figure]:
     stack = "Postgres and Redis" if os.environ.get("REDIS_URL") else "SQLite, with no Redis"
     yield Figure(
         key="delivery_vs_bare",
-        value=statistics.median(ours) / statistics.median(theirs),
+        value=statistics.median(own / peer for own, peer in zip(ours, theirs, strict=True)),
         at_most=3,
         detail=f"{statistics.median(ours) * 1000:.0f} ms ours, "
         f"{statistics.median(theirs) * 1000:.0f} ms bare; "

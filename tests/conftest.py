@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from config.translations import compile_catalogues
 from scripts.services import find_chromium
-from tests.desk import Desk
+from tests.desk import Desk, finish_background_work
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -54,3 +54,17 @@ def reference_events():
     if not (folder := os.environ.get("TORIKUMI_REFERENCE_EVENTS")):
         pytest.skip("TORIKUMI_REFERENCE_EVENTS does not name a folder of real events")
     return Path(folder)
+
+
+@pytest.fixture
+def letters(settings, mailoutbox):
+    """Sets a mail server. Calling it gives what was sent since the last call."""
+    settings.MAIL_IS_SET_UP, settings.PUBLIC_URL = True, "https://events.example.org"
+
+    def sent():
+        finish_background_work()
+        taken, mailoutbox[:] = list(mailoutbox), []
+        return taken
+
+    yield sent
+    finish_background_work()

@@ -5,24 +5,40 @@ from dataclasses import dataclass
 
 from django.apps import apps
 from django.test import Client
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from apps.accounts.models import User
-from apps.events.actors import Caller
+from apps.events import broker
+from apps.events.actors import Caller, Guest
+from apps.events.links import Code, code_of
 from apps.events.models import Event
+from apps.events.selectors import log_of
 from apps.events.staff import appoint
 from apps.pairings import results, roster, rounds
+from apps.pairings.entering import enter_event
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.rounds import latest_round, round_in
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.setup import create_event
 from apps.pairings.standings import standings_of
-from apps.players.selectors import players_of
+from apps.players.desk_list import visitors_of
+from apps.players.links import guest_of, private_path
+from apps.players.models import Entry
 from apps.players.typed_list import NewPlayer
 from apps.rules.results import Outcome
 from apps.workflows.importing import import_results
+from apps.workflows.log_text import log_lines
 from apps.workflows.organizations import issue_token
 from tests.factories import MembershipFactory, UserFactory
+
+
+def next_week():
+    return timezone.now().date() + datetime.timedelta(days=7)
+
+
+def finish_background_work():
+    broker.background.submit(lambda: None).result(timeout=60)
 
 
 @dataclass
@@ -38,7 +54,7 @@ class Desk:
         if not isinstance(players, int | list):
             receipt = import_results(caller, member.organization, players, slug=None, fallback_name="Test")
             return cls(receipt["slug"], member.user)
-        values = {"name": "Friday night", "date": datetime.date(2027, 1, 8)} | settings
+        values = {"name": "Friday night", "date": next_week()} | settings
         desk = cls(create_event(caller, member.organization, values)["slug"], member.user)
         if (
             names := [f"Player {n:03}" for n in range(1, players + 1)]
@@ -100,7 +116,33 @@ class Desk:
         return self.run(roster.drop_player, player_id, **options)
 
     def id_of(self, name):
-        return next(player.id for player in players_of(self.event).values() if player.name == name)
+        return self.entry(name).pk
+
+    def entry(self, who):
+        """By name or id."""
+        entries = Entry.objects.listed().filter(event__slug=self.slug).order_by("id")
+        return entries.filter(**{"name" if isinstance(who, str) else "pk": who}).first()
+
+    def sign_up(self, name, user=None, key="", **options):
+        """A stranger enters by phone."""
+        values = {"agrees_to_rules": True, "agrees_to_name": True} | options
+        receipt = enter_event(Caller(user, request_key=key, guest=Guest()), self.event, name, **values)
+        return self.entry(receipt["entry"])
+
+    def as_player(self, who, command, *args, **kwargs):
+        return command(Caller(None, guest=guest_of(self.entry(who))), self.event, *args, **kwargs)
+
+    def statuses(self):
+        return {visitor.name: visitor.place_in_line or visitor.status for visitor in visitors_of(self.event)}
+
+    def code(self, kind):
+        return code_of(self.event, Code(kind))
+
+    def own_page(self, who):
+        return private_path(self.event, self.entry(who))
+
+    def log(self):
+        return [line.text for line in log_lines(self.event, log_of(self.event))]
 
     def standings(self):
         return {row.player.id: row for row in standings_of(self.event)}

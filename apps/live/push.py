@@ -48,7 +48,8 @@ def push_news(event_id: int) -> None:
             continue
         with translation.override(subscription.language or None):
             news = {"card": card_of(board, subscription.entry_id).headline}
-        news["hall"] = announcements[0].text if announcements else ""
+        is_new = announcements and announcements[0].created_at > subscription.created_at
+        news["hall"] = announcements[0].text if is_new else ""
         # Claimed first, so that two workers do not both send it.
         if news != subscription.told and PushSubscription.objects.filter(
             pk=subscription.pk, told=subscription.told

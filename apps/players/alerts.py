@@ -13,7 +13,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.players.links import own_entry
-from apps.players.models import PushSubscription
+from apps.players.models import Entry, PushSubscription
 
 MAX_PHONES = 3
 _PLAIN_ADDRESS = re.compile(r"https://[a-z0-9.-]+/[!-~]{1,900}")
@@ -41,7 +41,10 @@ def subscribe(write: EventWrite, endpoint: str, keys: Mapping[str, str]) -> Done
     ):
         raise Invalid(gettext("This browser's push service is not supported. Keep the page open instead."))
     values = {"keys": {name: keys[name] for name in _KEY_LENGTHS}, "language": get_language() or ""}
-    if not entry.push_subscriptions.update_or_create(endpoint=endpoint, defaults=values)[1]:
+    known = values | {"told": {"card": str(Entry.Status(entry.status).label)}}
+    if not entry.push_subscriptions.update_or_create(
+        endpoint=endpoint, defaults=values, create_defaults=known
+    )[1]:
         return Unchanged({"entry": entry.pk})
     oldest = entry.push_subscriptions.order_by("-id").values_list("id", flat=True)[MAX_PHONES:]
     PushSubscription.objects.filter(pk__in=list(oldest)).delete()

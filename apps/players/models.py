@@ -104,6 +104,7 @@ class PushSubscription(models.Model):
     keys = models.JSONField()
     language = models.CharField(max_length=8)
     told = models.JSONField(default=dict)  # by topic, what this phone knows already
+    created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "endpoint"], name="one_subscription_a_phone")]

@@ -1,5 +1,6 @@
 """Template tags and filters, available in every template."""
 
+import json
 from datetime import datetime
 
 from django import template
@@ -12,6 +13,7 @@ from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
 from apps.pairings.wording import describe_score
 from apps.rules.formats import FORMATS
+from apps.web.fragments import SHOWN
 from apps.workflows.setting_text import describe_moment
 
 register = template.Library()
@@ -55,9 +57,10 @@ def live_region(context: Context, name: str) -> SafeString:
     """Attributes for a part of a staff page that is fetched again when the event changes. Type outside it."""
     return format_html(
         'id="{0}" hx-get="{1}" hx-select="#{0}" hx-swap="outerHTML" hx-trigger="wake from:body" '
-        'hx-disinherit="*"',
+        'hx-disinherit="*" hx-headers="{2}"',
         name,
         context["request"].get_full_path(),
+        json.dumps({"X-Shown": context["request"].META[SHOWN]}),
     )
 
 

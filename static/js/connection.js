@@ -1,5 +1,7 @@
 // Requests that a page makes by itself: catching up, writing in place, and saying when the server is gone.
 
+import { reloadGently } from "./typing.js";
+
 const RETRY_MILLISECONDS = 3000;
 const offline = document.getElementById("offline");
 const toasts = document.getElementById("toasts");
@@ -41,6 +43,11 @@ function reportNotSaved(path) {
 const hasParts = (xhr) => xhr.responseText.includes("hx-swap-oob");
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.xhr.status >= 400 && hasParts(detail.xhr)) detail.shouldSwap = true;
+  const isRegion = detail.requestConfig.headers["X-Shown"] !== undefined;
+  if (isRegion && detail.xhr.status === 200 && new URL(detail.xhr.responseURL).pathname !== location.pathname) {
+    detail.shouldSwap = false; // the page has no more to show, and leads on to another
+    reloadGently();
+  }
 });
 
 // Listening on the request itself: its element may have left the page before the answer comes.

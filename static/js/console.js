@@ -13,7 +13,7 @@ const typedNumber = () => number?.value.normalize("NFKC").replace(/\D/g, "").rep
 
 function narrow() {
   const [table, name] = [typedNumber(), searchKey(find.value)];
-  showRows(tables, document.getElementById("no-tables"), (row) =>
+  showRows(document.getElementById("tables"), document.getElementById("no-tables"), (row) =>
     table
       ? row.dataset.table === table
       : row.dataset.search.includes(name) && (!onlyOpen?.checked || openWhenTicked.has(row.id)),

@@ -29,7 +29,22 @@ def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, lan
         assert_usable(page)
     public = ("", "pairings/?by=name", "standings/", "about/", "players/1/")
     staff = ("players", "players/1", "standings", "share", "settings", "log", "rounds/1", "matches/1")
-    paths = ["", "account/", "accounts/password/change/", "events/new/", "events/import/", "nothing/"]
+    staff += ("desk", "desk/regulars", "desk/last-call", "desk/list", "desk/lottery", "hall", "call-off")
+    staff += tuple(
+        f"print/{kind}" for kind in ("by-name", "by-table", "slips", "signs", "cards", "poster", "standings")
+    )
+    public += ("enter/", "me/", "screen/")
+    paths = [
+        "",
+        "events/",
+        "account/history/",
+        demo.link("Player").removeprefix(f"{demo.url}/"),
+        "account/",
+        "accounts/password/change/",
+        "events/new/",
+        "events/import/",
+        "nothing/",
+    ]
     for path in paths + [f"e/demo/{p}" for p in public] + [f"e/demo/console/{p}/" for p in staff]:
         page.goto(f"{demo.url}/{path}")
         assert_usable(page)

@@ -45,6 +45,20 @@ def test_the_manual_covers_every_clause_that_a_test_cites():
     cited = set(re.findall(r'mark\.rule\("([\w.]+)"\)', sources))
     assert cited >= {"3.2.0", "3.2.1", "3.3.1", "3.3.3", "5.6", "6.3", "rounds", "ranking"}
     assert cited >= {"3.1.2", "3.1.3", "3.2.2", "3.2.3", "3.2.4", "3.3.2"}
+    assert cited >= {
+        "3.4",
+        "3.6",
+        "4.1.9",
+        "4.1.11",
+        "4.2",
+        "5.1",
+        "5.4.3",
+        "5.5.7",
+        "8.1",
+        "8.4",
+        "8.7",
+        "8.13",
+    }
     assert cited <= set(
         re.findall(r"^\| (?:§|Appendix: )([\w.]+)", read("docs/floor-rules.md"), re.MULTILINE)
     )

@@ -14,10 +14,13 @@ from django.db import connection
 from apps.events import broker, gate
 from apps.events.models import Role
 from apps.events.refusals import Stale
+from apps.pairings.entering import drop_self
 from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
+from apps.pairings.reporting import report_result
 from apps.pairings.selectors.progress import Step
 from apps.rules.results import Outcome
-from tests.processes import wait_until
+from tests.live.listening import Visitor, card_path
+from tests.processes import serving, wait_until
 
 pytestmark = pytest.mark.server
 
@@ -151,3 +154,61 @@ def test_a_queue_refills_every_table_when_all_report_together(open_event, worker
         at_once([partial(desk.enter, table) for table in desk.tables() if table.is_open])
         wait_until(lambda: desk.progress.job is None)
         assert (len(desk.meetings()), Result.objects.count()) == (8, played)
+
+
+def test_a_rush_for_the_last_places_fills_them_and_no_more(open_event, at_once):
+    desk = open_event(3, capacity=8)
+    at_once([partial(desk.sign_up, f"Rush {number}") for number in range(24)])
+    places = sorted(map(str, desk.statuses().values()), key=lambda place: (len(place), place))
+    assert places == [*map(str, range(1, 20)), *["entered"] * 8]
+
+
+def test_both_players_reporting_at_the_same_instant_make_one_result(open_event, at_once):
+    desk = open_event(24)
+    desk.pair()
+    said = [
+        (seat.player.id, table.id, word)
+        for table in desk.tables()
+        for seat, word in ((table.a, "loss"), (table.b, "win"))
+    ]
+    at_once([partial(desk.as_player, player, report_result, match, word) for player, match, word in said])
+    assert list(Result.objects.values_list("outcome", flat=True)) == ["b"] * 12
+
+
+def test_thirty_drops_racing_the_pairing_lose_no_request(open_event, worker, at_once):
+    """Scenario 14."""
+    desk = open_event(64)
+    desk.pair()
+    wait_for_step(desk, Step.ENTER_RESULTS)
+    desk.enter_all()
+    leavers = list(desk.standings())[::2][:30]
+    at_once([desk.pair, *(partial(desk.as_player, player, drop_self) for player in leavers)])
+    wait_until(lambda: desk.progress.round.number == 2)
+    assert [
+        player for player, row in desk.standings().items() if row.player.dropped and player not in leavers
+    ] == []
+    assert desk.progress.active_players == 34
+    assert not [
+        table
+        for table in desk.tables()
+        if table.is_open and {table.a.player.id, table.b.player.id} & set(leavers)
+    ]
+
+
+def test_phones_on_two_web_processes_get_the_round_that_a_worker_made(
+    open_event, worker, server_variables, settings, tmp_path
+):
+    desk, variables = open_event(2), server_variables | {"TORIKUMI_SECRET_KEY": settings.SECRET_KEY}
+    with serving(tmp_path, **variables) as first, serving(tmp_path, **variables) as second:
+        visitors = [Visitor(int(server.url.rpartition(":")[2])) for server in (first, second)]
+        phones = [
+            visitor.listen(card_path(desk, f"Player 00{n}")) for n, visitor in enumerate(visitors, start=1)
+        ]
+        for phone in phones:
+            phone.until("card", "You have a place")
+        desk.pair()
+        assert ["Player 002" in phones[0].until("card"), "Player 001" in phones[1].until("card")] == [
+            True,
+            True,
+        ]
+    assert [phone.until_closed() for phone in phones] == [[], []]

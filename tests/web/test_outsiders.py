@@ -6,14 +6,29 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
+from apps.events.models import Announcement
 from apps.pairings.models import PairingJob
 from apps.pairings.setup import change_settings
+from apps.players.announcing import announce
+from apps.players.models import ListUpload
+from apps.players.uploads import keep_upload
 from tests.desk import everything_stored
 
 PUBLIC = {
     *(
         f"e/<slug>/{path}"
-        for path in ("", "pairings/", "standings/", "bracket/", "about/", "players/<entry_id>/")
+        for path in (
+            "",
+            "pairings/",
+            "standings/",
+            "bracket/",
+            "about/",
+            "players/<entry_id>/",
+            "calendar.ics",
+            "screen/",
+            "enter/",
+            "me/",
+        )
     ),
     *(
         f"api/v1/events/<slug>/{path}"
@@ -25,9 +40,15 @@ PUBLIC = {
             "bracket/",
             "rounds/",
             "rounds/<number>/",
+            "players/<player_id>/explanation/",
+            "entries/",
+            "hall/",
         )
     ),
 }
+BODIES = {"attendance": {"attended": True}, "fee": {"paid": True}, "id-check": {"seen": True}}
+# Anyone may enter, so these read what is sent before they refuse it.
+OPEN_TO_WRITE = {"e/<slug>/enter/", "api/v1/events/<slug>/entries/", "api/v1/events/<slug>/claims/"}
 
 
 def event_routes(patterns=None, prefix=""):
@@ -39,6 +60,13 @@ def event_routes(patterns=None, prefix=""):
             yield route
 
 
+@pytest.fixture
+def desk(desk):
+    desk.run(announce, "Welcome")
+    keep_upload(desk.event, b"Otter")
+    return desk
+
+
 def addresses(desk, slug=None):
     table = desk.tables()[0]
     values = {
@@ -46,6 +74,10 @@ def addresses(desk, slug=None):
         "number": 1,
         "match_id": table.id,
         "job_id": PairingJob.objects.earliest("id").pk,
+        "announcement_id": Announcement.objects.earliest("id").pk,
+        "upload_id": ListUpload.objects.earliest("id").pk,
+        "kind": "cards",
+        "code": "guessed",
     }
     values |= {"entry_id": table.a.player.id, "player_id": table.a.player.id}
     return {
@@ -65,6 +97,8 @@ def test_an_outsider_sees_only_what_is_public_and_changes_nothing(desk, open_eve
             answer = client.generic(method, address, "{}", "application/json")
             if (method, answer.status_code) == ("GET", 200):
                 readable.add(route)
+            elif route in OPEN_TO_WRITE and answer.status_code in (200, 400):
+                assert "/p/" not in answer.text
             elif answer.status_code == 302:
                 assert answer.headers["Location"].startswith("/accounts/login/"), (method, route)
             else:
@@ -86,7 +120,7 @@ def test_the_ids_of_one_event_open_nothing_through_another(desk, open_event):
         if route.startswith("api/"):
             for send, body in (
                 (api.post, {}),
-                (api.put, {"attended": True} if "attendance" in route else {"result": "a"}),
+                (api.put, BODIES.get(route.split("/")[-2], {"result": "a"})),
                 (api.patch, {"name": "X"}),
                 (api.delete, None),
             ):

@@ -6,6 +6,7 @@ from django.test import Client
 
 from apps.events.models import Role
 from apps.pairings import ending, rounds
+from apps.players.announcing import announce
 from apps.players.services import rename_player
 
 HTMX = {"HX-Request": "true"}
@@ -55,7 +56,20 @@ def test_a_draft_shows_nowhere_in_public(open_event):
     players = [f"players/{player}/" for player in desk.standings()]
     pages = [
         desk.page(path)
-        for path in ("", "pairings/?round=2", "pairings/?by=name", "standings/", "about/", *players)
+        for path in (
+            "",
+            "pairings/?round=2",
+            "pairings/?by=name",
+            "standings/",
+            "about/",
+            "screen/",
+            *players,
+        )
+    ]
+    pages += [desk.own_page(player) + path for player in desk.standings() for path in ("", "why/")]
+    pages += [desk.own_page(player).replace("/p/", "/api/v1/play/") for player in desk.standings()]
+    prints = [
+        desk.page(f"console/print/{kind}/?round=2") for kind in ("by-name", "by-table", "slips", "standings")
     ]
     pages += [
         desk.endpoint(path) for path in ("", "rounds/", "rounds/2/", "standings/", "players/", *players)
@@ -63,9 +77,9 @@ def test_a_draft_shows_nowhere_in_public(open_event):
 
     def public_face():
         cache.clear()
-        return [
-            re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", Client().get(page).text) for page in pages
-        ]
+        texts = [Client().get(page).text for page in pages]
+        texts += [desk.browser().get(sheet).text.partition('class="paper"')[2] for sheet in prints]
+        return [re.sub(r'"now":"[^"]+"|\d\d:\d\d', "", text) for text in texts]
 
     before = public_face()
     desk.pair(publish=False)
@@ -85,9 +99,35 @@ def test_names_stay_text_on_every_page(open_event):
     desk = open_event([markup, "Otter"], name=markup, prizes=markup)
     desk.play(1)
     player, table = desk.id_of(markup), desk.tables()[0].id
-    public = ["", "standings/", "about/", f"players/{player}/", "?by=name", f"?q={markup}"]
-    staff = ["", "players/", f"players/{player}/", f"matches/{table}/", "settings/", "log/"]
-    for path in ["/", *map(desk.page, public), *(desk.page(f"console/{path}") for path in staff)]:
+    public = [
+        "",
+        "standings/",
+        "about/",
+        f"players/{player}/",
+        "?by=name",
+        f"?q={markup}",
+        "screen/",
+        f"here/{desk.code('venue')}/",
+    ]
+    staff = [
+        "",
+        "players/",
+        f"players/{player}/",
+        f"matches/{table}/",
+        "settings/",
+        "log/",
+        "desk/",
+        "hall/",
+        "desk/last-call/",
+    ]
+    staff += [f"print/{kind}/" for kind in ("by-name", "by-table", "slips", "standings", "cards")]
+    desk.run(announce, markup)
+    for path in [
+        "/",
+        desk.own_page(player),
+        *map(desk.page, public),
+        *(desk.page(f"console/{path}") for path in staff),
+    ]:
         text = desk.browser().get(path).text
         assert "&lt;img src=x&gt;" in text, path
         assert "<img src=x" not in text, path

@@ -6,7 +6,9 @@ from apps.rules.simulator import Chances, simulate
 
 PAGES = ["", "pairings/?by=name", "pairings/?round=1", "pairings/?q=P", "standings/", "about/", "console/"]
 PAGES += [f"console/{path}/" for path in ("players", "standings", "settings", "share", "log", "rounds/1")]
-ENDPOINTS = ["", "progress/", "players/", "rounds/", "rounds/3/", "standings/", "log/"]
+PAGES += ["screen/", "console/desk/", "console/hall/", "console/desk/last-call/"]
+PAGES += [f"console/print/{kind}/" for kind in ("by-name", "by-table", "slips", "standings", "cards")]
+ENDPOINTS = ["desk/", "reports/", "", "progress/", "players/", "rounds/", "rounds/3/", "standings/", "log/"]
 
 
 def query_counts(desk):
@@ -27,6 +29,7 @@ def query_counts(desk):
     for path in ENDPOINTS:
         count(f"api {path}", lambda path=path: api.get(desk.endpoint(path)))
     count("record", lambda: browser.get(desk.page(f"players/{table.a.player.id}/")))
+    count("own page", lambda: browser.get(desk.own_page(table.a.player.id)))
     count("table", lambda: browser.get(desk.page(f"console/matches/{table.id}/")))
     sent = {"pick": "a", "version": 0, "seen": str(browser.get(desk.page("console/")).context["seen"])}
     address = desk.page(f"console/matches/{table.id}/result/")

@@ -1,6 +1,6 @@
 """The way into every staff page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -21,13 +21,17 @@ from apps.events.selectors import Access, access_to
 from apps.live.lane import stream_path
 from apps.live.room import Show
 from apps.web.errors import error_page
-from apps.web.fragments import done_in_place, wants_fragment
+from apps.web.fragments import SHOWN, done_in_place, nothing_new, wants_fragment
 
 View = Callable[..., HttpResponse]
+WHO_IS_LISTED = (Revision.NOTICE, Revision.ENTRIES, Revision.PAIRINGS)
 
 
-def staff_view(action: Action) -> Callable[[View], View]:
-    """Turns the address's slug into an Access, and a refusal into a page or a message."""
+def staff_view(action: Action, follows: Sequence[Revision] = tuple(Revision)) -> Callable[[View], View]:
+    """Turns the address's slug into an Access, and a refusal into a page or a message.
+
+    The page's live regions are rendered again only when one of the revisions that it `follows` has moved.
+    """
 
     def decorate(view: View) -> View:
         @never_cache
@@ -40,6 +44,9 @@ def staff_view(action: Action) -> Callable[[View], View]:
                 access.require(action)
             except (Missing, Forbidden) as refusal:
                 return error_page(request, refusal.status, refusal.code, str(refusal))
+            request.META[SHOWN] = access.event.revision_of(*follows)
+            if request.method == "GET" and request.headers.get("X-Shown") == request.META[SHOWN]:
+                return nothing_new()
             try:
                 with timezone.override(access.event.zone):
                     return view(request, access, **kwargs)

@@ -23,7 +23,7 @@ from apps.pairings.wording import describe_estimate
 from apps.players.desk_list import turnout_of
 from apps.players.selectors import players_of
 from apps.web.fragments import nothing_new
-from apps.web.organizer.access import staff_page, staff_view
+from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm
 from apps.web.organizer.picks import picks_for
 from apps.web.organizer.step_buttons import buttons_for
@@ -79,7 +79,7 @@ def console(request: HttpRequest, access: Access) -> HttpResponse:
     return staff_page(request, access, "console.html", **context)
 
 
-@staff_view(Action.VIEW_CONSOLE)
+@staff_view(Action.VIEW_CONSOLE, follows=WHO_IS_LISTED)
 @require_safe
 def past_round(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     event = access.event

@@ -22,14 +22,14 @@ from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
-from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import WalkInForm
 from apps.web.writes import caller_of, posted_numbers, showing_refusal_in
 
 _ROWS_A_PAGE = 100
 
 
-@staff_view(Action.RUN_DESK)
+@staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
 def desk(request: HttpRequest, access: Access) -> HttpResponse:
     event, form = access.event, WalkInForm(request.POST or None)
     if form.is_valid():
@@ -95,7 +95,7 @@ def regulars(request: HttpRequest, access: Access) -> HttpResponse:
     return redirect("desk", access.event.slug)
 
 
-@staff_view(Action.RUN_DESK)
+@staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
 def last_call(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     if request.method != "POST":

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.links import Code, code_of, replace_codes
+from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.events.selectors import Access
@@ -28,7 +29,7 @@ from apps.workflows.setting_text import draft_announcement
 _LONGEST_WAIT_MINUTES = 7 * 24 * 60
 
 
-@staff_view(Action.VIEW_CONSOLE)
+@staff_view(Action.VIEW_CONSOLE, follows=(Revision.HALL, Revision.PAIRINGS))
 def hall(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     covers_changes = "changes" in request.GET and bool(event.unannounced)
@@ -54,7 +55,7 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
         "hall.html",
         form=form,
         hall=hall_of(event),
-        covers_changes=covers_changes,
+        quick_minutes=(5, 10, 15, 60),
         has_begun=has_begun(event),
         screen=reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)]),
     )

@@ -13,12 +13,12 @@ from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
-from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm, PlayerForm
 from apps.web.writes import caller_of, showing_refusal_in
 
 
-@staff_view(Action.VIEW_CONSOLE)
+@staff_view(Action.VIEW_CONSOLE, follows=WHO_IS_LISTED)
 def players(request: HttpRequest, access: Access) -> HttpResponse:
     event, form = access.event, AddPlayersForm(request.POST or None)
     if request.method == "POST":

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from apps.events.links import Code
-from apps.events.models import Event
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access
@@ -28,7 +28,7 @@ from apps.players.models import Entry
 from apps.players.names import sort_key
 from apps.rules.lots import seat_that_chooses
 from apps.web.addresses import Address, coded_address, is_loopback
-from apps.web.organizer.access import staff_page, staff_view
+from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.public.content import STANDINGS
 from apps.web.public.query import Query
 from apps.web.writes import whole_number
@@ -114,7 +114,7 @@ _SHEETS: dict[str, tuple[Any, Sheet]] = {
 }
 
 
-@staff_view(Action.VIEW_CONSOLE)
+@staff_view(Action.VIEW_CONSOLE, follows=(*WHO_IS_LISTED, Revision.HALL))
 @require_safe
 def sheet(request: HttpRequest, access: Access, kind: str) -> HttpResponse:
     if kind not in _SHEETS:
