@@ -7,6 +7,9 @@ import rustworkx
 from apps.rules.field import Contender
 
 Pair = tuple[Contender, Contender]
+Round = tuple[list[Pair], Contender | None]  # the tables and the bye
+
+TIE_BREAK_BITS = 8
 
 
 def count_rematches(pairs: Iterable[Pair]) -> int:

@@ -9,10 +9,8 @@ from operator import attrgetter
 from random import Random
 
 from apps.rules.field import Contender
-from apps.rules.pairing.costs import Pair, cheapest_matching, neighbours
+from apps.rules.pairing.costs import TIE_BREAK_BITS, Pair, cheapest_matching, neighbours
 from apps.rules.pairing.seating import seat_group
-
-_TIE_BREAK_BITS = 8
 
 
 @dataclass(eq=False)
@@ -73,7 +71,7 @@ def _solve_relaxed(groups: list[_Group], rng: Random) -> list[tuple[_Node, _Node
 
     tables = len(nodes) // 2
     rematch_cost = tables * (groups[-1].points - groups[0].points) ** 2 + 1
-    scale = tables << _TIE_BREAK_BITS  # more than all tie-breaks together
+    scale = tables << TIE_BREAK_BITS  # more than all tie-breaks together
     points = [node.group.points for node in nodes]
     ids = [node.player.id if node.player else None for node in nodes]
     edges = []
@@ -81,7 +79,7 @@ def _solve_relaxed(groups: list[_Group], rng: Random) -> list[tuple[_Node, _Node
         met = node.player.met if node.player else frozenset()
         for j in range(i):
             cost = (points[i] - points[j]) ** 2 + (rematch_cost if ids[j] in met else 0)
-            edges.append((i, j, cost * scale + rng.getrandbits(_TIE_BREAK_BITS)))
+            edges.append((i, j, cost * scale + rng.getrandbits(TIE_BREAK_BITS)))
     return [(nodes[i], nodes[j]) for i, j in cheapest_matching(len(nodes), edges)]
 
 

@@ -4,13 +4,13 @@ A round is a bit mask of its tables. The remaining rounds are playable if enough
 no table and whose byes go to those with the fewest. Future points are unknown, so they play no part.
 """
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations
 from random import Random
 from typing import NamedTuple
 
 from apps.rules.field import Contender
-from apps.rules.pairing.costs import Pair, count_rematches, squared_gaps
+from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
 
 _MOST_STEPS = 100_000
 
@@ -27,30 +27,36 @@ class _OutOfStepsError(Exception):
 def keep_playable(
     players: list[Contender],
     rounds_after: int,
-    plain: tuple[list[Pair], Contender | None],
-    candidates: list[Contender | None],
-    rng: Random,
-) -> tuple[list[Pair], Contender | None] | None:
-    """The round to play in place of `plain`; None where `plain` is playable or nothing is.
+    plain: Round,
+    others: Iterable[Round],
+    fixed: Sequence[Pair] = (),
+) -> Round | None:
+    """The first of `others` to play in place of `plain`; None where `plain` is playable or nothing is.
 
-    `candidates` may have the bye, and come in the order that the lot gave them.
+    `fixed` are tables that each of these rounds has as well.
     """
     future = _Future(players, rounds_after)
-    rematches = count_rematches(plain[0])
     try:
-        if future.is_playable_after(*plain):
-            return None
-        for bye in candidates:
-            seated = [player for player in players if player is not bye]
-            options = [pairs for pairs in _all_pairings(seated) if count_rematches(pairs) == rematches]
-            rng.shuffle(options)
-            options.sort(key=squared_gaps)
-            for pairs in options:
-                if future.is_playable_after(pairs, bye):
-                    return pairs, bye
+        for option in chain([plain], others):
+            pairs, bye = option
+            if future.is_playable_after([*pairs, *fixed], bye):
+                return None if option is plain else option
     except _OutOfStepsError:
         pass
     return None
+
+
+def every_round(
+    players: list[Contender], candidates: list[Contender], rematches: int, rng: Random
+) -> Iterator[Round]:
+    """The rounds with this many rematches: by the bye's place in `candidates`, then gaps, then lot."""
+    byes: list[Contender | None] = [*candidates] or [None]
+    for bye in byes:
+        seated = [player for player in players if player is not bye]
+        options = [pairs for pairs in _all_pairings(seated) if count_rematches(pairs) == rematches]
+        rng.shuffle(options)
+        options.sort(key=squared_gaps)
+        yield from ((pairs, bye) for pairs in options)
 
 
 def _all_pairings(players: list[Contender]) -> Iterator[list[Pair]]:

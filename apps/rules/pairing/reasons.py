@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from random import Random
 
 from apps.rules.field import Contender, Reason, Table
-from apps.rules.pairing.bye import bye_candidates
-from apps.rules.pairing.costs import Pair
+from apps.rules.pairing.bye import bye_candidates, first_with_fewest_rematches, with_fewest_byes
+from apps.rules.pairing.costs import Pair, count_rematches
 
 
 def number_tables(pairs: list[Pair], plain: list[Pair], rng: Random) -> tuple[Table, ...]:
@@ -46,6 +46,17 @@ def explain_bye(players: list[Contender], bye: Contender) -> tuple[Reason, ...]:
     elif not someone_is_lower:
         reasons.append(Reason.BYE_LOWEST)
     return tuple(reasons)
+
+
+def explain_round(
+    players: list[Contender], pairs: list[Pair], bye: Contender | None, *, looked_ahead: bool
+) -> tuple[Reason, ...]:
+    notes = [Reason.LOOK_AHEAD] if looked_ahead else []
+    if rematches := count_rematches(pairs):
+        notes.append(Reason.FORCED_REMATCH)
+        if bye and first_with_fewest_rematches(players, with_fewest_byes(players))[1] < rematches:
+            notes.append(Reason.HIGHER_BYE_AVOIDS_REMATCH)
+    return tuple(notes)
 
 
 def _gaps(points: Iterable[tuple[int, int]]) -> Counter[tuple[int, int]]:

@@ -1,0 +1,75 @@
+"""The smallest re-pair: of the best rounds for the free players, one that changes the fewest opponents."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from random import Random
+
+from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Pairing
+from apps.rules.pairing.bye import bye_candidates
+from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
+from apps.rules.pairing.fewest_moves import keep_most_tables
+from apps.rules.pairing.look_ahead import every_round, keep_playable
+from apps.rules.pairing.reasons import explain_bye, explain_round, number_tables
+from apps.rules.pairing.swiss import best_round, pair_without
+
+
+def mend_round(
+    field: Field, opponents: Mapping[str, str | None], seed: int, fixed: Sequence[tuple[str, str]] = ()
+) -> Pairing:
+    """The round for everyone in `field` who is not at a `fixed` table.
+
+    `opponents` is the round as posted: None is a bye, and a player left out has no seat yet.
+    """
+    rng = Random(seed)
+    everyone = {player.id: player for player in sorted(field.players, key=attrgetter("id"))}
+    staying = {name for table in fixed for name in table}
+    free = [player for player in everyone.values() if player.id not in staying]
+    if len(free) < 2:
+        if not free:
+            return Pairing((), seed=seed)
+        return Pairing((), free[0].id, explain_bye(free, free[0]), seed=seed)
+
+    candidates = bye_candidates(free) if len(free) % 2 else []
+    rng.shuffle(candidates)
+    holders = {name for name, opponent in opponents.items() if opponent is None}
+    candidates.sort(key=lambda player: player.id not in holders)
+
+    afresh = best_round(free, candidates, rng)
+    holder_keeps_bye = afresh[1] is not None and afresh[1].id in holders
+    may_rest = {player.id for player in candidates if player.id in holders or not holder_keeps_bye}
+    plain, bye = keep_most_tables(free, _posted_tables(free, opponents), may_rest, afresh, rng)
+
+    def later_aims(option: Round) -> tuple[bool, int, int]:
+        pairs, resting = option
+        kept = sum(opponents.get(a.id) == b.id for a, b in pairs)
+        return resting is None or resting.id not in holders, squared_gaps(pairs), -kept
+
+    pairs, changed = plain, None
+    if field.rounds_after and len(everyone) <= LOOK_AHEAD_PLAYERS:
+        others = sorted(every_round(free, candidates, count_rematches(plain), rng), key=later_aims)
+        fixed_pairs = [(everyone[a], everyone[b]) for a, b in fixed]
+        changed = keep_playable([*everyone.values()], field.rounds_after, (plain, bye), others, fixed_pairs)
+        if changed:
+            if changed[1] is not bye:
+                plain = pair_without(free, changed[1], rng)
+            pairs, bye = changed
+
+    return Pairing(
+        tables=number_tables(pairs, plain, rng),
+        bye=bye.id if bye else None,
+        bye_reasons=explain_bye(free, bye) if bye else (),
+        notes=explain_round(free, pairs, bye, looked_ahead=bool(changed)),
+        seed=seed,
+    )
+
+
+def _posted_tables(free: list[Contender], opponents: Mapping[str, str | None]) -> list[Pair]:
+    """Those whose two players are both still free."""
+    by_id = {player.id: player for player in free}
+    return [
+        (player, by_id[other])
+        for player in free
+        if (other := opponents.get(player.id)) in by_id
+        and player.id < other
+        and opponents.get(other) == player.id
+    ]
