@@ -5,10 +5,16 @@ import sys
 
 from benchmarks.formats import format_growth
 from benchmarks.live import live_delivery
+from benchmarks.mending import repair_vs_dense
 from benchmarks.pairing import pairing_vs_dense
 from config.cli.output import print_json, print_table
 
-BENCHMARKS = {"pairing": pairing_vs_dense, "formats": format_growth, "live": live_delivery}
+BENCHMARKS = {
+    "pairing": pairing_vs_dense,
+    "mending": repair_vs_dense,
+    "formats": format_growth,
+    "live": live_delivery,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/bench.py", description=__doc__)

@@ -4,6 +4,8 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
+import rustworkx
+
 from apps.rules.field import Contender, Field
 from benchmarks.dense import cost_of, dense_pairs
 
@@ -86,3 +88,45 @@ def brute_force_costs(field):
     rounds = [(bye, pairs) for bye, pairs in rounds if cost_of(pairs)[0] == fewest]
     rounds = [(bye, pairs) for bye, pairs in rounds if stays_playable(field, pairs, bye)] or rounds
     return {bye: min(cost_of(pairs) for other, pairs in rounds if other == bye) for bye, _ in rounds}
+
+
+def mending_cost(opponents, pairs, bye):
+    """Rematches, whether the bye changes hands, squared gaps, and players whose opponent changes."""
+    seats = {a.id: b.id for pair in pairs for a, b in (pair, pair[::-1])} | ({bye: None} if bye else {})
+    moved = {name for name, opponent in seats.items() if opponents.get(name, name) != opponent}
+    rematches, gaps = cost_of(pairs)
+    return rematches, bye in moved, gaps, len(moved)
+
+
+def brute_force_mending_cost(field, opponents, fixed=()):
+    player = {contender.id: contender for contender in field.players}
+    staying = [(player[a], player[b]) for a, b in fixed]
+    free = Field(tuple(p for p in field.players if not any(p in pair for pair in staying)))
+    rounds = [(pairs, bye) for bye in bye_choices(free) for pairs in every_pairing(without(free, bye))]
+    rounds.sort(key=lambda option: mending_cost(opponents, *option))
+    fewest = cost_of(rounds[0][0])[0]
+    for pairs, bye in rounds:
+        if cost_of(pairs)[0] == fewest and stays_playable(field, pairs + staying, bye):
+            return mending_cost(opponents, pairs, bye)
+    return mending_cost(opponents, *rounds[0])
+
+
+def dense_mending_cost(field, opponents):
+    """One matching on the complete graph, each aim a tier of the weights and the bye a last node."""
+    players, tier = field.players, 10**6
+    may_rest = bye_choices(field)
+    graph = rustworkx.PyGraph()
+    graph.add_nodes_from(range(len(players) + 1))
+
+    def join(i, j, pairs, bye):
+        cost = mending_cost(opponents, pairs, bye)
+        graph.add_edge(i, j, tier**4 - sum(part * tier**place for place, part in enumerate(cost[::-1])))
+
+    for i, player in enumerate(players):
+        for j in range(i):
+            join(i, j, [(player, players[j])], None)
+        if player.id in may_rest:
+            join(i, len(players), [], player.id)
+    matching = [sorted(pair) for pair in rustworkx.max_weight_matching(graph, True, int)]
+    bye = next((players[i].id for i, j in matching if j == len(players)), None)
+    return mending_cost(opponents, [(players[i], players[j]) for i, j in matching if j < len(players)], bye)

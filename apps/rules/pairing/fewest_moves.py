@@ -117,7 +117,7 @@ class _Relaxed:
         self.pools: dict[_Kind, _Pool] = {}
 
     def _could_stay(self, a: Contender, b: Contender) -> bool:
-        return may_meet(a, b) and (a.points == b.points or self.limit.most_tables(a.points, b.points) > 0)
+        return may_meet(a, b) and (a.points == b.points or self.limit.allows(a.points, b.points))
 
     def _name(self, players: list[Contender]) -> None:
         for player in players:
@@ -150,14 +150,12 @@ class _Relaxed:
         self.stacks = []
         for (low, high), tables in by_kinds.items():
             stack = _Stack((low, high), tables, [])
-            if stack.is_level:
-                count = len({low, high}) + 1 + self.widened[low, high]
-            else:
-                count = self.limit.most_tables(low.points, high.points)
+            # Across a gap one is enough: two that both stayed could swap to narrower gaps.
+            count = len({low, high}) + 1 + self.widened[low, high] if stack.is_level else 1
             for _ in range(min(count, len(tables))):
-                a, b = _Node(low), _Node(high)
-                a.posted, b.posted = b, a
-                stack.wildcards.append((a, b))
+                first, second = _Node(low), _Node(high)
+                first.posted, second.posted = second, first
+                stack.wildcards.append((first, second))
             self.stacks.append(stack)
 
     def _fill_pools(self) -> None:
