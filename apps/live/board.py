@@ -14,15 +14,15 @@ from typing import NamedTuple
 from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
+from apps.live.asides import Facts, Fates, Inbox, Queue, fates_of, inbox_of, queue_of
 from apps.pairings.models import Game, Match, Round, Seat
-from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.history import as_result
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import rounds_of
-from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import score_of
 from apps.players.models import Entry
 from apps.players.names import label_of
+from apps.players.selectors import lottery_outcomes
 from apps.rules.match_formats import GameScore
 from apps.rules.scoring import Scoring, tally
 
@@ -37,6 +37,7 @@ class Entrant(NamedTuple):
     dropped: bool
     attended: bool
     link_serial: int
+    lottery: str  # won, lost, or empty
 
 
 class Table(NamedTuple):
@@ -46,40 +47,13 @@ class Table(NamedTuple):
     kind: str
     slot: str
     has_ended: bool
+    is_changed: bool
     players: tuple[int, ...]
     outcome: str | None
     score: GameScore | None
     advances: int | None
     claims: dict[int, Claim] | None
     gains: tuple[Tally, ...]  # what it adds to each seat's record
-
-
-class Queue(NamedTuple):
-    kept_tables: dict[int, int]
-    places: dict[int, int]
-
-
-class Facts(NamedTuple):
-    """What every card asks of the event, read once: a model's attributes are slow for 5,000 phones."""
-
-    ending: str  # finished, called_off, or empty
-    has_rounds: bool
-    has_points: bool
-    players_report: bool
-    drops_allowed: bool
-    comes_and_goes: bool
-
-    @classmethod
-    def of(cls, event: Event) -> "Facts":
-        rules, regulation = first_stage(event).rules, event.regulation
-        return cls(
-            ending="called_off" if event.is_called_off else "finished" if event.finished_at else "",
-            has_rounds=not rules.is_continuous,
-            has_points=not rules.is_knockout,
-            players_report=regulation.players_report,
-            drops_allowed=regulation.drops_allowed,
-            comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
-        )
 
 
 class Changes(NamedTuple):
@@ -92,6 +66,8 @@ class Changes(NamedTuple):
     rounds: list[Round] | None = None
     whole_rounds: Collection[int] = ()  # of these, `tables` holds every match
     queue: Queue | None = None
+    fates: Fates | None = None
+    inbox: Inbox | None = None
 
 
 @dataclass
@@ -101,6 +77,8 @@ class Board:
     entrants: dict[int, Entrant] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     queue: Queue = field(default_factory=lambda: Queue({}, {}))
+    fates: Fates = field(default_factory=lambda: Fates(frozenset(), {}))
+    inbox: Inbox = field(default_factory=lambda: Inbox({}, frozenset()))
     by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
     by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
     records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
@@ -139,9 +117,16 @@ class Board:
             old, self.entrants = self.entrants, changes.entrants
             for player in old.keys() | self.entrants.keys():
                 if old.get(player) != self.entrants.get(player):
+                    touched.update(self.inbox.questions)
                     touched.update(now.players if (now := self.table_of(player)) else [player])
-        self.queue = changes.queue or self.queue
-        return None if changes.rounds is not None or changes.queue else touched
+        if changes.inbox:
+            touched.update(*self.inbox, *changes.inbox)
+        self.queue, self.fates, self.inbox = (
+            changes.queue or self.queue,
+            changes.fates or self.fates,
+            changes.inbox or self.inbox,
+        )
+        return None if changes.rounds is not None or changes.queue or changes.fates else touched
 
     def table_of(self, player: int) -> Table | None:
         """In the latest round."""
@@ -184,7 +169,9 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         facts=Facts.of(event) if is_paired else None,
         rounds=rounds if is_paired else None,
         whole_rounds=whole,
-        queue=_queue(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
+        fates=fates_of(event, rounds) if is_paired else None,
+        inbox=inbox_of(event) if old is None or old.inbox_revision != event.inbox_revision else None,
+        queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
 
 
@@ -206,30 +193,37 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
         )
         .order_by("id", "position")
         .values_list(
-            "id", "player", "round_id", "table", "kind", "slot", "ended_at", "outcome", "advances", "points"
+            "id",
+            "player",
+            "round_id",
+            "table",
+            "kind",
+            "slot",
+            "ended_at",
+            "is_changed",
+            "outcome",
+            "advances",
+            "points",
         )
     )
     for match_id, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
-        round_id, number, kind, slot, ended_at, outcome, advances, points = seated[0][2:]
+        round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points = seated[0][2:]
         gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
         yield Table(
-            *(
-                match_id,
-                round_id,
-                number,
-                kind,
-                slot,
-                ended_at is not None,
-                tuple([row[1] for row in seated]),
-            ),
-            *(
-                outcome,
-                score_of(games[match_id]) if match_id in games else None,
-                advances,
-                claims.get(match_id),
-                gains,
-            ),
+            match_id,
+            round_id,
+            number,
+            kind,
+            slot,
+            ended_at is not None,
+            is_changed,
+            tuple([row[1] for row in seated]),
+            outcome,
+            score_of(games[match_id]) if match_id in games else None,
+            advances,
+            claims.get(match_id),
+            gains,
         )
 
 
@@ -258,6 +252,7 @@ def _entrants(event: Event, among: Collection[int] | None) -> dict[int, Entrant]
     rows = list(
         entries.values_list("id", "name", "status", "number", "dropped_at", "attended_at", "link_serial")
     )
+    drawn = lottery_outcomes(event)
     namesakes = Counter(row[1] for row in rows if row[2] == Entry.Status.ENTERED)
     return {
         pk: Entrant(
@@ -267,12 +262,7 @@ def _entrants(event: Event, among: Collection[int] | None) -> dict[int, Entrant]
             bool(dropped),
             bool(attended),
             serial,
+            drawn.get(number, ""),
         )
         for pk, name, status, number, dropped, attended, serial in rows
     }
-
-
-def _queue(event: Event, round_: Round) -> Queue:
-    floor = floor_of(event, round_)
-    places = {player.id: place for place, player in enumerate(floor.waiting, start=1) if floor.has_queue}
-    return Queue({player.id: table for table, player in floor.holders}, places)

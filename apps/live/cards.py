@@ -12,14 +12,15 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from apps.live.board import Board, Facts, Table
+from apps.live.asides import Facts
+from apps.live.board import Board, Table
 from apps.pairings.models import Round
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
 from apps.pairings.wording import describe_slot
 from apps.players.models import Entry
 from apps.rules.lots import seat_that_chooses
-from apps.rules.match_formats import MATCH_FORMATS, GameScore
+from apps.rules.match_formats import MATCH_FORMATS
 from apps.rules.play import Slot
 
 _ENTERED = Entry.Status.ENTERED.value
@@ -41,8 +42,14 @@ class Shape(NamedTuple):
     has_rounds: bool
     shows_record: bool
     shows_points: bool
-    way_out: str  # cancel, drop, leave, come_back, or empty
+    way_out: str  # cancel, drop, leave, ask, come_back, or empty
     seating: Seating | None
+    has_begun: bool
+    lottery: str
+    has_rank: bool
+    is_changed: bool
+    has_objected: bool
+    question: Said | None  # a result that an opponent says is the right one
 
 
 class Blanks(NamedTuple):
@@ -55,6 +62,9 @@ class Blanks(NamedTuple):
     points: int
     record: str
     heading: str  # a slot, until it is put into words
+    question_id: int | None = None
+    question_round: int | None = None
+    asker: str = ""
 
 
 class Card(NamedTuple):
@@ -62,9 +72,21 @@ class Card(NamedTuple):
     blanks: Blanks
 
     def html(self, language: str) -> str:
-        name, number, match, table, opponent, place, points, record, slot = self.blanks
+        name, number, match, table, opponent, place, points, record, slot, *question, asker = self.blanks
         heading = slot and _heading(slot, language)
-        values = escape(name), number, match, table, escape(opponent), place, points, record, heading
+        values = (
+            escape(name),
+            number,
+            match,
+            table,
+            escape(opponent),
+            place,
+            points,
+            record,
+            heading,
+            *question,
+            asker and escape(asker),
+        )
         pieces = list(_form(self.shape, language))
         pieces[1::2] = [str(values[int(index)]) for index in pieces[1::2]]
         return "".join(pieces)
@@ -98,6 +120,9 @@ def card_of(board: Board, player: int) -> Card:
             board.entrants[table.players[1 - position]].label,
         )
     has_record = round_ is not None and entrant.status == _ENTERED
+    here, question = table if phase in ("table", "bye") else None, board.inbox.questions.get(player)
+    if question and (facts.ending or question.asker not in board.entrants):
+        question = None
     shape = Shape(
         phase,
         entrant.attended and round_ is None,
@@ -106,19 +131,29 @@ def card_of(board: Board, player: int) -> Card:
         has_record and facts.has_points,
         _way_out(facts, phase),
         seating,
+        round_ is not None,
+        entrant.lottery if round_ is None else "",
+        player in board.fates.ranks,
+        here is not None and here.is_changed,
+        player in board.inbox.objectors,
+        question.said if question else None,
     )
     points, wins, losses, draws = board.records[player]
-    here = table if phase in ("table", "bye") else None
     blanks = Blanks(
         entrant.label,
         round_.number if round_ else None,
         here and here.id,
         here.number if here else board.queue.kept_tables.get(player),
         opponent,
-        entrant.place_in_line or board.queue.places.get(player),
+        entrant.place_in_line or board.fates.ranks.get(player) or board.queue.places.get(player),
         points,
         f"{wins}–{losses}–{draws}",
         here.slot if here else "",
+        *(
+            (question.id, question.round, board.entrants[question.asker].label)
+            if question
+            else (None, None, "")
+        ),
     )
     return Card(shape, blanks)
 
@@ -135,6 +170,8 @@ def _phase_of(board: Board, player: int, round_: Round | None, table: Table | No
         return "between_rounds"
     if table and not table.has_ended:
         return "table" if len(table.players) > 1 else "bye"
+    if player in board.fates.out:
+        return "out"
     if player in board.queue.kept_tables:
         return "kept_table"
     if player in board.queue.places:
@@ -147,8 +184,10 @@ def _way_out(facts: Facts, phase: str) -> str:
         return "cancel"
     if phase == "dropped":
         return "come_back" if facts.comes_and_goes else ""
-    if phase in ("called_off", "finished", "cancelled", "absent") or not facts.drops_allowed:
+    if phase in ("called_off", "finished", "cancelled", "absent", "out"):
         return ""
+    if not facts.drops_allowed:
+        return "ask"
     return "leave" if facts.comes_and_goes else "drop"
 
 
@@ -184,23 +223,13 @@ def _form(shape: Shape, language: str) -> tuple[str, ...]:
     if shape.seating:
         rules = MATCH_FORMATS[shape.seating.match_format]
         context |= {
-            "choices": _choices(rules.wins_needed),
+            "choices": Said.choices(rules.wins_needed),
             "has_later_games": rules.most_games > 1,
             "steps": rules.steps,
         }
     with translation.override(language):
         html = " ".join(render_to_string("player/card.html", context).split())
     return tuple(html.split("\0"))
-
-
-def _choices(wins: int) -> list[Said]:
-    if wins == 1:
-        return [Said("win"), Said("loss"), Said("draw")]
-    return [
-        *(Said("win", GameScore(wins, lost)) for lost in range(wins)),
-        *(Said("loss", GameScore(won, wins)) for won in range(wins)),
-        Said("draw"),
-    ]
 
 
 @lru_cache(maxsize=4096)

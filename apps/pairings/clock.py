@@ -7,11 +7,11 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
-from apps.events.models import Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Stale
 from apps.pairings.models import Round
-from apps.pairings.selectors.rounds import round_in
+from apps.pairings.selectors.rounds import play_has_started, round_in
 
 _FURTHEST_AHEAD = timedelta(days=7)
 
@@ -23,8 +23,7 @@ def start_clock(write: EventWrite, number: int) -> Done | Unchanged:
         return Unchanged({"round": number})
     event, is_first_start = write.scope, round_.clock_spent is None
     event.break_until = None
-    # A time before this round can end was its own start, not the next one's.
-    if is_first_start and event.next_round_at and event.next_round_at < timezone.now() + round_.length:
+    if event.next_round_number <= number:
         event.next_round_at = None
     event.save(update_fields=["break_until", "next_round_at"])
     _set(write, round_, timezone.now(), round_.clock_spent or timedelta())
@@ -70,13 +69,27 @@ def set_break(write: EventWrite, until: datetime | None) -> Done | Unchanged:
 
 @command(Action.KEEP_TIME)
 def set_next_round_time(write: EventWrite, at: datetime | None) -> Done | Unchanged:
+    if at and at != write.scope.next_round_at:
+        write.scope.next_round_number = _round_that_starts(write.scope, at)
+        write.scope.save(update_fields=["next_round_number"])
     return _set_moment(write, "next_round_at", at, "next_round")
+
+
+def _round_that_starts(event: Event, at: datetime) -> int:
+    """The posted round, if play has not started and it could not be over by then."""
+    published = Round.objects.published().filter(event=event)
+    if (latest := published.order_by("number").last()) is None:
+        return 1
+    is_waiting = latest.is_running and not play_has_started(published.filter(pk=latest.pk))
+    return latest.number + (not is_waiting or at >= timezone.now() + latest.length)
 
 
 def _set_moment(write: EventWrite, field: str, moment: datetime | None, name: str) -> Done | Unchanged:
     require_unfinished(write)
-    if moment and not timezone.now() < moment <= timezone.now() + _FURTHEST_AHEAD:
-        raise Invalid(gettext("Choose a time that is still to come, within a week."))
+    if moment and moment <= timezone.now():
+        raise Invalid(gettext("That time has passed."))
+    if moment and moment > timezone.now() + _FURTHEST_AHEAD:
+        raise Invalid(gettext("Choose a time within a week."))
     if getattr(write.scope, field) == moment:
         return Unchanged()
     setattr(write.scope, field, moment)

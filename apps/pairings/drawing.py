@@ -1,16 +1,18 @@
 """Has the rules engine draw a round, and turns the draw into matches to store."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from apps.pairings.models import Match
 from apps.pairings.selectors.fields import ToPair
 from apps.pairings.storage import NewMatch
 from apps.rules.engine import checked_draw, checked_round
+from apps.rules.field import Reason
 from apps.rules.formats import Format
 from apps.rules.formats.deciding import deciding_field
 from apps.rules.pairing import ENGINE_VERSION
-from apps.rules.play import Draw, digest_of
+from apps.rules.play import Bye, Draw, digest_of
 from apps.rules.results import Outcome
 from apps.rules.results_file import AsPaired, as_paired_to_json
 
@@ -57,7 +59,22 @@ def draw_round(format_: Format, fields: Sequence[ToPair], seed: int) -> DrawnRou
 
 
 def _draw(format_: Format, field: ToPair, seed: int) -> Draw:
+    if field.resting:
+        return _draw_around_awarded_byes(format_, field, seed)
     if field.level is None:
         return checked_draw(format_, field.play, seed)
     level = deciding_field(field.play, field.level)
     return Draw.of(level, checked_round(level, seed)[0])
+
+
+def _draw_around_awarded_byes(format_: Format, field: ToPair, seed: int) -> Draw:
+    play = replace(field.play, left={**field.play.left, **dict.fromkeys(field.resting, 0)})
+    rest = format_.field_of(play)
+    assert rest is not None, "byes are awarded only where there is a field"
+    if len(rest.players) > 1:
+        draw = checked_draw(format_, play, seed)
+    else:
+        draw = Draw(byes=tuple(Bye(player.id, (Reason.BYE_LOWEST,)) for player in rest.players))
+    return replace(
+        draw, byes=draw.byes + tuple(Bye(player, (Reason.BYE_AWARDED,)) for player in field.resting)
+    )

@@ -87,7 +87,7 @@ def give_consent(write: EventWrite, name: str | None = None) -> Done | Unchanged
     if name is None or name.strip() == entry.name:
         return Done("player.consented", {"entry": entry.pk})
     vet_names(name.strip(), "")
-    require_unused_name(write.scope, name.strip())
+    require_unused_name(write.scope, name.strip(), entry.pk)
     renamed = rename(write, entry, name, "")
     assert isinstance(renamed, Done), "the name differs"
     return Done(

@@ -80,7 +80,7 @@ _WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation
 # A setting matters where any of these other settings has one of the listed values.
 MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
     **dict.fromkeys(("match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
-    "players_report": _WITH_MATCHES,
+    **dict.fromkeys(("players_report", "drops_allowed"), _WITH_MATCHES),
     **dict.fromkeys(("countdown_on_phones", "countdown_on_screen"), _WITH_ROUNDS),
     **dict.fromkeys(("win_points", "loss_points", "draw_points", "bye_points"), _WITH_MATCHES),
     **dict.fromkeys(("win_rate_floor", "own_byes_counted"), _QUALIFIERS),

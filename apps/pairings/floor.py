@@ -1,7 +1,5 @@
 """Tables that run by themselves: free play, winner stays and loser stays (§3.1.2)."""
 
-from itertools import count
-
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, command
@@ -10,9 +8,11 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.models import Match, Result, Round, Seat
+from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
+from apps.pairings.selectors.seating import table_plan_of
 from apps.pairings.storage import NewMatch, store_matches, void_matches
+from apps.pairings.transitions import mark_running_again
 from apps.players.selectors import entry_in
 
 
@@ -39,12 +39,7 @@ def resume_floor(write: EventWrite) -> None:
     round_ = latest_round(write.scope)
     if round_ is None or not round_.stage.rules.is_continuous:
         return
-    accepted = Result.objects.filter(match__round=round_, voided_at=None)
-    cut_short = round_.matches.filter(ended_at=round_.closed_at).exclude(pk__in=accepted.values("match"))
-    Seat.objects.filter(match__in=cut_short).update(ended_at=None)
-    cut_short.update(ended_at=None)
-    round_.closed_at = None
-    round_.save(update_fields=["closed_at"])
+    mark_running_again(write, round_)
     refill_tables(write)
 
 
@@ -69,8 +64,7 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
     for entry in (entry_in(write.scope, first), entry_in(write.scope, second)):
         if entry.dropped_at or Seat.objects.filter(entry=entry, match__in=open_matches(round_)).exists():
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
-    in_use = set(open_tables(round_))
-    table = next(number for number in count(1) if number not in in_use)
+    (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))
     (match,) = store_matches(round_, [NewMatch((first, second), table)])
     write.raise_revision(Revision.PAIRINGS)
     return Done(

@@ -141,4 +141,4 @@ def _add_present(write: EventWrite, new: list[Entry]) -> Done | Unchanged:
     require_unfinished(write)
     for entry in new:
         entry.attended_at = timezone.now()
-    return add_entries(write, new, may_apply=True)
+    return add_entries(write, new, in_turn=True)

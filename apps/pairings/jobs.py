@@ -14,12 +14,14 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.pairings.drawing import DrawnRound, draw_round
-from apps.pairings.models import PairingJob, Round, Stage
+from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
+from apps.pairings.reseating import at_their_tables, listed
 from apps.pairings.selectors.fields import ToPair, fields_to_pair
 from apps.pairings.storage import store_matches
 from apps.pairings.transitions import end_job, mark_published
 from apps.players.alerts import alert_phones
+from apps.rules.field import Reason
 from apps.rules.play import digest_of
 
 logger = logging.getLogger(__name__)
@@ -108,6 +110,10 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
 
 
 def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done:
+    matches = drawn.matches if job.stage.rules.is_continuous else at_their_tables(write.scope, drawn.matches)
+    table_of = {str(match.entry_ids[0]): match.table for match in matches}
+    for table in (table for paired in drawn.as_paired for table in paired["tables"]):
+        table["table"] = table_of[table["a"]]
     job.round = Round.objects.create(
         event=write.scope,
         stage=job.stage,
@@ -121,7 +127,13 @@ def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done
         as_paired=drawn.as_paired,
         notes=drawn.notes,
     )
-    store_matches(job.round, drawn.matches)
+    stored = store_matches(job.round, matches)
+    if awarded := [
+        listed(row.pk, None, new.entry_ids)
+        for row, new in zip(stored, matches, strict=True)
+        if Reason.BYE_AWARDED in new.reasons
+    ]:
+        Amendment.objects.create(round=job.round, kind=Amendment.Kind.AWARDED, after=awarded)
     if job.publish:
         mark_published(write, job.round)
     end_job(write, job, PairingJob.Status.DONE)

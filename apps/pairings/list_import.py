@@ -27,4 +27,4 @@ def import_list(write: EventWrite, rows: Sequence[Row], overruled: Mapping[int, 
     )
     language = get_language() or ""
     new = [Entry(name=row.name, reading=row.reading, email=row.email, language=language) for row in chosen]
-    return add_entries(write, new, may_apply=True)
+    return add_entries(write, new, in_turn=True)

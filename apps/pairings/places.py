@@ -11,6 +11,7 @@ from apps.events.models import Event, Revision
 from apps.events.refusals import Invalid, Refusal
 from apps.pairings.floor import refill_tables
 from apps.pairings.lineups import join_late
+from apps.pairings.reseating import ask_for_review
 from apps.pairings.selectors.door import awaits_lottery, has_seats_for
 from apps.pairings.selectors.rounds import has_begun
 from apps.pairings.selectors.stages import stage_of
@@ -49,6 +50,7 @@ def seat_newcomers(write: EventWrite, entries: Sequence[Entry]) -> None:
     if has_begun(write.scope):
         join_late(stage_of(write.scope), [entry.pk for entry in entries])
         refill_tables(write)
+        ask_for_review(write)
     write.raise_revision(Revision.ENTRIES)
     outdate_standings(write)
 

@@ -24,8 +24,8 @@ def report_result(
     write: EventWrite, match_id: int, own_outcome: str, own_score: GameScore | None = None
 ) -> Done | Unchanged:
     """Both are from the reporter's side. To confirm is to report the same, so nobody confirms the unseen."""
-    match, position = _own_match(write, match_id)
-    claim = _claim(match, position, own_outcome, own_score)
+    match, position = _match_to_report(write, match_id)
+    claim = claim_of(match, position, own_outcome, own_score)
     if match.results.filter(voided_at=None).exists():
         table = table_of(write.scope, match)
         if table.outcome == claim.outcome and (table.score is None or claim.score in (None, table.score)):
@@ -51,7 +51,7 @@ def report_result(
 
 @command(Action.ACT_AS_PLAYER)
 def withdraw_report(write: EventWrite, match_id: int) -> Done | Unchanged:
-    match, position = _own_match(write, match_id)
+    match, position = _match_to_report(write, match_id)
     if not match.reports.filter(position=position, voided_at=None).exists():
         return Unchanged(subject_of(match))
     _void_own_report(write, match, position)
@@ -81,9 +81,15 @@ def accept_reports(write: EventWrite, revision: int | None = None) -> Done | Unc
     return Done("reports.accepted", {"accepted": accepted})
 
 
-def _own_match(write: EventWrite, match_id: int) -> tuple[Match, int]:
+def _match_to_report(write: EventWrite, match_id: int) -> tuple[Match, int]:
     if not write.scope.regulation.players_report:
         raise Refusal(gettext("At this event, give your result to the staff."))
+    return own_match(write, match_id)
+
+
+def own_match(write: EventWrite, match_id: int) -> tuple[Match, int]:
+    """With the player's seat at it."""
+    require_unfinished(write)
     # A draft must look like no match at all.
     seats = Seat.objects.filter(entry=own_entry(write), match=match_id, round__published_at__isnull=False)
     if (seat := seats.first()) is None:
@@ -91,7 +97,7 @@ def _own_match(write: EventWrite, match_id: int) -> tuple[Match, int]:
     return editable_match(write, match_id), seat.position
 
 
-def _claim(match: Match, position: int, own_outcome: str, own_score: GameScore | None) -> Claim:
+def claim_of(match: Match, position: int, own_outcome: str, own_score: GameScore | None) -> Claim:
     outcomes = {word: outcome for outcome, word in OWN_OUTCOMES.items()}
     if own_outcome not in outcomes:
         raise Invalid(gettext("That result cannot happen in this match format."))

@@ -10,11 +10,14 @@ from apps.events.guards import require_unfinished
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.floor import refill_tables, unseat_follower
-from apps.pairings.models import Match, Round, Seat
-from apps.pairings.selectors.rounds import played_results
+from apps.pairings.knockout_corrections import Effect, carry_forward, who_goes_on
+from apps.pairings.models import Amendment, Match, Round
+from apps.pairings.reseating import ask_for_review, listed
+from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.rounds import play_has_started
 from apps.pairings.selectors.stages import members_of
 from apps.pairings.selectors.tables import match_in, score_of
-from apps.pairings.storage import end_matches, replace_result
+from apps.pairings.storage import end_matches, reopen_table, replace_result
 from apps.pairings.wording import describe_result
 from apps.rules.formats.decider import who_advances
 from apps.rules.match_formats import GameScore
@@ -49,7 +52,7 @@ def record_result(
 ) -> Done | Unchanged:
     outcome = match.round.match_rules.settle(outcome, score)
     advances = _decide(write, match) if match.slot and outcome is Outcome.DRAW else None
-    before = _snapshot(match)
+    before = snapshot_of(match)
     after = result_as_json(Match.Kind.PLAYED, outcome, score, advances)
     if before == after:
         return Unchanged(subject_of(match))
@@ -60,19 +63,21 @@ def record_result(
                 gettext("Round %(number)s was closed meanwhile, so this was not saved.")
                 % {"number": match.round.number}
             )
-        _require_right_to_correct(
-            write, match, changes_winner=(before or {}) | {"score": None} != after | {"score": None}
-        )
+        _require_right_to_correct(write, match)
+    went_on = who_goes_on(match) if match.slot and before and not match.round.is_running else None
     replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances)
     _free_the_table(write, match)
-    return Done("result.changed" if before else "result.entered", subject_of(match), before, after)
+    subject = subject_of(match)
+    if not match.round.is_running:
+        subject["bracket"] = _follow_correction(write, match, (before, after), went_on)
+    return Done("result.changed" if before else "result.entered", subject, before, after)
 
 
 @command(Action.ENTER_RESULT)
 def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Unchanged:
     """Opens the table again. At tables that run by themselves, it ends the match without a result."""
     match = editable_match(write, match_id)
-    before = _snapshot(match)
+    before = snapshot_of(match)
     ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
     if before is None and not ends_match:
         return Unchanged(subject_of(match))
@@ -88,17 +93,9 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
         _free_the_table(write, match)
     else:
         reopen_table(write, match)
-    return Done("result.cleared" if before else "result.entered", subject_of(match), before, _snapshot(match))
-
-
-def reopen_table(write: EventWrite, match: Match) -> None:
-    """Leaves the table without a played result. If a player has dropped, that is a walkover (§6.3)."""
-    seats = match.seats.filter(voided_at=None).exclude(entry__dropped_at=None)
-    if first_to_leave := seats.order_by("entry__dropped_at").first():
-        winner = Outcome.B if first_to_leave.position == Seat.A else Outcome.A
-        replace_result(write, match, Match.Kind.WALKOVER, winner)
-    else:
-        replace_result(write, match, Match.Kind.PLAYED, None)
+    return Done(
+        "result.cleared" if before else "result.entered", subject_of(match), before, snapshot_of(match)
+    )
 
 
 def _decide(write: EventWrite, match: Match) -> int | None:
@@ -124,7 +121,8 @@ def _free_the_table(write: EventWrite, match: Match) -> None:
 
 def editable_match(write: EventWrite, match_id: int) -> Match:
     match = match_in(write.scope, match_id)
-    require_unfinished(write)
+    if write.scope.is_called_off:
+        require_unfinished(write)
     if match.voided_at is not None:
         raise Stale(gettext("That match was taken back meanwhile, so this was not saved."))
     if match.round.is_draft:
@@ -143,20 +141,18 @@ def _require_current(match: Match, version: int, current: dict[str, Any] | None)
         raise Stale(message % {"table": match.table, "result": describe_result(current, list(names))})
 
 
-def _require_right_to_correct(write: EventWrite, match: Match, *, changes_winner: bool) -> None:
+def _require_right_to_correct(write: EventWrite, match: Match) -> None:
     """Staff correct until play starts again; after that, the organizer alone (§5.3.1, §8.5)."""
+    event = write.scope
     write.require(Action.RUN_ROUNDS, gettext("The round is closed. Ask the scorekeeper to correct it."))
-    stage, number = match.round.stage, match.round.number
-    if (
-        changes_winner
-        and stage.rules.eliminates
-        and Round.objects.published().filter(stage=stage, number__gt=number)
-    ):
-        raise Refusal(gettext("A later round was paired on this result. Take that round back first."))
-    if (
-        write.scope.regulation.is_competitive
-        and played_results(write.scope).filter(match__round__number__gt=number).exists()
-    ):
+    if event.finished_at:
+        write.require(
+            Action.CORRECT_PLAYED_ROUND,
+            gettext("The event has ended, so only the organizer can correct this."),
+        )
+        write.require_reason(gettext("The event has ended, and this changes its final standings."))
+    later = Round.objects.published().filter(event=event, number__gt=match.round.number)
+    if event.regulation.is_competitive and play_has_started(later):
         write.require(
             Action.CORRECT_PLAYED_ROUND, gettext("Play has gone on, so only the organizer can correct this.")
         )
@@ -165,7 +161,30 @@ def _require_right_to_correct(write: EventWrite, match: Match, *, changes_winner
         )
 
 
-def _snapshot(match: Match) -> dict[str, Any] | None:
+def _follow_correction(
+    write: EventWrite, match: Match, results: tuple[dict[str, Any] | None, ...], went_on: int | None
+) -> Effect | None:
+    before, after = (
+        [listed(match.pk, match.table, _entry_ids(match)) | {"result": result}] for result in results
+    )
+    Amendment.objects.create(round=match.round, kind=Amendment.Kind.CORRECTED, before=before, after=after)
+    if went_on is None:
+        if len({result and (result["kind"], result["outcome"]) for result in results}) > 1:
+            ask_for_review(write, match.round.stage_id)
+        return None
+    stage = match.round.stage
+    effect = carry_forward(write, match, went_on)
+    if (
+        write.scope.finished_at
+        and effect is None
+        and who_goes_on(match) != went_on
+        and not all(map(stage.rules.is_over, plays_of(write.scope, stage)))
+    ):
+        raise Refusal(gettext("With this result the bracket is not finished. Reopen the event first."))
+    return effect
+
+
+def snapshot_of(match: Match) -> dict[str, Any] | None:
     if result := match.results.filter(voided_at=None).first():
         score = score_of(list(result.games.values_list("winner", flat=True)))
         return result_as_json(match.kind, result.outcome, score, result.advances)

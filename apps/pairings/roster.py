@@ -12,14 +12,20 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal
 from apps.pairings.floor import open_floor, refill_tables
-from apps.pairings.models import Match, Round
-from apps.pairings.places import move_up, require_room, require_under_limit, seat_newcomers, void_entry
-from apps.pairings.results import reopen_table
-from apps.pairings.selectors.door import awaits_lottery
-from apps.pairings.selectors.rounds import has_begun
+from apps.pairings.models import Match, Objection, Round
+from apps.pairings.places import (
+    end_of_the_line,
+    move_up,
+    require_room,
+    require_under_limit,
+    seat_newcomers,
+    void_entry,
+)
+from apps.pairings.reseating import ask_for_review
+from apps.pairings.selectors.door import awaits_lottery, places_in_turn
 from apps.pairings.selectors.stages import members_of, stage_of
 from apps.pairings.standings import outdate_standings
-from apps.pairings.storage import void_matches
+from apps.pairings.storage import end_objections, reopen_table, void_matches
 from apps.players.models import Entry
 from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
@@ -35,20 +41,22 @@ def add_players(
     return add_entries(write, [Entry(name=player.name, reading=player.reading) for player in newcomers])
 
 
-def add_entries(write: EventWrite, new: list[Entry], *, may_apply: bool = False) -> Done | Unchanged:
-    """With `may_apply`, they join a lottery that is still to be drawn, and do not get a place ahead of it."""
+def add_entries(write: EventWrite, new: list[Entry], *, in_turn: bool = False) -> Done | Unchanged:
+    """`in_turn`, they join a lottery that is still to be drawn, or past the capacity the waiting list."""
+    event = write.scope
     if not new:
         return Unchanged({"entries": []})
-    if may_apply and awaits_lottery(write.scope) and not has_begun(write.scope):
-        require_under_limit(write.scope, len(new))
-        for entry in new:
-            entry.status = Entry.Status.APPLIED
-        write.raise_revision(Revision.ENTRIES)
-        return Done("players.applied", {"entries": [entry.pk for entry in create_entries(write.scope, new)]})
-    require_room(write, len(new))
-    entries = create_entries(write.scope, new)
-    seat_newcomers(write, entries)
-    return Done("players.added", {"entries": [entry.pk for entry in entries]})
+    places = places_in_turn(event) if in_turn else None
+    placed, rest = new[:places], [] if places is None else new[places:]
+    require_under_limit(event, len(new))
+    if placed:
+        require_room(write, len(placed))
+    status = Entry.Status.APPLIED if rest and awaits_lottery(event) else Entry.Status.WAITING
+    for place, entry in enumerate(rest, start=end_of_the_line(event) if rest else 0):
+        entry.status, entry.queue_place = status, place
+    create_entries(event, new)
+    seat_newcomers(write, placed)
+    return Done("players.added", {"entries": [entry.pk for entry in new], status.value: len(rest)})
 
 
 @command(Action.MANAGE_PLAYERS)
@@ -63,11 +71,13 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
     if not write.scope.regulation.drops_allowed:
         write.require_reason(gettext("The regulation allows no drops."))
-    _mark_dropped(write, entry, dropped=True)
+    mark_dropped(write, entry)
     if open_floor(write.scope):
         void_matches(Match.objects.filter(pk__in=list(running_match(entry).values_list("pk", flat=True))))
         refill_tables(write)
     match = running_match(entry).first()
+    if match and not match.results.filter(voided_at=None, match__kind=Match.Kind.PLAYED).exists():
+        ask_for_review(write)
     if match is None or match.results.filter(voided_at=None).exists():
         return Done("player.dropped", {"entry": entry.pk, "walkover_table": None})
     reopen_table(write, match)
@@ -86,10 +96,14 @@ def undo_drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
         return Unchanged({"entry": entry.pk})
     _require_a_way_back(write, entry)
     _mark_dropped(write, entry, dropped=False)
+    if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:
+        Entry.objects.filter(pk=entry.pk).update(fixed_table=None)  # it was given to another meanwhile
     entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
     refill_tables(write)
     if match := running_match(entry).filter(kind=Match.Kind.WALKOVER).first():
         reopen_table(write, match)
+    elif not running_match(entry).exists():
+        ask_for_review(write)
     return Done("player.returned", {"entry": entry.pk})
 
 
@@ -126,6 +140,11 @@ def _require_a_way_back(write: EventWrite, entry: Entry) -> None:
             gettext("A round has been paired without %(name)s. Take that round back first.")
             % {"name": entry.name}
         )
+
+
+def mark_dropped(write: EventWrite, entry: Entry) -> None:
+    _mark_dropped(write, entry, dropped=True)
+    end_objections(write, entry.objections.filter(kind=Objection.Kind.DROP))
 
 
 def _mark_dropped(write: EventWrite, entry: Entry, *, dropped: bool) -> None:

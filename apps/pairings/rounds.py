@@ -10,12 +10,14 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.models import Round
+from apps.pairings.lineups import void_lineup
+from apps.pairings.models import Objection, PairingJob, Round
 from apps.pairings.selectors.fields import fields_to_pair
 from apps.pairings.selectors.progress import Ending, Progress, is_current, progress_of
-from apps.pairings.selectors.rounds import is_unplayed, round_in
-from apps.pairings.storage import void_round
-from apps.pairings.transitions import mark_closed, mark_published
+from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
+from apps.pairings.standings import outdate_standings
+from apps.pairings.storage import end_objections, void_round
+from apps.pairings.transitions import end_job, mark_closed, mark_published, mark_running_again
 from apps.players.announcing import prompt_announcement
 from apps.rules.play import Purpose
 from apps.rules.rounds import MAX_ROUNDS
@@ -44,14 +46,14 @@ def pair_next_round(
     if progress.job and progress.job.is_stuck:
         jobs.retry_job(write, progress.job)
         return Done("round.retried", {"job": progress.job.pk, "round": progress.job.round_number})
-    _require_next(progress, number)
+    require_next(progress, number)
     if progress.job:
         return Unchanged({"job": progress.job.pk, "round": progress.job.round_number})
 
     closed = close_running_round(write, progress)
     added = False
     if purpose is Purpose.REGULAR:
-        added = _make_room(write, progress, extra)
+        added = make_room(write, progress, extra)
     else:
         _require_level_players(write, progress, purpose, level_points)
     publish = publish or stage.rules.is_continuous
@@ -118,6 +120,59 @@ def close_round(write: EventWrite, number: int) -> Done | Unchanged:
     return Done("round.closed", {"round": number})
 
 
+@command(Action.RUN_ROUNDS)
+def unpublish_round(write: EventWrite, number: int, round_id: int | None = None) -> Done:
+    """Back to a draft with the same tables, so that taking a publication back draws no new lot."""
+    round_ = _reviewed_round(write, number, round_id)
+    if round_.is_draft:
+        raise Stale(gettext("Round %(number)s is not published yet.") % {"number": number})
+    if (
+        not round_.is_running
+        or round_.stage.rules.is_continuous
+        or play_has_started(Round.objects.filter(pk=round_.pk))
+    ):
+        raise Refusal(
+            gettext("Play has started in round %(number)s, so its publication stands.") % {"number": number}
+        )
+    round_.published_at, round_.needs_review = None, False
+    round_.save(update_fields=["published_at", "needs_review"])
+    end_objections(write, Objection.objects.filter(match__round=round_))
+    if number == 1:
+        void_lineup(round_.stage)
+    write.raise_revision(Revision.PAIRINGS, Revision.STAFF)
+    outdate_standings(write)
+    return Done("round.unpublished", {"round": number})
+
+
+@command(Action.RUN_ROUNDS)
+def reopen_round(write: EventWrite, number: int) -> Done | Unchanged:
+    round_, progress = _reviewed_round(write, number, None), progress_of(write.scope)
+    if round_.closed_at is None:
+        return Unchanged({"round": number})
+    if (
+        later := Round.objects.published()
+        .filter(event=write.scope, number__gt=number)
+        .order_by("number")
+        .first()
+    ):
+        raise Refusal(
+            gettext("Round %(number)s has been published since. Take that back first.")
+            % {"number": later.number}
+        )
+    if progress.stage.pk != round_.stage_id:
+        raise Refusal(gettext("The cut has been made since. Take that back first."))
+    if progress.job:
+        end_job(write, progress.job, PairingJob.Status.CANCELLED)
+    draft = progress.round if progress.round and progress.round.is_draft else None
+    if draft:
+        write.require_reason(
+            gettext("The draft of round %(number)s would be discarded.") % {"number": draft.number}
+        )
+        void_round(write, draft)
+    mark_running_again(write, round_)
+    return Done("round.reopened", {"round": number, "discarded": draft and draft.number})
+
+
 def close_running_round(write: EventWrite, progress: Progress) -> int | None:
     """Gives the number of the round that it closed."""
     if progress.round is None or not progress.round.is_running:
@@ -135,7 +190,7 @@ def _reviewed_round(write: EventWrite, number: int, round_id: int | None) -> Rou
     return round_in(write.scope, number, with_draft=True)
 
 
-def _require_next(progress: Progress, number: int | None) -> None:
+def require_next(progress: Progress, number: int | None) -> None:
     latest, following = progress.round, progress.next_number
     if latest and latest.is_draft:
         raise Stale(
@@ -150,7 +205,7 @@ def _require_next(progress: Progress, number: int | None) -> None:
         raise Stale(gettext("The next round is round %(number)s.") % {"number": following})
 
 
-def _make_room(write: EventWrite, progress: Progress, extra: bool) -> bool:
+def make_room(write: EventWrite, progress: Progress, extra: bool) -> bool:
     """Whether the plan grew by a round."""
     if progress.played >= MAX_ROUNDS:
         raise Refusal(gettext("An event has at most %(most)s rounds.") % {"most": MAX_ROUNDS})

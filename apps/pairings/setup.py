@@ -27,7 +27,7 @@ from apps.rules.profiles import DEFAULT_PROFILE
 
 _SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring))
 _FREE_TEXT = frozenset(
-    {"name", "place", "fee", "accepted_ids", "card_pool", "schedule", "prizes", "other_rules"}
+    {"name", "place", "fee", "accepted_ids", "card_pool", "schedule", "prizes", "other_rules", "rules_url"}
 )
 _SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding"})
 _SHAPE_OF_THE_CUT = frozenset({"cut_format", "cut_size", "cut_points"})

@@ -10,7 +10,7 @@ from django.utils import timezone
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.pairings.lineups import groups_of, void_lineup
-from apps.pairings.models import Game, Match, Report, Result, Round, Seat
+from apps.pairings.models import Game, Match, Objection, Report, Result, Round, Seat
 from apps.pairings.standings import outdate_standings
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -68,6 +68,7 @@ def end_matches(matches: QuerySet[Match], at: datetime) -> None:
 
 def void_round(write: EventWrite, round_: Round) -> None:
     void_matches(round_.matches.all())
+    end_objections(write, Objection.objects.filter(match__round=round_))
     round_.voided_at = timezone.now()
     round_.save(update_fields=["voided_at"])
     write.raise_revision(Revision.STAFF)
@@ -96,6 +97,7 @@ def replace_result(
     if not match.round.is_running:
         write.raise_revision(Revision.PAIRINGS)  # later rounds show points that this changes
     outdate_standings(write)
+    end_objections(write, match.objections.filter(kind=Objection.Kind.RECORD))
     Report.objects.filter(match=match, voided_at=None).update(voided_at=timezone.now())
     match.kind, match.version, match.revision = (
         kind,
@@ -103,3 +105,21 @@ def replace_result(
         write.scope.results_revision,
     )
     match.save(update_fields=["kind", "version", "revision"])
+
+
+def reopen_table(write: EventWrite, match: Match) -> None:
+    """Leaves the table without a played result. If a player has dropped, that is a walkover (§6.3)."""
+    seats = match.seats.filter(voided_at=None).exclude(entry__dropped_at=None)
+    if first_to_leave := seats.order_by("entry__dropped_at").first():
+        winner = Outcome.B if first_to_leave.position == Seat.A else Outcome.A
+        replace_result(write, match, Match.Kind.WALKOVER, winner)
+    else:
+        replace_result(write, match, Match.Kind.PLAYED, None)
+
+
+def end_objections(
+    write: EventWrite, objections: QuerySet[Objection], ending: str = Objection.Ending.SETTLED
+) -> int:
+    if count := objections.filter(ending="").update(ending=ending):
+        write.raise_revision(Revision.INBOX)
+    return count

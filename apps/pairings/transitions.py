@@ -7,7 +7,7 @@ from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.events.refusals import Refusal
 from apps.pairings.lineups import store_lineup
-from apps.pairings.models import PairingJob, Round
+from apps.pairings.models import PairingJob, Result, Round, Seat
 from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
 from apps.pairings.selectors.stages import lineup_of, members_of
 from apps.pairings.standings import outdate_standings
@@ -47,6 +47,17 @@ def mark_closed(write: EventWrite, round_: Round) -> None:
         message = gettext("Round %(number)s cannot be closed. %(waiting)s")
         raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
     round_.closed_at = now
+    round_.save(update_fields=["closed_at"])
+    write.raise_revision(Revision.PAIRINGS)
+
+
+def mark_running_again(write: EventWrite, round_: Round) -> None:
+    """Puts back the casual matches that closing the round cut short, too."""
+    accepted = Result.objects.filter(match__round=round_, voided_at=None)
+    cut_short = round_.matches.filter(ended_at=round_.closed_at).exclude(pk__in=accepted.values("match"))
+    Seat.objects.filter(match__in=cut_short).update(ended_at=None)
+    cut_short.update(ended_at=None)
+    round_.closed_at = None
     round_.save(update_fields=["closed_at"])
     write.raise_revision(Revision.PAIRINGS)
 

@@ -7,7 +7,7 @@ from apps.accounts.models import User
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.links import Code, kind_of_code
-from apps.events.models import Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Forbidden, Refusal
 from apps.players.letters import write_to
@@ -46,7 +46,7 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     """Someone whom staff entered picks their name in the hall. It is consent and check-in, once."""
     _require_venue(write, code)
     entry = listed_entry_in(write.scope, entry_id)
-    if entry.consented_at or write.scope.regulation.id_required:
+    if not can_be_picked(write.scope, is_taken=bool(entry.consented_at or entry.attended_at)):
         raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
     _check_in(write, entry, attended=True)
     _tick(write, entry, "consented_at", True, "")
@@ -84,6 +84,11 @@ def keep_in_account(write: EventWrite, user: User) -> Done | Unchanged:
     entry.account = user
     entry.save(update_fields=["account"])
     return Done("player.kept", {"entry": entry.pk})
+
+
+def can_be_picked(event: Event, *, is_taken: bool) -> bool:
+    """Not after check-in, or once pairings have gone up: it may be the name of a child with no phone."""
+    return not (is_taken or event.regulation.id_required or event.pairings_revision)
 
 
 def _require_venue(write: EventWrite, code: str) -> None:

@@ -28,6 +28,7 @@ class Visitor(NamedTuple):
     id_seen: bool
     consented: bool
     dropped: bool
+    email_refused: bool
 
     @property
     def label(self) -> str:
@@ -65,7 +66,7 @@ def visitors_of(event: Event) -> list[Visitor]:
     """In the order of entry."""
     entries = Entry.objects.filter(event=event)
     line = {pk: place for place, pk in enumerate(entries.waiting().values_list("id", flat=True), start=1)}
-    ticks = ("attended_at", "fee_paid_at", "id_seen_at", "consented_at", "dropped_at")
+    ticks = ("attended_at", "fee_paid_at", "id_seen_at", "consented_at", "dropped_at", "email_refused_at")
     rows = list(
         entries.listed()
         .order_by("number")

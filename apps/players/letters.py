@@ -1,6 +1,5 @@
 """Email to players. Each letter is a row until it is sent, so a mail server that is down loses none."""
 
-import logging
 from collections.abc import Iterable
 from functools import partial
 from smtplib import SMTPRecipientsRefused
@@ -16,8 +15,7 @@ from apps.events.links import public_address
 from apps.events.models import Announcement, Event
 from apps.players.links import private_path
 from apps.players.models import Entry, Letter
-
-logger = logging.getLogger(__name__)
+from apps.players.selectors import lottery_outcomes
 
 
 def write_to(write: EventWrite, entries: Iterable[Entry], announcement: Announcement | None = None) -> int:
@@ -42,25 +40,27 @@ def resume_letters() -> None:
 def send_letters(event_id: int) -> None:
     event = Event.objects.select_related("organization").get(pk=event_id)
     unsent = Letter.objects.filter(entry__event=event, sent_at=None)
+    drawn = lottery_outcomes(event)
     with mail.get_connection() as server:
         for letter in list(unsent.select_related("entry", "announcement").order_by("id")):
             own_row = Letter.objects.filter(pk=letter.pk)
             if not own_row.filter(sent_at=None).update(sent_at=timezone.now()):
                 continue  # another worker has it
             try:
-                server.send_messages([_message(event, letter)])
+                server.send_messages([_message(event, letter, drawn.get(letter.entry.number))])
             except (SMTPRecipientsRefused, ValueError):
-                logger.warning("The address of entry %s was refused.", letter.entry_id)
+                Entry.objects.filter(pk=letter.entry_id).update(email_refused_at=timezone.now())
             except OSError:
                 own_row.update(sent_at=None)
                 raise
 
 
-def _message(event: Event, letter: Letter) -> mail.EmailMessage:
+def _message(event: Event, letter: Letter, lottery: str | None) -> mail.EmailMessage:
     entry, address = letter.entry, public_address()
     context = {
         "event": event,
         "entry": entry,
+        "lottery": lottery,
         "announcement": letter.announcement,
         "link": address and address + private_path(event, entry),
     }

@@ -51,9 +51,11 @@ class Entry(models.Model):
     )
     source_id = models.TextField(blank=True)  # the id in the results file that it came from
     seed = models.PositiveIntegerField(null=True, blank=True)  # as the organizer set it
+    fixed_table = models.PositiveIntegerField(null=True, blank=True)
     status = models.CharField(max_length=16, choices=Status, default=Status.ENTERED)
     queue_place = models.PositiveIntegerField(default=0)  # orders the waiting list
     email = models.EmailField(blank=True)  # for the desk and for letters; never public (§8.8)
+    email_refused_at = models.DateTimeField(null=True, blank=True)
     language = models.CharField(max_length=8, blank=True)
     listed_as = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # finds a renamed player in a list
     link_serial = models.PositiveIntegerField(default=0)  # raised to replace the private link

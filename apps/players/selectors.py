@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
-from apps.players.models import Entry
+from apps.players.models import Entry, Lottery
 from apps.players.names import label_of, search_key, sort_key
 
 
@@ -81,3 +81,12 @@ def free_places(event: Event) -> int | None:
     if (capacity := event.regulation.capacity) is None:
         return None
     return max(0, capacity - Entry.objects.live().filter(event=event).count())
+
+
+def lottery_outcomes(event: Event) -> dict[int, str]:
+    """By entry number: won or lost."""
+    if (lottery := Lottery.objects.filter(event=event).first()) is None:
+        return {}
+    return {
+        number: "won" if place < lottery.places else "lost" for place, number in enumerate(lottery.numbers)
+    }

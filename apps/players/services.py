@@ -56,9 +56,12 @@ def vet_names(name: str, reading: str) -> None:
             raise Invalid.about(field, problem)
 
 
-def require_unused_name(event: Event, name: str) -> None:
+def require_unused_name(event: Event, name: str, own_id: int = 0) -> None:
     """For a name that a player chooses. It stops a second entry, and passing as someone else."""
-    if Entry.objects.listed().filter(event=event, name=name).exclude(status=Entry.Status.CANCELLED).exists():
+    others = (
+        Entry.objects.listed().filter(event=event).exclude(status=Entry.Status.CANCELLED).exclude(pk=own_id)
+    )
+    if search_key(name) in map(search_key, others.values_list("name", flat=True)):
         message = gettext(
             "Someone has entered under this name. If that is you, open your private link or ask at the desk. "
             "If not, add something to the name."

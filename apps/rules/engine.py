@@ -1,9 +1,11 @@
 """The one way to get a round: the pairer's work, passed by the checker."""
 
-from apps.rules.checker import Verdict, check_draw, check_round
-from apps.rules.field import Field, Pairing
+from collections.abc import Mapping, Sequence
+
+from apps.rules.checker import FaultKind, Verdict, check_draw, check_round
+from apps.rules.field import Field, Pairing, Reason
 from apps.rules.formats import Format
-from apps.rules.pairing import pair_round
+from apps.rules.pairing import mend_round, pair_round
 from apps.rules.play import Draw, Play
 
 
@@ -16,6 +18,20 @@ def checked_round(field: Field, seed: int) -> tuple[Pairing, Verdict]:
     verdict = check_round(field, pairing.tables, [] if pairing.bye is None else [pairing.bye])
     _require_passed(verdict, seed)
     return pairing, verdict
+
+
+def checked_mend(
+    field: Field, opponents: Mapping[str, str | None], seed: int, fixed: Sequence[tuple[str, str]]
+) -> Pairing:
+    own = {player.id: opponents[player.id] for player in field.players if player.id in opponents}
+    pairing = mend_round(field, own, seed, fixed)
+    staying = {player for pair in fixed for player in pair}
+    free = Field(tuple(p for p in field.players if p.id not in staying), 0 if fixed else field.rounds_after)
+    faults = check_round(free, pairing.tables, [] if pairing.bye is None else [pairing.bye]).faults
+    if fixed and Reason.LOOK_AHEAD in pairing.notes:  # the checker cannot look ahead past fixed tables
+        faults = tuple(fault for fault in faults if fault.kind is not FaultKind.GAPS)
+    _require_passed(Verdict(faults), seed)
+    return pairing
 
 
 def checked_draw(format_: Format, play: Play, seed: int) -> Draw:

@@ -51,6 +51,9 @@ class Reason(StrEnum):
     BYE_IN_TURN = "bye_in_turn"
     OPPONENT_LEFT = "opponent_left"
     STAYS = "stays"
+    BYE_AWARDED = "bye_awarded"
+    BY_HAND = "by_hand"
+    MENDED = "mended"
 
 
 class Table(NamedTuple):

@@ -74,9 +74,12 @@ class Bout(NamedTuple):
     slot: str = ""
     advances: str | None = None  # whom the decider chose, where the result names no winner
     ended: int | None = None  # when, at tables that run by themselves; comparable with Play.arrived
+    went_on: tuple[str, ...] | None = None  # who did, if anyone, where the result was corrected too late
 
     @property
     def winner(self) -> str | None:
+        if self.went_on is not None:
+            return self.went_on[0] if self.went_on else None
         if self.result is None or self.result.outcome is Outcome.DOUBLE_LOSS:
             return None
         if self.result.outcome is Outcome.DRAW:

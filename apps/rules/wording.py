@@ -21,4 +21,7 @@ REASON_TEXTS = {
     Reason.BYE_IN_TURN: gettext_noop("Each player sits out once, in turn."),
     Reason.OPPONENT_LEFT: gettext_noop("The opponent has dropped."),
     Reason.STAYS: gettext_noop("The player on the left stays from the last match."),
+    Reason.BYE_AWARDED: gettext_noop("The organizer awarded this bye."),
+    Reason.BY_HAND: gettext_noop("Paired by hand."),
+    Reason.MENDED: gettext_noop("Paired again after a change."),
 }

@@ -12,6 +12,7 @@ from apps.events.models import Event
 from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
 from apps.pairings.wording import describe_score
+from apps.players.names import search_key
 from apps.rules.formats import FORMATS
 from apps.web.fragments import SHOWN
 from apps.workflows.setting_text import describe_moment
@@ -19,6 +20,7 @@ from apps.workflows.setting_text import describe_moment
 register = template.Library()
 register.filter("explain", explain)
 register.filter("moment", describe_moment)
+register.filter("search_key", search_key)
 register.filter("score", describe_score)
 register.filter("waiting_for", waiting_for)
 

@@ -17,6 +17,7 @@ from apps.pairings.roster import add_players, drop_player
 from apps.pairings.rounds import pair_next_round
 from apps.pairings.selectors.rounds import open_matches, round_in
 from apps.pairings.setup import create_event
+from apps.players.check_in import mark_attendance
 from apps.players.typed_list import NewPlayer
 from apps.rules.results import Outcome
 from apps.workflows.organizations import open_organization
@@ -70,6 +71,8 @@ def _make_demo() -> None:
         appoint(caller, event, users[role], role)
     entry_ids = add_players(caller, event, _PLAYERS)["entries"]
 
+    for entry_id in entry_ids:
+        mark_attendance(caller, event, entry_id, attended=True)
     rng = Random(1)
     for number, tables_to_finish in ((1, None), (2, None), (3, 3)):
         if number == 3:

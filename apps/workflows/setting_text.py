@@ -45,7 +45,7 @@ SECTIONS = {
         "countdown_on_phones",
         "countdown_on_screen",
     ),
-    gettext_noop("Further notices"): ("card_pool", "schedule", "prizes", "other_rules"),
+    gettext_noop("Further notices"): ("card_pool", "schedule", "prizes", "other_rules", "rules_url"),
 }
 
 

@@ -33,7 +33,8 @@ let knownCard = cardNews();
 let knownAnnouncement = Number(newest()?.dataset.announcement ?? 0);
 
 document.addEventListener("card", () => {
-  if (cardNews() !== knownCard && WORTH_AN_ALERT.test(cardNews())) tell(document.querySelector(".now").innerText);
+  const question = document.querySelector("#question p");
+  if (cardNews() !== knownCard && (question || WORTH_AN_ALERT.test(cardNews()))) tell((question ?? document.querySelector(".now")).innerText);
   else if (document.getElementById("confirm")) news.textContent = document.getElementById("confirm").previousElementSibling.innerText;
   knownCard = cardNews();
 });

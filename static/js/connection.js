@@ -3,6 +3,7 @@
 import { reloadGently } from "./typing.js";
 
 const RETRY_MILLISECONDS = 3000;
+const TICK_MILLISECONDS = 700;
 const offline = document.getElementById("offline");
 const toasts = document.getElementById("toasts");
 const causes = new Set();
@@ -95,7 +96,8 @@ document.addEventListener("submit", (event) => {
     .ajax("post", path, { source: sender, target: sender, swap: "none", values })
     .catch(() => {}) // reportNotSaved has said so
     .finally(() => {
-      onTheirWay.delete(path);
+      // The second half of a double tap would take a tick back.
+      setTimeout(() => onTheirWay.delete(path), submitter?.matches(".tick") ? TICK_MILLISECONDS : 0);
       form.classList.remove("is-sending");
       sender.remove();
       document.dispatchEvent(new Event("written"));

@@ -42,6 +42,14 @@ function settleWhatJustStarted(since) {
 settleSince(Number(sessionStorage.tappedAt));
 settleWhatJustStarted(Number(sessionStorage.tappedAt));
 document.addEventListener("htmx:afterSettle", () => settleWhatJustStarted(Date.now()));
+// A button that the other player has just made appear is not what a finger on its way was meant for.
+const arrivals = new Map([...document.querySelectorAll("[data-arrives]")].map((button) => [button.dataset.arrives, 0]));
+document.addEventListener("card", () => {
+  for (const button of document.querySelectorAll("[data-arrives]")) {
+    if (!arrivals.has(button.dataset.arrives)) arrivals.set(button.dataset.arrives, Date.now());
+    settleSince(arrivals.get(button.dataset.arrives), button, 1000);
+  }
+});
 document.addEventListener("rearranged", () => settleSince(Number(sessionStorage.tappedAt)));
 main.addEventListener("click", (event) => {
   const button = event.target.closest("button, a.button");

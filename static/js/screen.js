@@ -2,12 +2,36 @@
 
 const PAGE_MILLISECONDS = 8000;
 const CONTROLS_MILLISECONDS = 4000;
-const COLUMN_WIDTHS = { wide: 7.5, narrow: 5 }; // in row heights
+const SMALLEST_NAME = 0.62; // of the usual size: a long name shrinks this far before it is cut
 
 const hold = document.getElementById("hold");
 let pages = [];
 let current = 0;
 let firstHeading;
+
+const pen = document.createElement("canvas").getContext("2d");
+
+// As many columns as leave every name readable. Whatever stands beside a name gives way first.
+function fitNames(list, rows) {
+  const { fontWeight, fontSize, fontFamily } = getComputedStyle(rows[0]);
+  pen.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+  const em = parseFloat(fontSize);
+  const names = rows.map((row) => row.querySelector(":scope > bdi")).filter(Boolean);
+  const widths = names.map((name) => pen.measureText(name.textContent).width);
+  const sorted = [...widths].sort((a, b) => a - b);
+  const badge = Math.max(1.7 * em, pen.measureText(rows.length).width + 0.4 * em) + 1.1 * em;
+  const beside = list.closest("#slide-standings") ? 2.8 * em : 0;
+  const usual = sorted[Math.floor(sorted.length * 0.9)] ?? 0;
+  const needed = Math.max(usual + (list.matches(".is-narrow") || beside ? 0 : 4 * em), 4 * em, Math.min(sorted.at(-1) ?? 0, 15 * em) * SMALLEST_NAME);
+  const across = Math.max(1, Math.floor(list.clientWidth / (needed + badge + beside)));
+  const shrink = (columns) =>
+    names.forEach((name, index) => {
+      const room = list.clientWidth / columns - badge - beside;
+      name.style.fontSize = widths[index] > room ? `${Math.max(SMALLEST_NAME, room / widths[index])}em` : "";
+      name.style.maxWidth = `${room + 0.3 * em}px`;
+    });
+  return { across, shrink };
+}
 
 function pagesOf(slide) {
   const list = slide.querySelector(".slide-rows");
@@ -17,10 +41,11 @@ function pagesOf(slide) {
   rows.forEach((row, index) => (row.hidden = index > 0));
   const height = rows[0].offsetHeight;
   const down = Math.max(1, Math.floor(list.clientHeight / height));
-  const across = Math.max(1, Math.floor(list.clientWidth / (height * COLUMN_WIDTHS[list.matches(".is-narrow") ? "narrow" : "wide"])));
-  slide.hidden = true;
+  const { across, shrink } = fitNames(list, rows);
   const count = Math.ceil(rows.length / (down * across));
   const columns = count > 1 ? across : Math.ceil(rows.length / down);
+  shrink(columns);
+  slide.hidden = true;
   list.style.gridTemplate = `repeat(${count > 1 ? down : Math.ceil(rows.length / columns)}, auto) / repeat(${columns}, minmax(0, 1fr))`;
   rows[0].hidden = true;
   return Array.from({ length: count }, (_, page) => ({
@@ -52,7 +77,7 @@ function layOut() {
 
 function fitAnnouncements() {
   const hall = document.getElementById("hall");
-  for (let fit = 1; fit > 0.35; fit -= 0.1) {
+  for (let fit = 1; fit > 0.3; fit -= 0.05) {
     hall.style.setProperty("--fit", fit);
     if (hall.scrollHeight <= hall.clientHeight + 1) return;
   }

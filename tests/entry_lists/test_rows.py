@@ -93,6 +93,7 @@ def test_a_second_answer_fills_in_a_missing_reading():
         ("#N/A", None, "no_name"),
         ('"Ann\nLee"', "Ann Lee", "name_joined"),
         ("??橋", "??橋", "odd_name"),
+        ("山田 090-1234-5678", "山田 090-1234-5678", "phone_in_name"),
         ("Owl, the Wise", "Owl", "extra_cells"),
     ],
 )

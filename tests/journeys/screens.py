@@ -50,3 +50,13 @@ def tap(page, number, key):
     button = table(page, number).locator(f'[data-key="{key}"]')
     button.click()
     expect(button).to_have_attribute("aria-pressed", "true")
+
+
+def double_tap(page, button):
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    page.wait_for_timeout(800)
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(300)
+    page.wait_for_load_state()

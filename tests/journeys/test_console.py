@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
+from tests.journeys.screens import assert_usable, create_event, create_owner, double_tap, table, tap
 from tests.processes import serving
 
 pytestmark = pytest.mark.browser
@@ -92,16 +92,6 @@ def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     expect(page.locator("#offline")).to_be_hidden()
     tap(page, 5, "A")
     expect(page.locator(".toast-error")).to_have_count(0)
-
-
-def double_tap(page, button):
-    button.scroll_into_view_if_needed()
-    box = button.bounding_box()
-    page.wait_for_timeout(800)
-    for _ in range(2):
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(300)
-    page.wait_for_load_state()
 
 
 def test_a_double_tap_never_presses_what_takes_the_first_buttons_place(open_page, demo):

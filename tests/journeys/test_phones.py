@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.services import free_port
-from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
+from tests.journeys.screens import assert_usable, create_event, create_owner, double_tap, table, tap
 from tests.processes import serving
 from tests.services.test_front_desk import SAMPLES
 
@@ -187,7 +187,7 @@ def test_a_new_round_disturbs_nothing_that_staff_are_typing(open_page, tmp_path)
 
 def test_an_imported_list_fills_a_venue_screen_that_pages_by_itself(open_page, tmp_path):
     clerk, screen = open_page("phone", "ja"), open_page()
-    names = [f"Player {number:02}" for number in range(45)]
+    names = [f"カードショップ{number:02}" for number in range(45)]
     with serving(tmp_path) as server:
         create_owner(clerk, server)
         public = create_event(clerk, server, "Cup", names)
@@ -204,10 +204,37 @@ def test_an_imported_list_fills_a_venue_screen_that_pages_by_itself(open_page, t
 
         screen.set_viewport_size({"width": 1280, "height": 720})
         screen.goto(public + "screen/")
-        expect(screen.locator(".folio")).to_have_text("1 / 2")
+        expect(screen.locator(".folio")).to_have_text("1 / 3")
         shown = screen.locator(".slide-rows li:visible > bdi").all_inner_texts()
-        expect(screen.locator(".folio")).to_have_text("2 / 2")
-        shown += screen.locator(".slide-rows li:visible > bdi").all_inner_texts()
-        assert (shown[:45], len(shown)) == (names, 50)
+        for page in (2, 3):
+            assert screen.locator(".slide-rows li:visible > bdi").evaluate_all(
+                "all => all.every(name => name.scrollWidth <= name.clientWidth)"
+            )
+            expect(screen.locator(".folio")).to_have_text(f"{page} / 3")
+            shown += screen.locator(".slide-rows li:visible > bdi").all_inner_texts()
+        assert ([name for name in shown if name in names], len(shown)) == (names, 50)
         for row in screen.locator(".slide-rows li:visible").all():
             expect(row).to_be_in_viewport(ratio=1)
+
+
+def test_a_tap_meant_for_i_won_never_confirms_the_opponents_report(open_page, tmp_path):
+    clerk, phones = open_page(), [open_page("phone"), open_page("phone")]
+    with serving(tmp_path) as server:
+        create_owner(clerk, server)
+        public = create_event(clerk, server, "Cup", ["A", "B"])
+        clerk.goto(public + "console/desk/")
+        double_tap(clerk, clerk.locator(".tick").first)
+        clerk.reload()
+        expect(clerk.locator(".tick[aria-pressed=true]")).to_have_count(1)
+        for number, phone in enumerate(phones, start=1):
+            clerk.goto(f"{public}console/players/{number}/")
+            phone.goto(clerk.locator("#private-link").inner_text())
+        clerk.goto(public + "console/")
+        clerk.locator("#main-step").click()
+        for phone in phones:
+            phone.locator("#card summary.button").click()
+        aim = phones[1].locator("[name=result][value=win]").bounding_box()
+        phones[0].locator("[name=result][value=win]").click()
+        expect(phones[1].locator("#confirm")).to_be_visible()
+        phones[1].mouse.click(aim["x"] + aim["width"] / 2, aim["y"] + aim["height"] / 2)
+        expect(clerk.locator(".is-disputed")).to_be_visible()

@@ -9,6 +9,7 @@ from apps.events.refusals import Refusal
 from apps.live.board import Board, read_changes
 from apps.live.cards import card_of
 from apps.pairings import entering, front_desk, results, roster, rounds
+from apps.pairings.ending import finish_event
 from apps.pairings.reporting import accept_reports, report_result
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.setup import change_settings
@@ -98,8 +99,24 @@ def test_one_player_at_each_table_chooses_by_lot_and_the_slip_names_the_same(ope
             side.own for side in table.sides if shown[side.own.player.id].shape.seating.chooses_first
         )
         left_seat_chooses.append(chooser is table.a)
-        assert f"{chooser.player.name}</bdi></strong><br><small>Chooses" in slips
+        assert f"#{chooser.player.number}</small><br><small>Chooses" in slips
     assert set(left_seat_chooses) == {True, False}
     html = shown[chooser.player.id].html("en")
     assert "you choose to go first" in html
     assert "The loser of the last game chooses" in html
+
+
+def test_a_card_tells_of_a_lost_lottery_a_knockout_and_the_final_rank(open_event):
+    desk = open_event(format="single_bracket", capacity=4, admission="lottery")
+    for name in "ABCDE":
+        desk.sign_up(name)
+    desk.run(front_desk.draw_lottery)
+
+    def told(text):
+        return sum(text in card.html("en") for card in cards(Board.read(desk.event)).values())
+
+    assert (told("You were drawn"), told("You were not drawn")) == (4, 1)
+    desk.play(2)
+    assert (told("You are out"), told("no place came free"), told("Drop from")) == (2, 1, 2)
+    desk.run(finish_event)
+    assert [told(f"Rank {rank}<") for rank in (1, 2, 3)] == [1, 1, 2]

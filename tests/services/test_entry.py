@@ -147,7 +147,7 @@ def test_a_double_tap_enters_once_and_a_taken_name_is_refused(open_event):
     desk = open_event()
     assert desk.sign_up("A", key="k" * 16) == desk.sign_up("A", key="k" * 16)
     with pytest.raises(DuplicateNames):
-        desk.sign_up("A")
+        desk.sign_up("ａ")
     with pytest.raises(Invalid, match="at least 16"):
         desk.sign_up("B", key="1")
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.test import Client
 
 from apps.events.actors import Caller, Guest
 from apps.events.links import replace_codes
@@ -139,13 +140,29 @@ def test_addresses_tell_namesakes_apart_and_the_organizer_has_the_last_word(open
 
 
 def test_a_list_is_imported_whole_or_not_at_all(open_event):
-    desk = open_event(capacity=2)
+    desk = open_event()
     stored = everything_stored()
-    with pytest.raises(NeedsReason):
-        imported(desk, "A\nB\nC")
     with pytest.raises(Refusal, match="Line 3"):
         imported(desk, "name\nAnn\nbo@example.com", {1: True})
     assert everything_stored() == stored
+
+
+def test_past_the_capacity_a_list_and_a_walk_in_join_the_waiting_list(open_event):
+    desk = open_event(["A"], capacity=2)
+    imported(desk, "B\nC\nD")
+    desk.run(front_desk.add_walk_in, "E")
+    assert desk.statuses() == {"A": "entered", "B": "entered", "C": 1, "D": 2, "E": 3}
+
+
+def test_nobody_can_pick_the_name_of_a_child_whom_staff_checked_in_or_who_is_playing(open_event):
+    desk = open_event(["Listed"])
+    desk.run(front_desk.add_walk_in, "Child")
+    for name in ("Child", "Listed"):
+        with pytest.raises(Refusal, match="cannot be picked"):
+            check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of(name))
+        assert name not in Client().get(desk.page(f"here/{desk.code('venue')}/")).text
+        if name == "Child":
+            desk.pair()
 
 
 def test_links_are_mailed_only_when_staff_ask(open_event, letters):

@@ -68,7 +68,7 @@ def test_starting_the_clock_ends_the_break_and_keeps_only_a_later_rounds_time(de
     desk.run(clock.set_next_round_time, later := minutes(35, only_tell=True))
     desk.run(clock.start_clock, 1)
     shown = hall_of(desk.event).for_viewer(desk.event, Viewer.PHONE)
-    assert (shown.break_until, shown.next_round_at) == (None, later)
+    assert (shown.break_until, shown.next_round_at, shown.next_round) == (None, later, 2)
     desk.enter_all()
     desk.pair()
     minutes(34)

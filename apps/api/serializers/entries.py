@@ -60,6 +60,7 @@ class VisitorSerializer(Output):
     fee_paid = serializers.BooleanField()
     id_seen = serializers.BooleanField()
     consented = serializers.BooleanField()
+    email_refused = serializers.BooleanField()
     dropped = serializers.BooleanField()
 
 

@@ -21,6 +21,7 @@ class HallSerializer(Output):
     )
     break_until = serializers.DateTimeField(allow_null=True)
     next_round_at = serializers.DateTimeField(allow_null=True)
+    next_round = serializers.IntegerField(allow_null=True, help_text="The round that starts then.")
     announcements = AnnouncementSerializer(many=True)
 
 

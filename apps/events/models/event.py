@@ -35,10 +35,13 @@ class Revision(StrEnum):
     RESULTS = "results_revision"
     STANDINGS = "standings_revision"
     HALL = "hall_revision"  # the clock and announcements
+    INBOX = "inbox_revision"  # players' objections and requests
     STAFF = "staff_revision"  # what the public must not notice, such as a draft
 
 
-PUBLIC_REVISIONS = tuple(part for part in Revision if part not in (Revision.HALL, Revision.STAFF))
+PUBLIC_REVISIONS = tuple(
+    part for part in Revision if part not in (Revision.HALL, Revision.INBOX, Revision.STAFF)
+)
 
 
 class Event(models.Model):
@@ -69,7 +72,10 @@ class Event(models.Model):
     is_called_off = models.BooleanField(default=False)  # how it finished (§8.1)
     break_until = models.DateTimeField(null=True, blank=True)
     next_round_at = models.DateTimeField(null=True, blank=True)
+    next_round_number = models.PositiveSmallIntegerField(default=1)  # the round that starts then
     unannounced = models.JSONField(default=list, blank=True)  # settings that players must hear of (§8.13)
+    table_ranges = models.CharField(max_length=200, blank=True)
+    feature_tables = models.CharField(max_length=200, blank=True)
     link_serial = models.PositiveIntegerField(default=0)  # raised to replace the venue's links
 
     notice_revision = models.PositiveBigIntegerField(default=0)
@@ -78,6 +84,7 @@ class Event(models.Model):
     results_revision = models.PositiveBigIntegerField(default=0)
     standings_revision = models.PositiveBigIntegerField(default=0)
     hall_revision = models.PositiveBigIntegerField(default=0)
+    inbox_revision = models.PositiveBigIntegerField(default=0)
     staff_revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:

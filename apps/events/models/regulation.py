@@ -2,7 +2,7 @@ import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -130,6 +130,12 @@ class Regulation(models.Model):
     countdown_on_screen = models.BooleanField(
         _("The venue screen shows the time left"), default=False
     )  # §5.5.7
+    rules_url = models.URLField(
+        _("Where to read the floor rules"),
+        max_length=500,
+        blank=True,
+        validators=[URLValidator(["https", "http"]), validate_text],
+    )
     card_pool = models.TextField(_("Card pool"), blank=True, validators=_TEXT)
     schedule = models.TextField(_("Schedule"), blank=True, validators=_TEXT)
     prizes = models.TextField(_("Prizes"), blank=True, validators=_TEXT)

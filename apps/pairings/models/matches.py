@@ -25,6 +25,8 @@ class Match(models.Model):
     version = models.PositiveBigIntegerField(default=0)
     # The same for the result or a player's report. It tells what to send to a screen.
     revision = models.PositiveBigIntegerField(default=0)
+    is_locked = models.BooleanField(default=False)  # no re-pair touches it
+    is_changed = models.BooleanField(default=False)  # made or moved after the round was published
     # Only where results are optional. It frees the table, which may see many matches in one round.
     ended_at = models.DateTimeField(null=True)
     voided_at = models.DateTimeField(null=True)
@@ -59,11 +61,15 @@ class Seat(models.Model):
 class Result(models.Model):
     """A match's outcome. A change voids this row and adds another."""
 
+    NOBODY = 2
+
     match = models.ForeignKey(Match, models.PROTECT, related_name="results")
     outcome = models.CharField(max_length=16, choices=[(outcome.value, outcome.value) for outcome in Outcome])
     advances = models.PositiveSmallIntegerField(
         null=True
     )  # the seat that the decider chose in a drawn knockout
+    # In a knockout corrected too late: the seat that went on all the same, or NOBODY.
+    went_on = models.PositiveSmallIntegerField(null=True)
     points = models.JSONField(null=True)  # only where an imported outcome does not give them
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)

@@ -44,6 +44,7 @@ class Round(models.Model):
     )  # one for each field paired by points, in the results file's shape
     notes = models.JSONField(default=list)
 
+    needs_review = models.BooleanField(default=False)  # its field changed after it was published
     created_at = models.DateTimeField(auto_now_add=True)
     published_at = models.DateTimeField(null=True)
     clock_running_since = models.DateTimeField(null=True)

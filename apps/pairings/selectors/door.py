@@ -79,6 +79,13 @@ def awaits_lottery(event: Event) -> bool:
     return is_by_lottery and not Lottery.objects.filter(event=event).exists()
 
 
+def places_in_turn(event: Event) -> int | None:
+    """How many newcomers get a place before the rest must apply or wait; None where nobody does."""
+    if has_begun(event) or event.entry_closed_at:
+        return None
+    return 0 if awaits_lottery(event) else free_places(event)
+
+
 def has_seats_for(event: Event, newcomers: int) -> bool:
     """Once play has begun."""
     stage = stage_of(event)

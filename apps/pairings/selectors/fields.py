@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from apps.events.models import Event
-from apps.pairings.models import Stage
+from apps.pairings.models import AwardedBye, Stage
 from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.seating import awarded_byes_of
 from apps.pairings.selectors.stages import top_cut_of
 from apps.rules.formats.deciding import level_on_points
 from apps.rules.play import Play, Purpose
@@ -16,6 +17,7 @@ class ToPair(NamedTuple):
     group: int  # its number
     play: Play
     level: list[str] | None = None  # in a deciding round, the only players
+    resting: tuple[str, ...] = ()  # those who were awarded a bye in this round
 
 
 def fields_to_pair(
@@ -29,7 +31,18 @@ def fields_to_pair(
     if purpose == Purpose.LEVEL:
         return [found for points, found in level_fields(event, stage) if points in level_points]
     plays = enumerate(plays_of(event, stage), start=1)
-    return [ToPair(group, play) for group, play in plays if not stage.rules.is_over(play)]
+    awarded = [] if stage.is_top_cut else awarded_byes_of(event)
+    return [
+        ToPair(group, play, None, _resting(stage, play, awarded))
+        for group, play in plays
+        if not stage.rules.is_over(play)
+    ]
+
+
+def _resting(stage: Stage, play: Play, awarded: list[AwardedBye]) -> tuple[str, ...]:
+    due = {str(bye.entry_id) for bye in awarded if bye.round_number == len(play.rounds) + 1}
+    field = stage.rules.field_of(play) if due else None
+    return tuple(player.id for player in field.players if player.id in due) if field else ()
 
 
 def level_fields(event: Event, stage: Stage) -> list[tuple[int, ToPair]]:

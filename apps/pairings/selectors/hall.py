@@ -19,6 +19,7 @@ class Hall(NamedTuple):
     announcements: list[Announcement]
     break_until: datetime | None = None
     next_round_at: datetime | None = None
+    next_round: int | None = None
     round: int | None = None  # the running one
     clock: str = ""  # ready, running or paused; empty with no round
     ends_at: datetime | None = None  # while it runs
@@ -38,7 +39,11 @@ def hall_of(event: Event) -> Hall:
     hall = Hall(announcements_of(event))
     if event.finished_at:
         return hall
-    hall = hall._replace(break_until=event.break_until, next_round_at=event.next_round_at)
+    hall = hall._replace(
+        break_until=event.break_until,
+        next_round_at=event.next_round_at,
+        next_round=event.next_round_number if event.next_round_at else None,
+    )
     round_ = Round.objects.published().filter(event=event, closed_at=None).select_related("stage").first()
     if round_ is None or round_.stage.rules.is_continuous:
         return hall

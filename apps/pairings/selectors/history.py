@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -67,6 +68,17 @@ def plays_of(event: Event, stage: Stage) -> list[Play]:
     ]
 
 
+def plays_before(event: Event, round_: Round) -> list[Play]:
+    """What a stage's latest regular round is paired on, by the results as they are now."""
+    plays = plays_of(event, round_.stage)
+    return plays if round_.is_draft else [replace(play, rounds=play.rounds[:-1]) for play in plays]
+
+
+def as_at(play: Play, moment: datetime) -> Play:
+    """Without the drops since."""
+    return replace(play, left={player: left for player, left in play.left.items() if left < _tick(moment)})
+
+
 def records_before(event: Event, round_: Round, among: Collection[int] | None) -> dict[str, Record]:
     """As they stood when the round was paired. With `among`, only those players' records are whole."""
     earlier = Round.objects.published().filter(
@@ -88,19 +100,21 @@ def _bouts(seats: QuerySet[Seat]) -> Iterator[tuple[int, Bout]]:
         .annotate(
             outcome=F("accepted__outcome"), points=F("accepted__points"), advances=F("accepted__advances")
         )
+        .annotate(went_on=F("accepted__went_on"))
         .order_by("match_id", "position")
         .values_list(
             *("match_id", "entry_id", "round_id", "match__kind", "match__table", "match__slot", "ended_at"),
-            *("outcome", "points", "advances"),
+            *("outcome", "points", "advances", "went_on"),
         )
     )
     for _, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
         players = [str(row[1]) for row in seated]
-        round_id, kind, table, slot, ended_at, outcome, points, advances = seated[0][2:]
+        round_id, kind, table, slot, ended_at, outcome, points, advances, went_on = seated[0][2:]
         result = as_result(kind, outcome, players, points) if outcome else None
         b, chosen = players[1] if len(players) > 1 else None, None if advances is None else players[advances]
-        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended_at and _tick(ended_at))
+        onward = None if went_on is None else tuple(players[went_on : went_on + 1])
+        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended_at and _tick(ended_at), onward)
 
 
 def _tick(moment: datetime) -> int:

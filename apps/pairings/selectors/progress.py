@@ -9,10 +9,13 @@ from apps.events.models import Event
 from apps.events.refusals import describe
 from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors import rounds
+from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.fields import fields_to_pair
 from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.inbox import open_objections
 from apps.pairings.selectors.reports import open_reports
 from apps.pairings.selectors.stages import members_of, plan_of, planned_rounds, stage_of, top_cut_of
+from apps.players.models import Entry
 from apps.rules.field import Reason
 from apps.rules.plans import PlanError
 from apps.rules.play import digest_of
@@ -21,6 +24,7 @@ from apps.rules.rounds import recommended_rounds, won_every_match
 
 class Step(StrEnum):
     ADD_PLAYERS = auto()
+    DRAW_LOTTERY = auto()
     MEND_PLAN = auto()
     PAIR = auto()
     WAIT_FOR_PAIRING = auto()
@@ -67,11 +71,16 @@ class Progress:
     problem: str = ""  # why the plan cannot work with these players
     warnings: list[str] = field(default_factory=list)
     undisputed_reports: int = 0
+    objections: int = 0
     disputed_tables: list[int] = field(default_factory=list)
 
     @property
     def next_number(self) -> int:
         return self.round.number + 1 if self.round else 1
+
+    @property
+    def in_inbox(self) -> int:
+        return self.objections + len(self.disputed_tables)
 
     @property
     def is_blocked(self) -> bool:
@@ -126,6 +135,7 @@ def progress_of(event: Event) -> Progress:
             progress.is_unplayed = rounds.is_unplayed(progress.round)
             undisputed, progress.disputed_tables = open_reports(progress.round)
             progress.undisputed_reports = len(undisputed)
+        progress.objections = open_objections(event).count()
         progress.problem = "" if live else _plan_problem(event, progress)
         progress.warnings = _warnings(event, progress)
         progress.ending = _ending(event, progress)
@@ -147,6 +157,12 @@ def _step(event: Event, progress: Progress) -> Step:
         return Step.RUN_TABLES
     if job:
         return Step.WAIT_FOR_PAIRING
+    if (
+        latest is None
+        and awaits_lottery(event)
+        and event.entries.filter(status=Entry.Status.APPLIED, voided_at=None).exists()
+    ):
+        return Step.DRAW_LOTTERY
     if latest is None:
         return (
             Step.ADD_PLAYERS

@@ -45,6 +45,17 @@ class Said(NamedTuple):
         return "-".join(map(str, (self.outcome, *(self.score or ()))))
 
     @classmethod
+    def choices(cls, wins: int) -> list["Said"]:
+        """In a match of so many wins."""
+        if wins == 1:
+            return [cls("win"), cls("loss"), cls("draw")]
+        return [
+            *(cls("win", GameScore(wins, lost)) for lost in range(wins)),
+            *(cls("loss", GameScore(won, wins)) for won in range(wins)),
+            cls("draw"),
+        ]
+
+    @classmethod
     def parse(cls, value: str) -> "Said":
         outcome, *games = value.split("-")
         if len(games) == len(GameScore._fields) and all(

@@ -3,7 +3,7 @@ from django.utils.translation import gettext, ngettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
-from apps.pairings.models import Match, PairingJob, Result, Round, Stage
+from apps.pairings.models import Match, PairingJob, Report, Result, Round, Stage
 from apps.players.models import Entry
 
 _TABLES_IN_A_MESSAGE = 12
@@ -67,3 +67,14 @@ def waiting_for(tables: list[int]) -> str:
     return ngettext(
         "Table %(tables)s has no result yet.", "Tables %(tables)s have no result yet.", len(tables)
     ) % {"tables": listed}
+
+
+def play_has_started(rounds: QuerySet[Round]) -> bool:
+    """§8.5 turns on this: a clock has run, or a table has a result from play or a report of one."""
+    played = Result.objects.filter(voided_at=None, match__kind=Match.Kind.PLAYED, match__voided_at=None)
+    reported = Report.objects.filter(voided_at=None, match__voided_at=None)
+    return (
+        rounds.exclude(clock_spent=None).exists()
+        or played.filter(match__round__in=rounds).exists()
+        or reported.filter(match__round__in=rounds).exists()
+    )

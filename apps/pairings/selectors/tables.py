@@ -19,6 +19,7 @@ from apps.rules.match_formats import GameScore
 from apps.rules.play import Purpose, Slot
 from apps.rules.results import Outcome
 from apps.rules.scoring import Scoring
+from apps.rules.table_plan import parse_tables
 from apps.rules.wording import REASON_TEXTS
 
 _FEW_PLAYERS = 200  # up to here, ask for them by id; beyond, one sweep of the event is quicker
@@ -51,6 +52,8 @@ class TableView:
     score: GameScore | None = None
     advances: int | None = None
     revision: int = 0
+    is_locked: bool = False
+    is_featured: bool = False
 
     @property
     def is_open(self) -> bool:
@@ -66,6 +69,16 @@ class TableView:
     @property
     def explanation(self) -> str:
         return " ".join(explain(self.reasons))
+
+    @property
+    def entry_ids(self) -> tuple[int, ...]:
+        return tuple(seat.player.id for seat in (self.a, self.b) if seat)
+
+    @property
+    def was_played(self) -> bool:
+        """It has a result from play, or a player says that it has."""
+        has_result = self.kind == Match.Kind.PLAYED and self.outcome is not None
+        return has_result or any(side.own.says for side in self.sides)
 
     @property
     def is_disputed(self) -> bool:
@@ -152,7 +165,14 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     rows = list(
         matches.order_by(F("table").asc(nulls_last=True), "id").values_list(
             *("id", "round__number", "table", "kind", "version", "reasons", "slot"),
-            *("group__number", "round__stage__group_count", "ended_at", "round__purpose", "revision"),
+            *(
+                "group__number",
+                "round__stage__group_count",
+                "ended_at",
+                "round__purpose",
+                "revision",
+                "is_locked",
+            ),
         )
     )
     seated: dict[int, list[int]] = defaultdict(list)
@@ -173,7 +193,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     )
 
     scoring, claims = event.regulation.scoring, claims_on(matches)
-    views = []
+    views, featured = [], set(parse_tables(event.feature_tables))
     for (
         match_id,
         number,
@@ -187,6 +207,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
         ended_at,
         purpose,
         revision,
+        locked,
     ) in rows:
         if not seated[match_id]:
             continue  # voided between two of the queries above
@@ -199,6 +220,8 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
             b=others[0] if others else None,
             score=score_of(winners[match_id]),
             revision=revision,
+            is_locked=locked,
+            is_featured=table in featured,
         )
         for position, claim in claims.get(match_id, {}).items():
             (a, *others)[position].says = Said.of(claim, position)

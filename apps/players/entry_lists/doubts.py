@@ -46,6 +46,9 @@ STATUS_UNCLEAR = _doubt("status_unclear", gettext_noop("Check whether this playe
 EMAIL_REMOVED = _doubt("email_removed", gettext_noop("An email address was taken out of the name."))
 NAME_JOINED = _doubt("name_joined", gettext_noop("A line break or tab in the name became a space."))
 ODD_NAME = _doubt("odd_name", gettext_noop("The name looks garbled, or like a date or several names."))
+PHONE_IN_NAME = _doubt(
+    "phone_in_name", gettext_noop("The name seems to hold a phone number, and names are public.")
+)
 BAD_READING = _doubt("bad_reading", gettext_noop("The reading cannot be used, and was left out."))
 BAD_EMAIL = _doubt("bad_email", gettext_noop("The email address is not valid, and was left out."))
 STRAY_QUOTE = _doubt(

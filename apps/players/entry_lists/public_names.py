@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\s<>()（）＜＞\[\]【】,、，;]+")
 _LEFT_BY_AN_ADDRESS = re.compile(r"[<(（＜\[【]\s*[>)）＞\]】]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!|ERROR!)")
 _GARBLED = re.compile("\ufffd|\\?\\?|[\ue000-\uf8ff]|[縺繧繝].*[縺繧繝]|Ã[\xa0-\xbf]")
+_PHONE_NUMBER = re.compile(r"\d(?:[-‐−ー－ ()（）]{0,2}\d){9}")
 _LONGEST_WITH_AN_ADDRESS = cells.MAX_NAME_LENGTH + cells.MAX_EMAIL_LENGTH
 
 
@@ -44,6 +45,8 @@ def public_name(text: str) -> PublicName:
         return PublicName(cells.shorten(text), False, (too_long,), email)
     if _GARBLED.search(text) or cells.is_date(text) or len(NAME_SEPARATORS.findall(text)) > 1:
         found.append(doubts.ODD_NAME)
+    if _PHONE_NUMBER.search(text):
+        found.append(doubts.PHONE_IN_NAME)
     return PublicName(text, True, tuple(found), email)
 
 

@@ -3,6 +3,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from apps.rules.field import Field
 from apps.rules.play import Bout, Draw, Options, Play, Purpose, Slot
 from apps.rules.scoring import tally
 from apps.rules.standings import Merit, Standing, rank
@@ -62,9 +63,11 @@ class Format(ABC):
     can_be_top_cut = False
     eliminates = False  # later rounds depend on who won
     is_knockout = False  # no match may end drawn, and there is a bracket to show
+    is_bracket_fixed = False
     has_fixed_lineup = False  # nobody joins once it has begun
     gives_newcomer_the_bye_seat = False  # the one way into a fixed lineup
     is_seeded = False
+    can_be_rearranged = False  # it has a `field_of`
     recommends_rounds = False  # without a plan, it plays the recommended number
     has_matches = True
     is_continuous = False  # no rounds: each table starts when it is free
@@ -72,6 +75,14 @@ class Format(ABC):
     @abstractmethod
     def pair(self, play: Play, seed: int) -> Draw:
         """The next round of a play that is not over, and whose rounds so far are finished."""
+
+    def field_of(self, play: Play) -> Field | None:
+        """Who is to be paired next, where the Swiss rules pair them. Only such a round can be rearranged."""
+        return None
+
+    def redraw(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
+        """Of a knockout: what `posted` should be, now that the result between these two is corrected."""
+        return Draw() if self.is_over(play) else self.pair(play, 0)
 
     def is_over(self, play: Play) -> bool:
         """Whether the format itself has come to its end. A planned number of rounds is counted apart."""
@@ -107,7 +118,7 @@ class Format(ABC):
         )
 
     def knocked_out(self, play: Play) -> set[str]:
-        """Of a qualifier: those who cannot make the cut."""
+        """Those who have no further match by losing, and in a qualifier cannot make the cut."""
         return set()
 
     def standing_ahead_of_points(self, play: Play) -> Mapping[str, float]:

@@ -22,6 +22,7 @@ class _Bracket(Format):
     can_be_top_cut = True
     eliminates = True
     is_knockout = True
+    is_bracket_fixed = True
     has_fixed_lineup = True
     is_seeded = True
     lives: int | None = None  # None: a loser goes wherever the shape leads
@@ -50,6 +51,9 @@ class _Bracket(Format):
     def standings(self, play: Play) -> list[Standing]:
         places = self._walk(play).places()
         return rank(play.records, play.scoring, play.tiebreakers, lambda player, _: (-places[player],))
+
+    def knocked_out(self, play: Play) -> set[str]:
+        return {player for player, place in self._walk(play).places().items() if place > 1 and place % 1 == 0}
 
     def bracket(self, play: Play) -> list[Box]:
         return list(self._walk(play).boxes())

@@ -44,25 +44,34 @@ class RandomPairing(Format):
     usual_reason = gettext_noop("Drawn by lot, avoiding repeats.")
     kinds = frozenset({Kind.MEETUP})
     options = frozenset({"planned_rounds"})
+    can_be_rearranged = True
 
     def pair(self, play: Play, seed: int) -> Draw:
-        # From the pairings and not the results, which are optional here.
-        met: dict[str, list[str]] = {player: [] for player in play.seeds}
-        byes: Counter[str] = Counter()
-        for bout in play.bouts():
-            if bout.b is None:
-                byes[bout.a] += 1
-            else:
-                met[bout.a].append(bout.b)
-                met[bout.b].append(bout.a)
-        players = tuple(Contender(player, 0, byes[player], frozenset(met[player])) for player in play.present)
-        pairing = pair_round(Field(players, _ROUNDS_KEPT_OPEN), seed)
+        pairing = pair_round(self.field_of(play), seed)
         if Reason.FORCED_REMATCH in pairing.notes:
-            pairing = _with_the_oldest_repeats(pairing, met, Random(seed))
+            pairing = _with_the_oldest_repeats(pairing, _meetings(play)[0], Random(seed))
         return Draw(pairing.tables, () if pairing.bye is None else (Bye(pairing.bye, (Reason.BYE_DRAWN,)),))
+
+    def field_of(self, play: Play) -> Field:
+        met, byes = _meetings(play)
+        players = tuple(Contender(player, 0, byes[player], frozenset(met[player])) for player in play.present)
+        return Field(players, _ROUNDS_KEPT_OPEN)
 
     def is_over(self, play: Play) -> bool:
         return len(play.present) < 2
+
+
+def _meetings(play: Play) -> tuple[dict[str, list[str]], Counter[str]]:
+    """Opponents and byes, from the pairings and not the results, which are optional here."""
+    met: dict[str, list[str]] = {player: [] for player in play.seeds}
+    byes: Counter[str] = Counter()
+    for bout in play.bouts():
+        if bout.b is None:
+            byes[bout.a] += 1
+        else:
+            met[bout.a].append(bout.b)
+            met[bout.b].append(bout.a)
+    return met, byes
 
 
 def _with_the_oldest_repeats(pairing: Pairing, met: dict[str, list[str]], rng: Random) -> Pairing:

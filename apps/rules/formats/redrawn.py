@@ -42,8 +42,19 @@ class RedrawnKnockout(Format):
                 tables.append(Table(len(tables) + 1, a, b, slot=str(slot._replace(position=position))))
         return Draw(tuple(tables), tuple(byes))
 
+    def redraw(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
+        """The lot stands, and the two change places in it."""
+        swap = {first: second, second: first}
+        tables = (t._replace(a=swap.get(t.a, t.a), b=swap.get(t.b, t.b)) for t in posted.tables)
+        return Draw(
+            tuple(tables), tuple(bye._replace(player=swap.get(bye.player, bye.player)) for bye in posted.byes)
+        )
+
     def is_over(self, play: Play) -> bool:
         return not any(_pools_to_play(play))
+
+    def knocked_out(self, play: Play) -> set[str]:
+        return {player for _, players, plays_on in _pools(play) if not plays_on for player in players}
 
     def most_rounds(self, players: int, options: Options) -> int:
         return bracket_size(players).bit_length() - 1

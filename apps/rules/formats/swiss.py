@@ -16,13 +16,17 @@ class Swiss(Format):
     usual_reason = gettext_noop("Drawn by lot among the players on equal points.")
     options = frozenset({"planned_rounds"})
     can_qualify = True
+    can_be_rearranged = True
     recommends_rounds = True
 
     def pair(self, play: Play, seed: int) -> Draw:
-        field = Field.of(
+        field = self.field_of(play)
+        return Draw.of(field, pair_round(field, seed))
+
+    def field_of(self, play: Play) -> Field:
+        return Field.of(
             play.records, play.present, rounds_after(len(play.rounds) + 1, play.options.planned_rounds)
         )
-        return Draw.of(field, pair_round(field, seed))
 
     def is_over(self, play: Play) -> bool:
         return len(play.present) < 2
@@ -37,13 +41,17 @@ class DoubleElimination(Format):
     options = frozenset({"planned_rounds", "draw_is_loss", "ends_at_one_unbeaten"})
     can_qualify = True
     can_be_top_cut = True
+    can_be_rearranged = True
     eliminates = True
 
     def pair(self, play: Play, seed: int) -> Draw:
         if play.options.is_top_cut and not play.rounds:
             return _by_seed(play.present)  # all are on no points, so any pairing is as good by points
-        field = Field.of(play.records, self._survivors(play))
+        field = self.field_of(play)
         return Draw.of(field, pair_round(field, seed))
+
+    def field_of(self, play: Play) -> Field:
+        return Field.of(play.records, self._survivors(play))
 
     def is_over(self, play: Play) -> bool:
         if (

@@ -12,7 +12,6 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.floor import open_floor
 from apps.pairings.models import PairingJob, Round, Stage
-from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.progress import Progress, Step, progress_of
@@ -52,7 +51,7 @@ class Seen(NamedTuple):
         return cls(
             stage.format + page + stuck,
             event.revision_of(*board),
-            str(event.hall_revision),
+            event.revision_of(Revision.HALL, Revision.INBOX),
             event.results_revision,
         )
 
@@ -130,7 +129,7 @@ def _board(access: Access, progress: Progress, since: int | None = None) -> dict
         board["done_count"] = board["table_count"] - len(progress.open_tables)
     elif progress.round is None:
         board["players"] = players = list(players_of(event).values())
-        board |= {"turnout": turnout_of(event), "awaits_lottery": awaits_lottery(event)}
+        board["turnout"] = turnout_of(event)
         board["attending"] = sum(player.attended for player in players)
         if progress.step is Step.PAIR and not stage.rules.is_continuous:
             plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)

@@ -1,5 +1,8 @@
 """The front desk (§5.1)."""
 
+import re
+import unicodedata
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +12,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
+from apps.events.gate import Receipt
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access
@@ -21,7 +25,8 @@ from apps.players.links import TOKEN, entry_with_token
 from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
-from apps.players.services import Duplicates
+from apps.players.services import Duplicates, shown_name_problem
+from apps.rules.typed_results import plain
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import WalkInForm
 from apps.web.writes import caller_of, posted_numbers, showing_refusal_in
@@ -37,8 +42,7 @@ def desk(request: HttpRequest, access: Access) -> HttpResponse:
             given = form.cleaned_data | {
                 "duplicates": Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
             }
-            front_desk.add_walk_in(caller_of(request), event, **given)
-            messages.success(request, gettext("%(name)s is checked in.") % given)
+            say_added(request, front_desk.add_walk_in(caller_of(request), event, **given))
             return redirect("desk", event.slug)
     search, only = request.GET.get("q", "").strip(), request.GET.get("only", "")
     found = _found(access, search, only)
@@ -51,7 +55,8 @@ def desk(request: HttpRequest, access: Access) -> HttpResponse:
         only=only,
         page=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
         pager_query=urlencode({"q": search, "only": only}) + "&",
-        is_scan=bool(TOKEN.search(search)),
+        is_scan=bool(_scanned(search)),
+        can_be_a_name=shown_name_problem(search) is None and "://" not in plain(search),
         turnout=turnout_of(event),
         awaits_lottery=awaits_lottery(event),
         has_begun=has_begun(event),
@@ -64,7 +69,7 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
     """Enter in the search box checks in the one match. A scanner types a player's link there."""
     event, search = access.event, request.POST.get("q", "").strip()
     address = reverse("desk", args=[event.slug])
-    if scanned := TOKEN.search(search):
+    if scanned := _scanned(search):
         if (entry := entry_with_token(scanned[0])).event_id != event.pk:
             raise Missing(gettext("That QR code is for another event."))
     elif search and len(found := _found(access, search, "")) == 1:
@@ -84,13 +89,8 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
 def regulars(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method != "POST":
         return staff_page(request, access, "regulars.html", people=regulars_for(access.event))
-    count = len(
-        front_desk.add_regulars(caller_of(request), access.event, posted_numbers(request, "people"))[
-            "entries"
-        ]
-    )
-    messages.success(
-        request, ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count}
+    say_added(
+        request, front_desk.add_regulars(caller_of(request), access.event, posted_numbers(request, "people"))
     )
     return redirect("desk", access.event.slug)
 
@@ -177,6 +177,22 @@ def replace_link(request: HttpRequest, access: Access, entry_id: int) -> HttpRes
     check_in.replace_link(caller_of(request), access.event, entry_id)
     messages.success(request, gettext("The old link no longer works. Give the player this one."))
     return redirect("edit-player", access.event.slug, entry_id)
+
+
+def say_added(request: HttpRequest, receipt: Receipt) -> None:
+    count, waiting = len(receipt["entries"]), receipt.subject.get("waiting")
+    text = ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count}
+    if waiting:
+        messages.warning(
+            request,
+            text + " " + gettext("On the waiting list, for want of places: %(count)s.") % {"count": waiting},
+        )
+    else:
+        messages.success(request, text)
+
+
+def _scanned(text: str) -> re.Match[str] | None:
+    return TOKEN.search(unicodedata.normalize("NFKC", text))  # a Japanese input method may have widened it
 
 
 def _found(access: Access, search: str, only: str) -> list[Visitor]:

@@ -3,18 +3,19 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, refusing_bad_values
 from apps.events.selectors import Access
 from apps.pairings.list_import import import_list
-from apps.pairings.selectors.door import awaits_lottery
+from apps.pairings.selectors.door import awaits_lottery, places_in_turn
 from apps.players.entry_lists import ENCODINGS, MAX_BYTES, Choices, Column, EntryList, read_entry_list
 from apps.players.list_matching import describe_doubt, match_rows
 from apps.players.uploads import keep_upload, kept_upload
 from apps.web.organizer.access import staff_page, staff_view
+from apps.web.organizer.desk import say_added
 from apps.web.organizer.forms import ListForm
 from apps.web.writes import caller_of, posted_numbers, showing_refusal_in, whole_number
 
@@ -55,11 +56,8 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         overruled = dict.fromkeys(posted_numbers(request, "enter"), True) | dict.fromkeys(
             posted_numbers(request, "skip"), False
         )
-        count = len(
-            import_list(caller_of(request), event, _read(content, request.GET).rows, overruled)["entries"]
-        )
-        messages.success(
-            request, ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count}
+        say_added(
+            request, import_list(caller_of(request), event, _read(content, request.GET).rows, overruled)
         )
         return redirect("desk", event.slug)
     try:
@@ -86,6 +84,7 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         new=new[:_PLAIN_ROWS_SHOWN],
         more=max(0, len(new) - _PLAIN_ROWS_SHOWN),
         awaits_lottery=awaits_lottery(event),
+        places=places_in_turn(event),
     )
 
 

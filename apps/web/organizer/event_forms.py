@@ -34,6 +34,7 @@ _HELP = {
     "decider": _("The last resort, after any extra turns."),
     "draw_is_loss": _("By the floor rules a draw is no loss here, so a player can stall to survive."),
     "capacity": _("Leave it empty for no limit."),
+    "rules_url": _("The publisher's page. The entry form links to it."),
     "entry_opens_at": _("Optional."),
     "entry_deadline": _("Optional."),
     "countdown_on_phones": _(
@@ -47,8 +48,9 @@ def setting_field(name: str) -> forms.Field:
     if name == "time_zone":
         zones = [(zone, zone.replace("_", " ")) for zone in sorted(time_zones())]
         return forms.ChoiceField(label=SETTINGS[name].label, choices=zones)
+    options = {"assume_scheme": "https"} if name == "rules_url" else {}
     field: forms.Field = SETTINGS[name].field.formfield(
-        label=SETTINGS[name].label, help_text=_HELP.get(name, "")
+        label=SETTINGS[name].label, help_text=_HELP.get(name, ""), **options
     )
     if isinstance(field, forms.DateTimeField):
         field.widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")

@@ -60,6 +60,8 @@ def _main(progress: Progress) -> Button | None:
             return Button(
                 gettext("Pair and publish round %(next)s") % {"next": progress.next_number}, "pair", "publish"
             )
+        case Step.DRAW_LOTTERY:
+            return Button(gettext("Draw the lottery…"), "lottery", needs=Action.MANAGE_EVENT, is_link=True)
         case Step.MEND_PLAN:
             return Button(
                 gettext("Change the regulation"), "settings", needs=Action.MANAGE_EVENT, is_link=True

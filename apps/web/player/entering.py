@@ -55,15 +55,12 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
         )
     search = request.GET.get("q", "").strip()
     key = search_key(search)
-    unclaimed = (
-        []
-        if event.regulation.id_required or event.finished_at
-        else [
-            visitor
-            for visitor in visitors_of(event)
-            if not visitor.consented and visitor.status in check_in.EXPECTED
-        ]
-    )
+    unclaimed = [
+        visitor
+        for visitor in visitors_of(event)
+        if visitor.status in check_in.EXPECTED
+        and check_in.can_be_picked(event, is_taken=visitor.consented or visitor.attended)
+    ]
     found = sorted(
         (visitor for visitor in unclaimed if visitor.is_named(key)), key=lambda visitor: visitor.sort_key
     )
@@ -102,7 +99,7 @@ def _entry_page(request: HttpRequest, access: Access, came_by: Code | None, **ex
             receipt = enter_event(
                 caller, event, code=code_of(event, came_by) if came_by else "", **form.cleaned_data
             )
-            messages.success(request, gettext("Keep this page: it is your ticket for the day."))
+            messages.success(request, gettext("Keep this page: it shows all that you need for this event."))
             return _to_own_page(access, **receipt.subject)
     context = {
         "event": event,

@@ -128,7 +128,8 @@ class _Pen:
     def _sentence(self, box: Box) -> str:
         a, b = map(self._name, box.corners)
         result = box.bout.result if box.bout else None
-        if result and result.outcome in (Outcome.A, Outcome.B) and box.winner:
+        stands = box.bout is not None and box.bout.went_on is not None
+        if result and result.outcome in (Outcome.A, Outcome.B) and box.winner and not stands:
             outcome = gettext("%(name)s wins") % {"name": self.players[box.winner].label}
         elif box.winner:
             outcome = gettext("%(name)s goes on") % {"name": self.players[box.winner].label}

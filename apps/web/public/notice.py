@@ -14,6 +14,7 @@ def notice_of(event: Event) -> dict[str, object]:
     rows = SettingRows.of(event)
     values, stage = rows.values(), rows.first
     hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
+    hidden |= set() if stage.rules.has_matches else {"format"}
     hidden |= set() if stage.uses_seeding else {"seeding", "groups"}
     if stage.rules.recommends_rounds:
         undecided = (
@@ -35,6 +36,11 @@ def notice_of(event: Event) -> dict[str, object]:
         (gettext("Level"), gettext("Competitive") if event.regulation.is_competitive else gettext("Casual")),
         (gettext("Organizer"), event.organization.name),
     ]
+    first, taking_part = gettext("Event"), gettext("Taking part")
+    sections = {
+        first: sections[first],
+        taking_part: sections[taking_part],
+    } | sections  # what people look for first
     stages = [found for found in (stage, rows.cut) if found.format and found.rules.has_matches]
     return {
         "sections": [section for section in sections.items() if section[1]],

@@ -1,0 +1,73 @@
+"""The smaller parts of a board, each read whole when it changes."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from apps.events.models import Event
+from apps.pairings.models import Member, Round
+from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.history import as_at, plays_of
+from apps.pairings.selectors.inbox import Question, open_objections, questions_of
+from apps.pairings.selectors.stages import first_stage
+from apps.pairings.standings import standings_of
+
+
+class Queue(NamedTuple):
+    kept_tables: dict[int, int]
+    places: dict[int, int]
+
+
+class Facts(NamedTuple):
+    """What every card asks of the event, read once: a model's attributes are slow for 5,000 phones."""
+
+    ending: str  # finished, called_off, or empty
+    has_rounds: bool
+    has_points: bool
+    players_report: bool
+    drops_allowed: bool
+    comes_and_goes: bool
+
+    @classmethod
+    def of(cls, event: Event) -> "Facts":
+        rules, regulation = first_stage(event).rules, event.regulation
+        return cls(
+            ending="called_off" if event.is_called_off else "finished" if event.finished_at else "",
+            has_rounds=not rules.is_continuous,
+            has_points=not rules.is_knockout,
+            players_report=regulation.players_report,
+            drops_allowed=regulation.drops_allowed,
+            comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
+        )
+
+
+class Fates(NamedTuple):
+    out: frozenset[int]  # knocked out, or not in the top cut
+    ranks: dict[int, int]  # once the event has ended
+
+
+class Inbox(NamedTuple):
+    questions: dict[int, Question]
+    objectors: frozenset[int]
+
+
+def queue_of(event: Event, round_: Round) -> Queue:
+    floor = floor_of(event, round_)
+    places = {player.id: place for place, player in enumerate(floor.waiting, start=1) if floor.has_queue}
+    return Queue({player.id: table for table, player in floor.holders}, places)
+
+
+def fates_of(event: Event, rounds: list[Round]) -> Fates:
+    if rounds and event.finished_at and not event.is_called_off and event.regulation.is_competitive:
+        return Fates(frozenset(), {row.player.id: row.rank for row in standings_of(event)})
+    if not rounds or not (stage := rounds[-1].stage).rules.eliminates:
+        return Fates(frozenset(), {})
+    # As of the latest round's pairing, so that it cannot change between two publications.
+    published_at = rounds[-1].published_at or event.created_at
+    plays = [as_at(replace(play, rounds=play.rounds[:-1]), published_at) for play in plays_of(event, stage)]
+    still_in = {int(player) for play in plays for player in play.seeds.keys() - stage.rules.knocked_out(play)}
+    members = Member.objects.filter(stage__event=event, voided_at=None).values_list("entry_id", flat=True)
+    return Fates(frozenset(members) - still_in, {})
+
+
+def inbox_of(event: Event) -> Inbox:
+    return Inbox(questions_of(event), frozenset(open_objections(event).values_list("entry_id", flat=True)))

@@ -1,0 +1,127 @@
+"""A round that can still change: who sits where, who is free to move, and which rules a seating bends."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.events.models import Event
+from apps.events.refusals import Refusal, Stale
+from apps.pairings.models import AwardedBye, Match, Round
+from apps.pairings.selectors.history import plays_before
+from apps.pairings.selectors.rounds import latest_round
+from apps.pairings.selectors.tables import TableView, tables_of
+from apps.players.models import Entry
+from apps.players.selectors import Player, players_of
+from apps.rules.checker import FaultKind, check_round
+from apps.rules.field import Field, Reason, Table
+from apps.rules.table_plan import TablePlan, parse_tables
+
+_BENDS_TOLD = 6
+
+
+class Bend(NamedTuple):
+    kind: FaultKind
+    players: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Seating:
+    round: Round
+    fields: dict[int, Field]  # by group: who should be seated, as they stand now
+    tables: list[TableView]
+    players: dict[int, Player]
+    resting: frozenset[int]  # on a bye that was awarded ahead, and so outside the pairing rules
+
+    def group_of(self) -> dict[int, int]:
+        return {int(player.id): group for group, field in self.fields.items() for player in field.players}
+
+    def unseated(self) -> list[Player]:
+        seated = {player for table in self.tables for player in table.entry_ids}
+        return [self.players[player] for player in sorted(self.group_of().keys() - seated)]
+
+    def bends(self, matches: Sequence[Sequence[int]]) -> list[Bend]:
+        """What the checker finds in a round of these matches, each of two players or a bye's one."""
+        resting = {match[0] for match in matches if len(match) == 1} & self.resting
+        return [bend for field in self.fields.values() for bend in _bends(without(field, resting), matches)]
+
+    def describe(self, bends: Sequence[Bend]) -> str:
+        texts = {
+            FaultKind.SEATING: gettext("Left without a table: %(names)s."),
+            FaultKind.BYE: gettext(
+                "The bye is due to one player, the lowest of those with the fewest, not to: %(names)s."
+            ),
+            FaultKind.REMATCH: gettext("A rematch that could be avoided: %(names)s."),
+            FaultKind.GAPS: gettext("Points further apart than they need be: %(names)s."),
+        }
+        told = [
+            texts[bend.kind]
+            % {"names": ", ".join(self.players[player].label for player in bend.players[:_BENDS_TOLD])}
+            for bend in bends[:_BENDS_TOLD]
+        ]
+        return " ".join(told) + (" …" if len(bends) > _BENDS_TOLD else "")
+
+
+def without(field: Field, players: Collection[int]) -> Field:
+    return Field(
+        tuple(player for player in field.players if int(player.id) not in players), field.rounds_after
+    )
+
+
+def can_be_rearranged(round_: Round | None) -> bool:
+    return bool(
+        round_ and round_.closed_at is None and round_.is_regular and round_.stage.rules.can_be_rearranged
+    )
+
+
+def open_round(event: Event, number: int) -> Round:
+    """The draft or the running round, which the sender takes to be `number`."""
+    round_ = latest_round(event)
+    if round_ is None or round_.number != number or round_.closed_at:
+        raise Stale(gettext("Round %(number)s is no longer open to changes.") % {"number": number})
+    return round_
+
+
+def seating_of(event: Event, round_: Round) -> Seating:
+    if not can_be_rearranged(round_):
+        raise Refusal(gettext("In this round the format fixes who meets whom, so it cannot be rearranged."))
+    tables, fields = tables_of(event, round_), {}
+    resting = frozenset(table.a.player.id for table in tables if Reason.BYE_AWARDED in table.reasons)
+    for group, play in enumerate(plays_before(event, round_), start=1):
+        fields[group] = round_.stage.rules.field_of(play) or Field(())
+    return Seating(round_, fields, tables, players_of(event, with_removed=True), resting)
+
+
+def has_begun_at(round_: Round, table: TableView) -> bool:
+    """Once the clock has started, so has every table of two."""
+    by_the_clock = round_.clock_spent is not None and table.kind == Match.Kind.PLAYED
+    return table.is_locked or table.was_played or by_the_clock
+
+
+def table_plan_of(event: Event) -> TablePlan:
+    fixed = (
+        Entry.objects.active().filter(event=event).values_list("id", "fixed_table").exclude(fixed_table=None)
+    )
+    tables = {entry_id: table for entry_id, table in fixed if table}
+    return TablePlan(parse_tables(event.table_ranges), parse_tables(event.feature_tables), tables)
+
+
+def awarded_byes_of(event: Event) -> list[AwardedBye]:
+    awarded = AwardedBye.objects.filter(entry__in=Entry.objects.active().filter(event=event), voided_at=None)
+    return list(awarded.select_related("entry").order_by("round_number", "entry__number"))
+
+
+def _bends(field: Field, matches: Sequence[Sequence[int]]) -> Iterator[Bend]:
+    in_field = {int(player.id) for player in field.players}
+    own = [here for match in matches if (here := tuple(player for player in match if player in in_field))]
+    seated = {player for match in own for player in match}
+    pairs, byes = (
+        [match for match in own if len(match) == 2],
+        tuple(match[0] for match in own if len(match) == 1),
+    )
+    if unseated := in_field - seated:
+        yield Bend(FaultKind.SEATING, tuple(sorted(unseated)))
+    tables = [Table(number, str(a), str(b)) for number, (a, b) in enumerate(pairs, start=1)]
+    for fault in check_round(without(field, unseated), tables, list(map(str, byes))).faults:
+        yield Bend(fault.kind, tuple(sorted(pairs[fault.table - 1] if fault.table else byes)))

@@ -1,0 +1,132 @@
+"""A result together with who leaves: from a slip, typed or scanned, and for a no-show."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Event
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_values
+from apps.pairings.floor import refill_tables
+from apps.pairings.models import Match
+from apps.pairings.results import editable_match, record_result, subject_of
+from apps.pairings.roster import mark_dropped
+from apps.pairings.selectors.seating import open_round
+from apps.pairings.selectors.tables import match_in, table_of
+from apps.players.models import Entry
+from apps.rules.match_formats import GameScore
+from apps.rules.results import Outcome
+from apps.rules.typed_results import parse_result, plain
+
+# A scanner on a Japanese keyboard layout garbles the colon, so only the end of the address is relied on.
+_SCANNED = re.compile(r"\S*/matches/([0-9]{1,15})/?")
+_TYPED = re.compile(r"([0-9]{1,5})(?![-–ー:0-9])")
+_DROPS = {"xa": 0, "xb": 1}
+
+
+class Slip(NamedTuple):
+    match: Match
+    outcome: Outcome | None = None
+    score: GameScore | None = None
+    drops: tuple[int, ...] = ()  # seats
+    overwrites: bool = False
+
+    @property
+    def has_result(self) -> bool:
+        return bool(self.outcome or self.score)
+
+
+def read_slip(event: Event, number: int, line: str, chosen: int | None = None) -> Slip:
+    """A table or a slip's code, then the result, "xa" or "xb" for a drop, and "!" to overwrite.
+
+    A line that starts with the result is for the match `chosen` on the line before.
+    """
+    round_, text = open_round(event, number), plain(line)
+    if found := _SCANNED.match(text):
+        match = match_in(event, int(found[1]))
+    elif found := _TYPED.match(text):
+        at_table = round_.matches.filter(table=int(found[1]), voided_at=None, ended_at=None).first()
+        if at_table is None or round_.is_draft:
+            raise Missing(gettext("There is no table %(table)s in this round.") % {"table": found[1]})
+        match = at_table
+    elif chosen is not None:
+        match = match_in(event, chosen)
+    else:
+        raise Invalid(gettext("Start with the table's number, or scan the slip."))
+    if match.round_id != round_.pk or match.voided_at or round_.is_draft:
+        raise Stale(gettext("That slip is for another round, or for a table that was paired again."))
+    words = text[found.end() if found else 0 :].replace("!", " ").split()
+    results = [word for word in words if word not in _DROPS]
+    if words and len(results) != 1:
+        raise Invalid(gettext("Give one result for the table."))
+    with refusing_bad_values():
+        outcome, score = parse_result(results[0]) if results else (None, None)
+    return Slip(
+        match, outcome, score, tuple(sorted({_DROPS[word] for word in words if word in _DROPS})), "!" in text
+    )
+
+
+@command(Action.ENTER_RESULT)
+def enter_slip(
+    write: EventWrite,
+    match_id: int,
+    outcome: Outcome | None,
+    score: GameScore | None = None,
+    drops: Collection[int] = (),
+    *,
+    overwrites: bool = False,
+) -> Done | Unchanged:
+    """Paper has no version, so a result that differs from the saved one needs `overwrites`."""
+    require_unfinished(write)
+    match = editable_match(write, match_id)
+    saved = table_of(write.scope, match)
+    if saved.outcome and not overwrites:
+        is_same = saved.kind == Match.Kind.PLAYED and saved.outcome == match.round.match_rules.settle(
+            outcome, score
+        )
+        if not is_same or (score and saved.score and score != saved.score):
+            message = gettext(
+                "Table %(table)s already reads: %(result)s. To overwrite it, end the line with “!”."
+            )
+            raise Stale(message % {"table": match.table, "result": saved.result_text})
+        score = score or saved.score
+    if drops and not write.scope.regulation.drops_allowed:
+        raise Refusal(
+            gettext("The regulation allows no drops. Enter the result alone, then drop with a reason.")
+        )
+    done = record_result(write, match, match.version, outcome, score, while_running=True)
+    return _and_drop(write, match, done, [saved.entry_ids[seat] for seat in drops])
+
+
+@command(Action.MANAGE_PLAYERS)
+def mark_no_show(
+    write: EventWrite, match_id: int, version: int, entry_ids: Collection[int]
+) -> Done | Unchanged:
+    """A match loss for lateness (§10.1.4), which unlike a walkover counts as played, and a drop."""
+    require_unfinished(write)
+    match = editable_match(write, match_id)
+    a, b = subject_of(match)["entries"]
+    outcomes = {frozenset({a}): Outcome.B, frozenset({b}): Outcome.A, frozenset({a, b}): Outcome.DOUBLE_LOSS}
+    if (outcome := outcomes.get(frozenset(entry_ids))) is None:
+        raise Invalid(gettext("Choose one or both of this table's players."))
+    return _and_drop(
+        write, match, record_result(write, match, version, outcome, None, while_running=True), entry_ids
+    )
+
+
+def _and_drop(
+    write: EventWrite, match: Match, done: Done | Unchanged, entry_ids: Collection[int]
+) -> Done | Unchanged:
+    if not (leaving := list(Entry.objects.active().filter(pk__in=entry_ids).order_by("id"))):
+        return done
+    write.require(Action.MANAGE_PLAYERS)
+    for entry in leaving:
+        mark_dropped(write, entry)
+    refill_tables(write)
+    subject = done.subject | {"leaving": [entry.pk for entry in leaving]}
+    return replace(done, subject=subject) if isinstance(done, Done) else Done("players.left", subject)

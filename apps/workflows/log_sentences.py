@@ -1,0 +1,137 @@
+"""One sentence for each kind of log entry."""
+
+from django.utils.translation import gettext_noop
+
+SENTENCES = {
+    "event.created": gettext_noop("Created the event."),
+    "event.changed": gettext_noop("Changed the settings. %(changes)s"),
+    "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),
+    "event.finished": gettext_noop("Ended the event after round %(round)s."),
+    "event.closed": gettext_noop("Ended the event."),
+    "players.seeded": gettext_noop("Changed the seeding."),
+    "player.attended": gettext_noop("Marked %(name)s as present."),
+    "player.absent": gettext_noop("Marked %(name)s as not present."),
+    "round.deciding_requested": gettext_noop("Asked for round %(round)s, among players who are level."),
+    "round.withdrawn": gettext_noop("Took back round %(round)s after it was published."),
+    "tables.opened": gettext_noop("Opened the tables."),
+    "tables.seated": gettext_noop("Seated: %(matches)s"),
+    "cut.made": gettext_noop("Made the cut. In the order of seeding: %(listed)s"),
+    "cut.lot_drawn": gettext_noop("Drew a lot for the tie on the line, from seed %(seed)s: %(listed)s"),
+    "cut.lot_recorded": gettext_noop("Recorded a physical draw for the tie on the line: %(listed)s"),
+    "cut.declined": gettext_noop("%(name)s declined the top cut."),
+    "cut.accepted": gettext_noop("%(name)s no longer declines the top cut."),
+    "cut.taken_back": gettext_noop("Took back the cut."),
+    "event.called_off": gettext_noop("Called off the event: %(text)s"),
+    "event.links_replaced": gettext_noop("Replaced the links for the venue, the screen and invitations."),
+    "entry.entered": gettext_noop("%(name)s entered, and agreed to the rules and to the name shown."),
+    "entry.applied": gettext_noop("%(name)s applied for the lottery."),
+    "entry.waiting": gettext_noop("%(name)s joined the waiting list."),
+    "entry.cancelled": gettext_noop("Cancelled the entry of %(name)s."),
+    "entry.let_in": gettext_noop("Gave %(name)s a place."),
+    "entry.closed": gettext_noop("Closed entry."),
+    "entry.reopened": gettext_noop("Opened entry again."),
+    "lottery.drawn": gettext_noop(
+        "Drew the lottery from seed %(seed)s. Applicants: %(applicants)s. Places: %(places)s."
+    ),
+    "players.links_sent": gettext_noop("Emailed private links: %(count)s."),
+    "player.paid": gettext_noop("Marked the fee of %(name)s as paid."),
+    "player.unpaid": gettext_noop("Marked the fee of %(name)s as not paid."),
+    "player.id_seen": gettext_noop("Marked the ID of %(name)s as seen."),
+    "player.id_unseen": gettext_noop("Marked the ID of %(name)s as not seen."),
+    "player.claimed": gettext_noop(
+        "%(name)s picked their name at the venue, agreed to the rules, and checked in."
+    ),
+    "player.consented": gettext_noop("%(name)s agreed to the rules and to the name shown."),
+    "player.link_replaced": gettext_noop("Replaced the private link of %(name)s."),
+    "player.kept": gettext_noop("%(name)s added this event to an account."),
+    "player.subscribed": gettext_noop("%(name)s turned push alerts on."),
+    "player.unsubscribed": gettext_noop("%(name)s turned push alerts off."),
+    "announcement.made": gettext_noop("Announced: %(text)s"),
+    "announcement.taken_down": gettext_noop("Took down the announcement: %(text)s"),
+    "announcement.waived": gettext_noop("Chose not to announce the changed regulation."),
+    "clock.started": gettext_noop("Started the clock of round %(round)s."),
+    "clock.resumed": gettext_noop("Let the clock of round %(round)s run on."),
+    "clock.paused": gettext_noop("Paused the clock of round %(round)s."),
+    "clock.corrected": gettext_noop(
+        "Corrected the clock of round %(round)s to %(minutes)s min %(seconds)s s left."
+    ),
+    "clock.break_set": gettext_noop("Called a break until %(time)s."),
+    "clock.break_cleared": gettext_noop("Ended the break."),
+    "clock.next_round_set": gettext_noop("Set the next round's start to %(time)s."),
+    "clock.next_round_cleared": gettext_noop("Cleared the next round's start."),
+    "reports.accepted": gettext_noop("Accepted the players' reports. %(results)s"),
+    "result.reported": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): reported “%(new)s”."),
+    "result.disputed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): disagreed, and reported “%(new)s”."
+    ),
+    "result.confirmed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): confirmed “%(new)s”."
+    ),
+    "result.withdrawn": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): took the report back."
+    ),
+    "event.reopened": gettext_noop("Reopened the event."),
+    "staff.appointed": gettext_noop("Appointed %(user_name)s: %(role_name)s."),
+    "player.dropped": gettext_noop("Dropped %(name)s."),
+    "player.returned": gettext_noop("Brought back %(name)s."),
+    "player.removed": gettext_noop("Removed %(name)s."),
+    "player.renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "round.requested": gettext_noop("Asked for the pairings of round %(round)s."),
+    "round.retried": gettext_noop("Tried again to pair round %(round)s."),
+    "round.failed": gettext_noop("Pairing round %(round)s failed. Nothing was saved."),
+    "round.cancelled": gettext_noop("Round %(round)s was not paired: too few players were left."),
+    "round.paired": gettext_noop("Paired round %(round)s from seed %(seed)s."),
+    "round.published": gettext_noop("Published round %(round)s."),
+    "round.discarded": gettext_noop("Discarded the draft of round %(round)s."),
+    "round.redrawn": gettext_noop("Discarded the draft of round %(round)s, to pair it again."),
+    "round.closed": gettext_noop("Closed round %(round)s."),
+    "result.entered": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): %(new)s."),
+    "result.changed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): changed from “%(old)s” to “%(new)s”."
+    ),
+    "result.cleared": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): cleared “%(old)s”."),
+    "round.repaired": gettext_noop("Re-paired round %(round)s, moving as few as possible."),
+    "round.paired_again": gettext_noop("Paired round %(round)s again, from a new seed."),
+    "round.kept": gettext_noop("Kept the pairings of round %(round)s as they were."),
+    "round.by_hand": gettext_noop("Changed round %(round)s by hand."),
+    "round.typed": gettext_noop("Typed in round %(round)s."),
+    "round.unpublished": gettext_noop("Turned round %(round)s back into a draft."),
+    "round.reopened": gettext_noop("Reopened round %(round)s."),
+    "round.put_back": gettext_noop("Put the tables of round %(round)s back."),
+    "bye.awarded": gettext_noop("Awarded %(name)s a bye in round %(round)s."),
+    "bye.taken_back": gettext_noop("Took back the bye of %(name)s in round %(round)s."),
+    "tables.planned": gettext_noop(
+        "Set the tables in use to “%(ranges)s”, and feature tables to “%(feature)s”."
+    ),
+    "seat.fixed": gettext_noop("Fixed %(name)s at table %(table)s."),
+    "seat.freed": gettext_noop("%(name)s no longer has a fixed table."),
+    "table.moved": gettext_noop("Round %(round)s: moved table %(table)s to table %(to)s."),
+    "table.locked": gettext_noop("Round %(round)s: locked table %(table)s."),
+    "table.unlocked": gettext_noop("Round %(round)s: unlocked table %(table)s."),
+    "players.left": gettext_noop("Round %(round)s, table %(table)s: the result stays."),
+    "players.joined": gettext_noop("Joined the record of %(other)s to that of %(name)s."),
+    "players.recognised": gettext_noop("Joined %(name)s to a regular from earlier events."),
+    "objection.made": gettext_noop("From %(name)s: “%(about)s”."),
+    "objection.confirmed": gettext_noop("Agreed with the objection of %(name)s."),
+    "objection.denied": gettext_noop("Disagreed with the objection of %(name)s."),
+    "objection.withdrawn": gettext_noop("%(name)s took back “%(about)s”."),
+    "objection.dismissed": gettext_noop("Closed “%(about)s” from %(name)s, with no change."),
+    "undone": gettext_noop("Undid an earlier entry, by the steps just before this one."),
+}
+# Said before or after the main sentence, where the subject has this key set.
+OPENINGS = {
+    "closed": gettext_noop("Closed round %(closed)s."),
+    "extra": gettext_noop("Added a round."),
+    "discarded": gettext_noop("Discarded round %(discarded)s."),
+}
+CLOSINGS = {
+    "published": gettext_noop("Published round %(round)s."),
+    "walkover_table": gettext_noop("The opponent at table %(walkover_table)s wins by walkover."),
+    "renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "absent": gettext_noop("Left out, having missed check-in: %(absent)s."),
+    "moved_up": gettext_noop("Moved up from the waiting list: %(moved_up)s."),
+    "leaving": gettext_noop("Dropped: %(leaving)s."),
+    "bracket_follows": gettext_noop("The bracket follows the correction."),
+    "bracket_stands": gettext_noop("Play has gone on, so the bracket stays as it was played."),
+    "new_tables": gettext_noop("New tables: %(new_tables)s"),
+}
