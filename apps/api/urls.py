@@ -3,14 +3,32 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from apps.api.errors import missing_slash
-from apps.api.views import accounts, cut, desk, events, formats, hall, play, players, reports, rounds
+from apps.api.views import (
+    accounts,
+    by_hand,
+    corrections,
+    cut,
+    desk,
+    events,
+    formats,
+    hall,
+    log,
+    objections,
+    play,
+    players,
+    reports,
+    rounds,
+    slips,
+    tables,
+)
 
 _event = [
     path("", events.Event.as_view()),
     path("progress/", events.Progress.as_view()),
     path("finish/", events.Finish.as_view()),
     path("reopen/", events.Reopen.as_view()),
-    path("log/", events.Log.as_view()),
+    path("log/", log.Log.as_view()),
+    path("log/<int:log_entry_id>/undo/", log.Undo.as_view()),
     path("standings/", players.Standings.as_view()),
     path("players/", players.Players.as_view()),
     path("players/<int:player_id>/", players.Player.as_view()),
@@ -63,6 +81,26 @@ _event = [
     path("announcements/<int:announcement_id>/", hall.Announcement.as_view()),
     path("call-off/", hall.CallOff.as_view()),
     path("codes/", hall.Codes.as_view()),
+    path("matches/<int:match_id>/correction/", corrections.Correction.as_view()),
+    path("matches/<int:match_id>/correction/preview/", corrections.Preview.as_view()),
+    path("rounds/<int:number>/repair/", corrections.Repair.as_view()),
+    path("rounds/<int:number>/unpublish/", rounds.Unpublish.as_view()),
+    path("rounds/<int:number>/reopen/", rounds.Reopen.as_view()),
+    path("rounds/<int:number>/rearrange/", by_hand.Rearrange.as_view()),
+    path("rounds/<int:number>/swap/", by_hand.Swap.as_view()),
+    path("rounds/<int:number>/type/", by_hand.TypeRound.as_view()),
+    path("byes/", by_hand.Byes.as_view()),
+    path("players/<int:player_id>/byes/<int:number>/", by_hand.Bye.as_view()),
+    path("rounds/<int:number>/slips/", slips.SlipLine.as_view()),
+    path("matches/<int:match_id>/slip/", slips.Slip.as_view()),
+    path("matches/<int:match_id>/no-show/", slips.NoShow.as_view()),
+    path("tables/", tables.Plan.as_view()),
+    path("players/<int:player_id>/seat/", tables.FixedSeat.as_view()),
+    path("matches/<int:match_id>/table/", tables.Move.as_view()),
+    path("matches/<int:match_id>/lock/", tables.Lock.as_view()),
+    path("players/<int:player_id>/join/", players.Join.as_view()),
+    path("inbox/", objections.Inbox.as_view()),
+    path("inbox/<int:objection_id>/dismiss/", objections.Dismiss.as_view()),
 ]
 
 _play = [
@@ -75,6 +113,9 @@ _play = [
     path("come-back/", play.ComeBack.as_view()),
     path("push/", play.Push.as_view()),
     path("keep/", play.Keep.as_view()),
+    path("objections/", objections.OwnObjections.as_view()),
+    path("objections/<int:objection_id>/", objections.OwnObjection.as_view()),
+    path("objections/<int:objection_id>/answer/", objections.Answer.as_view()),
 ]
 
 urlpatterns = [

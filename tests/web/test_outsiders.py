@@ -7,7 +7,8 @@ from django.test import Client
 from django.urls import get_resolver
 
 from apps.events.models import Announcement
-from apps.pairings.models import PairingJob
+from apps.pairings.models import Objection, PairingJob
+from apps.pairings.objections import ask_to_drop
 from apps.pairings.setup import change_settings
 from apps.players.announcing import announce
 from apps.players.models import ListUpload
@@ -24,6 +25,8 @@ PUBLIC = {
             "bracket/",
             "about/",
             "players/<entry_id>/",
+            "fairness/",
+            "results.json",
             "calendar.ics",
             "screen/",
             "enter/",
@@ -43,6 +46,8 @@ PUBLIC = {
             "players/<player_id>/explanation/",
             "entries/",
             "hall/",
+            "fairness/",
+            "results-file/",
         )
     ),
 }
@@ -64,6 +69,7 @@ def event_routes(patterns=None, prefix=""):
 def desk(desk):
     desk.run(announce, "Welcome")
     keep_upload(desk.event, b"Otter")
+    desk.as_player("Player 001", ask_to_drop)
     return desk
 
 
@@ -76,6 +82,8 @@ def addresses(desk, slug=None):
         "job_id": PairingJob.objects.earliest("id").pk,
         "announcement_id": Announcement.objects.earliest("id").pk,
         "upload_id": ListUpload.objects.earliest("id").pk,
+        "objection_id": Objection.objects.earliest("id").pk,
+        "log_entry_id": desk.event.log.latest("id").pk,
         "kind": "cards",
         "code": "guessed",
     }

@@ -7,6 +7,8 @@ from django.utils.translation import gettext
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
+FOR_STAFF = {"is_staff": True}
+
 
 class Output(serializers.Serializer[Any]):
     pass
@@ -40,6 +42,12 @@ class ErrorSerializer(Output):
         }
 
 
+def require_one_of(given: Mapping[str, Any], first: str, second: str) -> None:
+    if (first in given) == (second in given):
+        message = gettext("Send either “%(first)s” or “%(second)s”.")
+        raise serializers.ValidationError(message % {"first": first, "second": second})
+
+
 @cache
 def list_of(item: type[serializers.Serializer[Any]], *, paged: bool = False) -> serializers.Serializer[Any]:
     """The schema of `{"results": […]}`."""
@@ -50,6 +58,23 @@ def list_of(item: type[serializers.Serializer[Any]], *, paged: bool = False) -> 
             "next_page": serializers.IntegerField(allow_null=True),
         }
     return inline_serializer(item.__name__.removesuffix("Serializer") + "List", fields)
+
+
+class IdField(serializers.IntegerField):
+    """Bounded, since a database cannot compare a key with just any number."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=2**62, **options)
+
+
+class StaffFlagField(serializers.BooleanField):
+    """Null unless the context has `is_staff`, so that forgetting it shows nothing."""
+
+    def __init__(self, help_text: str) -> None:
+        super().__init__(allow_null=True, help_text=f"{help_text} Null for those who are not staff.")
+
+    def to_representation(self, value: Any) -> Any:
+        return super().to_representation(value) if self.context.get("is_staff") else None
 
 
 class MomentField(serializers.DateTimeField):

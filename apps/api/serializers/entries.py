@@ -62,6 +62,7 @@ class VisitorSerializer(Output):
     consented = serializers.BooleanField()
     email_refused = serializers.BooleanField()
     dropped = serializers.BooleanField()
+    fixed_table = serializers.IntegerField(allow_null=True)
 
 
 class FeeSerializer(ReasonSerializer):

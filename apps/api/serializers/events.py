@@ -41,6 +41,8 @@ class EventSummarySerializer(Output):
 class EventSerializer(EventSummarySerializer):
     revision = serializers.IntegerField(help_text="Send it back with a change, to be told if it is stale.")
     warnings = serializers.ListField(child=serializers.CharField())
+    table_ranges = serializers.CharField(help_text="Set at `tables/`.")
+    feature_tables = serializers.CharField(help_text="Set at `tables/`.")
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | _setting_fields(required=None)
@@ -90,6 +92,9 @@ class ProgressSerializer(Output):
     problem = serializers.CharField(help_text="Why the plan cannot work with these players, or empty.")
     warnings = serializers.ListField(child=serializers.CharField())
     round = serializers.IntegerField(source="round.number", allow_null=True)
+    needs_review = serializers.BooleanField(
+        source="round.needs_review", default=False, help_text="The round waits for a remedy at `repair/`."
+    )
     planned_rounds = serializers.IntegerField(allow_null=True)
     active_players = serializers.IntegerField()
     open_tables = serializers.ListField(child=serializers.IntegerField())
@@ -118,3 +123,7 @@ class LogLineSerializer(Output):
     subject = serializers.JSONField(source="entry.subject")
     before = serializers.JSONField(source="entry.before", allow_null=True)
     after = serializers.JSONField(source="entry.after", allow_null=True)
+    can_undo = serializers.BooleanField(
+        help_text="Its kind has an undo that has not been used. Later play may still have overtaken it."
+    )
+    is_undone = serializers.BooleanField()

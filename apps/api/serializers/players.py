@@ -1,6 +1,8 @@
+from typing import Any
+
 from rest_framework import serializers
 
-from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.api.serializers.common import IdField, Input, Output, ReasonSerializer, require_one_of
 from apps.players.services import Duplicates
 from apps.players.typed_list import MAX_PLAYERS_AT_ONCE
 
@@ -43,6 +45,15 @@ class PlayerChangeSerializer(ReasonSerializer):
 
 class AttendanceSerializer(ReasonSerializer):
     attended = serializers.BooleanField()
+
+
+class JoinSerializer(ReasonSerializer):
+    player = IdField(required=False, help_text="The spare record in this event, which goes.")
+    person = IdField(required=False, help_text="Or someone from earlier events, as in `desk/regulars/`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        require_one_of(attrs, "player", "person")
+        return attrs
 
 
 class StandingSerializer(Output):

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.api.serializers.common import Input, Output, ReasonSerializer, StaffFlagField
 from apps.api.serializers.players import PlayerSerializer
 from apps.pairings.models import Match, PairingJob
 from apps.rules.field import Reason
@@ -44,6 +44,7 @@ class MatchSerializer(Output):
     slot = serializers.CharField(help_text="Its box in the bracket, or empty.")
     reasons = serializers.ListField(child=serializers.ChoiceField(REASONS))
     explanation = serializers.CharField()
+    is_featured = serializers.BooleanField(help_text="It is at one of the event's `feature_tables`.")
 
 
 class PairedSeatSerializer(SeatSerializer):
@@ -54,6 +55,7 @@ class PairedSeatSerializer(SeatSerializer):
 class PairedMatchSerializer(MatchSerializer):
     a = PairedSeatSerializer()
     b = PairedSeatSerializer(allow_null=True)
+    is_locked = StaffFlagField("No re-pair or change by hand touches it.")
 
 
 class RoundSummarySerializer(Output):
@@ -67,6 +69,7 @@ class RoundSummarySerializer(Output):
     seed = serializers.IntegerField(allow_null=True)
     notes = serializers.ListField(child=serializers.ChoiceField(REASONS))
     published_at = serializers.DateTimeField(allow_null=True)
+    needs_review = StaffFlagField("Players or results have changed since it was paired: see `repair/`.")
 
 
 class RoundSerializer(RoundSummarySerializer):
@@ -110,8 +113,12 @@ class ClearResultSerializer(ReasonSerializer):
     )
 
 
-class ResultSerializer(ClearResultSerializer):
+class OutcomeSerializer(Input):
     result = serializers.ChoiceField(
         REPORTED_OUTCOMES, required=False, help_text="May be left out if `games` is given."
     )
     games = GamesSerializer(required=False, allow_null=True)
+
+
+class ResultSerializer(ClearResultSerializer, OutcomeSerializer):
+    pass

@@ -12,9 +12,12 @@ from rest_framework.views import APIView
 
 from apps.accounts.models import ApiToken, User
 from apps.events.actors import Caller
+from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access, access_to
+from apps.pairings.selectors.tables import match_in
+from apps.players.selectors import listed_entry_in
 
 PAGE = OpenApiParameter("page", int, description="100 rows a page, from 1.")
 _ROWS_A_PAGE = 100
@@ -58,3 +61,14 @@ class EventView(View):
         if action:
             access.require(action)
         return access
+
+    def event_with_match(self, action: Action) -> Event:
+        """A match that is not there is a 404, whatever the body holds."""
+        event = self.access(action).event
+        match_in(event, self.kwargs["match_id"])
+        return event
+
+    def event_with_player(self, action: Action) -> Event:
+        event = self.access(action).event
+        listed_entry_in(event, self.kwargs["player_id"])
+        return event

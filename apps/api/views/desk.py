@@ -1,4 +1,5 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -15,11 +16,11 @@ from apps.events.refusals import refusing_bad_values
 from apps.pairings import front_desk
 from apps.pairings.list_import import import_list
 from apps.players import check_in
-from apps.players.desk_list import regulars_for, visitors_of
+from apps.players.desk_list import Visitor, regulars_for, visitors_of
 from apps.players.entry_lists import Choices, Column, read_entry_list
 from apps.players.links import private_path, token_of
 from apps.players.list_matching import describe_doubt, match_rows
-from apps.players.models import Lottery
+from apps.players.models import Entry, Lottery
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
@@ -28,12 +29,18 @@ _TAG = extend_schema(tags=["desk"])
 _VISITORS = list_of(shapes.VisitorSerializer)
 
 
+def _shown(event: Event, visitors: Iterable[Visitor]) -> Any:
+    fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
+    rows = [visitor._asdict() | {"fixed_table": fixed.get(visitor.id)} for visitor in visitors]
+    return shapes.VisitorSerializer(rows, many=True).data
+
+
 def _visitors_response(event: Event, among: Collection[int] | None = None, status: int = 200) -> Response:
     visitors = [visitor for visitor in visitors_of(event) if among is None or visitor.id in among]
-    return Response({"results": shapes.VisitorSerializer(visitors, many=True).data}, status)
+    return Response({"results": _shown(event, visitors)}, status)
 
 
-def _visitor_response(event: Event, player_id: int) -> Response:
+def visitor_response(event: Event, player_id: int) -> Response:
     return Response(_visitors_response(event, [player_id]).data["results"][0])
 
 
@@ -52,10 +59,9 @@ class Desk(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         key = search_key(request.query_params.get("q", ""))
-        found = [
-            visitor for visitor in visitors_of(self.access(Action.RUN_DESK).event) if visitor.answers_to(key)
-        ]
-        return Response({"results": shapes.VisitorSerializer(found, many=True).data})
+        event = self.access(Action.RUN_DESK).event
+        found = [visitor for visitor in visitors_of(event) if visitor.answers_to(key)]
+        return Response({"results": _shown(event, found)})
 
 
 @_TAG
@@ -110,7 +116,7 @@ class Fee(EventView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read(shapes.FeeSerializer)
         check_in.mark_fee(caller, event, player_id, **given)
-        return _visitor_response(event, player_id)
+        return visitor_response(event, player_id)
 
 
 @_TAG
@@ -125,7 +131,7 @@ class IdCheck(EventView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read(shapes.IdCheckSerializer)
         check_in.mark_id(caller, event, player_id, **given)
-        return _visitor_response(event, player_id)
+        return visitor_response(event, player_id)
 
 
 @_TAG
@@ -139,7 +145,7 @@ class LetIn(EventView):
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.RUN_DESK).event
         front_desk.let_in(self.read(ReasonSerializer)[0], event, player_id)
-        return _visitor_response(event, player_id)
+        return visitor_response(event, player_id)
 
 
 @_TAG
@@ -153,7 +159,7 @@ class Cancel(EventView):
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.RUN_DESK).event
         front_desk.cancel_entry(self.read(ReasonSerializer)[0], event, player_id)
-        return _visitor_response(event, player_id)
+        return visitor_response(event, player_id)
 
 
 @_TAG

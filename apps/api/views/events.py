@@ -14,7 +14,6 @@ from apps.events.selectors import (
     coming_events,
     events_staffed_by,
     events_visible_to,
-    log_of,
     organization_to_use,
 )
 from apps.pairings.ending import finish_event, reopen_event
@@ -25,7 +24,6 @@ from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
 from apps.rules.results_file import parse_results
 from apps.workflows.importing import import_results
-from apps.workflows.log_text import log_lines
 
 _TAG = extend_schema(tags=["events"])
 
@@ -36,6 +34,8 @@ def _event_response(request: Request, slug: str, status: int = 200) -> Response:
     shown |= {
         "revision": event.notice_revision,
         "warnings": event.regulation.warnings,
+        "table_ranges": event.table_ranges,
+        "feature_tables": event.feature_tables,
     }
     return Response(shapes.EventSerializer(shown).data, status)
 
@@ -172,18 +172,3 @@ class Reopen(EventView):
         event = self.access(Action.MANAGE_EVENT).event
         reopen_event(self.read(ReasonSerializer)[0], event)
         return _event_response(request, slug)
-
-
-@_TAG
-class Log(EventView):
-    @extend_schema(
-        operation_id="list_log",
-        summary="Every write, newest first",
-        parameters=[PAGE],
-        responses=list_of(shapes.LogLineSerializer, paged=True),
-    )
-    def get(self, request: Request, slug: str) -> Response:
-        event = self.access(Action.VIEW_LOG).event
-        return self.paged(
-            log_of(event), lambda rows: shapes.LogLineSerializer(log_lines(event, rows), many=True).data
-        )

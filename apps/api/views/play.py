@@ -66,7 +66,7 @@ class _GuestView(View):
         ).event
 
 
-class _PlayerView(_GuestView):
+class PlayerView(_GuestView):
     def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
         entry = entry_with_token(self.kwargs["token"])
         caller, given = self.read(serializer)
@@ -119,7 +119,7 @@ class Claims(_GuestView):
 
 
 @_TAG
-class OwnState(_PlayerView):
+class OwnState(PlayerView):
     @extend_schema(
         operation_id="get_own_state",
         summary="Table, opponent and record",
@@ -130,7 +130,7 @@ class OwnState(_PlayerView):
 
 
 @_TAG
-class Report(_PlayerView):
+class Report(PlayerView):
     @extend_schema(
         operation_id="report_result",
         summary="Report a result, or confirm the opponent's by reporting the same",
@@ -152,7 +152,7 @@ class Report(_PlayerView):
 
 
 @_TAG
-class CheckIn(_PlayerView):
+class CheckIn(PlayerView):
     @extend_schema(
         operation_id="check_in_at_venue",
         summary="Check in with the venue's code",
@@ -166,7 +166,7 @@ class CheckIn(_PlayerView):
 
 
 @_TAG
-class Consent(_PlayerView):
+class Consent(PlayerView):
     @extend_schema(
         operation_id="give_consent",
         summary="Agree to the rules and to the name shown",
@@ -180,7 +180,7 @@ class Consent(_PlayerView):
 
 
 @_TAG
-class Cancel(_PlayerView):
+class Cancel(PlayerView):
     @extend_schema(
         operation_id="cancel_own_entry",
         summary="Cancel the entry",
@@ -193,7 +193,7 @@ class Cancel(_PlayerView):
 
 
 @_TAG
-class Drop(_PlayerView):
+class Drop(PlayerView):
     @extend_schema(
         operation_id="drop_self",
         summary="Drop, where the regulation allows",
@@ -206,7 +206,7 @@ class Drop(_PlayerView):
 
 
 @_TAG
-class ComeBack(_PlayerView):
+class ComeBack(PlayerView):
     @extend_schema(
         operation_id="come_back",
         summary="Come back to a casual event",
@@ -219,7 +219,7 @@ class ComeBack(_PlayerView):
 
 
 @_TAG
-class Push(_PlayerView):
+class Push(PlayerView):
     @extend_schema(
         operation_id="subscribe_to_push",
         summary="Ask for web push",
@@ -240,7 +240,7 @@ class Push(_PlayerView):
 
 
 @extend_schema(tags=["play"])
-class Keep(_PlayerView):
+class Keep(PlayerView):
     permission_classes = View.permission_classes  # type: ignore[assignment]
 
     @extend_schema(

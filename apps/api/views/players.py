@@ -20,6 +20,7 @@ from apps.players.check_in import mark_attendance
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import NewPlayer, read_typed_list
+from apps.workflows.joining import join_entries, join_with_regular
 
 _TAG = extend_schema(tags=["players"])
 
@@ -126,6 +127,24 @@ class Attendance(EventView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read(shapes.AttendanceSerializer)
         mark_attendance(caller, event, player_id, **given)
+        return _player_response(event, player_id)
+
+
+@_TAG
+class Join(EventView):
+    @extend_schema(
+        operation_id="join_records",
+        summary="Join two records of one person. This one keeps its name and link",
+        request=shapes.JoinSerializer,
+        responses=PlayerRecordSerializer,
+    )
+    def post(self, request: Request, slug: str, player_id: int) -> Response:
+        event = self.event_with_player(Action.MANAGE_PLAYERS)
+        caller, given = self.read(shapes.JoinSerializer)
+        if "player" in given:
+            join_entries(caller, event, player_id, given["player"])
+        else:
+            join_with_regular(caller, event, player_id, given["person"])
         return _player_response(event, player_id)
 
 

@@ -1,10 +1,13 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.serializers import rounds as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
+from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
 from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -21,10 +24,20 @@ from apps.rules.results import Outcome
 _TAG = extend_schema(tags=["rounds"])
 
 
-def _round_response(access: Access, number: int) -> Response:
+def _context(access: Access) -> dict[str, bool]:
+    return FOR_STAFF if Action.VIEW_CONSOLE in access.actions else {}
+
+
+def result_in(given: Mapping[str, Any]) -> tuple[Outcome | None, GameScore | None]:
+    outcome = Outcome(given["result"]) if "result" in given else None
+    return outcome, GameScore(**given["games"]) if given.get("games") else None
+
+
+def round_response(access: Access, number: int) -> Response:
     round_ = round_in(access.event, number, with_draft=Action.RUN_ROUNDS in access.actions)
-    matches = shapes.PairedMatchSerializer(tables_of(access.event, round_), many=True)
-    return Response({**shapes.RoundSummarySerializer(round_).data, "matches": matches.data})
+    context = _context(access)
+    matches = shapes.PairedMatchSerializer(tables_of(access.event, round_), many=True, context=context)
+    return Response({**shapes.RoundSummarySerializer(round_, context=context).data, "matches": matches.data})
 
 
 def job_response(event: Event, job_id: int, status: int = 200) -> Response:
@@ -34,7 +47,8 @@ def job_response(event: Event, job_id: int, status: int = 200) -> Response:
 
 
 def match_response(event: Event, match_id: int) -> Response:
-    return Response(shapes.PairedMatchSerializer(table_of(event, match_in(event, match_id))).data)
+    table = table_of(event, match_in(event, match_id))
+    return Response(shapes.PairedMatchSerializer(table, context=FOR_STAFF).data)
 
 
 @_TAG
@@ -47,7 +61,8 @@ class Rounds(EventView):
     def get(self, request: Request, slug: str) -> Response:
         access = self.access()
         found = rounds_of(access.event, with_draft=Action.RUN_ROUNDS in access.actions)
-        return Response({"results": shapes.RoundSummarySerializer(found, many=True).data})
+        shown = shapes.RoundSummarySerializer(found, many=True, context=_context(access))
+        return Response({"results": shown.data})
 
     @extend_schema(
         operation_id="pair_round",
@@ -76,7 +91,7 @@ class Round(EventView):
         operation_id="get_round", summary="A round and its tables", responses=shapes.RoundSerializer
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return _round_response(self.access(), number)
+        return round_response(self.access(), number)
 
 
 @_TAG
@@ -91,7 +106,7 @@ class Publish(EventView):
         access = self.access(Action.RUN_ROUNDS)
         caller, given = self.read(shapes.DraftSerializer)
         rounds.publish_round(caller, access.event, number, given.get("id"))
-        return _round_response(access, number)
+        return round_response(access, number)
 
 
 @_TAG
@@ -135,7 +150,36 @@ class Close(EventView):
     def post(self, request: Request, slug: str, number: int) -> Response:
         access = self.access(Action.RUN_ROUNDS)
         rounds.close_round(self.read(ReasonSerializer)[0], access.event, number)
-        return _round_response(access, number)
+        return round_response(access, number)
+
+
+@_TAG
+class Unpublish(EventView):
+    @extend_schema(
+        operation_id="unpublish_round",
+        summary="Make a round that has not started a draft again, with the same tables",
+        request=shapes.DraftSerializer,
+        responses=shapes.RoundSerializer,
+    )
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        access = self.access(Action.RUN_ROUNDS)
+        caller, given = self.read(shapes.DraftSerializer)
+        rounds.unpublish_round(caller, access.event, number, given.get("id"))
+        return round_response(access, number)
+
+
+@_TAG
+class Reopen(EventView):
+    @extend_schema(
+        operation_id="reopen_round",
+        summary="Have a closed round run again. A draft of the next is discarded",
+        request=ReasonSerializer,
+        responses=shapes.RoundSerializer,
+    )
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        access = self.access(Action.RUN_ROUNDS)
+        rounds.reopen_round(self.read(ReasonSerializer)[0], access.event, number)
+        return round_response(access, number)
 
 
 @_TAG
@@ -149,9 +193,7 @@ class Result(EventView):
     def put(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.access(Action.ENTER_RESULT).event
         caller, given = self.read(shapes.ResultSerializer)
-        outcome = Outcome(given["result"]) if "result" in given else None
-        score = GameScore(**given["games"]) if given.get("games") else None
-        results.enter_result(caller, event, match_id, given["version"], outcome, score)
+        results.enter_result(caller, event, match_id, given["version"], *result_in(given))
         return match_response(event, match_id)
 
 

@@ -1,0 +1,94 @@
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.api.serializers import corrections as shapes
+from apps.api.serializers.common import FOR_STAFF, ErrorSerializer
+from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer
+from apps.api.views.base import EventView
+from apps.api.views.rounds import result_in, round_response
+from apps.events.permissions import Action
+from apps.events.refusals import refusing_bad_values
+from apps.pairings.corrections import correct_result, preview_correction
+from apps.pairings.models import Amendment, Match
+from apps.pairings.repairs import NewTable, Remedy, propose, repair_round
+from apps.pairings.selectors.seating import open_round
+from apps.pairings.selectors.tables import match_in, table_of, views_of
+
+_TAG = extend_schema(tags=["corrections"])
+
+
+@_TAG
+class Preview(EventView):
+    @extend_schema(
+        operation_id="preview_correction",
+        summary="What a correction would do to ranks, the cut and the running round. Nothing is saved",
+        request=OutcomeSerializer,
+        responses=shapes.CorrectionPreviewSerializer,
+    )
+    def post(self, request: Request, slug: str, match_id: int) -> Response:
+        event = self.event_with_match(Action.ENTER_RESULT)
+        caller, given = self.read(OutcomeSerializer)
+        preview = preview_correction(caller, event, match_id, *result_in(given))
+        # Those matches were rolled back, so their ids would mislead.
+        tables = [
+            NewTable(table.table, [side.own.player for side in table.sides])
+            for table in preview.bracket_tables
+        ]
+        shown = preview._asdict() | {"bracket_tables": tables}
+        return Response(shapes.CorrectionPreviewSerializer(shown, context=FOR_STAFF).data)
+
+
+@_TAG
+class Correction(EventView):
+    @extend_schema(
+        operation_id="correct_result",
+        summary="Correct a result and mend the running round: both, or neither",
+        request=shapes.CorrectionSerializer,
+        responses=shapes.CorrectedSerializer,
+    )
+    def post(self, request: Request, slug: str, match_id: int) -> Response:
+        event = self.event_with_match(Action.ENTER_RESULT)
+        caller, given = self.read(shapes.CorrectionSerializer)
+        remedy = Remedy(given["remedy"]) if "remedy" in given else None
+        outcome, score = result_in(given)
+        done = correct_result(
+            caller, event, match_id, given["version"], outcome, score, remedy, given.get("digest")
+        ).subject
+        amendment = Amendment.objects.filter(pk=done.get("amendment") or 0).first()
+        made = [item["match"] for item in amendment.after] if amendment else []
+        shown = {
+            "match": table_of(event, match_in(event, match_id)),
+            "bracket": done.get("bracket"),
+            "made": views_of(event, Match.objects.filter(pk__in=made)),
+        }
+        return Response(shapes.CorrectedSerializer(shown, context=FOR_STAFF).data)
+
+
+@_TAG
+class Repair(EventView):
+    @extend_schema(
+        operation_id="propose_repair",
+        summary="The smallest re-pair of the running round or the draft",
+        responses={
+            200: shapes.ProposalSerializer,
+            409: OpenApiResponse(ErrorSerializer, "The round is closed, or its format fixes the pairings."),
+        },
+    )
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        event = self.access(Action.RUN_ROUNDS).event
+        with refusing_bad_values():
+            proposal = propose(event, open_round(event, number))
+        return Response(shapes.ProposalSerializer(proposal, context=FOR_STAFF).data)
+
+    @extend_schema(
+        operation_id="repair_round",
+        summary="Apply a remedy",
+        request=shapes.RemedySerializer,
+        responses=RoundSerializer,
+    )
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        access = self.access(Action.RUN_ROUNDS)
+        caller, given = self.read(shapes.RemedySerializer)
+        repair_round(caller, access.event, number, Remedy(given["remedy"]), given.get("digest"))
+        return round_response(access, number)
