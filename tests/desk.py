@@ -1,8 +1,10 @@
 """An organizer at work, through the services."""
 
 import datetime
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+import pytest
 from django.apps import apps
 from django.test import Client
 from django.utils import timezone
@@ -13,6 +15,7 @@ from apps.events import broker
 from apps.events.actors import Caller, Guest
 from apps.events.links import Code, code_of
 from apps.events.models import Event
+from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
 from apps.events.staff import appoint
 from apps.pairings import results, roster, rounds
@@ -22,6 +25,7 @@ from apps.pairings.selectors.rounds import latest_round, round_in
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.setup import create_event
 from apps.pairings.standings import standings_of
+from apps.pairings.typed_rounds import read_typed_round, type_round
 from apps.players.desk_list import visitors_of
 from apps.players.links import guest_of, private_path
 from apps.players.models import Entry
@@ -108,6 +112,31 @@ class Desk:
         return [
             table.a.player.name + table.b.player.name for table in self.tables() if table.b and table.is_open
         ]
+
+    def seating(self, number=None):
+        """By table, with a bye under None; each as its players' names in order."""
+        return {
+            table.table: "".join(sorted(side.own.player.name for side in table.sides))
+            for table in self.tables(number)
+        }
+
+    def match_of(self, name, number=None):
+        return next(table for table in self.tables(number) if self.id_of(name) in table.entry_ids)
+
+    def type_round(self, text, **options):
+        """As in "A B a; C D; E"."""
+        matches = read_typed_round(self.event, text.replace(";", "\n"))
+        return self.run(type_round, self.progress.next_number, matches, **{"reason": "On paper"} | options)
+
+    def last_entry(self, kind):
+        return log_of(self.event).filter(kind=kind).first()
+
+    @contextmanager
+    def refuses(self, kind=Refusal, match=None):
+        before = everything_stored()
+        with pytest.raises(kind, match=match):
+            yield
+        assert everything_stored() == before
 
     def places(self):
         return " ".join(f"{row.rank}{row.player.name}" for row in self.standings().values())

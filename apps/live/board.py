@@ -148,8 +148,10 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
     is_anew = old is None or old.notice_revision != event.notice_revision  # the points may have changed
     is_paired = old is None or is_anew or old.pairings_revision != event.pairings_revision
     rounds = rounds_of(event, with_draft=False) if is_paired or board is None else board.rounds
-    # Matches come and go only in the latest round. Earlier ones change by their results.
-    known = {round_.pk for round_ in board.rounds} if board and not is_anew else set()
+    # Matches come and go only in the latest round, which may have been another at the last read.
+    # Earlier ones change by their results.
+    seen = board.rounds if board and not is_anew else []
+    known = {round_.pk for round_ in (seen[:-1] if is_paired else seen)}
     whole = {round_.pk for round_ in rounds if round_.pk not in known or (is_paired and round_ == rounds[-1])}
     wanted = Q(round__in=whole)
     if old and old.results_revision != event.results_revision:

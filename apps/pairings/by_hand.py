@@ -12,6 +12,7 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings import reseating
+from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, AwardedBye, Round
 from apps.pairings.selectors.seating import Seating, open_round, seating_of
 from apps.pairings.selectors.stages import first_stage, stage_of
@@ -126,6 +127,7 @@ def _open_seating(write: EventWrite, number: int) -> Seating:
     require_unfinished(write)
     round_ = open_round(write.scope, number)
     reseating.require_right_to_reseat(write, round_)
+    require_current(write.scope, round_)
     return seating_of(write.scope, round_)
 
 

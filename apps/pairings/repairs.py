@@ -12,6 +12,7 @@ from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Stale
 from apps.pairings import reseating
+from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.seating import Seating, has_begun_at, open_round, seating_of, without
@@ -94,6 +95,7 @@ def repair_round(
     """`expected` is the digest of the smallest re-pair that the sender was shown."""
     require_unfinished(write)
     round_ = open_round(write.scope, number)
+    require_current(write.scope, round_)
     if amendment := apply_remedy(write, round_, remedy, expected):
         return Done(f"round.{amendment.kind}", {"round": number, "amendment": amendment.pk})
     return Done("round.kept", {"round": number}) if round_.needs_review else Unchanged({"round": number})

@@ -71,6 +71,11 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
     if not write.scope.regulation.drops_allowed:
         write.require_reason(gettext("The regulation allows no drops."))
+    return Done("player.dropped", {"entry": entry.pk, "walkover_table": leave(write, entry)})
+
+
+def leave(write: EventWrite, entry: Entry) -> int | None:
+    """Gives the table at which this makes a walkover."""
     mark_dropped(write, entry)
     if open_floor(write.scope):
         void_matches(Match.objects.filter(pk__in=list(running_match(entry).values_list("pk", flat=True))))
@@ -79,9 +84,9 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
     if match and not match.results.filter(voided_at=None, match__kind=Match.Kind.PLAYED).exists():
         ask_for_review(write)
     if match is None or match.results.filter(voided_at=None).exists():
-        return Done("player.dropped", {"entry": entry.pk, "walkover_table": None})
+        return None
     reopen_table(write, match)
-    return Done("player.dropped", {"entry": entry.pk, "walkover_table": match.table})
+    return match.table
 
 
 @command(Action.MANAGE_PLAYERS)

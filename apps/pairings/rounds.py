@@ -10,13 +10,13 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.lineups import void_lineup
-from apps.pairings.models import Objection, PairingJob, Round
+from apps.pairings.drafts import require_current, turn_into_draft
+from apps.pairings.models import PairingJob, Round
 from apps.pairings.selectors.fields import fields_to_pair
-from apps.pairings.selectors.progress import Ending, Progress, is_current, progress_of
+from apps.pairings.selectors.progress import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
 from apps.pairings.standings import outdate_standings
-from apps.pairings.storage import end_objections, void_round
+from apps.pairings.storage import void_round
 from apps.pairings.transitions import end_job, mark_closed, mark_published, mark_running_again
 from apps.players.announcing import prompt_announcement
 from apps.rules.play import Purpose
@@ -70,10 +70,7 @@ def publish_round(write: EventWrite, number: int, draft_id: int | None = None) -
     round_ = _reviewed_round(write, number, draft_id)
     if not round_.is_draft:
         return Unchanged({"round": number})
-    if not is_current(write.scope, round_):
-        raise Stale(
-            gettext("Players or results have changed since this draft was made. Pair the round again.")
-        )
+    require_current(write.scope, round_)
     mark_published(write, round_)
     return Done("round.published", {"round": number})
 
@@ -134,11 +131,7 @@ def unpublish_round(write: EventWrite, number: int, round_id: int | None = None)
         raise Refusal(
             gettext("Play has started in round %(number)s, so its publication stands.") % {"number": number}
         )
-    round_.published_at, round_.needs_review = None, False
-    round_.save(update_fields=["published_at", "needs_review"])
-    end_objections(write, Objection.objects.filter(match__round=round_))
-    if number == 1:
-        void_lineup(round_.stage)
+    turn_into_draft(write, round_)
     write.raise_revision(Revision.PAIRINGS, Revision.STAFF)
     outdate_standings(write)
     return Done("round.unpublished", {"round": number})

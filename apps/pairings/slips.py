@@ -12,10 +12,9 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_values
-from apps.pairings.floor import refill_tables
 from apps.pairings.models import Match
 from apps.pairings.results import editable_match, record_result, subject_of
-from apps.pairings.roster import mark_dropped
+from apps.pairings.roster import leave
 from apps.pairings.selectors.seating import open_round
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.players.models import Entry
@@ -95,6 +94,8 @@ def enter_slip(
             )
             raise Stale(message % {"table": match.table, "result": saved.result_text})
         score = score or saved.score
+    if not set(drops) <= set(_DROPS.values()):
+        raise Invalid(gettext("Choose one or both of this table's players."))
     if drops and not write.scope.regulation.drops_allowed:
         raise Refusal(
             gettext("The regulation allows no drops. Enter the result alone, then drop with a reason.")
@@ -125,8 +126,10 @@ def _and_drop(
     if not (leaving := list(Entry.objects.active().filter(pk__in=entry_ids).order_by("id"))):
         return done
     write.require(Action.MANAGE_PLAYERS)
+    if not match.round.is_running:
+        message = gettext("Round %(number)s was closed meanwhile, so this was not saved.")
+        raise Stale(message % {"number": match.round.number})
     for entry in leaving:
-        mark_dropped(write, entry)
-    refill_tables(write)
+        leave(write, entry)
     subject = done.subject | {"leaving": [entry.pk for entry in leaving]}
     return replace(done, subject=subject) if isinstance(done, Done) else Done("players.left", subject)

@@ -75,8 +75,16 @@ def void_round(write: EventWrite, round_: Round) -> None:
     if not round_.is_draft:
         write.raise_revision(Revision.PAIRINGS)
         outdate_standings(write)
+        release_bracket(round_)
         if round_.number == 1:
             void_lineup(round_.stage)  # the event has not begun after all
+
+
+def release_bracket(round_: Round) -> bool:
+    """With this round taken back, corrections of the one before are no longer too late. Whether any was."""
+    before = Round.objects.published().filter(stage=round_.stage_id, number=round_.number - 1)
+    stood = Result.objects.filter(match__round__in=before, voided_at=None).exclude(went_on=None)
+    return bool(stood.update(went_on=None))
 
 
 def replace_result(

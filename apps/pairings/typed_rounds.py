@@ -72,6 +72,8 @@ def type_round(write: EventWrite, number: int, matches: Sequence[TypedMatch]) ->
     numbered = reseating.at_their_tables(write.scope, new)
     amendment = reseating.reseat(write, round_, [], numbered, Amendment.Kind.TYPED, bends=bends)
     mark_published(write, round_)
+    seated = {player for match in matches for player in match.players}
+    reseating.set_needs_review(write, round_, not seated >= seating.group_of().keys())
     stored = Match.objects.filter(round=round_).in_bulk()
     for match, made in zip(matches, amendment.after, strict=True):
         if match.outcome or match.score:

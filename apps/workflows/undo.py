@@ -15,6 +15,7 @@ from apps.events.refusals import Missing, Refusal, Stale
 from apps.events.selectors import log_of
 from apps.pairings import ending, reseating, results, roster, rounds, top_cut
 from apps.pairings.by_hand import vetted_matches
+from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.selectors.seating import open_round, seating_of
 from apps.pairings.selectors.tables import match_in
@@ -133,6 +134,7 @@ def _put_tables_back(write: EventWrite, amendment_id: int) -> Done:
     change = Amendment.objects.get(pk=amendment_id)
     round_ = open_round(write.scope, change.round.number)
     reseating.require_right_to_reseat(write, round_)
+    require_current(write.scope, round_)
     seating, made = seating_of(write.scope, round_), {item["match"] for item in change.after}
     old = [table for table in seating.tables if table.id in made]
     if (
@@ -154,6 +156,8 @@ def _put_tables_back(write: EventWrite, amendment_id: int) -> Done:
     amendment = reseating.reseat(
         write, round_, old, reseating.at_their_tables(write.scope, new, in_use, former), Amendment.Kind.UNDONE
     )
+    if change.kind != Amendment.Kind.BY_HAND or seating_of(write.scope, round_).unseated():
+        reseating.ask_for_review(write)  # what the change had mended is wrong again
     return Done("round.put_back", {"round": round_.number, "amendment": amendment.pk})
 
 

@@ -10,6 +10,7 @@ from apps.live.board import Board, read_changes
 from apps.live.cards import card_of
 from apps.pairings import entering, front_desk, results, roster, rounds
 from apps.pairings.ending import finish_event
+from apps.pairings.repairs import Remedy, repair_round
 from apps.pairings.reporting import accept_reports, report_result
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.setup import change_settings
@@ -120,3 +121,15 @@ def test_a_card_tells_of_a_lost_lottery_a_knockout_and_the_final_rank(open_event
     assert (told("You are out"), told("no place came free"), told("Drop from")) == (2, 1, 2)
     desk.run(finish_event)
     assert [told(f"Rank {rank}<") for rank in (1, 2, 3)] == [1, 1, 2]
+
+
+def test_a_round_that_was_mended_and_closed_between_two_reads_is_read_again(open_event):
+    desk = open_event(list("ABC"))
+    desk.pair()
+    board = Board.read(desk.event)
+    desk.add("D", reason="Late")
+    desk.run(repair_round, 1, Remedy.SMALLEST)
+    desk.enter_all(Outcome.DRAW)
+    desk.pair()
+    board.apply(read_changes(desk.event, board))
+    assert cards(board) == cards(Board.read(desk.event))

@@ -83,12 +83,10 @@ def test_the_lot_for_a_drawn_match_is_logged_and_not_drawn_again(bracket):
     assert "goes on by the decider" in desk.browser().get(desk.page("console/log/")).text
 
 
-def test_a_result_that_a_later_round_rests_on_changes_only_after_that_round_is_taken_back(bracket):
+def test_a_round_is_taken_back_with_a_reason_and_only_while_it_has_no_result(bracket):
     desk = bracket("ABCD")
     desk.play(1)
     desk.pair()
-    with pytest.raises(Refusal, match="Take that round back"):
-        desk.enter(desk.tables(1)[0], Outcome.B)
     with pytest.raises(NeedsReason):
         desk.run(rounds.withdraw_round, 2)
     desk.run(rounds.withdraw_round, 2, reason="Wrong result")

@@ -22,7 +22,7 @@ def test_a_name_and_a_date_give_acgs_defaults(open_event):
     values = SettingRows.of(created).values()
     assert created.regulation.scoring == profiles.ACG.scoring
     assert (values["win_rate_floor"], values["match_format"], values["minutes"]) == ("0.33", "one_game", 25)
-    assert created.slug == "friday-night-2027-01-08"
+    assert created.slug == f"friday-night-{created.date}"
 
 
 def test_events_of_one_name_get_addresses_of_their_own(open_event):

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from apps.events.models import Event
-from apps.pairings.models import AwardedBye, Stage
+from apps.pairings.models import AwardedBye, Round, Stage
 from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.seating import awarded_byes_of
@@ -32,6 +32,9 @@ def fields_to_pair(
         return [found for points, found in level_fields(event, stage) if points in level_points]
     plays = enumerate(plays_of(event, stage), start=1)
     awarded = [] if stage.is_top_cut else awarded_byes_of(event)
+    if awarded:
+        number = Round.objects.published().filter(event=event).count() + 1  # deciding rounds have numbers too
+        awarded = [bye for bye in awarded if bye.round_number == number]
     return [
         ToPair(group, play, None, _resting(stage, play, awarded))
         for group, play in plays
@@ -40,7 +43,7 @@ def fields_to_pair(
 
 
 def _resting(stage: Stage, play: Play, awarded: list[AwardedBye]) -> tuple[str, ...]:
-    due = {str(bye.entry_id) for bye in awarded if bye.round_number == len(play.rounds) + 1}
+    due = {str(bye.entry_id) for bye in awarded}
     field = stage.rules.field_of(play) if due else None
     return tuple(player.id for player in field.players if player.id in due) if field else ()
 

@@ -1,5 +1,6 @@
 """What waits for the scorekeeper: objections, requests to drop, and reports that disagree."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -94,9 +95,9 @@ def inbox_of(event: Event) -> Inbox:
 
 def questions_of(event: Event) -> dict[int, Question]:
     """By the player who is to answer: the oldest that they have not."""
-    unanswered = {
-        o.match_id: o for o in open_objections(event).filter(kind=Objection.Kind.RECORD, opponent_agrees=None)
-    }
+    unanswered: dict[int | None, list[Objection]] = defaultdict(list)
+    for objection in open_objections(event).filter(kind=Objection.Kind.RECORD, opponent_agrees=None):
+        unanswered[objection.match_id].append(objection)
     seats = Seat.objects.filter(match__in=[pk for pk in unanswered if pk], voided_at=None).order_by(
         "-match_id"
     )
@@ -104,9 +105,9 @@ def questions_of(event: Event) -> dict[int, Question]:
     for match_id, entry_id, position, number in seats.values_list(
         "match_id", "entry_id", "position", "round__number"
     ):
-        objection = unanswered[match_id]
-        if entry_id != objection.entry_id and (claim := claim_in(objection)):
-            questions[entry_id] = Question(objection.pk, number, objection.entry_id, Said.of(claim, position))
+        for asked in unanswered[match_id]:
+            if entry_id != asked.entry_id and (claim := claim_in(asked)):
+                questions[entry_id] = Question(asked.pk, number, asked.entry_id, Said.of(claim, position))
     return questions
 
 

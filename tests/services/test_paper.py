@@ -1,0 +1,134 @@
+"""Slips, no-shows, and rounds that were played on paper."""
+
+import pytest
+
+from apps.events.models import Role
+from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Stale
+from apps.pairings.by_hand import SeatedTwice
+from apps.pairings.slips import enter_slip, mark_no_show, read_slip
+from apps.pairings.typed_rounds import TypedMatch, read_typed_round, type_round
+from apps.rules.match_formats import GameScore
+from apps.rules.results import Outcome
+
+
+def key_in(desk, line, **options):
+    slip = read_slip(desk.event, desk.progress.round.number, line)
+    return desk.run(
+        enter_slip, slip.match.pk, slip.outcome, slip.score, slip.drops, overwrites=slip.overwrites, **options
+    )
+
+
+@pytest.mark.rule("5.6")
+class TestSlips:
+    def test_a_line_is_typed_or_scanned(self, posted):
+        second = posted.match_of("E").id
+        for line, chosen, read in [
+            ("2 a", None, (Outcome.A, None, ())),
+            ("２\u3000Ｂ\u3000ＸＡ", None, (Outcome.B, None, (0,))),
+            ("2d", None, (Outcome.DRAW, None, ())),
+            ("2 2-1", None, (None, GameScore(2, 1, 0), ())),
+            ("1-0", second, (None, GameScore(1, 0, 0), ())),
+            (f"https+//example.org/e/x/matches/{second}/ l", None, (Outcome.DOUBLE_LOSS, None, ())),
+            ("2", None, (None, None, ())),
+        ]:
+            slip = read_slip(posted.event, 2, line, chosen)
+            assert (slip.match.pk, slip[1:4]) == (second, read), line
+
+    def test_a_bad_line_says_why(self, posted):
+        for line, kind in [
+            ("9 a", Missing),
+            ("a", Invalid),
+            ("1 a b", Invalid),
+            ("1 q", Invalid),
+            (f"/matches/{posted.match_of('A', 1).id} a", Stale),
+        ]:
+            with pytest.raises(kind):
+                read_slip(posted.event, 2, line)
+
+    def test_a_slip_that_differs_overwrites_only_when_told_to(self, posted):
+        key_in(posted, "1 a")
+        assert not key_in(posted, "1 a").changed
+        with posted.refuses(Stale, "already reads"):
+            key_in(posted, "1 b")
+        key_in(posted, "1 b!")
+        assert posted.match_of("A").outcome == "b"
+
+    def test_a_drop_goes_in_with_the_result_or_neither_does(self, posted):
+        judge = posted.staff(Role.JUDGE)
+        with posted.refuses(Forbidden):
+            key_in(posted, "1 a xb", by=judge)
+        key_in(posted, "1 a xb")
+        assert (posted.match_of("C").kind, posted.standings()[posted.id_of("C")].points) == ("played", 4)
+        assert posted.entry("C").dropped_at
+        assert posted.log()[0].endswith("Dropped: C.")
+
+    def test_a_slip_of_a_closed_round_drops_nobody(self, posted):
+        with posted.refuses(Stale):
+            posted.run(enter_slip, posted.match_of("A", 1).id, Outcome.A, drops=[1])
+        with posted.refuses(Invalid):
+            posted.run(enter_slip, posted.match_of("A").id, Outcome.A, drops=[2])
+
+    def test_in_a_queue_a_late_slips_drop_frees_the_players_new_table(self, open_event):
+        desk = open_event(list("ABCD"), preset="meetup", tables=1)
+        desk.pair()
+        first = desk.match_of("A")
+        desk.win("A")
+        desk.run(enter_slip, first.id, Outcome.A, drops=[0])
+        assert desk.meetings() == ["CD"]
+
+
+@pytest.mark.parametrize(("absent", "outcome"), [("A", "b"), ("C", "a"), ("AC", "double_loss")])
+def test_a_no_show_loses_and_drops_in_one_action(posted, absent, outcome):
+    table = posted.match_of("A")
+    with posted.refuses(Invalid):
+        posted.run(mark_no_show, table.id, table.version, [posted.id_of("B")])
+    posted.run(mark_no_show, table.id, table.version, list(map(posted.id_of, absent)))
+    assert (posted.match_of("A").kind, posted.match_of("A").outcome) == ("played", outcome)
+    assert {row.player.name for row in posted.standings().values() if row.player.dropped} == set(absent)
+
+
+class TestTypedRounds:
+    def test_rounds_played_during_an_outage_go_in_and_the_pairer_goes_on(self, open_event):
+        desk = open_event(list("ABCDE"))
+        desk.type_round("A B a; C D d; E")
+        desk.type_round("A E a; B C a; D")
+        assert desk.places() == "1A 2E 3B 4D 5C"
+        desk.pair()
+        assert desk.seating()[None] == "C"
+
+    def test_names_numbers_and_separators(self, open_event):
+        desk = open_event(["Ann Lee", "髙橋", "Bo", "Cy", "Di Ma"])
+        ann, takahashi, bo, cy, di = map(desk.id_of, ["Ann Lee", "髙橋", "Bo", "Cy", "Di Ma"])
+        assert read_typed_round(desk.event, "\ufeffann lee、髙橋、２－１\r\n\n#3 vs 4\nDi Ma\nBo\tbye") == [
+            TypedMatch((ann, takahashi), None, GameScore(2, 1, 0)),
+            TypedMatch((bo, cy)),
+            TypedMatch((di,)),
+            TypedMatch((bo,)),
+        ]
+        for text, problem in [("Bo, Cy\nBo, Zed", "Line 2: Nobody"), ("Bo, Cy, x", "is no result")]:
+            with pytest.raises(Invalid, match=problem):
+                read_typed_round(desk.event, text)
+
+    def test_a_round_goes_in_whole_or_not_at_all(self, open_event):
+        desk = open_event(list("ABCD"))
+        desk.pair(publish=False)
+        for text, reason, kind in [
+            ("A B; A C", "Paper", SeatedTwice),
+            ("A B a; C D 2-1", "Paper", Invalid),
+            ("A B a; C D b", "", NeedsReason),
+        ]:
+            with desk.refuses(kind):
+                desk.run(type_round, 1, read_typed_round(desk.event, text.replace(";", "\n")), reason=reason)
+
+    def test_the_running_round_needs_its_results_first(self, open_event):
+        desk = open_event(list("ABCD"))
+        desk.type_round("A B a; C D")
+        with desk.refuses(match="Table 2 has no result"):
+            desk.type_round("A C; B D")
+
+    def test_a_player_who_is_left_out_is_offered_a_seat(self, open_event):
+        desk = open_event(list("ABCD"))
+        with desk.refuses(NeedsReason, "Left without a table: C, D"):
+            desk.type_round("A B", reason="")
+        desk.type_round("A B")
+        assert desk.progress.round.needs_review
