@@ -157,7 +157,7 @@ def _require_right_to_correct(write: EventWrite, match: Match) -> None:
             Action.CORRECT_PLAYED_ROUND, gettext("Play has gone on, so only the organizer can correct this.")
         )
         write.require_reason(
-            gettext("Play has gone on since this round. Its pairings will stay as they were.")
+            gettext("Play has gone on since this round. What has been played stays as it was.")
         )
 
 

@@ -1,6 +1,7 @@
 """Who the front desk expects, and who has been before. For staff only."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Count, Max, Q
@@ -98,9 +99,13 @@ def turnout_of(event: Event) -> Turnout:
 
 
 def regulars_for(event: Event) -> list[Person]:
+    names = Entry.objects.listed().filter(event=event).values_list("name", flat=True)
+    return earlier_people(event, taken={search_key(name) for name in names})
+
+
+def earlier_people(event: Event, taken: Collection[str] = ()) -> list[Person]:
     """Those who played most lately, by reading. A name typed anew each week is one person here."""
     listed = Entry.objects.listed().filter(event=event)
-    taken = {search_key(name) for name in listed.values_list("name", flat=True)}
     earlier = Q(entries__voided_at=None, entries__status=Entry.Status.ENTERED)
     people = (
         Person.objects.filter(earlier, organization=event.organization_id)

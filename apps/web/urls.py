@@ -5,20 +5,25 @@ from django.views.i18n import set_language
 from apps.web import home
 from apps.web.account import views as account
 from apps.web.organizer import (
+    by_hand,
     console,
     cut,
     desk,
     entry_lists,
     events,
     hall,
+    inbox,
+    mending,
     players,
     prints,
     reports,
     results,
     seeding,
+    slips,
     steps,
+    tables,
 )
-from apps.web.player import entering, own_page
+from apps.web.player import entering, objecting, own_page
 from apps.web.public import screen
 from apps.web.public import views as public
 
@@ -79,6 +84,20 @@ _console = [
     path("share/", hall.share, name="share"),
     path("share/replace/", hall.replace_links, name="replace-links"),
     path("log/", reports.log, name="log"),
+    path("log/undo/", inbox.undo, name="undo"),
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/dismiss/", inbox.dismiss, name="dismiss-objection"),
+    path("matches/<int:match_id>/correct/", mending.correct, name="correct"),
+    path("matches/<int:match_id>/no-show/", results.no_show, name="no-show"),
+    path("repair/", mending.repair, name="repair"),
+    path("arrange/", by_hand.arrange, name="arrange"),
+    path("type-round/", by_hand.typed_round, name="type-round"),
+    path("slips/", slips.slips, name="slips"),
+    path("tables/", tables.tables, name="tables"),
+    path("tables/move/", by_hand.move, name="move-table"),
+    path("players/<int:entry_id>/free-seat/", tables.free_seat, name="free-seat"),
+    path("players/<int:entry_id>/take-back-bye/", tables.take_back_bye, name="take-back-bye"),
+    path("players/<int:entry_id>/join/", players.join, name="join-records"),
 ]
 
 _event: list[URLPattern | URLResolver] = [
@@ -88,6 +107,8 @@ _event: list[URLPattern | URLResolver] = [
     path("bracket/", public.bracket, name="bracket"),
     path("about/", public.about, name="about"),
     path("players/<int:entry_id>/", public.player, name="player"),
+    path("fairness/", public.fairness, name="fairness"),
+    path("results.json", public.results_file, name="results-file"),
     path("calendar.ics", public.calendar, name="calendar"),
     path("screen/", screen.public_screen, name="screen"),
     path("screen/<str:code>/", screen.coded_screen, name="coded-screen"),
@@ -102,6 +123,9 @@ _own_page = [
     path("", own_page.page, name="own-page"),
     path("why/", own_page.why),
     path("report/", own_page.report),
+    path("objections/", objecting.page),
+    path("answer/", objecting.answer),
+    path("ask-to-drop/", objecting.ask_to_drop),
     path("cancel/", own_page.cancel),
     path("drop/", own_page.drop),
     path("come-back/", own_page.come_back),

@@ -86,9 +86,14 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
     if round_.is_running:
         return redirect("console", event.slug)
     rounds = rounds_of(event, with_draft=False)
-    return staff_page(
-        request, access, "past_round.html", round=round_, rounds=rounds, tables=tables_of(event, round_)
-    )
+    may_correct = Action.RUN_ROUNDS in access.actions and not event.is_called_off
+    context = {
+        "round": round_,
+        "rounds": rounds,
+        "tables": tables_of(event, round_),
+        "picks": picks_for(round_.match_rules) if may_correct else None,
+    }
+    return staff_page(request, access, "past_round.html", corrects=True, **context)
 
 
 @staff_view(Action.VIEW_CONSOLE)

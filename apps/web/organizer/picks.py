@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from apps.rules.match_formats import GameScore, MatchFormat
 from apps.rules.results import Outcome
+from apps.rules.typed_results import parse_result
 
 
 class Pick(NamedTuple):
@@ -13,7 +14,7 @@ class Pick(NamedTuple):
 
     @property
     def value(self) -> str:
-        return f"{self.outcome}-{self.score.a}-{self.score.b}" if self.score else str(self.outcome)
+        return pick_value(self.outcome, self.score)
 
     @property
     def label(self) -> str:
@@ -32,6 +33,20 @@ class Picks(NamedTuple):
 
     def named(self, value: str) -> Pick | None:
         return next((pick for pick in (*self.a, self.draw, *self.b) if pick.value == value), None)
+
+
+def pick_value(outcome: Outcome | None, score: GameScore | None) -> str:
+    games = score[:2] if score and not score[2] else score or ()
+    return "-".join(map(str, (outcome or "", *games)))
+
+
+def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
+    """What `pick_value` wrote, or a result as it is typed."""
+    word, _, games = value.partition("-")
+    outcome = next((outcome for outcome in Outcome if outcome == word), None)
+    if outcome is None or (games and not games[0].isdecimal()):
+        return parse_result(value)
+    return outcome, parse_result(games)[1] if games else None
 
 
 def picks_for(match_format: MatchFormat) -> Picks:

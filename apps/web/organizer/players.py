@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
@@ -8,6 +9,7 @@ from apps.events.selectors import Access
 from apps.pairings import roster
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.check_in import mark_attendance
+from apps.players.desk_list import earlier_people
 from apps.players.links import private_path
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
@@ -15,7 +17,8 @@ from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm, PlayerForm
-from apps.web.writes import caller_of, showing_refusal_in
+from apps.web.writes import caller_of, posted_number, showing_refusal_in
+from apps.workflows.joining import join_entries, join_with_regular
 
 
 @staff_view(Action.VIEW_CONSOLE, follows=WHO_IS_LISTED)
@@ -49,6 +52,22 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
     link = Address.of(request, private_path(access.event, entry))
     context = {"link": link, "is_loopback": is_loopback(request), "has_begun": has_begun(access.event)}
     return staff_page(request, access, "edit_player.html", entry=entry, form=form, **context)
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+def join(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    event, entry = access.event, entry_in(access.event, entry_id)
+    if request.method != "POST":
+        others = sorted((p for p in players_of(event).values() if p.id != entry_id), key=lambda p: p.sort_key)
+        return staff_page(
+            request, access, "join.html", entry=entry, others=others, people=earlier_people(event)
+        )
+    if "person" in request.POST:
+        join_with_regular(caller_of(request), event, entry_id, posted_number(request, "person"))
+    else:
+        join_entries(caller_of(request), event, entry_id, posted_number(request, "other"))
+    messages.success(request, gettext("The two records are one now."))
+    return redirect("console-players", event.slug)
 
 
 @staff_view(Action.MANAGE_PLAYERS)

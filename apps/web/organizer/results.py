@@ -3,22 +3,26 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal
+from apps.events.refusals import Invalid, Refusal, refusing_bad_values
 from apps.events.selectors import Access, access_to
 from apps.pairings.models import Match
 from apps.pairings.reporting import accept_reports
 from apps.pairings.results import clear_result, enter_result
 from apps.pairings.selectors.tables import match_in, table_of
+from apps.pairings.slips import mark_no_show
+from apps.rules.match_formats import GameScore
+from apps.rules.results import Outcome
 from apps.web.fragments import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.console import Seen, patch_since
 from apps.web.organizer.forms import ResultForm
-from apps.web.organizer.picks import picks_for
-from apps.web.writes import caller_of, posted_number, showing_refusal_in
+from apps.web.organizer.picks import pick_value, picks_for
+from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
 
 
 @staff_view(Action.ENTER_RESULT)
@@ -52,6 +56,8 @@ def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
             clear_result(caller_of(request), event, match_id, version)
             return _saved(request, access, found)
         with showing_refusal_in(form):
+            if not found.round.is_running:
+                return _to_preview(access, found, *form.reported())
             enter_result(caller_of(request), event, match_id, version, *form.reported())
             return _saved(request, access, found)
     return staff_page(request, access, "match.html", round=found.round, table=table, form=form)
@@ -68,6 +74,22 @@ def accept(request: HttpRequest, access: Access) -> HttpResponse:
         ngettext("Accepted %(count)s report.", "Accepted %(count)s reports.", count) % {"count": count},
     )
     return back(request, access)
+
+
+@staff_view(Action.MANAGE_PLAYERS)
+@require_POST
+def no_show(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
+    version, absent = posted_number(request, "version"), posted_numbers(request, "absent")
+    mark_no_show(caller_of(request), access.event, match_id, version, absent)
+    return _saved(request, access, match_in(access.event, match_id))
+
+
+def _to_preview(
+    access: Access, found: Match, outcome: Outcome | None, score: GameScore | None
+) -> HttpResponse:
+    with refusing_bad_values():
+        pick = pick_value(found.round.match_rules.settle(outcome, score), score)
+    return redirect(f"{reverse('correct', args=[access.event.slug, found.pk])}?pick={pick}")
 
 
 def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:

@@ -68,7 +68,7 @@ def player_write(view: Callable[[HttpRequest, Entry], HttpResponse | None]) -> V
     return csrf_exempt(require_POST(player_view(view)))
 
 
-def _caller(entry: Entry) -> Caller:
+def caller_for(entry: Entry) -> Caller:
     return Caller(None, guest=guest_of(entry))
 
 
@@ -78,7 +78,7 @@ def page(request: HttpRequest, entry: Entry) -> HttpResponse:
     event, form = entry.event, ConsentForm(request.POST or None, initial={"name": entry.name})
     if form.is_valid():
         with showing_refusal_in(form):
-            entering.give_consent(_caller(entry), event, form.cleaned_data["name"])
+            entering.give_consent(caller_for(entry), event, form.cleaned_data["name"])
             return redirect(request.path)
     access = access_to(event.slug, request.user, has_link=lambda _: True)
     context = {
@@ -110,26 +110,26 @@ def why(request: HttpRequest, entry: Entry) -> HttpResponse:
 def report(request: HttpRequest, entry: Entry) -> None:
     match_id = posted_number(request, "match")
     if "withdraw" in request.POST:
-        reporting.withdraw_report(_caller(entry), entry.event, match_id)
+        reporting.withdraw_report(caller_for(entry), entry.event, match_id)
     else:
         reporting.report_result(
-            _caller(entry), entry.event, match_id, *Said.parse(request.POST.get("result", ""))
+            caller_for(entry), entry.event, match_id, *Said.parse(request.POST.get("result", ""))
         )
 
 
 @player_write
 def cancel(request: HttpRequest, entry: Entry) -> None:
-    entering.cancel_own_entry(_caller(entry), entry.event)
+    entering.cancel_own_entry(caller_for(entry), entry.event)
 
 
 @player_write
 def drop(request: HttpRequest, entry: Entry) -> None:
-    entering.drop_self(_caller(entry), entry.event)
+    entering.drop_self(caller_for(entry), entry.event)
 
 
 @player_write
 def come_back(request: HttpRequest, entry: Entry) -> None:
-    entering.come_back(_caller(entry), entry.event)
+    entering.come_back(caller_for(entry), entry.event)
 
 
 @player_write
@@ -137,9 +137,9 @@ def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
     given = request.POST
     try:
         if "endpoint" in given:
-            alerts.subscribe(_caller(entry), entry.event, given["endpoint"], given.dict())
+            alerts.subscribe(caller_for(entry), entry.event, given["endpoint"], given.dict())
         else:
-            alerts.unsubscribe(_caller(entry), entry.event)
+            alerts.unsubscribe(caller_for(entry), entry.event)
     except Refusal as refusal:
         return JsonResponse({"detail": str(refusal)}, status=refusal.status)
     return JsonResponse({})
@@ -149,7 +149,7 @@ def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
 @require_POST
 @player_view
 def keep(request: HttpRequest, entry: Entry) -> None:
-    check_in.keep_in_account(_caller(entry), entry.event, user_of(request))
+    check_in.keep_in_account(caller_for(entry), entry.event, user_of(request))
     messages.success(request, gettext("This event is in your history now."))
 
 

@@ -1,0 +1,81 @@
+"""Changing the open round by hand, and typing in a whole one (§5.3.3)."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Missing, NeedsReason, refusing_bad_values
+from apps.events.selectors import Access
+from apps.pairings import by_hand, table_changes
+from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.rounds import latest_round
+from apps.pairings.selectors.seating import can_be_rearranged, open_round, seating_of
+from apps.pairings.typed_rounds import read_typed_round, type_round
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.mending_forms import TypedRoundForm
+from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
+
+
+@staff_view(Action.RUN_ROUNDS)
+def arrange(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    if request.method == "POST":
+        _change(request, access)
+        messages.success(request, gettext("Saved."))
+        return back(request, access, "arrange")
+    round_ = latest_round(event)
+    if round_ is None or event.finished_at or not can_be_rearranged(round_):
+        return redirect("inbox", event.slug)
+    seating = seating_of(event, round_)
+    context = {"round": round_, "tables": seating.tables, "unseated": seating.unseated()}
+    return staff_page(request, access, "arrange.html", **context)
+
+
+@staff_view(Action.RUN_ROUNDS)
+@require_POST
+def move(request: HttpRequest, access: Access) -> HttpResponse:
+    round_, table = open_round(access.event, posted_number(request, "round")), posted_number(request, "table")
+    if (match := round_.matches.filter(table=table, voided_at=None, ended_at=None).first()) is None:
+        raise Missing(gettext("There is no table %(table)s in this round.") % {"table": table})
+    table_changes.move_match(caller_of(request), access.event, match.pk, posted_number(request, "to"))
+    messages.success(request, gettext("Saved."))
+    return back(request, access, "tables")
+
+
+@staff_view(Action.RUN_ROUNDS)
+def typed_round(request: HttpRequest, access: Access) -> HttpResponse:
+    event, progress = access.event, progress_of(access.event)
+    is_draft = progress.round and progress.round.is_draft
+    number = (progress.round.number if progress.round else 0) + (not is_draft)
+    form, warning = TypedRoundForm(request.POST or None), ""
+    if form.is_valid():
+        try:
+            with showing_refusal_in(form), refusing_bad_values():
+                matches = read_typed_round(event, form.cleaned_data["text"])
+                type_round(caller_of(request), event, posted_number(request, "round"), matches)
+                return redirect("console", event.slug)
+        except NeedsReason as needed:
+            warning = str(needed)  # beside the text, which can then still be changed
+    return staff_page(request, access, "typed_round.html", form=form, number=number, warning=warning)
+
+
+def _change(request: HttpRequest, access: Access) -> None:
+    caller, event, number = caller_of(request), access.event, posted_number(request, "round")
+    if "break" in request.POST:
+        by_hand.rearrange(caller, event, number, [posted_number(request, "break")], [])
+        return
+    for name in request.POST.keys() & {"lock", "unlock"}:
+        table_changes.lock_match(caller, event, posted_number(request, name), locked=name == "lock")
+        return
+    # Each is a player and the match that the screen showed them in, or 0.
+    chosen, mode = posted_numbers(request, "chosen"), request.POST.get("mode")
+    players, seen = chosen[::2], sorted(set(chosen[1::2]) - {0})
+    if len(players) != (1 if mode == "bye" else 2):
+        raise Invalid(gettext("A table has two players, and a bye one."))
+    if mode == "swap":
+        by_hand.swap_players(caller, event, number, players[0], players[1], seen)
+    else:
+        by_hand.rearrange(caller, event, number, seen, [players])

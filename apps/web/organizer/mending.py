@@ -1,0 +1,61 @@
+"""Correcting a result with a preview, and the re-pair that follows it (§5.3.1)."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, refusing_bad_values
+from apps.events.selectors import Access
+from apps.pairings.corrections import correct_result, preview_correction
+from apps.pairings.repairs import Remedy, propose, repair_round
+from apps.pairings.selectors.rounds import latest_round
+from apps.pairings.selectors.seating import can_be_rearranged
+from apps.pairings.selectors.tables import match_in, table_of
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.picks import parse_pick
+from apps.web.writes import caller_of, posted_number
+
+
+@staff_view(Action.ENTER_RESULT)
+def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
+    event, caller = access.event, caller_of(request)
+    match = match_in(event, match_id)
+    pick = (request.POST if request.method == "POST" else request.GET).get("pick")
+    if pick is None:
+        return redirect("match", event.slug, match_id)
+    with refusing_bad_values():
+        outcome, score = parse_pick(pick)
+    if request.method != "POST":
+        preview = preview_correction(caller, event, match_id, outcome, score)
+        return staff_page(request, access, "correct.html", preview=preview, pick=pick)
+    version, expected = posted_number(request, "version"), request.POST.get("expected")
+    remedy = _remedy(request) if "remedy" in request.POST else None
+    receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected)
+    saved = {"table": match.table, "result": table_of(event, match).result_text}
+    told = " " + gettext("The pairings are mended.") if receipt.subject.get("amendment") else ""
+    messages.success(request, gettext("Table %(table)s: %(result)s") % saved + told)
+    return back(request, access)
+
+
+@staff_view(Action.RUN_ROUNDS)
+def repair(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    if request.method != "POST":
+        round_ = latest_round(event)
+        if round_ is None or event.finished_at or not can_be_rearranged(round_):
+            return redirect("inbox", event.slug)
+        return staff_page(request, access, "repair.html", proposal=propose(event, round_))
+    number, expected = posted_number(request, "round"), request.POST.get("expected")
+    receipt = repair_round(caller_of(request), event, number, _remedy(request), expected)
+    if receipt.subject.get("amendment"):
+        messages.success(request, gettext("The pairings are mended."))
+    return back(request, access)
+
+
+def _remedy(request: HttpRequest) -> Remedy:
+    try:
+        return Remedy(request.POST.get("remedy", ""))
+    except ValueError:
+        raise Invalid(gettext("The form was incomplete. Reload the page and try again.")) from None
