@@ -14,7 +14,7 @@ from apps.live.hub import Hub
 from apps.live.room import Room
 
 SHARED_HEADER = "X-Shared-Event"  # a view sets it to its event's id
-_PATH = re.compile(r"/e/[\w-]+/(?:(?:pairings|standings|bracket|about|players/\d+)/)?")
+_PATH = re.compile(r"/e/[\w-]+/(?:(?:pairings|standings|bracket|about|fairness|players/\d+)/)?")
 _PERSONAL_COOKIES = (settings.SESSION_COOKIE_NAME, "messages")
 _VARYING_HEADERS = (b"host", b"x-forwarded-proto", b"accept-language", b"hx-request")
 _KEPT_SECONDS = 5  # the clock alone can change a page, as when entry opens

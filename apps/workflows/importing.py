@@ -78,6 +78,10 @@ def _entries_of(results: ResultsFile) -> list[Entry]:
 def _closed_round(
     event: Event, stage: Stage, number: int, paired: AsPaired | None, ids: dict[str, int]
 ) -> Round:
+    if paired and any(player.id != str(ids[player.id]) for player in paired.field.players):
+        paired = paired._replace(
+            engine=None
+        )  # the lot goes by the ids, so the seed no longer gives this round
     return Round.objects.create(
         event=event,
         stage=stage,

@@ -13,6 +13,7 @@ from apps.rules.field import Pairing, Reason
 from apps.rules.results_file import MAX_PLAYERS, ResultsFile, read_results, results_to_json
 from apps.rules.rounds import MAX_ROUNDS, recommended_rounds
 from apps.rules.wording import REASON_TEXTS
+from config.cli.audit import print_audit
 from config.cli.output import fail, print_json, print_table, printable
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A results file.", readable=False)]
@@ -89,7 +90,10 @@ def pair(file: File, seed: Seed = None, as_json: AsJson = False) -> None:
 
 def verify(file: File, as_json: AsJson = False) -> None:
     """Check each round against the pairing rules. Exit status 1 where one breaks them."""
-    reports = list(verification.verify(_load_pairable(file)))
+    results = _load_pairable(file)
+    if results.record:
+        raise typer.Exit(0 if print_audit(results, as_json) else 1)
+    reports = list(verification.verify(results))
     passed = all(report.verdict.passed for report in reports)
     if as_json:
         print_json({"ok": passed, "rounds": [_report_to_json(report) for report in reports]})

@@ -2,12 +2,13 @@
 
 from apps.rules.errors import gettext_noop
 from apps.rules.field import Contender, Field, Pairing, Table
-from apps.rules.results_file.model import MAX_PLAYERS, AsPaired
+from apps.rules.results_file.model import MAX_PLAYERS
+from apps.rules.results_file.record import AsPaired
 from apps.rules.results_file.values import FileError, a_list, a_player, a_string, a_whole_number, an_object
 from apps.rules.rounds import MAX_ROUNDS
 from apps.rules.scoring import MAX_POINTS
 
-_MAX_SEED = 2**63 - 1
+MAX_SEED = 2**63 - 1
 
 
 def read_as_paired(value: object, rounds: int, known: dict[str, str]) -> list[AsPaired | None]:
@@ -15,12 +16,12 @@ def read_as_paired(value: object, rounds: int, known: dict[str, str]) -> list[As
     if listed and len(listed) != rounds:
         raise FileError("as_paired", gettext_noop("Give one for each round, or null where there is none."))
     return [
-        None if item is None else _read_round(item, f"as_paired[{index}]", known)
+        None if item is None else read_paired_round(item, f"as_paired[{index}]", known)
         for index, item in enumerate(listed)
     ]
 
 
-def _read_round(value: object, place: str, known: dict[str, str]) -> AsPaired:
+def read_paired_round(value: object, place: str, known: dict[str, str]) -> AsPaired:
     item = an_object(value, place)
     players = tuple(
         _read_contender(player, f"{place}.field[{index}]", known)
@@ -37,7 +38,7 @@ def _read_round(value: object, place: str, known: dict[str, str]) -> AsPaired:
         Pairing(
             tables,
             bye=None if bye is None else a_player(bye, f"{place}.bye", known),
-            seed=None if seed is None else a_whole_number(seed, f"{place}.seed", 0, _MAX_SEED),
+            seed=None if seed is None else a_whole_number(seed, f"{place}.seed", 0, MAX_SEED),
         ),
         None if engine is None else a_string(engine, f"{place}.engine"),
     )

@@ -1,9 +1,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from apps.rules.field import Field, Pairing
+from apps.rules.field import Field
+from apps.rules.formats import FORMATS
+from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.profiles import GameProfile
 from apps.rules.results import MatchResult
+from apps.rules.results_file.record import AsPaired, RecordedRound, StageRecord, in_order, players_at
 from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, Scoring, tally
 from apps.rules.standings import Standing, rank
@@ -19,14 +22,6 @@ class FilePlayer(NamedTuple):
     dropped: bool = False
 
 
-class AsPaired(NamedTuple):
-    """A round as the pairer had it, before any later drop, correction or change by hand."""
-
-    field: Field
-    pairing: Pairing
-    engine: str | None = None
-
-
 @dataclass(frozen=True)
 class ResultsFile:
     name: str
@@ -37,6 +32,8 @@ class ResultsFile:
     planned_rounds: int | None = None
     sides: str | None = None
     as_paired: list[AsPaired | None] = field(default_factory=list)
+    record: StageRecord | None = None  # only in an exported event
+    parts: list["ResultsFile"] = field(default_factory=list)  # its further groups and stages
 
     @property
     def sides_bear_on_pairing(self) -> bool:
@@ -46,8 +43,49 @@ class ResultsFile:
         return tally((player.id for player in self.players), self.rounds, self.scoring)
 
     def standings(self) -> list[Standing]:
-        return rank(self.records(), self.scoring, self.profile.tiebreakers)
+        """An exported event is ranked by its own format, in which points may not come first."""
+        record = self.record
+        if record is None or FORMATS[record.format].is_continuous:
+            return rank(self.records(), self.scoring, self.profile.tiebreakers)
+        rounds = self.recorded_rounds()
+        seated = {player for _, bouts in rounds for bout in bouts for player in players_at(bout)}
+        play = Play(
+            record.seeds | dict.fromkeys(sorted(seated - record.seeds.keys()), 0),
+            self.scoring,
+            self.profile.tiebreakers,
+            record.options,
+            rounds=[bouts for found, bouts in rounds if found.purpose is Purpose.REGULAR],
+            left=in_order(record.left),
+            deciding=[
+                DecidingRound(r.purpose, bouts) for r, bouts in rounds if r.purpose is not Purpose.REGULAR
+            ],
+        )
+        rows = FORMATS[record.format].standings(play)
+        others = (player.id for player in self.players if player.id not in play.seeds)
+        return rows + [Standing(len(rows) + 1, player, Record(), (0, 0), (1, 1)) for player in others]
+
+    def recorded_rounds(self) -> list[tuple[RecordedRound, list[Bout]]]:
+        """Each with its seats, and on them the results that `rounds` gives."""
+        regular = iter(self.rounds)
+        return [
+            (
+                found,
+                _with_results(found.seats, next(regular, []))
+                if found.purpose is Purpose.REGULAR
+                else found.seats,
+            )
+            for found in (self.record.rounds if self.record else ())
+        ]
 
     def next_field(self) -> Field:
         active = (player.id for player in self.players if not player.dropped)
         return Field.of(self.records(), active, rounds_after(len(self.rounds) + 1, self.planned_rounds))
+
+
+def players_in(result: MatchResult) -> frozenset[str]:
+    return frozenset(player for player in (result.a, result.b, result.absent) if player)
+
+
+def _with_results(seats: list[Bout], results: list[MatchResult]) -> list[Bout]:
+    found = {players_in(result): result._replace(table=None) for result in results}
+    return [seat._replace(result=found.get(players_at(seat))) for seat in seats]

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from apps.rules.errors import gettext_noop
 from apps.rules.profiles import PROFILES
 from apps.rules.results_file.as_paired import read_as_paired
 from apps.rules.results_file.model import FORMAT, MAX_BYTES, MAX_PLAYERS, FilePlayer, ResultsFile
+from apps.rules.results_file.record import PARTS_KEY, RECORD_KEY
+from apps.rules.results_file.record_reader import read_record
 from apps.rules.results_file.regulation import read_regulation
 from apps.rules.results_file.rounds import read_rounds
 from apps.rules.results_file.values import FileError, a_flag, a_list, a_string, an_object, one_of, quoted
@@ -35,12 +38,31 @@ def parse_results(content: bytes) -> ResultsFile:
     document = _load_json(_decode(content))
     if not isinstance(document, dict):
         raise FileError("", gettext_noop('This is no results file: it should be one object with a "format".'))
+    results, listed = _read_document(document), document.get(PARTS_KEY)
+    if results.record is None or listed is None:
+        return results
+    parts = a_list(listed, PARTS_KEY, MAX_PLAYERS)
+    return replace(results, parts=[_read_part(part, f"{PARTS_KEY}[{i}]") for i, part in enumerate(parts)])
+
+
+def _read_part(value: object, place: str) -> ResultsFile:
+    document = an_object(value, place)
+    try:
+        an_object(document.get(RECORD_KEY), RECORD_KEY)
+        return _read_document(document)
+    except FileError as error:
+        error.place = f"{place}.{error.place}"
+        raise
+
+
+def _read_document(document: dict[str, Any]) -> ResultsFile:
     one_of(document.get("format"), "format", (FORMAT,))
     profile = PROFILES[one_of(document.get("game"), "game", PROFILES)]
     regulation = read_regulation(document.get("regulation"), profile)
     players = _read_players(document.get("players"))
     known = {player.id: player.id for player in players}
     rounds = read_rounds(document.get("rounds"), known)
+    record = document.get(RECORD_KEY)
     return ResultsFile(
         name=_optional_string(document.get("name"), "name") or "",
         profile=profile,
@@ -50,6 +72,7 @@ def parse_results(content: bytes) -> ResultsFile:
         planned_rounds=regulation.planned_rounds,
         sides=regulation.sides,
         as_paired=read_as_paired(document.get("as_paired"), len(rounds), known),
+        record=None if record is None else read_record(record, known, regulation.scoring, len(rounds)),
     )
 
 

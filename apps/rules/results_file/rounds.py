@@ -31,7 +31,7 @@ def _read_round(value: object, index: int, known: dict[str, str]) -> list[MatchR
     tables = 0
     for position, item in enumerate(a_list(value, f"rounds[{index}] (round {index + 1})", MAX_PLAYERS)):
         try:
-            result = _read_match(an_object(item, ""), known, next_table=tables + 1)
+            result = read_match(an_object(item, ""), known, next_table=tables + 1)
             for player in (result.a, result.b, result.absent):
                 if player in seated:
                     template = gettext_noop("%(player)s is seated twice in this round.")
@@ -49,7 +49,7 @@ def _read_round(value: object, index: int, known: dict[str, str]) -> list[MatchR
     return results
 
 
-def _read_match(item: dict[str, Any], known: dict[str, str], next_table: int) -> MatchResult:
+def read_match(item: dict[str, Any], known: dict[str, str], next_table: int) -> MatchResult:
     outcome = _OUTCOMES[one_of(item.get("result"), ".result", _OUTCOMES)]
     a = a_player(item.get("a"), ".a", known)
     b = absent = None

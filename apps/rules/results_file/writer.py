@@ -1,11 +1,14 @@
 """Writes a results file, with its regulation spelled out so that no default can move it."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
+from apps.rules.play import Bout
 from apps.rules.results import MatchResult
-from apps.rules.results_file.model import FORMAT, AsPaired, ResultsFile
-from apps.rules.scoring import format_floor
+from apps.rules.results_file.model import FORMAT, ResultsFile
+from apps.rules.results_file.record import PARTS_KEY, RECORD_KEY, AsPaired, RecordedRound, StageRecord
+from apps.rules.scoring import Scoring, format_floor
 
 
 def results_to_json(results: ResultsFile) -> dict[str, Any]:
@@ -15,7 +18,7 @@ def results_to_json(results: ResultsFile) -> dict[str, Any]:
         "name": results.name,
         "game": results.profile.key,
         "regulation": _given(
-            points={"win": scoring.win, "loss": scoring.loss, "draw": scoring.draw, "bye": scoring.bye},
+            points=_points_to_json(scoring),
             win_rate_floor=format_floor(scoring.win_rate_floor),
             own_byes="counted" if scoring.own_byes_counted else "excluded",
             rounds=results.planned_rounds,
@@ -29,6 +32,10 @@ def results_to_json(results: ResultsFile) -> dict[str, Any]:
     }
     if any(results.as_paired):
         document["as_paired"] = [paired and as_paired_to_json(paired) for paired in results.as_paired]
+    if results.record:
+        document[RECORD_KEY] = _record_to_json(results.record)
+    if results.parts:
+        document[PARTS_KEY] = [results_to_json(part) for part in results.parts]
     return document
 
 
@@ -45,6 +52,61 @@ def as_paired_to_json(paired: AsPaired, rename: Callable[[str], str] = str) -> d
         "tables": [{"table": t.number, "a": rename(t.a), "b": rename(t.b)} for t in pairing.tables],
         "bye": None if pairing.bye is None else rename(pairing.bye),
     }
+
+
+def _points_to_json(scoring: Scoring) -> dict[str, int]:
+    return {"win": scoring.win, "loss": scoring.loss, "draw": scoring.draw, "bye": scoring.bye}
+
+
+def _record_to_json(record: StageRecord) -> dict[str, Any]:
+    return {
+        "stage": record.stage,
+        "group": record.group,
+        "format": record.format,
+        "options": asdict(record.options),
+        "members": [{"id": player, "seed": seed} for player, seed in record.seeds.items()],
+        "left": record.left,
+        "lot_commitment": record.lot_commitment,
+        "lot_seed": record.lot_seed,
+        "rounds": [_round_to_json(found) for found in record.rounds],
+    }
+
+
+def _round_to_json(found: RecordedRound) -> dict[str, Any]:
+    return {
+        "number": found.number,
+        "purpose": found.purpose.value,
+        "seed": found.seed,
+        "engine": found.engine,
+        "redraws": found.redraws,
+        "imported": found.is_imported,
+        "points": _points_to_json(found.scoring),
+        "places_played": found.places_played,
+        "left": found.left,
+        "as_paired": [as_paired_to_json(paired) for paired in found.as_paired],
+        "seats": _bouts_to_json(found.seats),
+        "unreported": found.unreported,
+        "changes": [
+            change._asdict()
+            | {"before": _bouts_to_json(change.before), "after": _bouts_to_json(change.after)}
+            for change in found.changes
+        ],
+    }
+
+
+def _bouts_to_json(bouts: list[Bout]) -> list[dict[str, Any]]:
+    return [
+        _given(
+            table=bout.table,
+            a=bout.a,
+            b=bout.b,
+            slot=bout.slot or None,
+            result=bout.result and _match_to_json(bout.result),
+            advances=bout.advances,
+            went_on=None if bout.went_on is None else list(bout.went_on),
+        )
+        for bout in bouts
+    ]
 
 
 def _match_to_json(result: MatchResult) -> dict[str, Any]:

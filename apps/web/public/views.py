@@ -1,6 +1,6 @@
 """Pages that need no sign-in (§8.7)."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -12,6 +12,7 @@ from apps.web.public import content
 from apps.web.public.access import View, event_view
 from apps.web.public.calendar import calendar_file
 from apps.web.public.live import live_page
+from apps.workflows.exporting import results_document
 
 
 def public_view(view: View) -> View:
@@ -44,6 +45,20 @@ def standings(request: HttpRequest, access: Access) -> HttpResponse:
 @public_view
 def about(request: HttpRequest, access: Access) -> HttpResponse:
     return live_page(request, access, content.ABOUT)
+
+
+@public_view
+def fairness(request: HttpRequest, access: Access) -> HttpResponse:
+    return live_page(request, access, content.FAIRNESS)
+
+
+@public_view
+def results_file(request: HttpRequest, access: Access) -> HttpResponse:
+    compact = {"ensure_ascii": False, "separators": (",", ":")}
+    response = JsonResponse(results_document(access.event), json_dumps_params=compact)
+    response["Content-Disposition"] = f'attachment; filename="{access.event.slug}.json"'
+    response["Cache-Control"] = "private, no-cache"
+    return response
 
 
 @public_view

@@ -1,0 +1,58 @@
+"""The fairness page's record, in words."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.events.models import Event
+from apps.pairings.models import Amendment
+from apps.pairings.selectors.fairness import ListedTable, PublicChange, Seated, fairness_of
+from apps.pairings.wording import describe_result
+from apps.rules.checker import FaultKind
+from apps.web.public.query import Query
+
+_TABLES_UNFOLDED = 8
+_BENDS = {
+    FaultKind.SEATING: _("Someone was left without a table."),
+    FaultKind.BYE: _("The bye did not go where the rules put it."),
+    FaultKind.REMATCH: _("A rematch could have been avoided."),
+    FaultKind.GAPS: _("Points were further apart than they need be."),
+}
+
+
+def fairness_content(event: Event, query: Query) -> dict[str, Any]:
+    record = fairness_of(event)
+    return {
+        "record": record,
+        "rounds": [(found, [_change(change) for change in found.changes]) for found in record.rounds],
+        "cut_lots": [(lot, _names(lot.order)) for lot in record.cut_lots],
+    }
+
+
+def _names(players: list[Seated]) -> list[str]:
+    return [player.label or gettext("(a removed entry)") for player in players]
+
+
+def _change(change: PublicChange) -> dict[str, Any]:
+    def line(listed: ListedTable) -> dict[str, Any]:
+        names = _names(listed.players)
+        return {
+            "table": listed.table,
+            "names": names,
+            "is_bye": listed.table is None and change.kind != Amendment.Kind.JOINED,
+            "result": describe_result(listed.result, names)
+            if change.kind == Amendment.Kind.CORRECTED
+            else "",
+        }
+
+    sides = (gettext("Before the change"), change.before), (gettext("After the change"), change.after)
+    return {
+        "title": change.kind.label,
+        "at": change.at,
+        "seed": change.seed,
+        "bends": [_BENDS[FaultKind(bend)] for bend in change.bends],
+        "is_judged": change.kind in (Amendment.Kind.BY_HAND, Amendment.Kind.TYPED),
+        "sides": [(title, [line(listed) for listed in tables]) for title, tables in sides if tables],
+        "is_long": max(len(change.before), len(change.after)) > _TABLES_UNFOLDED,
+    }
