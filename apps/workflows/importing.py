@@ -28,6 +28,12 @@ def import_results(
     write: Write[Organization], results: ResultsFile, *, slug: str | None, fallback_name: str
 ) -> Done:
     """Every round comes in closed. The event has ended if its planned rounds have been played."""
+    if not results.is_one_swiss_stage:
+        raise Invalid(
+            gettext(
+                "Only Swiss rounds in one group can be imported, and this event has another format or stage."
+            )
+        )
     entries = _entries_of(results)
     played, planned = len(results.rounds), results.planned_rounds
     values = Regulation.fields_for(results.scoring) | {
@@ -79,9 +85,7 @@ def _closed_round(
     event: Event, stage: Stage, number: int, paired: AsPaired | None, ids: dict[str, int]
 ) -> Round:
     if paired and any(player.id != str(ids[player.id]) for player in paired.field.players):
-        paired = paired._replace(
-            engine=None
-        )  # the lot goes by the ids, so the seed no longer gives this round
+        paired = paired._replace(engine=None)  # the lot goes by the ids, so the seed no longer replays
     return Round.objects.create(
         event=event,
         stage=stage,

@@ -59,6 +59,8 @@ def standings(file: File, as_json: AsJson = False) -> None:
 def pair(file: File, seed: Seed = None, as_json: AsJson = False) -> None:
     """Pair the next round of a results file."""
     results = _load_pairable(file)
+    if not results.is_one_swiss_stage:
+        fail(f"{file}: torikumi_record: only Swiss rounds in one group can be paired from a file.")
     field = results.next_field()
     try:
         pairing, _ = checked_round(field, secrets.randbits(48) if seed is None else seed)

@@ -1,7 +1,10 @@
 """An event's results file ranks as the event does, and verifies whatever staff did (§5.3.1, §5.3.3, §8.5)."""
 
+import json
+
 import pytest
 
+from apps.events.refusals import Invalid
 from apps.pairings import (
     by_hand,
     ending,
@@ -24,6 +27,7 @@ from apps.rules.results import Outcome
 from apps.workflows.joining import join_entries
 from apps.workflows.undo import undo
 from tests.exports import close, correct, download, faults_of, parsed, play_out, reports_of
+from tests.processes import torikumi
 
 
 def assert_sound(desk):
@@ -200,3 +204,17 @@ def test_an_import_claims_no_replay_and_can_be_carried_on(open_event):
     assert_sound(copy)
     assert replays(copy) == ["no_draw", "no_draw", "same"]
     assert reports_of(download(copy))[1].later_changes
+
+
+@pytest.mark.parametrize("settings", [{"format": "single_bracket"}, {"groups": 2}])
+def test_an_export_that_is_not_one_swiss_stage_is_not_imported_or_paired_as_one(
+    open_event, tmp_path, settings
+):
+    desk = open_event(8, **settings)
+    desk.play(1)
+    close(desk)
+    with pytest.raises(Invalid, match="Only Swiss rounds"):
+        open_event(parsed(download(desk)))
+    (file := tmp_path / "event.json").write_text(json.dumps(download(desk)))
+    assert torikumi("pair", file).returncode == 2
+    assert torikumi("verify", file).returncode == 0

@@ -133,7 +133,7 @@ def test_a_typed_round_keeps_its_text_until_it_is_published(open_event):
     assert 'name="reason"' in asked.text
     assert "A, C, b" in asked.text
     post(desk, "type-round/", round=1, text="A, C, b\nB", reason="Outage")
-    assert [table.result_text for table in desk.tables()][0] == "C wins"
+    assert desk.tables()[0].result_text == "C wins"
 
 
 def test_slips_go_in_by_number_or_by_code(desk):

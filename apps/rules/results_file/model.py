@@ -39,6 +39,14 @@ class ResultsFile:
     def sides_bear_on_pairing(self) -> bool:
         return self.sides is not None and self.profile.sides[self.sides].bears_on_pairing
 
+    @property
+    def is_one_swiss_stage(self) -> bool:
+        """Only then do the plain keys hold the whole event."""
+        if self.record is None:
+            return True
+        is_regular = all(round_.purpose is Purpose.REGULAR for round_ in self.record.rounds)
+        return self.record.format == "swiss" and is_regular and not self.parts
+
     def records(self) -> dict[str, Record]:
         return tally((player.id for player in self.players), self.rounds, self.scoring)
 

@@ -28,7 +28,9 @@ class TablePlanForm(forms.Form):
         label=_("Tables in use"), required=False, help_text=_("Such as 1-20, 31-50. Empty means from 1 up.")
     )
     feature_tables = forms.CharField(
-        label=_("Feature tables"), required=False, help_text=_("They are left empty, for you to move a match to.")
+        label=_("Feature tables"),
+        required=False,
+        help_text=_("They are left empty, for you to move a match to."),
     )
 
 
