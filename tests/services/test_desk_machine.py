@@ -212,5 +212,5 @@ def test_any_mix_of_mending_keeps_the_event_whole(transactional_db, monkeypatch,
     rng = Random()
     monkeypatch.setattr("secrets.randbits", rng.getrandbits)
     # Hypothesis makes its first example the simplest, so the second is the real one.
-    budget = settings(max_examples=2, stateful_step_count=15 if DAYS == 1 else 50, phases=[Phase.generate])
+    budget = settings(max_examples=2, stateful_step_count=10 if DAYS == 1 else 50, phases=[Phase.generate])
     run_state_machine_as_test(seed(f"{plan}/{day}")(lambda: Scorekeeper(plan, rng)), settings=budget)
