@@ -22,6 +22,8 @@ from apps.players.selectors import entry_in
 from apps.rules.field import Reason
 from apps.rules.rounds import MAX_ROUNDS
 
+_TABLES_TOLD = 4
+
 
 class SeatedTwice(Refusal):
     code = "seated_twice"
@@ -117,9 +119,12 @@ def require_reason_for(
         for bend in seating.bends([*(t.entry_ids for t in staying), *(m.entry_ids for m in new)])
         if bend not in already
     ]
-    write.require_reason(
-        seating.describe(bends) or gettext("This bends no pairing rule, but it replaces the lot.")
-    )
+    warning = seating.describe(bends) or gettext("This bends no pairing rule, but it replaces the lot.")
+    if 0 < len(new) <= _TABLES_TOLD:
+        names = [[seating.players[player].label for player in match.entry_ids] for match in new]
+        tables = "; ".join(" – ".join([*players, gettext("Bye")][:2]) for players in names)
+        warning = gettext("This makes: %(tables)s.") % {"tables": tables} + " " + warning
+    write.require_reason(warning)
     return list(dict.fromkeys(bend.kind.value for bend in bends))
 
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from apps.events.actors import Caller
 from apps.events.gate import Done, EventWrite, Unchanged, command, lock
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import NeedsReason
+from apps.events.refusals import NeedsReason, Stale
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose
 from apps.pairings.results import editable_match, record_result
@@ -59,6 +60,8 @@ def correct_result(
     """Both or neither. Without a remedy, the console goes on offering one."""
     match = editable_match(write, match_id)
     done = record_result(write, match, version, outcome, score, while_running=False)
+    if isinstance(done, Unchanged) and remedy not in (None, Remedy.KEEP):
+        raise Stale(gettext("The round has changed since you looked at it. Check it again."))
     if isinstance(done, Done) and remedy and (round_ := _paired_on(write.scope, match)):
         amendment = apply_remedy(write, round_, remedy, expected)
         return replace(done, subject=done.subject | {"amendment": amendment and amendment.pk})
@@ -96,7 +99,7 @@ def preview_correction(
                 event,
                 Match.objects.filter(pk__in=[made["match"] for change in followed for made in change.after]),
             ),
-            propose(event, round_) if round_ else None,
+            propose(event, round_) if round_ and receipt.changed else None,
             warning,
         )
         transaction.set_rollback(True)

@@ -19,6 +19,7 @@ from apps.pairings.selectors.stages import members_of
 from apps.pairings.selectors.tables import match_in, score_of
 from apps.pairings.storage import end_matches, reopen_table, replace_result
 from apps.pairings.wording import describe_result
+from apps.rules.field import Reason
 from apps.rules.formats.decider import who_advances
 from apps.rules.match_formats import GameScore
 from apps.rules.play import Decider, Slot
@@ -70,6 +71,8 @@ def record_result(
     subject = subject_of(match)
     if not match.round.is_running:
         subject["bracket"] = _follow_correction(write, match, (before, after), went_on)
+    elif match.round.was_reopened and match.results.exclude(voided_at=None).exists():
+        _list_correction(match, (before, after))
     return Done("result.changed" if before else "result.entered", subject, before, after)
 
 
@@ -93,9 +96,10 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
         _free_the_table(write, match)
     else:
         reopen_table(write, match)
-    return Done(
-        "result.cleared" if before else "result.entered", subject_of(match), before, snapshot_of(match)
-    )
+    after = snapshot_of(match)
+    if before and match.round.was_reopened:
+        _list_correction(match, (before, after))
+    return Done("result.cleared" if before else "result.entered", subject_of(match), before, after)
 
 
 def _decide(write: EventWrite, match: Match) -> int | None:
@@ -161,16 +165,36 @@ def _require_right_to_correct(write: EventWrite, match: Match) -> None:
         )
 
 
-def _follow_correction(
-    write: EventWrite, match: Match, results: tuple[dict[str, Any] | None, ...], went_on: int | None
-) -> Effect | None:
+def _list_correction(match: Match, results: tuple[dict[str, Any] | None, ...]) -> None:
     before, after = (
         [listed(match.pk, match.table, _entry_ids(match)) | {"result": result}] for result in results
     )
     Amendment.objects.create(round=match.round, kind=Amendment.Kind.CORRECTED, before=before, after=after)
+
+
+def _note_on_later_tables(match: Match) -> None:
+    """Their reasons speak of points that the two no longer have."""
+    later = Match.objects.filter(
+        round__stage=match.round.stage_id,
+        round__number__gt=match.round.number,
+        round__published_at__isnull=False,
+        seats__entry__in=_entry_ids(match),
+        voided_at=None,
+    )
+    for pk, reasons in later.values_list("id", "reasons"):
+        if Reason.BEFORE_CORRECTION not in reasons:
+            Match.objects.filter(pk=pk).update(reasons=[*reasons, Reason.BEFORE_CORRECTION])
+
+
+def _follow_correction(
+    write: EventWrite, match: Match, results: tuple[dict[str, Any] | None, ...], went_on: int | None
+) -> Effect | None:
+    _list_correction(match, results)
     if went_on is None:
         if len({result and (result["kind"], result["outcome"]) for result in results}) > 1:
             ask_for_review(write, match.round.stage_id)
+            if match.round.stage.rules.can_be_rearranged:
+                _note_on_later_tables(match)
         return None
     stage = match.round.stage
     effect = carry_forward(write, match, went_on)

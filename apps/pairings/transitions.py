@@ -57,8 +57,8 @@ def mark_running_again(write: EventWrite, round_: Round) -> None:
     cut_short = round_.matches.filter(ended_at=round_.closed_at).exclude(pk__in=accepted.values("match"))
     Seat.objects.filter(match__in=cut_short).update(ended_at=None)
     cut_short.update(ended_at=None)
-    round_.closed_at = None
-    round_.save(update_fields=["closed_at"])
+    round_.closed_at, round_.was_reopened = None, True
+    round_.save(update_fields=["closed_at", "was_reopened"])
     write.raise_revision(Revision.PAIRINGS)
 
 

@@ -54,6 +54,7 @@ class Reason(StrEnum):
     BYE_AWARDED = "bye_awarded"
     BY_HAND = "by_hand"
     MENDED = "mended"
+    BEFORE_CORRECTION = "before_correction"
 
 
 class Table(NamedTuple):

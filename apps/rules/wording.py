@@ -24,4 +24,5 @@ REASON_TEXTS = {
     Reason.BYE_AWARDED: gettext_noop("The organizer awarded this bye."),
     Reason.BY_HAND: gettext_noop("Paired by hand."),
     Reason.MENDED: gettext_noop("Paired again after a change."),
+    Reason.BEFORE_CORRECTION: gettext_noop("Paired before an earlier result was corrected."),
 }

@@ -6,14 +6,15 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 
-def error_page(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+def error_page(request: HttpRequest, status: int, code: str, message: str, console: str = "") -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"code": code, "detail": message, "fields": {}}, status=status)
     if status >= 500 or not hasattr(request, "user"):  # the session may be what is broken
         return HttpResponse(
             render_to_string("error.html", {"status": status, "message": message}), status=status
         )
-    return render(request, "error.html", {"status": status, "message": message}, status=status)
+    context = {"status": status, "message": message, "console": console}
+    return render(request, "error.html", context, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -134,4 +134,5 @@ CLOSINGS = {
     "bracket_follows": gettext_noop("The bracket follows the correction."),
     "bracket_stands": gettext_noop("Play has gone on, so the bracket stays as it was played."),
     "new_tables": gettext_noop("New tables: %(new_tables)s"),
+    "broken": gettext_noop("Broken up: %(broken)s"),
 }

@@ -40,8 +40,10 @@ def log_lines(event: Event, entries: Sequence[LogEntry]) -> list[LogLine]:
         typed: LogText = getattr(entry, "text", None) or LogText()
         values = _values(entry, typed, names, user_names)
         if amendment := amendments.get(entry.subject.get("amendment")):
-            values["new_tables"] = _tables(amendment.after[:_NAMES_SHOWN], names) + (
-                "; …" if len(amendment.after) > _NAMES_SHOWN else ""
+            listed = amendment.after or amendment.before
+            more = "; …" if len(listed) > _NAMES_SHOWN else ""
+            values["new_tables" if amendment.after else "broken"] = (
+                _tables(listed[:_NAMES_SHOWN], names) + more
             )
         text = _text(entry, values, names)
         lines.append(
@@ -116,8 +118,9 @@ def _values(
 
 
 def _tables(matches: list[dict[str, Any]], names: dict[int, str]) -> str:
+    bye = gettext("Bye")
     return "; ".join(
-        f"{match['table'] or '–'}: " + " – ".join(names[entry_id] for entry_id in match["entries"])
+        f"{match['table'] or bye}: " + " – ".join(names[entry_id] for entry_id in match["entries"])
         for match in matches
     )
 

@@ -3,15 +3,18 @@
 import pytest
 from django.test import Client
 
+from apps.events.actors import Caller
 from apps.events.models import Role
-from apps.pairings import ending
+from apps.pairings import ending, rounds
 from apps.pairings.objections import ask_to_drop
+from apps.pairings.results import clear_result
 from apps.pairings.selectors.seating import awarded_byes_of
-from apps.pairings.setup import change_settings
+from apps.pairings.setup import change_settings, create_event
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from apps.web.organizer.picks import parse_pick, pick_value
-from tests.desk import everything_stored
+from tests.desk import Desk, everything_stored, next_week
+from tests.exports import close, download, faults_of, reports_of
 
 HTMX = {"HX-Request": "true"}
 
@@ -72,7 +75,8 @@ def test_after_play_has_gone_on_the_preview_asks_why_and_only_the_organizer_gets
     desk.enter(desk.tables()[0])
     address = desk.page(f"console/matches/{desk.tables(1)[0].id}/correct/?pick=b")
     assert 'name="reason"' in desk.browser().get(address).text
-    assert desk.browser(desk.staff(Role.SCOREKEEPER)).get(address).status_code == 403
+    refused = desk.browser(desk.staff(Role.SCOREKEEPER)).get(address)
+    assert (refused.status_code, "Back to the console" in refused.text) == (403, True)
 
 
 def test_a_finished_event_can_be_corrected_with_a_reason(desk):
@@ -103,6 +107,7 @@ def test_a_swap_says_what_it_bends_and_a_stale_one_changes_nothing(desk):
     swap = {"round": 2, "mode": "swap", "chosen": chosen((top, top.a), (bottom, bottom.a))}
     asked = post(desk, "arrange/", **swap)
     assert "Points further apart" in asked.text
+    assert f"{bottom.a.player.name} – {top.b.player.name}" in asked.text
     assert pairs(desk) == before
     post(desk, "arrange/", reason="Siblings", **swap)
     swapped = pairs(desk)
@@ -218,3 +223,47 @@ def test_a_request_to_drop_waits_for_the_staff(desk):
     assert not desk.as_player(player.id, ask_to_drop).changed
     assert desk.entry(player.id).dropped_at is None
     assert f"Drop {player.name}" in desk.browser().get(desk.page("console/inbox/")).text
+
+
+def test_a_remedy_chosen_on_a_stale_preview_is_refused(desk):
+    wrong = desk.tables(1)[0]
+    sent = {"pick": "b", "version": wrong.version, "reason": "Slip"}
+    post(desk, f"matches/{wrong.id}/correct/", remedy="keep", **sent)
+    assert (
+        "has changed since you looked"
+        in post(desk, f"matches/{wrong.id}/correct/", remedy="again", **sent).text
+    )
+
+
+def test_tables_that_stay_after_a_correction_say_so(desk):
+    wrong = desk.tables(1)[0]
+    desk.enter(wrong, Outcome.B)
+    for table in desk.tables():
+        is_theirs = bool(set(table.entry_ids) & set(wrong.entry_ids))
+        assert ("before an earlier result was corrected" in table.explanation) == is_theirs
+
+
+@pytest.mark.rule("8.5")
+def test_reopening_a_round_hides_no_changed_result_from_the_public_record(open_event):
+    desk = open_event(4)
+    desk.play(1)
+    close(desk)
+    desk.run(rounds.reopen_round, 1)
+    first, second = desk.tables()
+    desk.enter(first, Outcome.B)
+    desk.run(clear_result, second.id, second.version)
+    desk.enter(desk.tables()[1], Outcome.DRAW)
+    desk.play(1)
+    close(desk)
+    assert Client().get(desk.page("fairness/")).text.count("A result was corrected") == 3
+    assert [change.kind for change in reports_of(download(desk))[0].round.changes] == ["corrected"] * 3
+    assert faults_of(download(desk)) == []
+
+
+def test_a_player_is_joined_to_a_regular_of_an_earlier_event(open_event):
+    earlier = open_event(["Ann"])
+    values = {"name": "Next", "date": next_week()}
+    desk = Desk(create_event(Caller(earlier.user), earlier.event.organization, values)["slug"], earlier.user)
+    desk.add("Annie")
+    post(desk, f"players/{desk.id_of('Annie')}/join/", person=earlier.entry("Ann").person_id)
+    assert desk.entry("Annie").person_id == earlier.entry("Ann").person_id

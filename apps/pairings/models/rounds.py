@@ -50,6 +50,7 @@ class Round(models.Model):
     clock_running_since = models.DateTimeField(null=True)
     clock_spent = models.DurationField(null=True)  # before that; null until the clock is first started
     closed_at = models.DateTimeField(null=True)
+    was_reopened = models.BooleanField(default=False)  # so a changed result is a correction
     voided_at = models.DateTimeField(null=True)
 
     objects = RoundManager()

@@ -107,6 +107,7 @@ def _show(request: HttpRequest, access: Access, refusal: Refusal) -> HttpRespons
         cancel = _return_address(request, access)
         return staff_page(request, access, "reason.html", warning=refusal, carried=carried, cancel=cancel)
     if request.method != "POST":
-        return error_page(request, refusal.status, refusal.code, str(refusal))
+        console = reverse("console", args=[access.event.slug])
+        return error_page(request, refusal.status, refusal.code, str(refusal), console)
     messages.error(request, str(refusal))
     return done_in_place(request, _return_address(request, access), refusal.status)

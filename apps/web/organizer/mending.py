@@ -33,9 +33,9 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
     version, expected = posted_number(request, "version"), request.POST.get("expected")
     remedy = _remedy(request) if "remedy" in request.POST else None
     receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected)
-    saved = {"table": match.table, "result": table_of(event, match).result_text}
+    saved = {"round": match.round.number, "table": match.table, "result": table_of(event, match).result_text}
     told = " " + gettext("The pairings are mended.") if receipt.subject.get("amendment") else ""
-    messages.success(request, gettext("Table %(table)s: %(result)s") % saved + told)
+    messages.success(request, gettext("Round %(round)s, table %(table)s: %(result)s.") % saved + told)
     return back(request, access)
 
 
