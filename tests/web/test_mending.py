@@ -106,12 +106,17 @@ def test_a_swap_says_what_it_bends_and_a_stale_one_changes_nothing(desk):
     top, bottom, before = desk.tables()[0], desk.tables()[-1], pairs(desk)
     swap = {"round": 2, "mode": "swap", "chosen": chosen((top, top.a), (bottom, bottom.a))}
     asked = post(desk, "arrange/", **swap)
-    assert "Points further apart" in asked.text
+    made = {
+        frozenset({top.a.player.id, bottom.b.player.id}),
+        frozenset({bottom.a.player.id, top.b.player.id}),
+    }
+    is_rematch = any(frozenset(table.entry_ids) in made for table in desk.tables(1))
+    assert ("A rematch that could" if is_rematch else "Points further apart") in asked.text
     assert f"{bottom.a.player.name} – {top.b.player.name}" in asked.text
     assert pairs(desk) == before
     post(desk, "arrange/", reason="Siblings", **swap)
     swapped = pairs(desk)
-    assert frozenset({top.a.player.id, bottom.b.player.id}) in swapped
+    assert swapped - before == made
     assert "has changed since you looked" in post(desk, "arrange/", reason="Again", **swap).text
     assert pairs(desk) == swapped
 
