@@ -15,8 +15,7 @@ from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose
 from apps.pairings.results import editable_match, record_result
 from apps.pairings.selectors.cut import preview_cut
-from apps.pairings.selectors.rounds import latest_round
-from apps.pairings.selectors.seating import can_be_rearranged
+from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.stages import members_of, top_cut_of
 from apps.pairings.selectors.tables import TableView, match_in, table_of, views_of
 from apps.pairings.standings import StandingRow, standings_of
@@ -107,11 +106,11 @@ def preview_correction(
 
 
 def _paired_on(event: Event, match: Match) -> Round | None:
-    round_ = latest_round(event)
+    round_ = round_to_rearrange(event)
     is_later = (
         round_ and round_.is_running and round_.stage_id == match.round.stage_id and round_ != match.round
     )
-    return round_ if is_later and can_be_rearranged(round_) and not event.finished_at else None
+    return round_ if is_later else None
 
 
 def _shifts(before: list[StandingRow], after: dict[int, StandingRow], own: tuple[int, ...]) -> list[Shift]:

@@ -15,7 +15,7 @@ from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_
 from apps.pairings.models import Match
 from apps.pairings.results import editable_match, record_result, subject_of
 from apps.pairings.roster import leave
-from apps.pairings.selectors.seating import open_round
+from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
@@ -49,10 +49,9 @@ def read_slip(event: Event, number: int, line: str, chosen: int | None = None) -
     if found := _SCANNED.match(text):
         match = match_in(event, int(found[1]))
     elif found := _TYPED.match(text):
-        at_table = round_.matches.filter(table=int(found[1]), voided_at=None, ended_at=None).first()
-        if at_table is None or round_.is_draft:
+        if round_.is_draft:
             raise Missing(gettext("There is no table %(table)s in this round.") % {"table": found[1]})
-        match = at_table
+        match = match_at(round_, int(found[1]))
     elif chosen is not None:
         match = match_in(event, chosen)
     else:

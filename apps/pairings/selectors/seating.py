@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Refusal, Stale
+from apps.events.refusals import Missing, Refusal, Stale
 from apps.pairings.models import AwardedBye, Match, Round
 from apps.pairings.selectors.history import plays_before
 from apps.pairings.selectors.rounds import latest_round
@@ -73,6 +73,17 @@ def can_be_rearranged(round_: Round | None) -> bool:
     return bool(
         round_ and round_.closed_at is None and round_.is_regular and round_.stage.rules.can_be_rearranged
     )
+
+
+def round_to_rearrange(event: Event) -> Round | None:
+    round_ = latest_round(event)
+    return round_ if can_be_rearranged(round_) and not event.finished_at else None
+
+
+def match_at(round_: Round, table: int) -> Match:
+    if match := round_.matches.filter(table=table, voided_at=None, ended_at=None).first():
+        return match
+    raise Missing(gettext("There is no table %(table)s in this round.") % {"table": table})
 
 
 def open_round(event: Event, number: int) -> Round:

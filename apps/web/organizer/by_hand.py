@@ -7,12 +7,11 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, NeedsReason, refusing_bad_values
+from apps.events.refusals import Invalid, NeedsReason, refusing_bad_values
 from apps.events.selectors import Access
 from apps.pairings import by_hand, table_changes
 from apps.pairings.selectors.progress import progress_of
-from apps.pairings.selectors.rounds import latest_round
-from apps.pairings.selectors.seating import can_be_rearranged, open_round, seating_of
+from apps.pairings.selectors.seating import match_at, open_round, round_to_rearrange, seating_of
 from apps.pairings.typed_rounds import read_typed_round, type_round
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.mending_forms import TypedRoundForm
@@ -26,8 +25,7 @@ def arrange(request: HttpRequest, access: Access) -> HttpResponse:
         _change(request, access)
         messages.success(request, gettext("Saved."))
         return back(request, access, "arrange")
-    round_ = latest_round(event)
-    if round_ is None or event.finished_at or not can_be_rearranged(round_):
+    if (round_ := round_to_rearrange(event)) is None:
         return redirect("inbox", event.slug)
     seating = seating_of(event, round_)
     context = {"round": round_, "tables": seating.tables, "unseated": seating.unseated()}
@@ -37,9 +35,8 @@ def arrange(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.RUN_ROUNDS)
 @require_POST
 def move(request: HttpRequest, access: Access) -> HttpResponse:
-    round_, table = open_round(access.event, posted_number(request, "round")), posted_number(request, "table")
-    if (match := round_.matches.filter(table=table, voided_at=None, ended_at=None).first()) is None:
-        raise Missing(gettext("There is no table %(table)s in this round.") % {"table": table})
+    round_ = open_round(access.event, posted_number(request, "round"))
+    match = match_at(round_, posted_number(request, "table"))
     table_changes.move_match(caller_of(request), access.event, match.pk, posted_number(request, "to"))
     messages.success(request, gettext("Saved."))
     return back(request, access, "tables")
@@ -67,8 +64,10 @@ def _change(request: HttpRequest, access: Access) -> None:
     if "break" in request.POST:
         by_hand.rearrange(caller, event, number, [posted_number(request, "break")], [])
         return
-    for name in request.POST.keys() & {"lock", "unlock"}:
-        table_changes.lock_match(caller, event, posted_number(request, name), locked=name == "lock")
+    if "lock" in request.POST or "unlock" in request.POST:
+        locked = "lock" in request.POST
+        match_id = posted_number(request, "lock" if locked else "unlock")
+        table_changes.lock_match(caller, event, match_id, locked=locked)
         return
     # Each is a player and the match that the screen showed them in, or 0.
     chosen, mode = posted_numbers(request, "chosen"), request.POST.get("mode")

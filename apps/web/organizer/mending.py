@@ -10,8 +10,7 @@ from apps.events.refusals import Invalid, refusing_bad_values
 from apps.events.selectors import Access
 from apps.pairings.corrections import correct_result, preview_correction
 from apps.pairings.repairs import Remedy, propose, repair_round
-from apps.pairings.selectors.rounds import latest_round
-from apps.pairings.selectors.seating import can_be_rearranged
+from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.picks import parse_pick
@@ -43,8 +42,7 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
 def repair(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     if request.method != "POST":
-        round_ = latest_round(event)
-        if round_ is None or event.finished_at or not can_be_rearranged(round_):
+        if (round_ := round_to_rearrange(event)) is None:
             return redirect("inbox", event.slug)
         return staff_page(request, access, "repair.html", proposal=propose(event, round_))
     number, expected = posted_number(request, "round"), request.POST.get("expected")
