@@ -202,7 +202,7 @@ def everything_stored():
     """Every row of the domain apps, to show that a refused write changed nothing."""
     return {
         model.__name__: list(model.objects.order_by("pk").values())
-        for app in ("events", "players", "pairings")
+        for app in ("events", "players", "cards", "pairings", "penalties", "decklists", "prizes", "reports")
         for model in apps.get_app_config(app).get_models()
         if model.__name__ != "StandingsCache"
     }

@@ -3,6 +3,7 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from apps.api.errors import missing_slash
+from apps.api.routes import aids, cards, decks, judge, prizes, publisher, sides, staffing
 from apps.api.views import (
     accounts,
     by_hand,
@@ -23,7 +24,10 @@ from apps.api.views import (
     tables,
 )
 
+_FEATURES = [feature.routes for feature in (judge, staffing, prizes, publisher, cards, decks, sides, aids)]
+
 _event = [
+    *(route for feature in _FEATURES for route in feature.event),
     path("", events.Event.as_view()),
     path("progress/", events.Progress.as_view()),
     path("finish/", events.Finish.as_view()),
@@ -107,6 +111,7 @@ _event = [
 ]
 
 _play = [
+    *(route for feature in _FEATURES for route in feature.play),
     path("", play.OwnState.as_view()),
     path("matches/<int:match_id>/report/", play.Report.as_view()),
     path("check-in/", play.CheckIn.as_view()),
@@ -134,5 +139,6 @@ urlpatterns = [
     path("imports/", events.Imports.as_view()),
     path("events/", events.Events.as_view()),
     path("events/<slug:slug>/", include(_event)),
+    *(route for feature in _FEATURES for route in feature.site),
     re_path(r"^.*[^/]$", missing_slash),
 ]

@@ -2,9 +2,11 @@
 
 from enum import StrEnum, auto
 
+from django.db.models import Q
+
 from apps.accounts.models import Membership, Organization, User
 from apps.events.actors import Caller
-from apps.events.models import Event, Role, StaffRole
+from apps.events.models import Event, Regulation, Role, StaffRole
 
 Scope = Event | Organization | User
 
@@ -19,6 +21,10 @@ class Action(StrEnum):
     MANAGE_PLAYERS = auto()
     RUN_ROUNDS = auto()
     CORRECT_PLAYED_ROUND = auto()
+    RULE = auto()
+    DECIDE = auto()  # as head judge
+    EXTEND_TIME = auto()
+    VIEW_DECKS = auto()
     MANAGE_EVENT = auto()
     MANAGE_ORGANIZATION = auto()
     MANAGE_OWN_ACCOUNT = auto()
@@ -28,7 +34,8 @@ class Action(StrEnum):
 
 
 _ORGANIZERS = frozenset({Role.ORGANIZER, Role.DEPUTY_ORGANIZER})
-_DESK = _ORGANIZERS | {Role.HEAD_JUDGE, Role.SCOREKEEPER}
+HEAD_JUDGES = frozenset({Role.HEAD_JUDGE, Role.DEPUTY_HEAD_JUDGE})  # of equal authority (§8.3)
+_DESK = _ORGANIZERS | HEAD_JUDGES | {Role.SCOREKEEPER}
 _MEMBER = "member"
 _SELF = "self"
 _VISITOR = "visitor"
@@ -39,11 +46,15 @@ _ALLOWED: dict[Action, frozenset[str]] = {
     Action.VIEW_LOG: _DESK,
     Action.ENTER_RESULT: _DESK | {Role.JUDGE},
     Action.RUN_DESK: _DESK | {Role.STAFF},
-    Action.KEEP_TIME: _ORGANIZERS | {Role.HEAD_JUDGE, Role.JUDGE, Role.TIMEKEEPER},  # §8.4
+    Action.KEEP_TIME: _ORGANIZERS | HEAD_JUDGES | {Role.JUDGE, Role.TIMEKEEPER},  # §8.4
     Action.ANNOUNCE: _DESK | {Role.TIMEKEEPER},
     Action.MANAGE_PLAYERS: _DESK,
     Action.RUN_ROUNDS: _DESK,
     Action.CORRECT_PLAYED_ROUND: _ORGANIZERS,  # once play has gone on, the organizer alone decides (§8.5)
+    Action.RULE: HEAD_JUDGES | {Role.JUDGE},  # §2.3.4
+    Action.DECIDE: HEAD_JUDGES,  # §2.3.3
+    Action.EXTEND_TIME: _ORGANIZERS | HEAD_JUDGES,  # §5.5.6
+    Action.VIEW_DECKS: _DESK | {Role.JUDGE},
     Action.MANAGE_EVENT: _ORGANIZERS,
     Action.MANAGE_ORGANIZATION: frozenset({_MEMBER}),
     Action.MANAGE_OWN_ACCOUNT: frozenset({_SELF}),
@@ -71,10 +82,26 @@ def _roles_of(user: User, scope: Scope) -> set[str]:
     if isinstance(scope, User):
         return {_SELF} if scope.pk == user.pk else set()
     organization_id = scope.organization_id if isinstance(scope, Event) else scope.pk
-    if Membership.objects.filter(user=user, organization_id=organization_id).exists():
-        return {Role.ORGANIZER} if isinstance(scope, Event) else {_MEMBER}
+    is_member = Membership.objects.filter(user=user, organization_id=organization_id).exists()
     if isinstance(scope, Event):
-        return set(
-            StaffRole.objects.filter(event=scope, user=user, revoked_at=None).values_list("role", flat=True)
-        )
-    return set()
+        return _roles_in_event(user, scope, is_member)
+    return {_MEMBER} if is_member else set()
+
+
+def _roles_in_event(user: User, event: Event, is_member: bool) -> set[str]:
+    live = StaffRole.objects.filter(Q(user=user) | Q(role__in=HEAD_JUDGES), event=event, revoked_at=None)
+    held = list(live.values_list("user", "role"))
+    roles = {role for holder, role in held if holder == user.pk}
+    if is_member:
+        roles.add(Role.ORGANIZER)
+    if roles & _ORGANIZERS and not any(role in HEAD_JUDGES for _, role in held):
+        roles.add(Role.HEAD_JUDGE)  # so a lone clerk holds every role (§8.3)
+    if roles and Role.JUDGE not in roles and not roles & HEAD_JUDGES and _staff_may_rule(event):
+        roles.add(Role.JUDGE)
+    return roles
+
+
+def _staff_may_rule(event: Event) -> bool:
+    """Only a casual event may announce it (§8.3)."""
+    regulation = event.regulation
+    return not regulation.is_competitive and regulation.judging == Regulation.Judging.STAFF

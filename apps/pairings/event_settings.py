@@ -87,6 +87,11 @@ MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
     **dict.fromkeys(("groups", "cut_format"), _QUALIFIERS),
     **dict.fromkeys(("cut_size", "cut_points", "cut_match_format", "cut_minutes"), _WITH_A_CUT),
     **dict.fromkeys(("overtime_from_round", "overtime_capped"), _WITH_OVERTIME),
+    **dict.fromkeys(("deck_list_deadline", "deck_lists_open", "deck_changes_allowed"), _WITH_MATCHES),
+    "judging": {
+        "kind": [kind.value for kind in Regulation.Kind if kind != Regulation.Kind.TOURNAMENT]
+    },  # §8.3
+    "penalties_by_head_judge": _WITH_MATCHES,
     "overtime": _TOURNAMENTS,  # §5.6.1
     "planned_rounds": _reading("planned_rounds"),
     "open_ended": {"format": _formats_that(lambda found: found.recommends_rounds)},

@@ -13,7 +13,7 @@ from apps.pairings.event_settings import SettingRows
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 
 LAST_TIME = "last_time"
-_DATES = ("date", "entry_opens_at", "entry_deadline")
+_DATES = ("date", "entry_opens_at", "entry_deadline", "deck_list_deadline")
 # The console has no sides yet, so it runs the games that have none.
 RUNNABLE_GAMES = {key: profile for key, profile in PROFILES.items() if not profile.sides}
 

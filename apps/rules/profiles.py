@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from apps.rules.aids.games import ACG_AIDS, GATE_RULER_AIDS, NETRUNNER_AIDS, Aids
+from apps.rules.decks.games import ACG_DECKS, GATE_RULER_DECKS, NETRUNNER_DECKS, DeckRules
 from apps.rules.errors import gettext_noop
 from apps.rules.match_formats import ONE_GAME, MatchFormat
 from apps.rules.scoring import Scoring
@@ -19,6 +21,13 @@ class Sides:
 
 
 @dataclass(frozen=True)
+class WayToWin:
+    key: str
+    name: str
+    side: str = ""  # the only side that can win this way
+
+
+@dataclass(frozen=True)
 class GameProfile:
     key: str
     name: str
@@ -28,6 +37,9 @@ class GameProfile:
     discourages_draws: bool = False
     hides_time_left: bool = False
     sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
+    ways_to_win: tuple[WayToWin, ...] = ()  # where a result records how a game was won
+    decks: DeckRules = ACG_DECKS
+    aids: Aids = ACG_AIDS
 
     def rewards_stalling(self, scoring: Scoring) -> bool:
         """Changed points must not reward playing for time (§3.2.0)."""
@@ -48,6 +60,12 @@ GATE_RULER = GameProfile(
     name=gettext_noop("Gate Ruler"),
     scoring=Scoring(win=3, loss=0, draw=1, bye=3),  # a house rule: no official scoring is known
     tiebreakers=OPPONENT_WIN_RATES,
+    ways_to_win=(
+        WayToWin("damage", gettext_noop("Damage")),
+        WayToWin("empty_deck", gettext_noop("Empty deck")),
+    ),
+    decks=GATE_RULER_DECKS,
+    aids=GATE_RULER_AIDS,
 )
 
 _ONE_GAME_A_ROUND = Scoring(win=3, loss=0, draw=1, bye=3, win_rate_floor=Fraction(0), own_byes_counted=True)
@@ -62,6 +80,13 @@ NETRUNNER = GameProfile(
         "double": Sides(_TWO_GAMES_A_ROUND, bears_on_pairing=False),
         "single": Sides(_ONE_GAME_A_ROUND, bears_on_pairing=True),
     },
+    ways_to_win=(
+        WayToWin("agendas", gettext_noop("Agendas")),
+        WayToWin("flatline", gettext_noop("Flatline"), side="corp"),
+        WayToWin("empty_deck", gettext_noop("Empty R&D"), side="runner"),
+    ),
+    decks=NETRUNNER_DECKS,
+    aids=NETRUNNER_AIDS,
 )
 
 PROFILES = {profile.key: profile for profile in (ACG, GATE_RULER, NETRUNNER)}

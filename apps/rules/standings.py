@@ -1,11 +1,14 @@
 """Ranks by points, then the two tiebreakers (appendix 順位の算出方法)."""
 
-from collections.abc import Callable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from apps.rules.scoring import Record, Scoring
 from apps.rules.tiebreakers import Tiebreakers
+
+Key = TypeVar("Key")
 
 
 class Standing(NamedTuple):
@@ -52,3 +55,9 @@ def rank(
             shared_rank, previous = place, key
         standings.append(Standing(shared_rank, player, records[player], merits[player][1:], denominators))
     return standings
+
+
+def ranks_without(ranks: Mapping[Key, int], unranked: Collection[Key]) -> dict[Key, int]:
+    """Whoever is disqualified without prizes has no rank, and those below move up (§10.1.6)."""
+    gone = sorted(ranks[player] for player in unranked if player in ranks)
+    return {player: old - bisect_left(gone, old) for player, old in ranks.items() if player not in unranked}

@@ -4,6 +4,10 @@ from django.views.i18n import set_language
 
 from apps.web import home
 from apps.web.account import views as account
+from apps.web.aids import urls as aids
+from apps.web.cards import urls as cards
+from apps.web.decks import urls as decks
+from apps.web.judge import urls as judge
 from apps.web.organizer import (
     by_hand,
     console,
@@ -14,6 +18,7 @@ from apps.web.organizer import (
     hall,
     inbox,
     mending,
+    more,
     players,
     prints,
     reports,
@@ -24,10 +29,17 @@ from apps.web.organizer import (
     tables,
 )
 from apps.web.player import entering, objecting, own_page
+from apps.web.prizes import urls as prizes
 from apps.web.public import screen
 from apps.web.public import views as public
+from apps.web.publisher import urls as publisher
+from apps.web.sides import urls as sides
+from apps.web.staffing import urls as staffing
+
+_FEATURES = [feature.routes for feature in (judge, staffing, prizes, publisher, cards, decks, sides, aids)]
 
 _console = [
+    path("more/", more.more, name="more"),
     path("", console.console, name="console"),
     path("changes/", console.changes, name="console-changes"),
     path("rounds/<int:number>/", console.past_round, name="console-round"),
@@ -98,6 +110,7 @@ _console = [
     path("players/<int:entry_id>/free-seat/", tables.free_seat, name="free-seat"),
     path("players/<int:entry_id>/take-back-bye/", tables.take_back_bye, name="take-back-bye"),
     path("players/<int:entry_id>/join/", players.join, name="join-records"),
+    *(route for feature in _FEATURES for route in feature.console),
 ]
 
 _event: list[URLPattern | URLResolver] = [
@@ -117,6 +130,7 @@ _event: list[URLPattern | URLResolver] = [
     path("here/<str:code>/", entering.venue, name="venue"),
     path("me/", entering.my_page, name="my-page"),
     path("console/", include(_console)),
+    *(route for feature in _FEATURES for route in feature.event),
 ]
 
 _own_page = [
@@ -132,6 +146,7 @@ _own_page = [
     path("push/", own_page.subscribe),
     path("keep/", own_page.keep),
     path("manifest.json", own_page.manifest),
+    *(route for feature in _FEATURES for route in feature.own_page),
 ]
 
 urlpatterns = [
@@ -151,4 +166,5 @@ urlpatterns = [
     path("events/new/estimate/", events.estimate_new_event, name="estimate-new-event"),
     path("events/import/", events.import_event, name="import-event"),
     path("e/<slug:slug>/", include(_event)),
+    *(route for feature in _FEATURES for route in feature.site),
 ]

@@ -2,7 +2,20 @@
 
 from django.utils.translation import gettext_noop
 
+from apps.cards.log_sentences import SENTENCES as CARDS
+from apps.decklists.log_sentences import SENTENCES as DECKLISTS
+from apps.events.log_sentences import SENTENCES as STAFF
+from apps.penalties.log_sentences import SENTENCES as PENALTIES
+from apps.prizes.log_sentences import SENTENCES as PRIZES
+from apps.reports.log_sentences import SENTENCES as REPORTS
+
 SENTENCES = {
+    **STAFF,
+    **CARDS,
+    **PENALTIES,
+    **DECKLISTS,
+    **PRIZES,
+    **REPORTS,
     "event.created": gettext_noop("Created the event."),
     "event.changed": gettext_noop("Changed the settings. %(changes)s"),
     "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),

@@ -77,7 +77,7 @@ def _text(entry: LogEntry, values: dict[str, Any], names: dict[int, str]) -> str
 def _values(
     entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]
 ) -> dict[str, Any]:
-    values: dict[str, Any] = entry.subject | {"text": typed.after.get("text")}
+    values: dict[str, Any] = {"text": None} | typed.after | entry.subject
     if entry.kind == "event.changed":
         values["changes"] = _changes(entry.before | typed.before, entry.after | typed.after)
     for key in values.keys() & {"absent", "moved_up", "leaving"}:

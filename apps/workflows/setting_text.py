@@ -37,9 +37,16 @@ SECTIONS = {
     ),
     gettext_noop("Taking part"): (
         *("capacity", "fee", "admission", "entry_time", "entry_opens_at", "entry_deadline", "accepted_ids"),
-        *("online_entry", "id_required", "deck_list_required"),
+        *("online_entry", "id_required"),
         *("late_entry_allowed", "drops_allowed", "spectating_allowed"),
     ),
+    gettext_noop("Deck lists"): (
+        "deck_list_deadline",
+        "deck_list_required",
+        "deck_lists_open",
+        "deck_changes_allowed",
+    ),
+    gettext_noop("Judging"): ("judging", "penalties_by_head_judge"),
     gettext_noop("Phones and the venue screen"): (
         "players_report",
         "countdown_on_phones",

@@ -36,11 +36,12 @@ class Revision(StrEnum):
     STANDINGS = "standings_revision"
     HALL = "hall_revision"  # the clock and announcements
     INBOX = "inbox_revision"  # players' objections and requests
+    FLOOR = "floor_revision"  # judge calls, extensions and penalties
     STAFF = "staff_revision"  # what the public must not notice, such as a draft
 
 
 PUBLIC_REVISIONS = tuple(
-    part for part in Revision if part not in (Revision.HALL, Revision.INBOX, Revision.STAFF)
+    part for part in Revision if part not in (Revision.HALL, Revision.INBOX, Revision.FLOOR, Revision.STAFF)
 )
 
 
@@ -85,6 +86,7 @@ class Event(models.Model):
     standings_revision = models.PositiveBigIntegerField(default=0)
     hall_revision = models.PositiveBigIntegerField(default=0)
     inbox_revision = models.PositiveBigIntegerField(default=0)
+    floor_revision = models.PositiveBigIntegerField(default=0)
     staff_revision = models.PositiveBigIntegerField(default=0)
 
     class Meta:
@@ -113,6 +115,7 @@ class Role(models.TextChoices):
     ORGANIZER = "organizer", _("Organizer")
     DEPUTY_ORGANIZER = "deputy_organizer", _("Deputy organizer")
     HEAD_JUDGE = "head_judge", _("Head judge")
+    DEPUTY_HEAD_JUDGE = "deputy_head_judge", _("Deputy head judge")
     JUDGE = "judge", _("Judge")
     SCOREKEEPER = "scorekeeper", _("Scorekeeper")
     TIMEKEEPER = "timekeeper", _("Timekeeper")

@@ -70,6 +70,11 @@ class Regulation(models.Model):
         AHEAD = "ahead", _("Ahead of the event")
         EITHER = "either", _("Ahead or on the day")
 
+    class Judging(models.TextChoices):
+        JUDGES = "judges", _("Judges")
+        STAFF = "staff", _("Any of the staff")
+        PLAYERS = "players", _("The players")
+
     event = models.OneToOneField(Event, models.PROTECT, related_name="regulation")
     kind = models.CharField(_("Kind of event"), max_length=32, choices=Kind, default=Kind.TOURNAMENT)
 
@@ -100,6 +105,13 @@ class Regulation(models.Model):
     places_played = models.PositiveIntegerField(_("Placement matches"), choices=Places, default=Places.FINAL)
     draw_is_loss = models.BooleanField(_("A draw counts as a loss toward elimination"), default=False)
 
+    sides = models.CharField(_("Sides"), max_length=16, blank=True)  # a key of the game profile's sides
+
+    judging = models.CharField(  # §8.3
+        _("Who settles questions"), max_length=16, choices=Judging, default=Judging.JUDGES
+    )
+    penalties_by_head_judge = models.BooleanField(_("The head judge confirms every penalty"), default=False)
+
     capacity = models.PositiveIntegerField(
         _("Capacity"),
         null=True,
@@ -121,6 +133,13 @@ class Regulation(models.Model):
         _("Kinds of ID accepted"), max_length=200, blank=True, validators=[validate_text]
     )
     deck_list_required = models.BooleanField(_("A deck list is required"), default=False)
+    deck_list_deadline = models.DateTimeField(
+        _("Deck list deadline"), null=True, blank=True, validators=_MOMENT
+    )
+    deck_lists_open = models.BooleanField(_("Players see each other's deck lists"), default=False)  # §6.4
+    deck_changes_allowed = models.BooleanField(
+        _("Decks may change during the event"), default=False
+    )  # §3.1.1
     late_entry_allowed = models.BooleanField(_("Late entry is allowed"), default=False)
     drops_allowed = models.BooleanField(_("Players may drop"), default=True)
     spectating_allowed = models.BooleanField(_("Spectators are allowed"), default=True)

@@ -7,7 +7,7 @@ from apps.pairings.event_settings import SettingRows, matters
 from apps.pairings.selectors.stages import planned_rounds
 from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
 
-_SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended"}
+_SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended", "penalties_by_head_judge"}
 
 
 def notice_of(event: Event) -> dict[str, object]:

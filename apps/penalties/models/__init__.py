@@ -1,0 +1,3 @@
+from apps.penalties.models.penalty import Penalty
+
+__all__ = ["Penalty"]
