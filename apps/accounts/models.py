@@ -1,5 +1,6 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
@@ -59,3 +60,54 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
+
+
+class PublisherQuerySet(models.QuerySet["Publisher"]):
+    def live(self) -> "PublisherQuerySet":
+        return self.filter(revoked_at=None)
+
+
+class Publisher(models.Model):
+    """An organization as one game's publisher (§2.4). What it has decided holds only while it is named."""
+
+    game = models.CharField(max_length=32)
+    organization = models.ForeignKey(Organization, models.PROTECT, related_name="publishing")
+    contact = models.CharField(_("Where players can write to you"), max_length=200, blank=True)
+    link_serial = models.PositiveIntegerField(default=0)  # raised to spend the link for a new member
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    objects = PublisherQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "organization"], name="one_office_a_game"),
+            models.UniqueConstraint(
+                fields=["game"], condition=models.Q(revoked_at=None), name="one_live_publisher_a_game"
+            ),
+        ]
+
+
+class BanQuerySet(models.QuerySet["Ban"]):
+    def in_force(self) -> "BanQuerySet":
+        lasts = models.Q(until=None) | models.Q(until__gte=timezone.localdate())
+        return self.filter(lasts, lifted_at=None, publisher__revoked_at=None)
+
+
+class Ban(models.Model):
+    """Bars an account, or a whole organization, from running a game's events (§8.6, §8.11, §8.12)."""
+
+    class Scope(models.TextChoices):
+        ORGANIZING = "organizing", _("Organizing events")
+        STAFFING = "staffing", _("Any role on the staff")
+
+    publisher = models.ForeignKey(Publisher, models.PROTECT, related_name="bans")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    organization = models.ForeignKey(Organization, models.PROTECT, null=True, related_name="+")
+    scope = models.CharField(max_length=16, choices=Scope)
+    until = models.DateField(null=True)  # its last day; null: until it is lifted
+    grounds = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    lifted_at = models.DateTimeField(null=True)
+
+    objects = BanQuerySet.as_manager()

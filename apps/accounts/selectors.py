@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from apps.accounts.models import ApiToken, Installation, Organization, User
+from apps.accounts.models import ApiToken, Installation, Organization, Publisher, User
 from apps.accounts.tokens import digest_of
 
 
@@ -20,3 +20,22 @@ def live_tokens(user: User) -> QuerySet[ApiToken]:
 def token_with_secret(secret: str) -> ApiToken | None:
     tokens = ApiToken.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
     return tokens.filter(digest=digest_of(secret)).first()
+
+
+def office_of(game: str) -> Publisher | None:
+    return Publisher.objects.live().filter(game=game).select_related("organization").first()
+
+
+def offices_of(user: User) -> QuerySet[Publisher]:
+    offices = Publisher.objects.live().filter(organization__memberships__user=user)
+    return offices.select_related("organization").order_by("game")
+
+
+def publisher_of(game: str) -> Organization | None:
+    return office.organization if (office := office_of(game)) else None
+
+
+def publisher_people(game: str) -> QuerySet[User]:
+    """Those who may not play at competitive level (§2.4)."""
+    named = Publisher.objects.live().filter(game=game).values("organization")
+    return User.objects.filter(memberships__organization__in=named)

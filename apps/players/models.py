@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import Organization, User
+from apps.accounts.models import Organization, Publisher, User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.models import Announcement, Event
 
@@ -118,3 +118,35 @@ class ListUpload(models.Model):
     event = models.ForeignKey(Event, models.PROTECT, related_name="+")
     content = models.BinaryField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Registration(models.Model):
+    """A player number. It ties together one human's records in different organizations."""
+
+    publisher = models.ForeignKey(Publisher, models.PROTECT, related_name="registrations")
+    number = models.CharField(max_length=16)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    reading = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    account = models.ForeignKey(User, models.PROTECT, null=True, related_name="registrations")
+    people = models.ManyToManyField(Person, related_name="registrations")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["publisher", "number"], name="one_holder_a_number")]
+
+
+class Suspension(models.Model):
+    """§10.2."""
+
+    class Scope(models.TextChoices):
+        ALL = "all", _("All of this game's events")
+        COMPETITIVE = "competitive", _("Competitive events")
+        NAMED = "named", _("Named events")
+
+    registration = models.ForeignKey(Registration, models.PROTECT, related_name="suspensions")
+    scope = models.CharField(max_length=16, choices=Scope)
+    events = models.ManyToManyField(Event, related_name="+")  # the named ones
+    until = models.DateField(null=True)  # its last day; null: until it is lifted
+    grounds = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    lifted_at = models.DateTimeField(null=True)

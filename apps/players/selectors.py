@@ -2,11 +2,12 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
-from apps.players.models import Entry, Lottery
+from apps.players.models import Entry, Lottery, Person, Registration
 from apps.players.names import label_of, search_key, sort_key
 
 
@@ -90,3 +91,14 @@ def lottery_outcomes(event: Event) -> dict[int, str]:
     return {
         number: "won" if place < lottery.places else "lost" for place, number in enumerate(lottery.numbers)
     }
+
+
+def same_people(person: Person) -> QuerySet[Person]:
+    """One human's records in every organization, this one included: by player number, or account and name.
+
+    An account alone is not enough, since it may enter a whole family.
+    """
+    own = Q(pk=person.pk) | (Q(user=person.user_id, name=person.name) if person.user_id else Q())
+    holdings = Registration.people.through.objects
+    numbers = holdings.filter(person__in=Person.objects.filter(own)).values("registration")
+    return Person.objects.filter(own | Q(pk__in=holdings.filter(registration__in=numbers).values("person")))
