@@ -58,7 +58,7 @@ def queue_of(event: Event, round_: Round) -> Queue:
 
 def fates_of(event: Event, rounds: list[Round]) -> Fates:
     if rounds and event.finished_at and not event.is_called_off and event.regulation.is_competitive:
-        return Fates(frozenset(), {row.player.id: row.rank for row in standings_of(event)})
+        return Fates(frozenset(), {row.player.id: row.rank for row in standings_of(event) if row.rank})
     if not rounds or not (stage := rounds[-1].stage).rules.eliminates:
         return Fates(frozenset(), {})
     # As of the latest round's pairing, so that it cannot change between two publications.

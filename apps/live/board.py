@@ -20,6 +20,7 @@ from apps.pairings.selectors.history import as_result
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.selectors.tables import score_of
+from apps.penalties.selectors.players import Told, told_of
 from apps.players.models import Entry
 from apps.players.names import label_of
 from apps.players.selectors import lottery_outcomes
@@ -68,6 +69,7 @@ class Changes(NamedTuple):
     queue: Queue | None = None
     fates: Fates | None = None
     inbox: Inbox | None = None
+    told: dict[int, Told] | None = None
 
 
 @dataclass
@@ -79,6 +81,7 @@ class Board:
     queue: Queue = field(default_factory=lambda: Queue({}, {}))
     fates: Fates = field(default_factory=lambda: Fates(frozenset(), {}))
     inbox: Inbox = field(default_factory=lambda: Inbox({}, frozenset()))
+    told: dict[int, Told] = field(default_factory=dict)
     by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
     by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
     records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
@@ -119,6 +122,9 @@ class Board:
                 if old.get(player) != self.entrants.get(player):
                     touched.update(self.inbox.questions)
                     touched.update(now.players if (now := self.table_of(player)) else [player])
+        if changes.told is not None:
+            touched.update(player for player, _ in self.told.items() ^ changes.told.items())
+            self.told = changes.told
         if changes.inbox:
             touched.update(*self.inbox, *changes.inbox)
         self.queue, self.fates, self.inbox = (
@@ -173,6 +179,9 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         whole_rounds=whole,
         fates=fates_of(event, rounds) if is_paired else None,
         inbox=inbox_of(event) if old is None or old.inbox_revision != event.inbox_revision else None,
+        told=told_of(event)
+        if old is None or is_paired or old.floor_revision != event.floor_revision
+        else None,
         queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
 

@@ -18,12 +18,14 @@ from apps.pairings.models import Round
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
 from apps.pairings.wording import describe_slot
+from apps.penalties.selectors.players import AtTable, Note, Told
 from apps.players.models import Entry
 from apps.rules.lots import seat_that_chooses
 from apps.rules.match_formats import MATCH_FORMATS
 from apps.rules.play import Slot
 
 _ENTERED = Entry.Status.ENTERED.value
+_UNTOLD = Told()
 
 
 class Seating(NamedTuple):
@@ -50,6 +52,8 @@ class Shape(NamedTuple):
     is_changed: bool
     has_objected: bool
     question: Said | None  # a result that an opponent says is the right one
+    notes: tuple[Note, ...] = ()
+    at_table: AtTable = AtTable()
 
 
 class Blanks(NamedTuple):
@@ -123,6 +127,7 @@ def card_of(board: Board, player: int) -> Card:
     here, question = table if phase in ("table", "bye") else None, board.inbox.questions.get(player)
     if question and (facts.ending or question.asker not in board.entrants):
         question = None
+    told = board.told.get(player, _UNTOLD)
     shape = Shape(
         phase,
         entrant.attended and round_ is None,
@@ -137,6 +142,8 @@ def card_of(board: Board, player: int) -> Card:
         here is not None and here.is_changed,
         player in board.inbox.objectors,
         question.said if question else None,
+        told.notes,
+        told.at_table if here and here.id == told.match else _UNTOLD.at_table,
     )
     points, wins, losses, draws = board.records[player]
     blanks = Blanks(

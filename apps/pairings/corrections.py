@@ -118,7 +118,9 @@ def _shifts(before: list[StandingRow], after: dict[int, StandingRow], own: tuple
     moved = [
         shift for shift in shifts if shift.before.player.id in own or shift.before.rank != shift.after.rank
     ]
-    return sorted(moved, key=lambda shift: (shift.before.player.id not in own, shift.after.rank))
+    return sorted(
+        moved, key=lambda shift: (shift.before.player.id not in own, shift.after.rank or len(before))
+    )
 
 
 def _through_to_the_cut(event: Event, match: Match) -> set[int] | None:

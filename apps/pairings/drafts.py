@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Event
 from apps.events.refusals import Stale
+from apps.pairings.forfeits import take_back_carried
 from apps.pairings.lineups import void_lineup
 from apps.pairings.models import Match, Objection, Round
 from apps.pairings.selectors.fields import fields_to_pair
@@ -26,6 +27,7 @@ def turn_into_draft(write: EventWrite, round_: Round) -> None:
     """A round that was mended since the pairer made it can be published again as it is."""
     for match in round_.matches.filter(voided_at=None, kind=Match.Kind.WALKOVER):
         replace_result(write, match, Match.Kind.PLAYED, None)  # a return would not undo it in a draft
+    take_back_carried(write, round_)
     end_objections(write, Objection.objects.filter(match__round=round_))
     is_in_doubt, round_.published_at, round_.needs_review = round_.needs_review, None, False
     round_.save(update_fields=["published_at", "needs_review"])

@@ -64,7 +64,7 @@ def explain_player(event: Event, entry_id: int | None) -> Explanation:
     ]
     reasons = (
         _why_this_rank(event, first, row.player.id, record, rounds)
-        if record and first.rules.can_qualify
+        if record and row.rank and first.rules.can_qualify
         else None
     )
     return Explanation(row, rounds, first.rules, matches, reasons)
@@ -85,9 +85,11 @@ def _why_this_rank(
         and side.match.kind == Match.Kind.PLAYED
         and side.match.round_number in counted_rounds
     ]
-    group = [row for row in by_id.values() if row.group == own.group]
+    group = [
+        (row.rank - (own.rank or 0), row) for row in by_id.values() if row.group == own.group and row.rank
+    ]
     ahead, level, behind = (
-        [row for row in group if (row.rank > own.rank) - (row.rank < own.rank) == side] for side in (-1, 0, 1)
+        [row for gap, row in group if (gap > 0) - (gap < 0) == side] for side in (-1, 0, 1)
     )
     return RankReasons(
         own,

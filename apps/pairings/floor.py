@@ -8,6 +8,7 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings import jobs
+from apps.pairings.forfeits import serve_pending
 from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
 from apps.pairings.selectors.seating import table_plan_of
@@ -66,6 +67,7 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
     (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))
     (match,) = store_matches(round_, [NewMatch((first, second), table)])
+    serve_pending(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     return Done(
         "tables.seated", {"match": match.pk, "started": [{"table": table, "entries": [first, second]}]}

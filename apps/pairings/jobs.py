@@ -14,6 +14,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.pairings.drawing import DrawnRound, draw_round
+from apps.pairings.forfeits import serve_pending
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.reseating import at_their_tables, listed
@@ -138,6 +139,7 @@ def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done
         mark_published(write, job.round)
     end_job(write, job, PairingJob.Status.DONE)
     if job.stage.rules.is_continuous:
+        _serve_forfeits(write, job.round)
         return Done("tables.opened", {"ended": True})
     return Done(
         "round.paired", {"round": job.round_number, "seed": job.seed, "published": job.publish, "ended": True}
@@ -151,10 +153,17 @@ def _add_to_running_round(
     if not drawn.matches:
         return Unchanged({"ended": True})
     store_matches(round_, drawn.matches)
+    _serve_forfeits(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     alert_phones(write)
     started = [{"table": match.table, "entries": match.entry_ids} for match in drawn.matches]
     return Done("tables.seated", {"started": started, "ended": True})
+
+
+def _serve_forfeits(write: EventWrite, round_: Round) -> None:
+    """At tables that run by themselves, a match that is lost at once frees its table for the queue."""
+    if serve_pending(write, round_):
+        queue_job(write, round_.stage, round_.number, publish=True, round=round_)
 
 
 @command(Action.ADMINISTER)

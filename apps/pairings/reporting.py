@@ -10,6 +10,7 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.pairings.forfeits import require_fit
 from apps.pairings.models import Match, Report, Seat
 from apps.pairings.results import editable_match, record_result, result_as_json, subject_of
 from apps.pairings.selectors.reports import OWN_OUTCOMES, Claim, claims_on, open_reports
@@ -34,6 +35,7 @@ def report_result(
         raise Stale(message % {"result": table.result_text})
     if not match.round.is_running or match.ended_at:
         raise Stale(gettext("This match is over, so the report was not saved."))
+    require_fit(match, claim.score)
     claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {})
     if claims.get(position) == claim:
         return Unchanged(subject_of(match))

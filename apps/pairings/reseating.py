@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
+from apps.pairings.forfeits import serve_pending
 from apps.pairings.models import Amendment, Match, Objection, Round
 from apps.pairings.selectors.rounds import latest_round, play_has_started
 from apps.pairings.selectors.seating import can_be_rearranged, table_plan_of
@@ -89,6 +90,7 @@ def reseat(
                 and dropped.intersection(made.entry_ids)
             ):
                 reopen_table(write, match)
+        serve_pending(write, round_)
         write.raise_revision(Revision.PAIRINGS)
         outdate_standings(write)
         alert_phones(write)

@@ -9,20 +9,19 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
+from apps.pairings.deciders import seat_that_advances
 from apps.pairings.floor import refill_tables, unseat_follower
+from apps.pairings.forfeits import require_fit
 from apps.pairings.knockout_corrections import Effect, carry_forward, who_goes_on
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.rounds import play_has_started
-from apps.pairings.selectors.stages import members_of
 from apps.pairings.selectors.tables import match_in, score_of
 from apps.pairings.storage import end_matches, reopen_table, replace_result
 from apps.pairings.wording import describe_result
 from apps.rules.field import Reason
-from apps.rules.formats.decider import who_advances
 from apps.rules.match_formats import GameScore
-from apps.rules.play import Decider, Slot
 from apps.rules.results import Outcome
 
 
@@ -52,12 +51,13 @@ def record_result(
     while_running: bool,
 ) -> Done | Unchanged:
     outcome = match.round.match_rules.settle(outcome, score)
-    advances = _decide(write, match) if match.slot and outcome is Outcome.DRAW else None
+    advances = seat_that_advances(write.scope, match) if match.slot and outcome is Outcome.DRAW else None
     before = snapshot_of(match)
     after = result_as_json(Match.Kind.PLAYED, outcome, score, advances)
     if before == after:
         return Unchanged(subject_of(match))
     _require_current(match, version, before)
+    require_fit(match, score)
     if not match.round.is_running:
         if while_running:
             raise Stale(
@@ -85,6 +85,7 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
     if before is None and not ends_match:
         return Unchanged(subject_of(match))
     _require_current(match, version, before)
+    require_fit(match, None)
     if not match.round.is_running:
         raise Refusal(
             gettext("The round is closed, so this table needs a result. Enter the right one instead.")
@@ -100,19 +101,6 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
     if before and match.round.was_reopened:
         _list_correction(match, (before, after))
     return Done("result.cleared" if before else "result.entered", subject_of(match), before, after)
-
-
-def _decide(write: EventWrite, match: Match) -> int | None:
-    """The seat that goes on from a drawn knockout match."""
-    stage, seated = match.round.stage, [str(entry_id) for entry_id in _entry_ids(match)]
-    seeds = {
-        str(pk): seed
-        for pk, seed in members_of(stage).filter(entry__in=map(int, seated)).values_list("entry_id", "seed")
-    }
-    chosen = who_advances(
-        Slot.parse(match.slot), seeds, Decider(write.scope.regulation.decider), stage.lot_seed
-    )
-    return None if chosen is None else seated.index(chosen)
 
 
 def _free_the_table(write: EventWrite, match: Match) -> None:

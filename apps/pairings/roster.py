@@ -12,6 +12,7 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal
 from apps.pairings.floor import open_floor, refill_tables
+from apps.pairings.marks import require_not_barred
 from apps.pairings.models import Match, Objection, Round
 from apps.pairings.places import (
     end_of_the_line,
@@ -99,6 +100,7 @@ def undo_drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
     require_unfinished(write)
     if entry.dropped_at is None:
         return Unchanged({"entry": entry.pk})
+    require_not_barred(entry)
     _require_a_way_back(write, entry)
     _mark_dropped(write, entry, dropped=False)
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:

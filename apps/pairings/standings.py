@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -10,12 +11,14 @@ from django.utils import timezone
 from apps.events import broker
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
+from apps.pairings.marks import unranked_entries
 from apps.pairings.models import Stage, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import first_stage, public_stages
 from apps.players.selectors import Player, players_of
 from apps.rules.cut import final_places
-from apps.rules.standings import Standing
+from apps.rules.formats.base import RankStep
+from apps.rules.standings import Standing, ranks_without
 from apps.rules.tiebreakers import win_rate
 
 _BURST_SECONDS = 0.5
@@ -26,7 +29,7 @@ class StandingRow(NamedTuple):
     """With a top cut, the rank is the final place and the other figures are the qualifier's."""
 
     player: Player
-    rank: int
+    rank: int | None  # None for someone who has lost it (§10.1.6)
     group: int | None = None  # where the rank is within one of several groups
     points: int = 0
     wins: int = 0  # byes included (§3.2.0)
@@ -50,7 +53,28 @@ def standings_of(event: Event, stage: Stage | None = None) -> list[StandingRow]:
     rows = [
         StandingRow(players.pop(entry_id), *figures) for entry_id, *figures in kept if entry_id in players
     ]
-    return rows + [StandingRow(player, len(rows) + 1) for player in players.values()]  # left before the start
+    rows += [StandingRow(player, len(rows) + 1) for player in players.values()]  # left before the start
+    if not (unranked := unranked_entries(event)):
+        return rows
+    return [
+        row
+        for _, group in groupby(rows, key=lambda row: row.group)
+        for row in _without(list(group), unranked)
+    ]
+
+
+def _without(rows: list[StandingRow], unranked: set[int]) -> list[StandingRow]:
+    """The unranked go last. What put one of them behind now puts the next row behind."""
+    ranks = ranks_without({row.player.id: row.rank or 0 for row in rows}, unranked)
+    ranked: list[StandingRow] = []
+    steps: list[str | None] = []
+    for row in rows:
+        steps.append(row.step)
+        if row.player.id in ranks:
+            step = next((step for step in RankStep if step in steps), None) if ranked else None
+            ranked.append(row._replace(rank=ranks[row.player.id], step=step))
+            steps = []
+    return ranked + [row._replace(rank=None, step=None) for row in rows if row.player.id in unranked]
 
 
 def outdate_standings(write: EventWrite) -> None:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.events.refusals import Refusal
+from apps.pairings.forfeits import serve_pending
 from apps.pairings.lineups import store_lineup
 from apps.pairings.models import PairingJob, Result, Round, Seat
 from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
@@ -35,6 +36,8 @@ def mark_published(write: EventWrite, round_: Round) -> None:
         stage.save(update_fields=["recommended_rounds"])
     write.raise_revision(Revision.PAIRINGS)
     outdate_standings(write)  # the bye counts from now
+    if not stage.rules.is_continuous:  # there the job does, since a freed table needs another
+        serve_pending(write, round_)
     alert_phones(write)
 
 

@@ -49,7 +49,7 @@ class CorrectedSerializer(Output):
 
 
 class FiguresSerializer(Output):
-    rank = serializers.IntegerField()
+    rank = serializers.IntegerField(allow_null=True)
     points = serializers.IntegerField()
 
 

@@ -87,7 +87,7 @@ class WhyOpponentSerializer(Output):
 
 class WhyNeighbourSerializer(Output):
     player = serializers.IntegerField(source="row.player.id")
-    rank = serializers.IntegerField(source="row.rank")
+    rank = serializers.IntegerField(source="row.rank", allow_null=True)
     why = serializers.CharField()
 
 

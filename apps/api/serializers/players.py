@@ -59,7 +59,7 @@ class JoinSerializer(ReasonSerializer):
 class StandingSerializer(Output):
     """With a top cut, `rank` is the final place and the other figures are the qualifier's."""
 
-    rank = serializers.IntegerField()
+    rank = serializers.IntegerField(allow_null=True, help_text="Null for a player listed without a rank.")
     group = serializers.IntegerField(
         allow_null=True, help_text="Where `rank` is within one of several groups."
     )

@@ -1,4 +1,5 @@
 from apps.pairings.models.changes import Amendment, AwardedBye, Objection
+from apps.pairings.models.forfeits import Forfeit, Mark
 from apps.pairings.models.matches import Game, Match, Report, Result, Seat
 from apps.pairings.models.rounds import Round
 from apps.pairings.models.stages import Group, Lot, Member, Stage
@@ -7,9 +8,11 @@ from apps.pairings.models.work import PairingJob, StandingsCache
 __all__ = [
     "Amendment",
     "AwardedBye",
+    "Forfeit",
     "Game",
     "Group",
     "Lot",
+    "Mark",
     "Match",
     "Member",
     "Objection",

@@ -71,6 +71,7 @@ class Result(models.Model):
     # In a knockout corrected too late: the seat that went on all the same, or NOBODY.
     went_on = models.PositiveSmallIntegerField(null=True)
     points = models.JSONField(null=True)  # only where an imported outcome does not give them
+    is_forfeit = models.BooleanField(default=False)  # it follows from the match's forfeits
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)
 

@@ -49,15 +49,17 @@ def open_tables(round_: Round) -> list[int]:
 
 
 def played_results(event: Event) -> QuerySet[Result]:
-    """Accepted results that came from play, and not from a bye or a walkover."""
-    return Result.objects.filter(
-        voided_at=None, match__kind=Match.Kind.PLAYED, match__voided_at=None, match__round__event=event
-    )
+    return _from_play().filter(match__round__event=event)
+
+
+def _from_play() -> QuerySet[Result]:
+    """Accepted results that are no bye, walkover or forfeit."""
+    accepted = Result.objects.filter(voided_at=None, match__voided_at=None)
+    return accepted.filter(match__kind=Match.Kind.PLAYED, is_forfeit=False)
 
 
 def is_unplayed(round_: Round) -> bool:
-    played = Result.objects.filter(voided_at=None, match__kind=Match.Kind.PLAYED, match__round=round_)
-    return not played.exists()
+    return not _from_play().filter(match__round=round_).exists()
 
 
 def waiting_for(tables: list[int]) -> str:
@@ -71,10 +73,9 @@ def waiting_for(tables: list[int]) -> str:
 
 def play_has_started(rounds: QuerySet[Round]) -> bool:
     """§8.5 turns on this: a clock has run, or a table has a result from play or a report of one."""
-    played = Result.objects.filter(voided_at=None, match__kind=Match.Kind.PLAYED, match__voided_at=None)
     reported = Report.objects.filter(voided_at=None, match__voided_at=None)
     return (
         rounds.exclude(clock_spent=None).exists()
-        or played.filter(match__round__in=rounds).exists()
+        or _from_play().filter(match__round__in=rounds).exists()
         or reported.filter(match__round__in=rounds).exists()
     )

@@ -1,3 +1,5 @@
 from apps.penalties.models.penalty import Penalty
+from apps.penalties.models.people import Removal, Watch
+from apps.penalties.models.tables import Absence, Call, Extension, Overtime, Zone
 
-__all__ = ["Penalty"]
+__all__ = ["Absence", "Call", "Extension", "Overtime", "Penalty", "Removal", "Watch", "Zone"]

@@ -4,9 +4,14 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.events.models import Event
-from apps.pairings.models import Match
+from apps.pairings.models import Forfeit, Mark, Match
 from apps.players.models import Entry, Person
 from apps.rules.penalties import INFRACTIONS, LEVEL_NAMES, REPORTED_FROM, Level
+
+
+def describe_level(level: int, is_ejected: bool = False) -> str:
+    levels = {Level(level), *([Level.EJECTION] if is_ejected else [])}
+    return " + ".join(gettext(LEVEL_NAMES[found]) for found in sorted(levels))
 
 
 class PenaltyQuerySet(models.QuerySet["Penalty"]):
@@ -25,6 +30,12 @@ class Penalty(models.Model):
         DECLINED = "declined", _("Declined by the head judge")
         RESCINDED = "rescinded", _("Rescinded")
 
+    class Timing(models.TextChoices):
+        """Left empty, a loss takes the match in play, or else the next one."""
+
+        THIS_MATCH = "this_match", _("This round's match, even if it is over")
+        NEXT_MATCH = "next_match", _("The next match")
+
     event = models.ForeignKey(Event, models.PROTECT, related_name="penalties")
     person = models.ForeignKey(Person, models.PROTECT, related_name="penalties")
     entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="penalties")  # null: a spectator
@@ -36,6 +47,12 @@ class Penalty(models.Model):
     note = models.TextField(blank=True)  # for staff and the publisher, never the player
     status = models.CharField(max_length=16, choices=Status)
     given_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    together_with = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # the first of two
+    timing = models.CharField(max_length=16, choices=Timing, blank=True)
+    score = models.JSONField(null=True)  # of the games before a game loss
+    forfeit = models.OneToOneField(Forfeit, models.PROTECT, null=True, related_name="+")
+    mark = models.OneToOneField(Mark, models.PROTECT, null=True, related_name="+")
+    made_them_leave = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = PenaltyQuerySet.as_manager()
@@ -46,9 +63,7 @@ class Penalty(models.Model):
 
     @property
     def level_name(self) -> str:
-        name = gettext(LEVEL_NAMES[Level(self.level)])
-        is_added = self.is_ejected and self.level != Level.EJECTION
-        return f"{name} + {gettext(LEVEL_NAMES[Level.EJECTION])}" if is_added else name
+        return describe_level(self.level, self.is_ejected)
 
     @property
     def clause(self) -> str:

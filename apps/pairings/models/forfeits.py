@@ -1,0 +1,25 @@
+"""Losses without play, and marks on the standings. Why they were given is not known here."""
+
+from django.db import models
+
+from apps.pairings.models.matches import Match, Result
+from apps.players.models import Entry
+
+
+class Forfeit(models.Model):
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="forfeits")
+    is_match = models.BooleanField()  # otherwise one game
+    match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="forfeits")  # null: the next
+    step = models.PositiveSmallIntegerField(default=0)  # its order there, shared by two who lose at once
+    score = models.JSONField(null=True)  # of the games before it
+    was_carried = models.BooleanField(default=False)  # given between matches
+    replaced = models.ForeignKey(Result, models.PROTECT, null=True, related_name="+")
+    voided_at = models.DateTimeField(null=True)
+
+
+class Mark(models.Model):
+    """The player is out of the event, and cannot be brought back while this holds."""
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="marks")
+    loses_rank = models.BooleanField()
+    voided_at = models.DateTimeField(null=True)

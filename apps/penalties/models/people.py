@@ -1,0 +1,26 @@
+"""What staff keep about a person that is no penalty."""
+
+from django.db import models
+
+from apps.events.models import Event
+from apps.players.models import Entry, Person
+
+
+class Concern(models.Model):
+    event = models.ForeignKey(Event, models.PROTECT, related_name="+")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")  # null: a spectator
+    note = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Watch(Concern):
+    """§9.8"""
+
+
+class Removal(Concern):
+    """Sent home or kept out, for health or safety (§8.10)."""
