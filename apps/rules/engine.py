@@ -1,12 +1,13 @@
 """The one way to get a round: the pairer's work, passed by the checker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from apps.rules.checker import FaultKind, Verdict, check_draw, check_round
 from apps.rules.field import Field, Pairing, Reason
 from apps.rules.formats import Format
 from apps.rules.pairing import mend_round, pair_round
 from apps.rules.play import Draw, Play
+from apps.rules.sides import with_sides
 
 
 class CheckFailedError(RuntimeError):
@@ -21,12 +22,20 @@ def checked_round(field: Field, seed: int) -> tuple[Pairing, Verdict]:
 
 
 def checked_mend(
-    field: Field, opponents: Mapping[str, str | None], seed: int, fixed: Sequence[tuple[str, str]]
+    field: Field,
+    opponents: Mapping[str, str | None],
+    seed: int,
+    fixed: Sequence[tuple[str, str]],
+    on_first_side: Collection[str] = (),
 ) -> Pairing:
     own = {player.id: opponents[player.id] for player in field.players if player.id in opponents}
-    pairing = mend_round(field, own, seed, fixed)
+    pairing = mend_round(field, own, seed, fixed, on_first_side)
     staying = {player for pair in fixed for player in pair}
-    free = Field(tuple(p for p in field.players if p.id not in staying), 0 if fixed else field.rounds_after)
+    free = Field(
+        tuple(p for p in field.players if p.id not in staying),
+        0 if fixed else field.rounds_after,
+        field.has_sides,
+    )
     faults = check_round(free, pairing.tables, [] if pairing.bye is None else [pairing.bye]).faults
     if fixed and Reason.LOOK_AHEAD in pairing.notes:  # the checker cannot look ahead past fixed tables
         faults = tuple(fault for fault in faults if fault.kind is not FaultKind.GAPS)
@@ -35,7 +44,7 @@ def checked_mend(
 
 
 def checked_draw(format_: Format, play: Play, seed: int) -> Draw:
-    draw = format_.pair(play, seed)
+    draw = with_sides(play, format_.pair(play, seed), seed)
     _require_passed(check_draw(format_.key, play, draw), seed)
     return draw
 

@@ -13,12 +13,15 @@ class Contender(NamedTuple):
     points: int
     byes: int = 0
     met: frozenset[str] = frozenset()
+    surplus: int = 0  # games on the first side, less those on the second
+    first_against: frozenset[str] = frozenset()  # those met with this player on the first side
 
 
 @dataclass(frozen=True)
 class Field:
     players: tuple[Contender, ...]
     rounds_after: int = 0  # rounds planned after this one; 0 turns the look-ahead off
+    has_sides: bool = False  # each table is one game, and the sides are to come out even
 
     @classmethod
     def of(cls, records: Mapping[str, Record], active: Iterable[str], rounds_after: int = 0) -> "Field":
@@ -41,6 +44,10 @@ class Reason(StrEnum):
     LOOK_AHEAD = "look_ahead"
     FORCED_REMATCH = "forced_rematch"
     HIGHER_BYE_AVOIDS_REMATCH = "higher_bye_avoids_rematch"
+    EVENS_SIDES = "evens_sides"
+    SIDES_SWAPPED = "sides_swapped"
+    REMATCH_FOR_SIDES = "rematch_for_sides"
+    BYE_EVENS_SIDES = "bye_evens_sides"
     BYE_LOWEST = "bye_lowest"
     BYE_BY_LOT = "bye_by_lot"
     BYE_LOWER_HAD_ONE = "bye_lower_had_one"
@@ -63,6 +70,7 @@ class Table(NamedTuple):
     b: str
     reasons: tuple[Reason, ...] = ()
     slot: str = ""  # its place in a knockout
+    first_side: str | None = None  # whichever of the two plays it, where there are sides
 
 
 @dataclass(frozen=True)

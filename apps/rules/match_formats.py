@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from apps.rules.errors import RulesError, gettext_noop
 from apps.rules.results import Outcome
+from apps.rules.scoring import Scoring
 
 
 class GameScore(NamedTuple):
@@ -24,9 +25,12 @@ class MatchFormat:
     most_games: int
     recommended_minutes: int  # §3.4
     steps: tuple[str, ...] = ()  # what players do that the plain game does not tell them
+    swaps_sides: bool = False  # every game is played, one on each side, and each gives points
 
     def outcome_of(self, score: GameScore) -> Outcome:
         """Only reaching the wins needed takes the match: 1–0 in a best of three is a draw (§5.6)."""
+        if self.swaps_sides:
+            return self._outcome_by_games(score)
         if min(score) < 0 or sum(score) > self.most_games or max(score.a, score.b) > self.wins_needed:
             raise RulesError(
                 gettext_noop(
@@ -40,6 +44,31 @@ class MatchFormat:
         if score.a == self.wins_needed:
             return Outcome.A
         return Outcome.B if score.b == self.wins_needed else Outcome.DRAW
+
+    def _outcome_by_games(self, score: GameScore) -> Outcome:
+        if min(score) < 0 or sum(score) != self.most_games:
+            raise RulesError(
+                gettext_noop(
+                    "%(a)s–%(b)s with %(drawn)s drawn cannot happen. "
+                    "Give all %(most)s games, and count an unfinished one as drawn."
+                ),
+                **score._asdict(),
+                most=self.most_games,
+            )
+        if score.a == score.b:
+            return Outcome.DRAW
+        return Outcome.A if score.a > score.b else Outcome.B
+
+    def points_of(self, score: GameScore | None, scoring: Scoring) -> tuple[int, int] | None:
+        """The points of `a` and `b`, only where the outcome does not give them: after a drawn game.
+
+        A game is worth its share of the match's win or loss, and a drawn one a third of the way between.
+        """
+        if not (self.swaps_sides and score and score.drawn):
+            return None
+        won, lost = scoring.win // self.most_games, scoring.loss // self.most_games
+        drawn = score.drawn * (lost + (won - lost) // 3)
+        return score.a * won + score.b * lost + drawn, score.b * won + score.a * lost + drawn
 
     def settle(self, outcome: Outcome | None, score: GameScore | None) -> Outcome:
         """The outcome of a played match from what was reported: an outcome, a score or both."""
@@ -76,4 +105,12 @@ ONE_GAME_ADJUSTED = MatchFormat(
         gettext_noop("Play one game. Afterwards, put every swapped card back."),
     ),
 )
-MATCH_FORMATS = {found.key: found for found in (ONE_GAME, ONE_GAME_ADJUSTED, BEST_OF_THREE)}
+DOUBLE_SIDED = MatchFormat(
+    "double_sided",
+    wins_needed=2,
+    most_games=2,
+    recommended_minutes=65,  # a house default
+    steps=(gettext_noop("Play one game, swap sides, and play another. Each game gives points."),),
+    swaps_sides=True,
+)
+MATCH_FORMATS = {found.key: found for found in (ONE_GAME, ONE_GAME_ADJUSTED, BEST_OF_THREE, DOUBLE_SIDED)}

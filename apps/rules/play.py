@@ -75,6 +75,7 @@ class Bout(NamedTuple):
     advances: str | None = None  # whom the decider chose, where the result names no winner
     ended: int | None = None  # when, at tables that run by themselves; comparable with Play.arrived
     went_on: tuple[str, ...] | None = None  # who did, if anyone, where the result was corrected too late
+    first_side: str | None = None  # whichever of the two plays it, where there are sides
 
     @property
     def winner(self) -> str | None:
@@ -115,6 +116,7 @@ class Play:
     left: Mapping[str, int] = field(default_factory=dict)  # who has dropped; a larger number is later
     deciding: Sequence[DecidingRound] = ()
     arrived: Mapping[str, int] = field(default_factory=dict)
+    has_sides: bool = False  # each match is played on one side, which the draw gives
 
     @property
     def present(self) -> list[str]:
@@ -128,9 +130,16 @@ class Play:
         return tally(self.seeds, [[bout.result for bout in self.bouts() if bout.result]], self.scoring)
 
 
+# Left out of a digest, so that the stored digests of games without sides hold.
+_NO_SIDES = (", first_side=None", ", has_sides=False", ", surplus=0, first_against=frozenset()")
+
+
 def digest_of(inputs: object) -> str:
     """Equal for equal plays: they hold only ordered containers, so their repr is stable."""
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+    text = repr(inputs)
+    for unset in _NO_SIDES:
+        text = text.replace(unset, "")
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Bye(NamedTuple):

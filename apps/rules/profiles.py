@@ -7,9 +7,15 @@ from fractions import Fraction
 from apps.rules.aids.games import ACG_AIDS, GATE_RULER_AIDS, NETRUNNER_AIDS, Aids
 from apps.rules.decks.games import ACG_DECKS, GATE_RULER_DECKS, NETRUNNER_DECKS, DeckRules
 from apps.rules.errors import gettext_noop
-from apps.rules.match_formats import ONE_GAME, MatchFormat
+from apps.rules.match_formats import BEST_OF_THREE, DOUBLE_SIDED, ONE_GAME, ONE_GAME_ADJUSTED, MatchFormat
 from apps.rules.scoring import Scoring
 from apps.rules.tiebreakers import OPPONENT_WIN_RATES, STRENGTH_OF_SCHEDULE, Tiebreakers
+
+
+@dataclass(frozen=True)
+class Side:
+    key: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Sides:
 
     scoring: Scoring
     bears_on_pairing: bool
+    name: str = ""
+    match_format: MatchFormat = ONE_GAME
 
 
 @dataclass(frozen=True)
@@ -37,9 +45,31 @@ class GameProfile:
     discourages_draws: bool = False
     hides_time_left: bool = False
     sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
+    side_names: tuple[Side, ...] = ()  # none or two, the first side first
+    cut_match_format: MatchFormat | None = None  # where a top cut has one of its own
+    has_community_file: bool = False  # its players exchange results as NRTM's JSON
     ways_to_win: tuple[WayToWin, ...] = ()  # where a result records how a game was won
     decks: DeckRules = ACG_DECKS
     aids: Aids = ACG_AIDS
+
+    def way_to_play(self, sides: str | None) -> Sides | None:
+        """By a regulation's key; a blank one means the default. None in a game without sides."""
+        return self.sides.get(sides or "") or next(iter(self.sides.values()), None)
+
+    def scoring_for(self, sides: str | None) -> Scoring:
+        way = self.way_to_play(sides)
+        return way.scoring if way else self.scoring
+
+    def match_formats_for(self, sides: str | None, *, is_top_cut: bool = False) -> tuple[MatchFormat, ...]:
+        """Those that a stage may use, the default first."""
+        if way := self.way_to_play(sides):
+            return ((is_top_cut and self.cut_match_format) or way.match_format,)
+        default = (is_top_cut and self.cut_match_format) or self.match_format
+        return tuple(dict.fromkeys((default, ONE_GAME, ONE_GAME_ADJUSTED, BEST_OF_THREE)))
+
+    def gives_sides(self, match_format: MatchFormat) -> bool:
+        """Whether a draw says who plays which side: not where everyone plays both."""
+        return bool(self.side_names) and not match_format.swaps_sides
 
     def rewards_stalling(self, scoring: Scoring) -> bool:
         """Changed points must not reward playing for time (§3.2.0)."""
@@ -76,10 +106,19 @@ NETRUNNER = GameProfile(
     name=gettext_noop("Netrunner"),
     scoring=_TWO_GAMES_A_ROUND,
     tiebreakers=STRENGTH_OF_SCHEDULE,
+    match_format=DOUBLE_SIDED,
     sides={
-        "double": Sides(_TWO_GAMES_A_ROUND, bears_on_pairing=False),
-        "single": Sides(_ONE_GAME_A_ROUND, bears_on_pairing=True),
+        "double": Sides(
+            _TWO_GAMES_A_ROUND,
+            bears_on_pairing=False,
+            name=gettext_noop("Double-sided"),
+            match_format=DOUBLE_SIDED,
+        ),
+        "single": Sides(_ONE_GAME_A_ROUND, bears_on_pairing=True, name=gettext_noop("Single-sided")),
     },
+    side_names=(Side("corp", gettext_noop("Corp")), Side("runner", gettext_noop("Runner"))),
+    cut_match_format=ONE_GAME,
+    has_community_file=True,
     ways_to_win=(
         WayToWin("agendas", gettext_noop("Agendas")),
         WayToWin("flatline", gettext_noop("Flatline"), side="corp"),

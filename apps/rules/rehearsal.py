@@ -39,7 +39,18 @@ def rehearse(
             if format_.is_knockout and result.outcome is Outcome.DRAW:
                 seeds = {player: play.seeds[player] for player in (table.a, table.b)}
                 advances = who_advances(Slot.parse(table.slot), seeds, play.options.decider, seed)
-            bouts.append(Bout(table.a, table.b, result, table.number, table.slot, advances, next(clock)))
+            bouts.append(
+                Bout(
+                    table.a,
+                    table.b,
+                    result,
+                    table.number,
+                    table.slot,
+                    advances,
+                    next(clock),
+                    first_side=table.first_side,
+                )
+            )
         left |= {
             player: next(clock) for player in play.seeds if player in present and rng.random() < chances.drop
         }

@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from apps.rules.errors import gettext_noop
 from apps.rules.scoring import Record, Scoring
 
 
@@ -22,6 +23,9 @@ class Tiebreakers:
     keys: tuple[str, str]
     strength: Callable[[Mapping[str, Record], Scoring], Scaled]
     are_rates: bool  # shown as percentages
+    labels: tuple[str, str] = ("", "")  # column headings, the same in every language
+    strength_name: str = ""  # of the figure that the first is a mean of
+    explanation: str = ""
 
     def compute(self, records: Mapping[str, Record], scoring: Scoring) -> tuple[Scaled, Scaled]:
         first = _mean_over_opponents(records, self.strength(records, scoring))
@@ -71,5 +75,23 @@ def _mean_over_opponents(records: Mapping[str, Record], values: Scaled) -> Scale
     return Scaled(means, values.denominator * scale)
 
 
-OPPONENT_WIN_RATES = Tiebreakers(("omwp", "oomwp"), _floored_win_rates, are_rates=True)
-STRENGTH_OF_SCHEDULE = Tiebreakers(("sos", "esos"), _schedule_strengths, are_rates=False)
+OPPONENT_WIN_RATES = Tiebreakers(
+    ("omwp", "oomwp"),
+    _floored_win_rates,
+    are_rates=True,
+    labels=("OMWP", "OOMWP"),
+    strength_name=gettext_noop("Win rate"),
+    explanation=gettext_noop(
+        "Ties are broken by OMWP (the opponents' mean win rate), then OOMWP (the opponents' mean OMWP)."
+    ),
+)
+STRENGTH_OF_SCHEDULE = Tiebreakers(
+    ("sos", "esos"),
+    _schedule_strengths,
+    are_rates=False,
+    labels=("SoS", "eSoS"),
+    strength_name=gettext_noop("Points a round"),
+    explanation=gettext_noop(
+        "Ties are broken by SoS (the opponents' mean points a round), then eSoS (the opponents' mean SoS)."
+    ),
+)

@@ -11,6 +11,12 @@ REASON_TEXTS = {
     Reason.HIGHER_BYE_AVOIDS_REMATCH: gettext_noop(
         "A bye for a player with more points would avoid a rematch, but the bye belongs to the lowest."
     ),
+    Reason.EVENS_SIDES: gettext_noop("Points differ to keep the sides even, or to avoid a rematch."),
+    Reason.SIDES_SWAPPED: gettext_noop("A rematch with sides swapped. Even sides come before new opponents."),
+    Reason.REMATCH_FOR_SIDES: gettext_noop("No round with sides as even has fewer rematches."),
+    Reason.BYE_EVENS_SIDES: gettext_noop(
+        "Drawn by lot among those on the lowest points whose bye keeps the sides most even."
+    ),
     Reason.BYE_LOWEST: gettext_noop("The bye goes to the lowest points."),
     Reason.BYE_BY_LOT: gettext_noop("Drawn by lot among the lowest points."),
     Reason.BYE_LOWER_HAD_ONE: gettext_noop("Players with fewer points have had a bye already."),

@@ -1,6 +1,6 @@
 """What the best round of a field can achieve."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice, product
 
@@ -37,7 +37,7 @@ def fewest_rematches(players: Sequence[Contender], may_rest: set[str]) -> int:
         (i, j, 1 if players[i].id in players[j].met else 2) for i, j in combinations(range(len(players)), 2)
     ]
     edges += [(i, len(players), 1) for i, player in enumerate(players) if player.id in may_rest]
-    return rematch_count(_heaviest(players, edges))
+    return rematch_count(heaviest(players, edges))
 
 
 def dense_optimum(players: Sequence[Contender]) -> list[Seated]:
@@ -52,7 +52,7 @@ def dense_optimum(players: Sequence[Contender]) -> list[Seated]:
         )
         for i, j in combinations(range(len(players)), 2)
     ]
-    return _heaviest(players, edges)
+    return heaviest(players, edges)
 
 
 def narrowing_swap(tables: Sequence[Seated]) -> tuple[Seated, Seated] | None:
@@ -78,8 +78,18 @@ def _swaps(one: Seated, other: Seated) -> Iterator[list[Seated]]:
     yield [(one[0], other[1]), (one[1], other[0])]
 
 
-def _heaviest(players: Sequence[Contender], edges: list[tuple[int, int, int]]) -> list[Seated]:
+def heaviest(players: Sequence[Contender], edges: list[tuple[int, int, int]]) -> list[Seated]:
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
     graph.extend_from_weighted_edge_list(edges)
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     return [(players[i], players[j]) for i, j in sorted(matching) if max(i, j) < len(players)]
+
+
+def beyond(seated: list[Seated], best: list[Seated]) -> list[Seated]:
+    """Tables of a kind of gap that the best round has fewer of."""
+
+    def kinds(tables: list[Seated]) -> Counter[frozenset[int]]:
+        return Counter(frozenset((a.points, b.points)) for a, b in tables if a.points != b.points)
+
+    excess = kinds(seated) - kinds(best)
+    return [(a, b) for a, b in seated if frozenset((a.points, b.points)) in excess]

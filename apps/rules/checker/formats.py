@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from apps.rules.checker.knockouts import double_bracket_faults, redrawn_faults, single_bracket_faults
 from apps.rules.checker.queue import queue_faults
+from apps.rules.checker.sides import side_faults, with_side_counts
 from apps.rules.checker.swiss import check_round
 from apps.rules.checker.verdict import Fault, FaultKind, Verdict
 from apps.rules.field import Contender, Field
@@ -12,7 +13,11 @@ from apps.rules.play import Draw, Play
 
 
 def check_draw(format_key: str, play: Play, draw: Draw) -> Verdict:
-    return Verdict(tuple(_seating_faults(play, draw)) or tuple(_CHECKS[format_key](play, draw)))
+    faults = tuple(_seating_faults(play, draw)) or tuple(_CHECKS[format_key](play, draw))
+    if play.has_sides and not faults:
+        everyone = Field(tuple(Contender(player, 0) for player in play.seeds))
+        faults = tuple(side_faults(with_side_counts(everyone, play), draw.tables))
+    return Verdict(faults)
 
 
 def _seating_faults(play: Play, draw: Draw) -> Iterator[Fault]:
@@ -32,14 +37,20 @@ def _as_swiss(field: Field, draw: Draw) -> Iterator[Fault]:
     return iter(check_round(field, draw.tables, [bye.player for bye in draw.byes]).faults)
 
 
+def _by_points(play: Play, field: Field, draw: Draw) -> Iterator[Fault]:
+    return _as_swiss(with_side_counts(field, play) if play.has_sides else field, draw)
+
+
 def _swiss_faults(play: Play, draw: Draw) -> Iterator[Fault]:
     after = max(0, (play.options.planned_rounds or 0) - len(play.rounds) - 1)
-    return _as_swiss(Field.of(play.records, play.present, after), draw)
+    return _by_points(play, Field.of(play.records, play.present, after), draw)
 
 
 def _double_elimination_faults(play: Play, draw: Draw) -> Iterator[Fault]:
     losses = {p: r.losses + play.options.draw_is_loss * r.draws for p, r in play.records.items()}
-    return _as_swiss(Field.of(play.records, [player for player in play.present if losses[player] <= 1]), draw)
+    return _by_points(
+        play, Field.of(play.records, [player for player in play.present if losses[player] <= 1]), draw
+    )
 
 
 def _meetings(play: Play) -> dict[str, list[str | None]]:

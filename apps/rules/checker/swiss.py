@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from apps.rules.checker import bounds
 from apps.rules.checker.bounds import Seated
 from apps.rules.checker.future import SearchTooLongError, best_round_looking_ahead
+from apps.rules.checker.sides import judge_sided
 from apps.rules.checker.verdict import Fault, FaultKind, Verdict
 from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Table
 
@@ -24,6 +25,9 @@ def check_round(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> V
     bye_faults = tuple(_bye_faults(field, [player[name] for name in byes]))
     if not seated:
         return Verdict(bye_faults, gaps_proven=True)
+    if field.has_sides:
+        verdict = judge_sided(field, tables, DENSE_PROOF_PLAYERS)
+        return Verdict(bye_faults + verdict.faults, verdict.gaps_proven)
     if rematch_faults := tuple(_rematch_faults(field, seated, numbers, bool(byes) and not bye_faults)):
         return Verdict(bye_faults + rematch_faults)
     too_wide, proven = _judge_gaps(field, seated, byes)
@@ -105,14 +109,4 @@ def _judge_gaps(field: Field, seated: list[Seated], byes: Sequence[str]) -> tupl
             best = best_round_looking_ahead(field, seated, byes[0] if byes else None) or best
         except SearchTooLongError:
             return [], False
-    return ([], True) if bounds.gap_sum(best) == gaps else (_beyond(seated, best), False)
-
-
-def _beyond(seated: list[Seated], best: list[Seated]) -> list[Seated]:
-    """Tables of a kind of gap that the best round has fewer of."""
-
-    def kinds(tables: list[Seated]) -> Counter[frozenset[int]]:
-        return Counter(frozenset((a.points, b.points)) for a, b in tables if a.points != b.points)
-
-    excess = kinds(seated) - kinds(best)
-    return [(a, b) for a, b in seated if frozenset((a.points, b.points)) in excess]
+    return ([], True) if bounds.gap_sum(best) == gaps else (bounds.beyond(seated, best), False)

@@ -7,6 +7,7 @@ class FaultKind(StrEnum):
     SEATING = "seating"
     BYE = "bye"
     REMATCH = "rematch"
+    SIDES = "sides"
     GAPS = "gaps"
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from apps.rules.field import Field
 from apps.rules.formats.base import deciding_scores
 from apps.rules.play import Play, Purpose
+from apps.rules.sides import SideHistory
 from apps.rules.standings import Standing
 
 
@@ -30,4 +31,5 @@ def deciding_field(play: Play, players: Collection[str]) -> Field:
                 if opponent
                 else found._replace(byes=found.byes + 1)
             )
-    return Field(tuple(contenders.values()))
+    field = Field(tuple(contenders.values()))
+    return SideHistory.of(play).onto(field) if play.has_sides else field

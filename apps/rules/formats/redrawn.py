@@ -45,7 +45,12 @@ class RedrawnKnockout(Format):
     def redraw(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
         """The lot stands, and the two change places in it."""
         swap = {first: second, second: first}
-        tables = (t._replace(a=swap.get(t.a, t.a), b=swap.get(t.b, t.b)) for t in posted.tables)
+        tables = (
+            t._replace(a=swap.get(t.a, t.a), b=swap.get(t.b, t.b), first_side=None)
+            if t.a in swap or t.b in swap
+            else t
+            for t in posted.tables
+        )
         return Draw(
             tuple(tables), tuple(bye._replace(player=swap.get(bye.player, bye.player)) for bye in posted.byes)
         )

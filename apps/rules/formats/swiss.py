@@ -8,6 +8,7 @@ from apps.rules.formats.base import Format
 from apps.rules.pairing import pair_round
 from apps.rules.play import Bye, Draw, Options, Play
 from apps.rules.rounds import recommended_rounds, rounds_after, won_every_match
+from apps.rules.sides import field_with_sides
 from apps.rules.standings import Standing, rank
 
 
@@ -24,9 +25,8 @@ class Swiss(Format):
         return Draw.of(field, pair_round(field, seed))
 
     def field_of(self, play: Play) -> Field:
-        return Field.of(
-            play.records, play.present, rounds_after(len(play.rounds) + 1, play.options.planned_rounds)
-        )
+        after = rounds_after(len(play.rounds) + 1, play.options.planned_rounds)
+        return field_with_sides(play, Field.of(play.records, play.present, after))
 
     def is_over(self, play: Play) -> bool:
         return len(play.present) < 2
@@ -51,7 +51,7 @@ class DoubleElimination(Format):
         return Draw.of(field, pair_round(field, seed))
 
     def field_of(self, play: Play) -> Field:
-        return Field.of(play.records, self._survivors(play))
+        return field_with_sides(play, Field.of(play.records, self._survivors(play)))
 
     def is_over(self, play: Play) -> bool:
         if (

@@ -1,6 +1,6 @@
 """The smallest re-pair: of the best rounds for the free players, one that changes the fewest opponents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from operator import attrgetter
 from random import Random
 
@@ -10,15 +10,21 @@ from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
 from apps.rules.pairing.fewest_moves import keep_most_tables
 from apps.rules.pairing.look_ahead import every_round, keep_playable
 from apps.rules.pairing.reasons import explain_bye, explain_round, number_tables
+from apps.rules.pairing.sided import mend_with_sides
 from apps.rules.pairing.swiss import best_round, pair_without
 
 
 def mend_round(
-    field: Field, opponents: Mapping[str, str | None], seed: int, fixed: Sequence[tuple[str, str]] = ()
+    field: Field,
+    opponents: Mapping[str, str | None],
+    seed: int,
+    fixed: Sequence[tuple[str, str]] = (),
+    on_first_side: Collection[str] = (),
 ) -> Pairing:
     """The round for everyone in `field` who is not at a `fixed` table.
 
     `opponents` is the round as posted: None is a bye, and a player left out has no seat yet.
+    A table that stays keeps the sides that `on_first_side` gave it, where those were left to the lot.
     """
     rng = Random(seed)
     everyone = {player.id: player for player in sorted(field.players, key=attrgetter("id"))}
@@ -28,6 +34,8 @@ def mend_round(
         if not free:
             return Pairing((), seed=seed)
         return Pairing((), free[0].id, explain_bye(free, free[0]), seed=seed)
+    if field.has_sides:
+        return mend_with_sides(free, opponents, on_first_side, seed)
 
     candidates = bye_candidates(free) if len(free) % 2 else []
     rng.shuffle(candidates)

@@ -10,6 +10,7 @@ from apps.rules.pairing.costs import Pair, Round, count_rematches
 from apps.rules.pairing.even_field import pair_even_field
 from apps.rules.pairing.look_ahead import every_round, keep_playable
 from apps.rules.pairing.reasons import explain_bye, explain_round, number_tables
+from apps.rules.pairing.sided import pair_with_sides
 
 # Raise this whenever the same field and seed would give another round.
 ENGINE_VERSION = "1"
@@ -18,8 +19,10 @@ ENGINE_VERSION = "1"
 def pair_round(field: Field, seed: int) -> Pairing:
     if len(field.players) < 2:
         raise RulesError(gettext_noop("A round needs at least two active players."))
-    rng = Random(seed)
     players = sorted(field.players, key=attrgetter("id"))
+    if field.has_sides:
+        return pair_with_sides(players, seed)
+    rng = Random(seed)
     candidates = bye_candidates(players) if len(players) % 2 else []
     rng.shuffle(candidates)
 

@@ -4,7 +4,15 @@ from apps.rules.errors import gettext_noop
 from apps.rules.field import Contender, Field, Pairing, Table
 from apps.rules.results_file.model import MAX_PLAYERS
 from apps.rules.results_file.record import AsPaired
-from apps.rules.results_file.values import FileError, a_list, a_player, a_string, a_whole_number, an_object
+from apps.rules.results_file.values import (
+    FileError,
+    a_flag,
+    a_list,
+    a_player,
+    a_string,
+    a_whole_number,
+    an_object,
+)
 from apps.rules.rounds import MAX_ROUNDS
 from apps.rules.scoring import MAX_POINTS
 
@@ -28,13 +36,18 @@ def read_paired_round(value: object, place: str, known: dict[str, str]) -> AsPai
         for index, player in enumerate(a_list(item.get("field"), f"{place}.field", MAX_PLAYERS))
     )
     _check_field(players, f"{place}.field")
+    has_sides = a_flag(item.get("sides"), f"{place}.sides")
     tables = tuple(
-        _read_table(table, f"{place}.tables[{index}]", known)
+        _read_table(table, f"{place}.tables[{index}]", known, has_sides)
         for index, table in enumerate(a_list(item.get("tables"), f"{place}.tables", MAX_PLAYERS))
     )
     bye, seed, engine = item.get("bye"), item.get("seed"), item.get("engine")
     return AsPaired(
-        Field(players, a_whole_number(item.get("rounds_after", 0), f"{place}.rounds_after", 0, MAX_ROUNDS)),
+        Field(
+            players,
+            a_whole_number(item.get("rounds_after", 0), f"{place}.rounds_after", 0, MAX_ROUNDS),
+            has_sides,
+        ),
         Pairing(
             tables,
             bye=None if bye is None else a_player(bye, f"{place}.bye", known),
@@ -47,11 +60,14 @@ def read_paired_round(value: object, place: str, known: dict[str, str]) -> AsPai
 def _read_contender(value: object, place: str, known: dict[str, str]) -> Contender:
     item = an_object(value, place)
     met = a_list(item.get("met", []), f"{place}.met", MAX_ROUNDS)
+    first_against = a_list(item.get("first_against", []), f"{place}.first_against", MAX_ROUNDS)
     return Contender(
         a_player(item.get("id"), f"{place}.id", known),
         a_whole_number(item.get("points"), f"{place}.points", 0, MAX_POINTS * MAX_ROUNDS),
         a_whole_number(item.get("byes", 0), f"{place}.byes", 0, MAX_ROUNDS),
         frozenset(a_player(opponent, f"{place}.met", known) for opponent in met),
+        a_whole_number(item.get("surplus", 0), f"{place}.surplus", -MAX_ROUNDS, MAX_ROUNDS),
+        frozenset(a_player(opponent, f"{place}.first_against", known) for opponent in first_against),
     )
 
 
@@ -62,14 +78,15 @@ def _check_field(players: tuple[Contender, ...], place: str) -> None:
         for player in met
         for other in met[player]
     )
-    if len(met) != len(players) or one_sided:
+    if len(met) != len(players) or one_sided or any(p.first_against - p.met for p in players):
         raise FileError(place, gettext_noop("List each player once, and each meeting under both players."))
 
 
-def _read_table(value: object, place: str, known: dict[str, str]) -> Table:
+def _read_table(value: object, place: str, known: dict[str, str], has_sides: bool) -> Table:
     item = an_object(value, place)
-    return Table(
+    table = Table(
         a_whole_number(item.get("table"), f"{place}.table", 1, MAX_PLAYERS),
         a_player(item.get("a"), f"{place}.a", known),
         a_player(item.get("b"), f"{place}.b", known),
     )
+    return table._replace(first_side=table.a) if has_sides else table

@@ -45,8 +45,14 @@ def as_paired_to_json(paired: AsPaired, rename: Callable[[str], str] = str) -> d
         "seed": pairing.seed,
         "engine": engine,
         "rounds_after": field.rounds_after,
+        **({"sides": True} if field.has_sides else {}),
         "field": [
             {"id": rename(p.id), "points": p.points, "byes": p.byes, "met": sorted(map(rename, p.met))}
+            | (
+                {"surplus": p.surplus, "first_against": sorted(map(rename, p.first_against))}
+                if field.has_sides
+                else {}
+            )
             for p in field.players
         ],
         "tables": [{"table": t.number, "a": rename(t.a), "b": rename(t.b)} for t in pairing.tables],
