@@ -82,7 +82,8 @@ OPPONENT_WIN_RATES = Tiebreakers(
     labels=("OMWP", "OOMWP"),
     strength_name=gettext_noop("Win rate"),
     explanation=gettext_noop(
-        "Ties are broken by OMWP (the opponents' mean win rate), then OOMWP (the opponents' mean OMWP)."
+        "Ties are broken by OMWP (the opponents' mean win rate), then OOMWP (their mean OMWP). "
+        "Players level on all three share the rank."
     ),
 )
 STRENGTH_OF_SCHEDULE = Tiebreakers(
@@ -92,6 +93,7 @@ STRENGTH_OF_SCHEDULE = Tiebreakers(
     labels=("SoS", "eSoS"),
     strength_name=gettext_noop("Points a round"),
     explanation=gettext_noop(
-        "Ties are broken by SoS (the opponents' mean points a round), then eSoS (the opponents' mean SoS)."
+        "Ties are broken by SoS (the opponents' mean points a round), then eSoS (their mean SoS). "
+        "Players level on all three share the rank."
     ),
 )

@@ -31,7 +31,7 @@ class Stage:
             Bout(bye.player, None, MatchResult(bye.player, None, Outcome.BYE), slot=bye.slot)
             for bye in draw.byes
         ]
-        for number, a, b, _, slot in draw.tables:
+        for number, a, b, _, slot, _ in draw.tables:
             best = min(a, b, key=lambda player: (player not in winners, self.play.seeds[player]))
             outcome = Outcome.A if best == a else Outcome.B
             outcome = (
