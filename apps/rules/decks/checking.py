@@ -1,0 +1,182 @@
+"""Checks a list against its game, a pool and a format, and tells every problem at once (§3.5, §4.1.8)."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from apps.rules.decks.lists import DeckList
+from apps.rules.decks.names import is_among, loose_key, name_key
+from apps.rules.decks.pools import Card, Format, Pool
+from apps.rules.decks.problems import Label, Problem
+from apps.rules.decks.shapes import SIDE, Deck, DeckKind, DeckRules, Held, Section
+from apps.rules.errors import gettext_noop
+
+_MOST_NAMES_WITH_SUGGESTIONS = 100  # far more than a deck has; each takes a pass over the pool
+
+_UNREAD = gettext_noop("“%(text)s” could not be read. Write a count and a name, as in “4 Card name”.")
+_UNKNOWN = gettext_noop("“%(name)s” is not in the card pool. Write the official name in full.")
+_NO_CARDS = gettext_noop("The list has no cards.")
+_NO_LEADER = gettext_noop("%(leader)s is missing. Add a line such as “%(leader)s: Card name”.")
+_MANY_LEADERS = gettext_noop("%(leader)s: the list has %(count)s, and a deck has one.")
+_NOT_A_LEADER = gettext_noop("“%(name)s” is not a card of the type %(leader)s.")
+_NO_LIMITS = gettext_noop("The limits that “%(name)s” sets are not known, so they were not checked.")
+_NO_POOL = gettext_noop("There is no card pool, so the cards were counted and their names were not checked.")
+_NOT_EXACT = gettext_noop("%(section)s: the count is %(count)s, and must be exactly %(least)s.")
+_TOO_FEW = gettext_noop("%(section)s: the count is %(count)s, and must be at least %(least)s.")
+_TOO_MANY = gettext_noop("%(section)s: the count is %(count)s, and must be at most %(most)s.")
+_STATED = gettext_noop("%(section)s: the heading says %(stated)s, but the cards add up to %(count)s.")
+_WRONG_SECTION = gettext_noop("“%(name)s” is of the type %(type)s, and cannot be in this part: %(section)s.")
+_WRONG_SIDE = gettext_noop("“%(name)s” is a card of the other side, and cannot be in the %(deck)s.")
+_BANNED = gettext_noop("“%(name)s” is banned in this format.")
+_NOT_ALLOWED = gettext_noop("“%(name)s” is not among the cards that this format allows.")
+_LIMITED = gettext_noop("There are %(count)s copies of “%(name)s”. This format allows %(most)s.")
+
+
+@dataclass(frozen=True)
+class Report:
+    problems: tuple[Problem, ...]  # the list is legal where there are none
+    notes: tuple[Problem, ...]  # what could not be checked, or looks odd
+    kind: DeckKind | None  # as given, or as the cards show
+    leader: Card | None
+    limits: Mapping[str, int]  # those that applied
+
+
+def check_deck(
+    listed: DeckList,
+    rules: DeckRules,
+    pool: Pool | None = None,
+    card_format: Format | None = None,
+    kind: str = "",
+) -> Report:
+    """`kind` is the key of one of `rules.kinds`. Without it, the leader or the cards tell."""
+    pool, card_format = pool or Pool(), card_format or Format()
+    leader = _leader_card(listed.leader, rules, pool)
+    held = _held(listed, pool)
+    defaults = {limit.key: limit.default for limit in rules.limits if limit.default is not None}
+    limits = {**defaults, **(leader.limits if leader else {}), **card_format.limits}
+    deck = Deck(rules, rules.kind(kind) or _kind_shown(rules, leader, held), leader, held, limits)
+    heads = [Held(line.name, pool.named(line.name), {"": 1}, (line.number,)) for line in listed.leaders]
+    found = [
+        *(Problem("unread", _UNREAD, {"text": line.text}, (line.number,)) for line in listed.unread),
+        *_leader_problems(listed, deck, pool),
+        *_unknown_names(held, pool),
+        *(problem for section in rules.sections for problem in _section_problems(section, listed, deck)),
+        *_wrong_sides([*heads, *held], deck.kind),
+        *_format_problems([*heads, *held], pool, card_format),
+        *(problem for check in rules.checks for problem in check(deck)),
+    ]
+    if not held and not any(problem.code == "size" for problem in found):
+        found.append(Problem("empty", _NO_CARDS))
+    found.sort(key=lambda problem: problem.lines[:1])
+    return Report(
+        problems=tuple(problem for problem in found if not problem.is_note),
+        notes=tuple(problem for problem in found if problem.is_note),
+        kind=deck.kind,
+        leader=leader,
+        limits=limits,
+    )
+
+
+def _leader_card(name: str, rules: DeckRules, pool: Pool) -> Card | None:
+    card, built_in = pool.named(name), rules.known_leader(name)
+    if card is None or not card.is_leader:
+        return built_in
+    return replace(card, limits=built_in.limits) if built_in and not card.limits else card
+
+
+def _held(listed: DeckList, pool: Pool) -> tuple[Held, ...]:
+    held: dict[str, Held] = {}
+    for number, section, name, copies in listed.lines:
+        so_far = held.get(key := name_key(name)) or Held(name, pool.named(name), {}, ())
+        by_section = {**so_far.by_section, section: so_far.by_section.get(section, 0) + copies}
+        held[key] = so_far._replace(by_section=by_section, lines=(*so_far.lines, number))
+    return tuple(held.values())
+
+
+def _kind_shown(rules: DeckRules, leader: Card | None, held: tuple[Held, ...]) -> DeckKind | None:
+    if len(rules.kinds) == 1:
+        return rules.kinds[0]
+    cards = [leader] if leader and leader.text(SIDE) else [one.card for one in held if one.card]
+    sides = Counter(loose_key(card.text(SIDE)) for card in cards)
+    shown = max(rules.kinds, key=lambda kind: sides[kind.side])
+    return shown if sides[shown.side] else None
+
+
+def _leader_problems(listed: DeckList, deck: Deck, pool: Pool) -> Iterator[Problem]:
+    if deck.rules.leader is None:
+        return
+    values: dict[str, object] = {"leader": Label(deck.rules.leader.name), "name": listed.leader}
+    if not listed.leaders:
+        yield Problem("no_leader", _NO_LEADER, values)
+        return
+    lines = tuple(line.number for line in listed.leaders)
+    if (count := sum(line.copies for line in listed.leaders)) != 1:
+        yield Problem("leaders", _MANY_LEADERS, {**values, "count": count}, lines)
+    if deck.leader and deck.leader.limits:
+        return
+    card = pool.named(listed.leader)
+    choices = Pool([*deck.rules.leader.known, *(other for other in pool.cards if other.is_leader)])
+    alike = () if card else choices.suggest(listed.leader)
+    if card and card.type and not card.is_leader:
+        yield Problem("not_a_leader", _NOT_A_LEADER, values, lines[:1])
+    elif card is None and pool.lists_cards and pool.lists_leaders:
+        yield Problem("unknown", _UNKNOWN, values, lines[:1], alike)
+    else:
+        yield Problem("no_limits", _NO_LIMITS, values, lines[:1], alike, is_note=True)
+
+
+def _unknown_names(held: tuple[Held, ...], pool: Pool) -> Iterator[Problem]:
+    if not pool.lists_cards:
+        yield Problem("no_pool", _NO_POOL, is_note=True)
+        return
+    for at, unknown in enumerate(one for one in held if one.card is None):
+        alike = pool.suggest(unknown.name) if at < _MOST_NAMES_WITH_SUGGESTIONS else ()
+        yield Problem("unknown", _UNKNOWN, {"name": unknown.name}, unknown.lines, alike)
+
+
+def _section_problems(section: Section, listed: DeckList, deck: Deck) -> Iterator[Problem]:
+    count = deck.size(section.key)
+    least, most = deck.limits.get(f"{section.key}_least"), deck.limits.get(f"{section.key}_most")
+    values = {"section": Label(section.name), "count": count, "least": least, "most": most}
+    if least is not None and count < least:
+        yield Problem("size", _NOT_EXACT if least == most else _TOO_FEW, values)
+    elif most is not None and count > most:
+        yield Problem("size", _NOT_EXACT if least == most else _TOO_MANY, values)
+    elif (stated := listed.stated_sizes.get(section.key, count)) != count:
+        yield Problem("stated_size", _STATED, {**values, "stated": stated}, is_note=True)
+    for held, card in deck.known:
+        if section.key not in held.by_section or not card.type:
+            continue
+        is_outside = section.only_types and not is_among(card.type, section.only_types)
+        if is_outside or is_among(card.type, section.never_types):
+            lines = tuple(n for n, key, *_ in listed.lines if key == section.key and n in held.lines)
+            yield Problem("section", _WRONG_SECTION, {**values, "name": held.name, "type": card.type}, lines)
+
+
+def _wrong_sides(cards: list[Held], kind: DeckKind | None) -> Iterator[Problem]:
+    for held in cards:
+        side = loose_key(held.card.text(SIDE)) if held.card else ""
+        if kind and kind.side and side and side != kind.side:
+            yield Problem("side", _WRONG_SIDE, {"name": held.name, "deck": Label(kind.name)}, held.lines)
+
+
+def _format_problems(cards: list[Held], pool: Pool, card_format: Format) -> Iterator[Problem]:
+    def key_of(name_or_number: str) -> str:
+        card = pool.find(name_or_number)
+        return name_key(card.name if card else name_or_number)
+
+    banned, allowed = set(map(key_of, card_format.banned)), set(map(key_of, card_format.allowed))
+    sets = set(map(name_key, card_format.allowed_sets))
+    limited = {key_of(name): most for name, most in card_format.limited.items()}
+    for held in cards:
+        key, values = name_key(held.name), {"name": held.name, "count": held.copies}
+        in_sets = held.card is not None and not sets.isdisjoint(map(name_key, held.card.sets))
+        # An unknown name has its own problem, and without the card its sets cannot be told.
+        can_tell = held.card is not None or not (sets or pool.lists_cards)
+        if key in banned:
+            yield Problem("banned", _BANNED, values, held.lines)
+        elif key in limited:
+            if held.copies > limited[key]:
+                yield Problem("limited", _LIMITED, {**values, "most": limited[key]}, held.lines)
+        elif (allowed or sets) and can_tell and key not in allowed and not in_sets:
+            yield Problem("not_allowed", _NOT_ALLOWED, values, held.lines)

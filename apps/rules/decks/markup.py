@@ -1,0 +1,29 @@
+"""Takes off what tools and chat programs put around a line."""
+
+import re
+
+_EDGES = re.compile(r"^[\s\u200b-\u200f\u2060\ufeff]+|[\s\u200b-\u200f\u2060\ufeff]+$")
+_BULLET = re.compile(r"^(?:[-*+•]\s+|・\s*)(?=\S)")
+_BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size)(?:=[^\]]*)?\]")
+_LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\(https?://[^\s)]*\)")
+_SLANTED_PACK = re.compile(r"(?<= )_(\(.+\))_")
+_QUOTED_CELL = re.compile(r'(?:^|(?<=[,\t]))"((?:[^"]|"")+)"(?=[,\t]|$)')
+_DOTS = re.compile(r"\s[\s•●○·☆★]*[•●○·☆★]$")
+_PACK = re.compile(r"(.*\S)\s+\((?![a-z])[^()]+\)")
+
+
+def tidy(line: str, names_packs: bool) -> str:
+    text = _BULLET.sub("", _EDGES.sub("", line))
+    if "[/" in text:
+        text = _BBCODE.sub("", text)
+    if "](http" in text:
+        text = _SLANTED_PACK.sub(r"\1", _LINK.sub(r"\1", text))
+    if re.search('"[,\t]|[,\t]"', text):
+        text = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
+    return (_DOTS.sub("", text) if names_packs else text).strip()
+
+
+def without_pack(name: str) -> str:
+    """ "Title (Pack)" without its pack. A pack's name does not begin with a small letter."""
+    match = _PACK.fullmatch(name)
+    return match[1] if match else name

@@ -1,0 +1,31 @@
+"""When two spellings are one card's name, and when they are only alike."""
+
+import re
+import unicodedata
+
+MAX_NAME_LENGTH = 200
+UNREADABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd]")
+
+# What a phone's keyboard or a change of encoding swaps without being asked.
+_SAME_MARKS = str.maketrans("‘’ʼ“”〜‐‑–—―−", "'''\"\"~------")
+_HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
+_VOICING = "\u3099\u309a"
+
+
+def name_key(name: str) -> str:
+    """Equal for one name: width, case, spaces and the shape of quotes and dashes make no other card."""
+    if name.isascii():
+        return "".join(name.lower().split())
+    folded = unicodedata.normalize("NFKC", name).casefold().translate(_SAME_MARKS)
+    return "".join(char for char in folded if not char.isspace() and unicodedata.category(char) != "Cf")
+
+
+def loose_key(name: str) -> str:
+    """For search and suggestions: also without kana type, accents and punctuation."""
+    parts = unicodedata.normalize("NFKD", name_key(name)).translate(_HIRAGANA)
+    kept = "".join(char for char in parts if char.isalnum() or char in _VOICING)
+    return unicodedata.normalize("NFC", kept) or name_key(name)
+
+
+def is_among(word: str, words: tuple[str, ...]) -> bool:
+    return loose_key(word) in map(loose_key, words)

@@ -1,0 +1,239 @@
+"""Reads a deck list as people type it and as tools export it. No line is dropped, and no name is changed."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from apps.rules.decks.counts import Reading, Sureness, count_alone, is_name, readings_of, unwrap
+from apps.rules.decks.decoding import decode_list
+from apps.rules.decks.headings import GROUP, LEADER, Heading, Vocabulary, is_remark, labelled_title
+from apps.rules.decks.lists import DeckList, Line, TextLine
+from apps.rules.decks.markup import tidy, without_pack
+from apps.rules.decks.names import UNREADABLE, name_key
+from apps.rules.decks.pools import Card, Pool
+from apps.rules.decks.shapes import DeckRules
+
+MAX_LINE_LENGTH = 400
+
+_EXPORTED = re.compile(r"\d+x ")
+_LINES_THAT_MAKE_A_HABIT = 3
+
+
+def read_deck(content: str | bytes, rules: DeckRules, pool: Pool | None = None) -> DeckList:
+    """The pool only settles lines that can be read in two ways. Raises RulesError as decode_list does."""
+    return _Reader(rules, pool or Pool()).read(decode_list(content))
+
+
+@dataclass
+class _Row:
+    number: int
+    typed: str
+    text: str  # tidied; "" where it cannot be read at all
+    heading: Heading | None = None
+    leader: str = ""
+    title: str = ""
+    is_remark: bool = False
+    readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        """It may be a card."""
+        return bool(self.text) and not (self.heading or self.leader or self.title or self.is_remark)
+
+    @property
+    def has_count(self) -> bool:
+        return any(reading.sureness > Sureness.JOINED for reading in self.readings)
+
+
+class _Reader:
+    def __init__(self, rules: DeckRules, pool: Pool) -> None:
+        self.rules, self.pool = rules, pool
+        self.vocabulary = Vocabulary(rules, pool)
+
+    def read(self, text: str) -> DeckList:
+        numbered = enumerate(text.split("\n"), start=1)
+        rows = [self._row(number, line.strip()) for number, line in numbered if name_key(line)]
+        self._find_export_head(rows)
+        rows = self._join_counts(rows)
+        self._learn_habits([row for row in rows if row.is_open])
+        return self._collect(rows)
+
+    def _row(self, number: int, typed: str) -> _Row:
+        if len(typed) > MAX_LINE_LENGTH or UNREADABLE.search(typed):
+            shown = typed[:MAX_LINE_LENGTH] + "…" * (len(typed) > MAX_LINE_LENGTH)
+            return _Row(number, UNREADABLE.sub("\ufffd", shown), "")
+        text = tidy(typed, self.rules.names_packs)
+        row = _Row(number, typed, text, readings=readings_of(text))
+        if self._card(unwrap(text)) and not self.vocabulary.heading(text):
+            row.readings = [reading for reading in row.readings if self._card(reading.name)]
+        elif not any(self._card(reading.name) for reading in row.readings):
+            row.heading = self.vocabulary.heading(text)
+            row.leader = "" if row.heading else self.vocabulary.labelled_leader(text)
+            row.title = labelled_title(text)
+            row.is_remark = not row.heading and not row.leader and is_remark(text)
+        return row
+
+    def _card(self, name: str) -> Card | None:
+        return self.pool.named(self._known_part(name)) or self.rules.known_leader(name)
+
+    def _known_part(self, name: str) -> str:
+        """The name without the pack or the card's own number beside it, where the pool shows it to be so."""
+        if not self.pool.cards or self.pool.named(name):
+            return name
+        if self.rules.names_packs and self.pool.named(without_pack(name)):
+            return without_pack(name)
+        first, _, after = name.replace("\u3000", " ").partition(" ")
+        before, _, last = name.replace("\u3000", " ").replace("(", " (").replace("（", " (").rpartition(" ")
+        for number, rest in ((first, after), (last, before)):
+            card = self.pool.printed_as(number.strip("()[]）"))
+            if card and card is self.pool.named(unwrap(rest)):
+                return unwrap(rest)
+        return name
+
+    def _find_export_head(self, rows: list[_Row]) -> None:
+        """An export opens with the deck's title and its leader, neither of them labelled."""
+        leader = self.rules.leader
+        if leader is None or any(row.leader or (row.heading and row.heading.opens == LEADER) for row in rows):
+            return
+        for at in (1, 0):
+            row = rows[at] if at < len(rows) else None
+            if row is None or row.heading or row.title or not row.text:
+                continue
+            name = row.text.lstrip("# ")
+            card = self._card(unwrap(name))
+            counted = any(r.sureness > Sureness.SPACED or r.count_first for r in row.readings)
+            counted |= any(self._card(reading.name) for reading in row.readings)
+            shaped = bool(re.search(r"\S(?:: |：)\D", name)) or name != without_pack(name)
+            is_comment = row.is_remark and not row.text.startswith("##")
+            if card.is_leader if card else leader.heads_exports and shaped and not counted and not is_comment:
+                row.leader, row.is_remark = name, False
+                if at and self._may_be_title(rows[0]):
+                    rows[0].title, rows[0].is_remark = rows[0].text.lstrip("# "), False
+                return
+
+    def _may_be_title(self, row: _Row) -> bool:
+        card = self._card(row.text)
+        is_card = any(r.sureness > Sureness.SPACED or self._card(r.name) for r in row.readings)
+        exports = self.rules.leader is not None and self.rules.leader.heads_exports
+        return exports and not (row.heading or row.title or is_card or (card and card.is_leader))
+
+    def _join_counts(self, rows: list[_Row]) -> list[_Row]:
+        """A page that is copied often gives a name on one line and its count on the next, or the reverse."""
+        counts = [count_alone(row.text) if row.is_open and not row.readings else None for row in rows]
+        names = [
+            row.is_open and count is None and is_name(unwrap(row.text)) and not _is_marked(row)
+            for row, count in zip(rows, counts, strict=True)
+        ]
+        first = next((at for at, count in enumerate(counts) if count is not None), None)
+        if first is None:
+            return rows
+        step = -1 if first and names[first - 1] else 1
+        joined = set()
+        for at, count in enumerate(counts):
+            if count and 0 <= at + step < len(rows) and names[at + step]:
+                named = rows[at + step]
+                # A stray number must not recount a line that has a count of its own.
+                if not named.has_count or 2 * sum(c is not None for c in counts) >= sum(names) > 2:
+                    named.readings = [Reading(unwrap(named.text), count, step > 0, Sureness.FENCED)]
+                    joined.add(at)
+        return [row for at, row in enumerate(rows) if at not in joined]
+
+    def _learn_habits(self, rows: list[_Row]) -> None:
+        """What the plain lines of a list do settles its doubtful ones."""
+        sides = [{r.count_first for r in row.readings if r.sureness > Sureness.JOINED} for row in rows]
+        before, after = sides.count({True}), sides.count({False})
+        self.count_first = before >= after
+        self.keeps_to_it = min(before, after) == 0 and before + after >= _LINES_THAT_MAKE_A_HABIT
+        uncounted = [row for row in rows if not row.has_count]
+        self.repeats = Counter(name_key(unwrap(row.text)) for row in uncounted)
+        self.one_copy_a_line = 2 * len(uncounted) > len(rows) and len(self.repeats) < len(uncounted)
+        joined = sum(bool(row.readings) for row in uncounted)
+        self.joins_counts = 2 * joined >= len(rows) and not self.one_copy_a_line
+        exported = [row.text for row in rows if _EXPORTED.match(row.text)]
+        with_pack = sum(text != without_pack(text) for text in exported)
+        self.has_packs = self.rules.names_packs and 2 * with_pack >= len(exported)
+
+    def _best_reading(self, row: _Row) -> Reading | None:
+        def merit(reading: Reading) -> tuple[bool, ...]:
+            usual = reading.count_first == self.count_first
+            return (
+                self._card(reading.name) is not None,
+                reading.sureness is Sureness.FENCED,
+                reading.sureness > Sureness.JOINED,
+                usual and self.keeps_to_it,
+                reading.sureness is Sureness.MARKED,
+                usual,
+            )
+
+        best = max(row.readings, key=merit, default=None)
+        if best and (row.has_count or self.joins_counts or self._card(best.name)):
+            return best if best.copies else None
+        name = unwrap(row.text)
+        card = self._card(name)
+        repeated = self.repeats[name_key(name)] > 1 and (card is not None or name != row.text)
+        if is_name(name) and (self.one_copy_a_line or repeated or (card and card.is_leader)):
+            return Reading(name, 1, True, Sureness.JOINED)
+        return None
+
+    def _name(self, name: str, may_have_pack: bool) -> str:
+        if self._card(name):
+            return self._known_part(name)
+        return without_pack(name) if may_have_pack else name
+
+    def _leader_line(self, row: _Row) -> Line | None:
+        text = row.leader or row.text
+        readings = [] if self._card(unwrap(text)) else readings_of(text)
+        # "Unit 7" is a name; "1 Unit 7" and "Unit 7 ×2" are counts.
+        counted = (r for r in readings if r.sureness > Sureness.SPACED or (r.count_first and r.sureness))
+        known = (reading for reading in readings if self._card(reading.name))
+        name, copies, *_ = next(known, None) or next(counted, None) or (unwrap(text), 1)
+        may_have_pack = self.rules.names_packs and name == text
+        return Line(row.number, "", self._name(name, may_have_pack), copies) if is_name(name) else None
+
+    def _collect(self, rows: list[_Row]) -> DeckList:
+        section, title, awaits_leader = self.rules.sections[0].key, "", False
+        lines: list[Line] = []
+        unread: list[TextLine] = []
+        remarks: list[TextLine] = []
+        sizes: dict[str, int] = {}
+        for row in rows:
+            if row.heading:
+                opens, size = row.heading
+                awaits_leader = opens == LEADER
+                if opens not in (LEADER, GROUP):
+                    section = opens
+                    sizes |= {} if size is None else {opens: sizes.get(opens, 0) + size}
+            elif row.title and not title:
+                title = row.title
+            elif row.title or row.is_remark:
+                remarks.append(TextLine(row.number, row.typed, section))
+            else:
+                is_leader = row.leader or (awaits_leader and row.text)
+                line = self._leader_line(row) if is_leader else self._card_line(row, section)
+                awaits_leader = False
+                if line:
+                    lines.append(line)
+                else:
+                    unread.append(TextLine(row.number, row.typed, section))
+        return DeckList(
+            section_keys=tuple(section.key for section in self.rules.sections),
+            lines=tuple(line for line in lines if line.section),
+            leaders=tuple(line for line in lines if not line.section),
+            unread=tuple(unread),
+            remarks=tuple(remarks),
+            title=title,
+            stated_sizes=sizes,
+        )
+
+    def _card_line(self, row: _Row, section: str) -> Line | None:
+        reading = self._best_reading(row) if row.text else None
+        if reading is None:
+            return None
+        exported = self.has_packs and _EXPORTED.match(row.text) and reading.sureness is not Sureness.FENCED
+        name = self._name(reading.name, bool(exported))
+        card = self._card(name)
+        return Line(row.number, "" if card and card.is_leader else section, name, reading.copies)
+
+
+def _is_marked(row: _Row) -> bool:
+    return any(reading.sureness > Sureness.SPACED for reading in row.readings)
