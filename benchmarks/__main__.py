@@ -7,11 +7,13 @@ from benchmarks.formats import format_growth
 from benchmarks.live import live_delivery
 from benchmarks.mending import repair_vs_dense
 from benchmarks.pairing import pairing_vs_dense
+from benchmarks.sides import sides_vs_dense
 from config.cli.output import print_json, print_table
 
 BENCHMARKS = {
     "pairing": pairing_vs_dense,
     "mending": repair_vs_dense,
+    "sides": sides_vs_dense,
     "formats": format_growth,
     "live": live_delivery,
 }

@@ -23,5 +23,12 @@ class MatchResult(NamedTuple):
     points: tuple[int, ...] | None = None  # only where the outcome does not give them
     table: int | None = None
 
+    def with_first(self, player: str | None) -> "MatchResult":
+        """The same result with `player` as `a`, if that is its `b`."""
+        if self.b is None or player != self.b:
+            return self
+        outcome = {Outcome.A: Outcome.B, Outcome.B: Outcome.A}.get(self.outcome, self.outcome)
+        return self._replace(a=self.b, b=self.a, outcome=outcome, points=self.points and self.points[::-1])
+
 
 Rounds = Sequence[Sequence[MatchResult]]

@@ -9,6 +9,7 @@ from apps.rules.results import MatchResult
 from apps.rules.results_file import AsPaired, ResultsFile
 from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, add_round
+from apps.rules.sides import SideHistory, due_first_side
 
 
 class RoundReport(NamedTuple):
@@ -19,17 +20,45 @@ class RoundReport(NamedTuple):
 
 def verify(results: ResultsFile) -> Iterator[RoundReport]:
     records = {player.id: Record() for player in results.players}
+    history = SideHistory() if results.sides_bear_on_pairing else None
     for number, matches in enumerate(results.rounds, start=1):
         tables, byes = _as_seated(matches)
         if paired := results.as_paired and results.as_paired[number - 1]:
             paired_byes = [] if paired.pairing.bye is None else [paired.pairing.bye]
             verdict = check_round(paired.field, paired.pairing.tables, paired_byes)
-            yield RoundReport(number, verdict, list(_later_changes(paired, records, tables, byes)))
+            changes = list(_later_changes(paired, records, tables, byes))
+            if history and paired.field.has_sides:
+                changes += _later_side_changes(paired, history, matches)
+            yield RoundReport(number, verdict, changes)
         else:
             seated = [player for table in tables for player in (table.a, table.b)] + byes
             field = Field.of(records, seated, rounds_after(number, results.planned_rounds))
+            if history:
+                field = history.onto(field)
+                tables = _with_sides(field, tables, {match.absent for match in matches if match.absent})
             yield RoundReport(number, check_round(field, tables, byes), [])
         add_round(records, matches, results.scoring)
+        if history:
+            history.add_results(matches)
+
+
+def _with_sides(field: Field, tables: list[Table], absent: set[str]) -> list[Table]:
+    """A walkover's `a` is whoever stayed, so its sides are taken to have been right."""
+    player = {contender.id: contender for contender in field.players}
+    due = {t: due_first_side(player[t.a], player[t.b]) for t in tables if t.b in absent}
+    return [t._replace(first_side=found.first_side if (found := due.get(t)) else t.a) for t in tables]
+
+
+def _later_side_changes(
+    paired: AsPaired, history: SideHistory, matches: Sequence[MatchResult]
+) -> Iterator[str]:
+    for player in paired.field.players:
+        if history.mark(player) != player:
+            yield f"{player.id} was paired with other sides played than the results now give"
+    played = {(match.a, match.b) for match in matches}
+    for table in paired.pairing.tables:
+        if (table.b, table.a) in played:
+            yield f"table {table.number}: {table.a} and {table.b} swapped sides"
 
 
 def _as_seated(matches: Sequence[MatchResult]) -> tuple[list[Table], list[str]]:

@@ -10,46 +10,49 @@ from apps.rules import simulator, verification
 from apps.rules.engine import checked_round
 from apps.rules.errors import RulesError
 from apps.rules.field import Pairing, Reason
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 from apps.rules.results_file import MAX_PLAYERS, ResultsFile, read_results, results_to_json
+from apps.rules.results_file.values import one_of
 from apps.rules.rounds import MAX_ROUNDS, recommended_rounds
 from apps.rules.wording import REASON_TEXTS
 from config.cli.audit import print_audit
-from config.cli.output import fail, print_json, print_table, printable
+from config.cli.output import fail, note, print_json, print_table, printable
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A results file.", readable=False)]
+File = Annotated[
+    Path,
+    typer.Argument(metavar="FILE", help="A results file, or the community's results JSON.", readable=False),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same output. Default: a new one.")]
-
-_HEADINGS = {"omwp": "OMWP", "oomwp": "OOMWP", "sos": "SoS", "esos": "eSoS"}
 
 
 def standings(file: File, as_json: AsJson = False) -> None:
     """Rank the players of a results file."""
     results = load(file)
     tiebreakers = results.profile.tiebreakers
-    rows = results.standings()
+    rows = results.listed_standings()
     if as_json:
         print_json(
             [
-                {"rank": row.rank, "player": row.player, "points": row.record.points}
+                {"rank": rank, "player": row.player, "points": row.record.points}
                 | dict(zip(tiebreakers.keys, row.floats, strict=True))
-                for row in rows
+                for rank, row in rows
             ]
         )
         return
     label = _labels(results)
     style = ".2%" if tiebreakers.are_rates else ".4f"
     print_table(
-        ["Rank", "Player", "Points", "W-L-D", *(_HEADINGS[key] for key in tiebreakers.keys)],
+        ["Rank", "Player", "Points", "W-L-D", *tiebreakers.labels],
         [
             [
-                row.rank,
+                rank or "-",
                 label[row.player],
                 record.points,
                 f"{record.wins + record.byes}-{record.losses}-{record.draws}",
             ]
             + [format(value, style) if record.opponents else "-" for value in row.floats]
-            for row in rows
+            for rank, row in rows
             for record in (row.record,)
         ],
         right={0, 2, 3, 4, 5},
@@ -58,7 +61,7 @@ def standings(file: File, as_json: AsJson = False) -> None:
 
 def pair(file: File, seed: Seed = None, as_json: AsJson = False) -> None:
     """Pair the next round of a results file."""
-    results = _load_pairable(file)
+    results = load(file)
     if not results.is_one_swiss_stage:
         fail(f"{file}: torikumi_record: only Swiss rounds in one group can be paired from a file.")
     field = results.next_field()
@@ -85,14 +88,15 @@ def pair(file: File, seed: Seed = None, as_json: AsJson = False) -> None:
     if pairing.bye is not None:
         rows.append(["Bye", label[pairing.bye], points[pairing.bye], "", "", _words(pairing.bye_reasons)])
     print(f"Round {len(results.rounds) + 1}, seed {pairing.seed}")
-    print_table(["Table", "Player A", "Points", "Player B", "Points", "Reason"], rows, right={0, 2, 4})
-    for note in pairing.notes:
-        print(REASON_TEXTS[note])
+    a, b = [side.name for side in results.profile.side_names] if field.has_sides else ("Player A", "Player B")
+    print_table(["Table", a, "Points", b, "Points", "Reason"], rows, right={0, 2, 4})
+    for reason in pairing.notes:
+        print(REASON_TEXTS[reason])
 
 
 def verify(file: File, as_json: AsJson = False) -> None:
     """Check each round against the pairing rules. Exit status 1 where one breaks them."""
-    results = _load_pairable(file)
+    results = load(file)
     if results.record:
         raise typer.Exit(0 if print_audit(results, as_json) else 1)
     reports = list(verification.verify(results))
@@ -110,29 +114,38 @@ def simulate(
         int | None, typer.Option(min=0, max=MAX_ROUNDS, help="Rounds to play. Default: as recommended.")
     ] = None,
     seed: Seed = None,
+    game: Annotated[str, typer.Option(help=f"One of: {', '.join(PROFILES)}.")] = DEFAULT_PROFILE.key,
+    sides: Annotated[
+        str | None, typer.Option(help="For a game with sides, as in a file's regulation.")
+    ] = None,
 ) -> None:
-    """Play a made-up ACG event, with draws and drops, and print its results file."""
+    """Play a made-up event, with draws and drops, and print its results file."""
+    try:
+        profile = PROFILES[one_of(game, "--game", PROFILES)]
+        if sides is not None and not profile.sides:
+            fail("--sides: This game has no sides.")
+        sides = None if sides is None else one_of(sides, "--sides", profile.sides)
+    except RulesError as error:
+        fail(str(error))
     recommended = recommended_rounds(players)
     rounds = recommended if rounds is None else rounds
     seed = secrets.randbits(48) if seed is None else seed
     print_json(
-        results_to_json(simulator.simulate(players, rounds, seed, planned_rounds=max(rounds, recommended)))
+        results_to_json(
+            simulator.simulate(
+                players, rounds, seed, planned_rounds=max(rounds, recommended), profile=profile, sides=sides
+            )
+        )
     )
 
 
 def load(file: Path) -> ResultsFile:
     try:
-        return read_results(file)
+        results = read_results(file)
     except RulesError as error:
         fail(f"{file}: {error}")
-
-
-def _load_pairable(file: Path) -> ResultsFile:
-    results = load(file)
-    if results.sides_bear_on_pairing:
-        fail(
-            f'{file}: regulation.sides: pairing by sides ("{results.sides}") is not supported; standings are.'
-        )
+    for remark in results.remarks:
+        note(f"{file}: {remark}")
     return results
 
 

@@ -11,8 +11,12 @@ from wcwidth import wcswidth
 BAD_INPUT = 2
 
 
-def fail(message: str) -> NoReturn:
+def note(message: str) -> None:
     print(f"torikumi: {printable(message)}", file=sys.stderr)
+
+
+def fail(message: str) -> NoReturn:
+    note(message)
     raise typer.Exit(BAD_INPUT)
 
 

@@ -70,6 +70,11 @@ def _parted(seats: Seats, joining: Change) -> Seats:
             result = result._replace(
                 a=was(result.a), b=result.b and was(result.b), absent=result.absent and was(result.absent)
             )
-        return bout._replace(a=was(bout.a), b=bout.b and was(bout.b), result=result)
+        return bout._replace(
+            a=was(bout.a),
+            b=bout.b and was(bout.b),
+            result=result,
+            first_side=bout.first_side and was(bout.first_side),
+        )
 
     return seats_of(map(parted, seats.values()))

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from apps.rules.audit.rewind import UnexplainedError, as_drawn, as_known_for, seats_of
-from apps.rules.checker import Fault, check_draw, check_round
+from apps.rules.checker import Fault, FaultKind, check_draw, check_round
 from apps.rules.field import Field, Table
 from apps.rules.formats import FORMATS
 from apps.rules.lots import commitment_to
@@ -15,6 +15,7 @@ from apps.rules.play import Bout, Bye, Draw, Play, Purpose
 from apps.rules.results_file import MAX_PLAYERS, AsPaired, ResultsFile
 from apps.rules.results_file.model import players_in
 from apps.rules.results_file.record import TYPED, RecordedRound, StageRecord, in_order, players_at
+from apps.rules.sides import SideHistory
 
 
 class Finding(NamedTuple):
@@ -131,6 +132,7 @@ def _play_then(
         replace(record.options, places_played=found.places_played),
         [as_known_for(found.number, *before) for before in earlier],
         in_order(left),
+        has_sides=record.has_sides,
     )
 
 
@@ -146,6 +148,8 @@ def _judge_as_paired(report: RoundAudit, paired: list[AsPaired], drawn: list[Bou
         expected |= _matches(draw)
         for difference in _field_differences(then, play, is_regular=found.purpose is Purpose.REGULAR):
             _unexplained(report, difference)
+        if then.has_sides and found.purpose is Purpose.REGULAR:
+            report.later_changes += _side_differences(then, draw, drawn, play)
         if found.is_imported or len(then.players) < 2:
             continue
         # Each further group is drawn from the next seed.
@@ -178,6 +182,18 @@ def _field_differences(then: Field, play: Play, *, is_regular: bool) -> Iterator
             yield f"{player.id} was paired with other byes or opponents than the results give"
 
 
+def _side_differences(then: Field, draw: Draw, drawn: list[Bout], play: Play) -> Iterator[str]:
+    """Staff may record that two players took the other sides, so these are listed and never fail."""
+    history, seats = SideHistory.of(play), seats_of(drawn)
+    for player in then.players:
+        if history.mark(player) != player:
+            yield f"{player.id} was paired with other sides played than the results now give"
+    for table in draw.tables:
+        seat = seats.get(frozenset((table.a, table.b)))
+        if seat and seat.first_side not in (None, table.first_side):
+            yield f"{table.a} and {table.b} swapped sides"
+
+
 def _unexplained(report: RoundAudit, message: str, table: int | None = None) -> None:
     if report.round.is_imported:  # its changes were not recorded here
         report.later_changes.append(message)
@@ -188,11 +204,19 @@ def _unexplained(report: RoundAudit, message: str, table: int | None = None) -> 
 def _judge_by_format(report: RoundAudit, format_key: str, drawn: list[Bout], play: Play) -> None:
     found, format_ = report.round, FORMATS[format_key]
     draw = Draw(
-        tuple(Table(bout.table or 0, bout.a, bout.b, slot=bout.slot) for bout in drawn if bout.b),
+        tuple(
+            Table(bout.table or 0, bout.a, bout.b, slot=bout.slot, first_side=bout.first_side)
+            for bout in drawn
+            if bout.b
+        ),
         tuple(Bye(bout.a, slot=bout.slot) for bout in drawn if bout.b is None),
     )
     report.is_judged = True
-    report.faults += check_draw(format_key, play, draw).faults
+    for fault in check_draw(format_key, play, draw).faults:
+        if fault.kind is FaultKind.SIDES:  # the seats hold the sides as played, which staff may have swapped
+            report.later_changes.append(fault.message)
+        else:
+            report.faults.append(fault)
     if found.is_imported or len(play.present) < 2:
         return
     if found.seed is None:

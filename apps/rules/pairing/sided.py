@@ -4,16 +4,19 @@ In order: fewest repeats on the same sides, least squared surpluses, fewest rema
 least squared gaps, in a re-pair the most tables kept, then the lot. There is no look-ahead.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from random import Random
 
 from apps.rules.field import Contender, Pairing, Reason, Table
 from apps.rules.pairing.bye import bye_candidates
-from apps.rules.pairing.costs import Pair, Round, count_rematches
+from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
 from apps.rules.pairing.reasons import explain_bye
 from apps.rules.pairing.sided_dense import match_every_pair
+from apps.rules.pairing.sided_kinds import match_by_kinds
 from apps.rules.sides import SideReason, due_first_side
+
+_FEWEST_FOR_KINDS = 32  # below this, every pair is quicker
 
 
 def pair_with_sides(players: list[Contender], seed: int) -> Pairing:
@@ -39,7 +42,33 @@ def mend_with_sides(
 def _best_round(
     players: list[Contender], bye_places: Mapping[str, int], posted: Mapping[str, str], rng: Random
 ) -> Round:
-    return match_every_pair(players, bye_places, posted, rng)
+    seated = len(players) - len(players) % 2
+    if seated < max(_FEWEST_FOR_KINDS, 4 * max(len(player.met) for player in players)):
+        return match_every_pair(players, bye_places, posted, rng)
+    if not bye_places:
+        return match_by_kinds(players, (), posted, rng)
+
+    candidates = [player for player in players if player.id in bye_places]
+    surpluses = sorted(player.surplus for player in players)
+    evened = {surplus: _most_evened(surpluses, surplus) for surplus in {p.surplus for p in candidates}}
+    claims = {player.id: (-evened[player.surplus], bye_places[player.id]) for player in candidates}
+    best = min(claims.values())
+    by_surplus: dict[int, set[str]] = defaultdict(set)
+    for player in candidates:
+        if claims[player.id] == best:
+            by_surplus[player.surplus].add(player.id)
+    rounds = [match_by_kinds(players, may_rest, posted, rng) for may_rest in by_surplus.values()]
+    rng.shuffle(rounds)
+    return min(
+        rounds, key=lambda found: (squared_gaps(found[0]), sum(posted.get(a.id) != b.id for a, b in found[0]))
+    )
+
+
+def _most_evened(surpluses: list[int], resting: int) -> int:
+    """Without one player: by how much the upper half of the surpluses exceeds the lower."""
+    seated = list(surpluses)
+    seated.remove(resting)
+    return sum(seated[len(seated) // 2 :]) - sum(seated[: len(seated) // 2])
 
 
 def _as_pairing(

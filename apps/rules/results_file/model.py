@@ -1,6 +1,8 @@
+import datetime
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from apps.rules.errors import RulesError
 from apps.rules.field import Field
 from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, DecidingRound, Play, Purpose
@@ -9,7 +11,8 @@ from apps.rules.results import MatchResult
 from apps.rules.results_file.record import AsPaired, RecordedRound, StageRecord, in_order, players_at
 from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, Scoring, tally
-from apps.rules.standings import Standing, rank
+from apps.rules.sides import SideHistory
+from apps.rules.standings import Standing, rank, ranks_without
 
 FORMAT = "torikumi-results/1"
 MAX_PLAYERS = 100_000
@@ -20,6 +23,7 @@ class FilePlayer(NamedTuple):
     id: str
     name: str | None = None
     dropped: bool = False
+    unranked: bool = False  # listed last and without a rank (§10.1.6); the file does not say why
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class ResultsFile:
     as_paired: list[AsPaired | None] = field(default_factory=list)
     record: StageRecord | None = None  # only in an exported event
     parts: list["ResultsFile"] = field(default_factory=list)  # its further groups and stages
+    date: datetime.date | None = None
+    remarks: list[RulesError] = field(default_factory=list)  # what a reader passed over; never raised
 
     @property
     def sides_bear_on_pairing(self) -> bool:
@@ -72,6 +78,13 @@ class ResultsFile:
         others = (player.id for player in self.players if player.id not in play.seeds)
         return rows + [Standing(len(rows) + 1, player, Record(), (0, 0), (1, 1)) for player in others]
 
+    def listed_standings(self) -> list[tuple[int | None, Standing]]:
+        """Each row with its rank as published: the unranked go last with none, and those below move up."""
+        rows = self.standings()
+        unranked = {player.id for player in self.players if player.unranked}
+        ranks = ranks_without({row.player: row.rank for row in rows}, unranked)
+        return [(ranks.get(row.player), row) for row in sorted(rows, key=lambda row: row.player in unranked)]
+
     def recorded_rounds(self) -> list[tuple[RecordedRound, list[Bout]]]:
         """Each with its seats, and on them the results that `rounds` gives."""
         regular = iter(self.rounds)
@@ -86,8 +99,13 @@ class ResultsFile:
         ]
 
     def next_field(self) -> Field:
-        active = (player.id for player in self.players if not player.dropped)
-        return Field.of(self.records(), active, rounds_after(len(self.rounds) + 1, self.planned_rounds))
+        active = (player.id for player in self.players if not (player.dropped or player.unranked))
+        plain = Field.of(self.records(), active, rounds_after(len(self.rounds) + 1, self.planned_rounds))
+        if not self.sides_bear_on_pairing:
+            return plain
+        history = SideHistory()
+        history.add_results(result for results in self.rounds for result in results)
+        return history.onto(plain)
 
 
 def players_in(result: MatchResult) -> frozenset[str]:
@@ -96,4 +114,11 @@ def players_in(result: MatchResult) -> frozenset[str]:
 
 def _with_results(seats: list[Bout], results: list[MatchResult]) -> list[Bout]:
     found = {players_in(result): result._replace(table=None) for result in results}
-    return [seat._replace(result=found.get(players_at(seat))) for seat in seats]
+    return [_with_result(seat, found.get(players_at(seat))) for seat in seats]
+
+
+def _with_result(seat: Bout, result: MatchResult | None) -> Bout:
+    """`rounds` puts the first side first, which a bracket's seats need not."""
+    if result is None or result.b is None or seat.first_side is None:
+        return seat._replace(result=result)
+    return seat._replace(result=result.with_first(seat.a), first_side=result.a)

@@ -9,6 +9,7 @@ from typing import Any
 from apps.rules.errors import gettext_noop
 from apps.rules.profiles import PROFILES
 from apps.rules.results_file.as_paired import read_as_paired
+from apps.rules.results_file.community_reader import is_community_file, read_community_file
 from apps.rules.results_file.model import FORMAT, MAX_BYTES, MAX_PLAYERS, FilePlayer, ResultsFile
 from apps.rules.results_file.record import PARTS_KEY, RECORD_KEY
 from apps.rules.results_file.record_reader import read_record
@@ -38,6 +39,8 @@ def parse_results(content: bytes) -> ResultsFile:
     document = _load_json(_decode(content))
     if not isinstance(document, dict):
         raise FileError("", gettext_noop('This is no results file: it should be one object with a "format".'))
+    if is_community_file(document):
+        return read_community_file(document)
     results, listed = _read_document(document), document.get(PARTS_KEY)
     if results.record is None or listed is None:
         return results
@@ -134,6 +137,7 @@ def _read_players(value: object) -> list[FilePlayer]:
             player_id,
             _optional_string(item.get("name"), f"{place}.name"),
             a_flag(item.get("dropped"), f"{place}.dropped"),
+            a_flag(item.get("unranked"), f"{place}.unranked"),
         )
     return list(players.values())
 

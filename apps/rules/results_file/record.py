@@ -61,6 +61,7 @@ class StageRecord:
     rounds: list[RecordedRound]
     lot_commitment: str
     lot_seed: int | None
+    has_sides: bool = False
 
 
 def players_at(bout: Bout) -> frozenset[str]:

@@ -85,6 +85,7 @@ def read_record(value: object, known: dict[str, str], scoring: Scoring, rounds: 
         rounds=recorded,
         lot_commitment=a_string(*item.at("lot_commitment")),
         lot_seed=item.seed("lot_seed"),
+        has_sides=a_flag(*item.at("sides")),
     )
 
 
@@ -148,4 +149,13 @@ def _bout(item: _Item, has_slots: bool) -> Bout:
             raise
     table = item.number("table", 1) if item.has("table") else None
     went_on = tuple(item.players("went_on")) if item.has("went_on") else None
-    return Bout(a, b, result, table, slot, item.player("advances"), went_on=went_on)
+    return Bout(
+        a,
+        b,
+        result,
+        table,
+        slot,
+        item.player("advances"),
+        went_on=went_on,
+        first_side=item.player("first_side"),
+    )

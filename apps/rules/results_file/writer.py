@@ -25,7 +25,12 @@ def results_to_json(results: ResultsFile) -> dict[str, Any]:
             sides=results.sides,
         ),
         "players": [
-            _given(id=player.id, name=player.name, dropped=player.dropped or None)
+            _given(
+                id=player.id,
+                name=player.name,
+                dropped=player.dropped or None,
+                unranked=player.unranked or None,
+            )
             for player in results.players
         ],
         "rounds": [[_match_to_json(result) for result in matches] for matches in results.rounds],
@@ -74,6 +79,7 @@ def _record_to_json(record: StageRecord) -> dict[str, Any]:
         "left": record.left,
         "lot_commitment": record.lot_commitment,
         "lot_seed": record.lot_seed,
+        **_given(sides=record.has_sides or None),
         "rounds": [_round_to_json(found) for found in record.rounds],
     }
 
@@ -106,6 +112,7 @@ def _bouts_to_json(bouts: list[Bout]) -> list[dict[str, Any]]:
             table=bout.table,
             a=bout.a,
             b=bout.b,
+            first_side=bout.first_side,
             slot=bout.slot or None,
             result=bout.result and _match_to_json(bout.result),
             advances=bout.advances,
