@@ -119,7 +119,7 @@ class Aids:
     counter: Counter
 
     def counter_for(self, *, is_competitive: bool) -> Counter:
-        """At competitive level, no calculator that can go online (§4.1.10), and life goes on paper (§5.5.2)."""
+        """Competitive play allows no networked calculator (§4.1.10), and life goes on paper (§5.5.2)."""
         if is_competitive:
             raise RulesError(
                 gettext_noop("The table counter is off at competitive events. Keep count on paper.")

@@ -1,0 +1,206 @@
+// The table counter's page: one phone between two players. It knows no game but by the profile's definition.
+
+import * as game from "./counter-game.js";
+import { fetchSoon, keep, keepsNothing, openOutbox, recall } from "./counter-storage.js";
+
+const MOST_UNDOS = 200;
+const SETTLE_MILLISECONDS = 1000;
+const LOOK_MILLISECONDS = 2000;
+const LONG_FIGURE = 4; // characters
+
+const byId = (id) => document.getElementById(id);
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const seatOf = (element) => Number(element.closest("[data-seat]")?.dataset.seat ?? 0);
+const [rules, table] = ["counter-rules", "counter-table"].map((id) => JSON.parse(byId(id).textContent));
+const [setUp, board, declare, outcome] = ["set-up", "board", "declare", "outcome"].map(byId);
+const KEY = `counter:${table.owner}`;
+
+function restore() {
+  const kept = recall(KEY);
+  const isWhole = Array.isArray(kept?.past) && [kept.now, ...kept.past].every((match) => game.fits(rules, match));
+  if (isWhole && kept.match === table.match) return kept;
+  // The next round has another opponent, but the owner's deck is the same.
+  return { match: table.match, now: game.NEW_MATCH, past: [], isTurned: kept?.isTurned ?? true, starts: [kept?.starts?.[0]] };
+}
+
+let state = restore();
+const outbox = table.report_to ? openOutbox(table.owner, table.report_to, show) : null;
+
+function update(values) {
+  state = { ...state, ...values };
+  keep(KEY, state);
+  show();
+}
+
+function step(now, values = {}) {
+  update({ now, past: [...state.past, state.now].slice(-MOST_UNDOS), ...values });
+}
+
+const end = (ending) => step({ ...state.now, ending: { winner: null, way: "", ...ending } });
+const wayName = (key) => rules.ways_to_win.find((way) => way.key === key)?.name;
+
+function showSides(root, sides) {
+  for (const part of all("[data-side]", root)) part.hidden = !game.belongsTo(part.dataset, sides[seatOf(part)]);
+}
+
+// Setting up
+
+function chosenSides() {
+  const own = setUp.elements.side?.value;
+  return own ? [own, rules.sides.find(({ key }) => key !== own).key] : ["", ""];
+}
+
+function showFieldsOfChosenSides() {
+  showSides(setUp, chosenSides());
+  for (const input of all("[data-start]")) input.disabled = input.parentElement.hidden;
+}
+
+function fillSetUp() {
+  if (setUp.elements.side) setUp.elements.side.value = state.now.sides[0];
+  for (const input of all("[data-start]")) input.value = state.starts?.[seatOf(input)]?.[input.dataset.start] ?? "";
+  showFieldsOfChosenSides();
+}
+
+setUp.addEventListener("change", showFieldsOfChosenSides);
+setUp.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const starts = [{}, {}];
+  for (const input of all("[data-start]:enabled")) starts[seatOf(input)][input.dataset.start] = input.valueAsNumber;
+  step(game.begin(rules, state.now, chosenSides(), starts), { starts });
+});
+
+// Playing
+
+function afterTap(button) {
+  const seat = seatOf(button);
+  const { by, move: key } = button.dataset;
+  const changes = by
+    ? [{ gauge: button.closest("[data-gauge]").dataset.gauge, by: Number(by) }]
+    : rules.moves.find((move) => move.key === key && game.belongsTo(move, state.now.sides[seat])).changes;
+  return game.change(rules, state.now, seat, changes);
+}
+
+function showBoard({ sides, values }) {
+  showSides(board, sides);
+  showSides(declare, sides);
+  for (const tile of all("[data-gauge]:not([hidden])")) {
+    const seat = seatOf(tile);
+    const gauge = rules.gauges.find((found) => found.key === tile.dataset.gauge && game.belongsTo(found, sides[seat]));
+    const whole = game.numberOf(gauge.out_of, values[seat]);
+    write(tile.querySelector("[data-value]"), String(values[seat][gauge.key]));
+    write(tile.querySelector("[data-out-of]"), whole === null ? "" : `/${whole}`);
+    const figure = tile.querySelector(".nowrap");
+    figure.classList.toggle("is-long", figure.textContent.length > LONG_FIGURE);
+  }
+  for (const button of all("[data-gauge]:not([hidden]) [data-by], [data-move]:not([hidden])")) {
+    button.disabled = !afterTap(button);
+  }
+  board.classList.toggle("is-turned", state.isTurned);
+  board.querySelector("[data-do=turn]").setAttribute("aria-pressed", state.isTurned);
+}
+
+// A screen reader says a number again whenever its text is replaced.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+// The end of a game
+
+function reportStatus() {
+  const report = outbox?.latest();
+  const isThisOne = JSON.stringify(report?.fields) === JSON.stringify(game.reportOf(table, state.now));
+  if (isThisOne && !state.isFriendly) return report.status;
+  return table.has_result || state.isFriendly ? "closed" : "open";
+}
+
+function showOutcome({ ending }) {
+  const result = game.resultOf(table, state.now);
+  const status = result && reportStatus();
+  const shown = new Set([
+    ending.isUnfinished ? "time-up" : ending.winner === null ? "drawn" : `won-${ending.winner}`,
+    ...(result ? ["over", `match-${result.winner ?? "drawn"}`, status] : ["goes-on"]),
+    ["open", "refused"].includes(status) && "may-report",
+    status !== "waiting" && "may-undo",
+    ending.reason && !["waiting", "sent"].includes(status) && "may-play-on",
+    result && status !== "waiting" && "may-begin",
+  ]);
+  for (const part of all("[data-when]")) part.hidden = !shown.has(part.dataset.when);
+  byId("reason").textContent = ending.reason ? `${table.names[ending.seat]}: ${ending.reason}` : "";
+  byId("reason").hidden = !ending.reason;
+  byId("refusal").textContent = outbox?.latest()?.message ?? "";
+  if (!result) return;
+  const [own, other] = result.score;
+  const score = table.most_games > 1 ? `${Math.max(own, other)}–${Math.min(own, other)}` : "";
+  const ways = game.gamesOf(state.now).map(({ way }) => wayName(way));
+  const details = [score, ...ways].filter(Boolean).join(" · ");
+  byId("result-details").textContent = details && `(${details})`;
+}
+
+// The taps that ended the game may still be coming, and must not press what has just appeared.
+function settle(element) {
+  element.classList.add("settling");
+  setTimeout(() => element.classList.remove("settling"), SETTLE_MILLISECONDS);
+}
+
+function show() {
+  const { now, past } = state;
+  if (!now.values && setUp.hidden) fillSetUp();
+  setUp.hidden = Boolean(now.values);
+  board.hidden = !now.values;
+  byId("not-kept").hidden = !keepsNothing();
+  for (const button of all("[data-do=undo]")) button.disabled = !past.length;
+  const score = game.scoreOf(now);
+  for (const part of all("[data-score]")) part.textContent = `${score[seatOf(part)]}–${score[1 - seatOf(part)]}`;
+  if (now.values) showBoard(now);
+  if (!now.ending) return outcome.close();
+  showOutcome(now);
+  if (outcome.open) return;
+  declare.close();
+  outcome.showModal();
+  settle(outcome.firstElementChild);
+}
+
+const ACTIONS = {
+  undo: () => update({ now: state.past.at(-1), past: state.past.slice(0, -1) }),
+  turn: () => update({ isTurned: !state.isTurned }),
+  restart: () => step({ ...state.now, values: null }),
+  declare: () => declare.showModal(),
+  win: (button) => end({ winner: seatOf(button), way: button.dataset.way }),
+  draw: () => end({}),
+  timeUp: () => end({ isUnfinished: true, isLast: true }),
+  stop() {
+    end({ ...state.now.ending, isLast: true });
+    settle(outcome.firstElementChild);
+  },
+  playOn: () => step({ ...state.now, ending: null }),
+  nextGame: () => step(game.nextGame(state.now)),
+  report() {
+    outbox.send(game.reportOf(table, state.now));
+    settle(outcome.firstElementChild);
+    show();
+  },
+  newMatch() {
+    // Once a result is reported, more games at this table are for fun, and must not replace it.
+    if (reportStatus() === "sent") update({ now: game.NEW_MATCH, past: [], isFriendly: true });
+    else step(game.NEW_MATCH);
+    // The next round may have been paired. With no network, a reload would lose the page.
+    if (outbox) fetchSoon(location.href, { method: "HEAD" }, LOOK_MILLISECONDS).then(() => location.reload(), () => {});
+  },
+};
+
+byId("main").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.do) ACTIONS[button.dataset.do](button);
+  else if (button?.matches("[data-by], [data-move]")) step(afterTap(button));
+});
+
+// Escape would leave a finished game on the board with no way to its result.
+outcome.addEventListener("close", show);
+
+// The same counter in another tab.
+window.addEventListener("storage", ({ key }) => {
+  if (key === KEY && recall(KEY)?.match === table.match) state = restore();
+  show();
+});
+
+show();
