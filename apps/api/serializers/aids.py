@@ -1,9 +1,8 @@
-from typing import Any
-
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-_Shape = serializers.Serializer[Any]
+from apps.api.serializers.common import Output
+
 _SIDE = "The only side that it is for; empty for both."
 
 
@@ -13,19 +12,19 @@ class _Bound(serializers.JSONField):
         super().__init__(allow_null=True, help_text=f"{meaning}: a number, or the key of another gauge.")
 
 
-class ReferenceLineSerializer(_Shape):
+class ReferenceLineSerializer(Output):
     term = serializers.CharField(allow_blank=True)
     text = serializers.CharField()
     clause = serializers.CharField(allow_blank=True, help_text="Of the source, where it numbers them.")
 
 
-class ReferenceSectionSerializer(_Shape):
+class ReferenceSectionSerializer(Output):
     key = serializers.CharField(help_text="set_up, turn, ways_to_win or terms.")
     heading = serializers.CharField()
     lines = ReferenceLineSerializer(many=True)
 
 
-class GameReferenceSerializer(_Shape):
+class GameReferenceSerializer(Output):
     game = serializers.CharField()
     name = serializers.CharField()
     basis = serializers.CharField(source="source", help_text="What it was summarised from.")
@@ -33,11 +32,7 @@ class GameReferenceSerializer(_Shape):
     sections = ReferenceSectionSerializer(many=True)
 
 
-class GameReferencesSerializer(_Shape):
-    results = GameReferenceSerializer(many=True)
-
-
-class CounterSideSerializer(_Shape):
+class CounterSideSerializer(Output):
     key = serializers.CharField()
     name = serializers.CharField()
 
@@ -56,13 +51,13 @@ class CounterGaugeSerializer(CounterWaySerializer):
     is_shown = serializers.BooleanField()
 
 
-class CounterVerdictSerializer(_Shape):
+class CounterVerdictSerializer(Output):
     wins = serializers.BooleanField(help_text="Whether the gauge's owner wins, or else loses.")
     way = serializers.CharField(allow_blank=True, help_text="A key of ways_to_win.")
     reason = serializers.CharField()
 
 
-class CounterChangeSerializer(_Shape):
+class CounterChangeSerializer(Output):
     gauge = serializers.CharField()
     by = serializers.IntegerField()
     to = serializers.IntegerField(allow_null=True, help_text="Sets the gauge, in place of `by`.")
@@ -75,14 +70,14 @@ class CounterMoveSerializer(CounterWaySerializer):
     changes = CounterChangeSerializer(many=True)
 
 
-class CounterEndingSerializer(_Shape):
+class CounterEndingSerializer(Output):
     gauge = serializers.CharField()
     at_least = _Bound("The game ends when the gauge rises to this")
     at_most = _Bound("The game ends when the gauge falls to this")
     verdict = CounterVerdictSerializer()
 
 
-class TableCounterSerializer(_Shape):
+class TableCounterSerializer(Output):
     game = serializers.CharField()
     note = serializers.CharField(allow_blank=True)
     largest_count = serializers.IntegerField()

@@ -7,23 +7,24 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.serializers import aids as shapes
+from apps.api.serializers.common import list_of
 from apps.api.views.base import EventView, View
 from apps.api.views.play import PlayerView
 from apps.events.models import Event
-from apps.events.refusals import Forbidden, Missing, describe
+from apps.events.refusals import Missing, Refusal, describe
 from apps.players.links import entry_with_token
 from apps.rules.aids.describe import describe_counter, describe_reference
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
 
-_OFF = "403 at a competitive event (floor rules §4.1.10, §5.5.2)."
+_OFF = "409 at a competitive event (floor rules §4.1.10, §5.5.2)."
 
 
 def _counter_response(event: Event) -> Response:
     try:
         counter = describe_counter(event.profile, gettext, is_competitive=event.regulation.is_competitive)
     except RulesError as error:
-        raise Forbidden(describe(error)) from None
+        raise Refusal(describe(error)) from None
     return Response(shapes.TableCounterSerializer(counter).data)
 
 
@@ -34,11 +35,11 @@ class References(View):
     @extend_schema(
         operation_id="list_references",
         summary="Every game's one-page reference",
-        responses=shapes.GameReferencesSerializer,
+        responses=list_of(shapes.GameReferenceSerializer),
     )
     def get(self, request: Request) -> Response:
         references = [describe_reference(profile, gettext) for profile in PROFILES.values()]
-        return Response(shapes.GameReferencesSerializer({"results": references}).data)
+        return Response({"results": shapes.GameReferenceSerializer(references, many=True).data})
 
 
 @extend_schema(tags=["table aids"], auth=[])

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from apps.events.models import Event
-from apps.events.refusals import Forbidden, describe
+from apps.events.refusals import Refusal, describe
 from apps.events.selectors import Access
 from apps.live.board import Board
 from apps.live.cards import card_of
@@ -71,7 +71,7 @@ def _page(request: HttpRequest, event: Event, table: dict[str, Any]) -> HttpResp
     try:
         counter = describe_counter(event.profile, gettext, is_competitive=event.regulation.is_competitive)
     except RulesError as error:
-        return error_page(request, Forbidden.status, Forbidden.code, describe(error))
+        return error_page(request, Refusal.status, Refusal.code, describe(error))
     context = {
         "event": event,
         "counter": counter,
