@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from apps.events.models import Event
-from apps.rules.aids.parts import Aids, Change, Counter, Ending, Gauge, Line, Move, Reference, Side, Verdict
-from apps.rules.profiles import GATE_RULER, PROFILES, WayToWin
+from apps.rules.aids.parts import Aids, Change, Counter, Ending, Gauge, Line, Move, Reference, Verdict
+from apps.rules.profiles import GATE_RULER, Side, WayToWin
 
 _SUNK = Verdict("There is no plank to mend it with.", way="sunk")
 
@@ -12,6 +12,7 @@ REGATTA = replace(
     GATE_RULER,
     key="regatta",
     name="Regatta",
+    side_names=(Side("boat", "Boat"), Side("wind", "Wind")),
     ways_to_win=(WayToWin("home", "First home"), WayToWin("sunk", "Sunk", side="wind")),
     aids=Aids(
         Reference(
@@ -23,7 +24,6 @@ REGATTA = replace(
             terms=(Line("Mends a leak.", "Plank"),),
         ),
         Counter(
-            sides=(Side("boat", "Boat"), Side("wind", "Wind")),
             gauges=(
                 Gauge("course", "Course", start=None, side="boat", is_shown=False),
                 Gauge("miles", "Miles", side="boat", steps=(1, 10), out_of="course"),
@@ -41,10 +41,7 @@ REGATTA = replace(
 
 def casual_match(open_event, game="acg", **settings):
     """Fox and Otter at table 1 of a casual Swiss event."""
-    values = {"kind": "meetup"} | settings
-    if game == REGATTA.key:
-        assert game in PROFILES, "register it first"
-    desk = open_event(["Fox", "Otter"], **values)
+    desk = open_event(["Fox", "Otter"], kind="meetup", **settings)
     Event.objects.filter(slug=desk.slug).update(game=game)
     desk.pair()
     return desk

@@ -47,20 +47,30 @@ export function gamesOf({ games, ending, sides }) {
   return ending && !ending.isUnfinished ? [...games, { winner: ending.winner, way: ending.way, sides }] : games;
 }
 
-export const nextGame = (match) => ({ ...match, games: gamesOf(match), values: null, ending: null });
+export function nextGame(table, match) {
+  const sides = table.swaps_sides ? [...match.sides].reverse() : match.sides;
+  return { games: gamesOf(match), sides, values: null, ending: null };
+}
 
 // The near seat's wins, the far seat's, and drawn games.
 export function scoreOf(match) {
   return [...SEATS, null].map((winner) => gamesOf(match).filter((game) => game.winner === winner).length);
 }
 
-// Null while the match goes on. Only reaching the wins needed takes it: 1–0 at time is a draw (§5.6).
+// Null while the match goes on.
 export function resultOf(table, match) {
   if (!match.ending) return null;
   const score = scoreOf(match);
+  const gamesLeft = table.most_games - gamesOf(match).length;
+  const isLast = match.ending.isLast || gamesLeft <= 0;
+  if (table.swaps_sides) {
+    // Each game gives points, so all are played, and one that was not finished is drawn.
+    const winner = SEATS.find((seat) => score[seat] > score[1 - seat]) ?? null;
+    return isLast ? { winner, score: [score[0], score[1], score[2] + gamesLeft] } : null;
+  }
+  // Only reaching the wins needed takes the match: 1–0 at time is a draw (§5.6).
   const winner = SEATS.find((seat) => score[seat] >= table.wins_needed) ?? null;
-  const isOver = winner !== null || match.ending.isLast || gamesOf(match).length >= table.most_games;
-  return isOver ? { winner, score } : null;
+  return isLast || winner !== null ? { winner, score } : null;
 }
 
 // The fields of the player's own report form, from the near seat's side.

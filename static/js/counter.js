@@ -5,6 +5,7 @@ import { fetchSoon, keep, keepsNothing, openOutbox, recall } from "./counter-sto
 
 const MOST_UNDOS = 200;
 const SETTLE_MILLISECONDS = 1000;
+const DOUBLE_TAP_MILLISECONDS = 400;
 const LOOK_MILLISECONDS = 2000;
 const LONG_FIGURE = 4; // characters
 
@@ -56,7 +57,12 @@ function showFieldsOfChosenSides() {
 }
 
 function fillSetUp() {
-  if (setUp.elements.side) setUp.elements.side.value = state.now.sides[0];
+  const { games, sides } = state.now;
+  const given = table.side || (table.swaps_sides && games.length && sides[0]);
+  for (const input of all("[name=side]")) {
+    input.checked = input.value === (given || sides[0]);
+    input.parentElement.hidden = Boolean(given) && !input.checked;
+  }
   for (const input of all("[data-start]")) input.value = state.starts?.[seatOf(input)]?.[input.dataset.start] ?? "";
   showFieldsOfChosenSides();
 }
@@ -137,14 +143,16 @@ function showOutcome({ ending }) {
 }
 
 // The taps that ended the game may still be coming, and must not press what has just appeared.
-function settle(element) {
+function settle(element, milliseconds = SETTLE_MILLISECONDS) {
   element.classList.add("settling");
-  setTimeout(() => element.classList.remove("settling"), SETTLE_MILLISECONDS);
+  setTimeout(() => element.classList.remove("settling"), milliseconds);
 }
 
 function show() {
   const { now, past } = state;
   if (!now.values && setUp.hidden) fillSetUp();
+  const view = now.values ? board : setUp;
+  if (view.hidden || (outcome.open && !now.ending)) settle(view, DOUBLE_TAP_MILLISECONDS);
   setUp.hidden = Boolean(now.values);
   board.hidden = !now.values;
   byId("not-kept").hidden = !keepsNothing();
@@ -164,7 +172,10 @@ const ACTIONS = {
   undo: () => update({ now: state.past.at(-1), past: state.past.slice(0, -1) }),
   turn: () => update({ isTurned: !state.isTurned }),
   restart: () => step({ ...state.now, values: null }),
-  declare: () => declare.showModal(),
+  declare() {
+    declare.showModal();
+    settle(declare.firstElementChild, DOUBLE_TAP_MILLISECONDS);
+  },
   win: (button) => end({ winner: seatOf(button), way: button.dataset.way }),
   draw: () => end({}),
   timeUp: () => end({ isUnfinished: true, isLast: true }),
@@ -173,7 +184,7 @@ const ACTIONS = {
     settle(outcome.firstElementChild);
   },
   playOn: () => step({ ...state.now, ending: null }),
-  nextGame: () => step(game.nextGame(state.now)),
+  nextGame: () => step(game.nextGame(table, state.now)),
   report() {
     outbox.send(game.reportOf(table, state.now));
     settle(outcome.firstElementChild);

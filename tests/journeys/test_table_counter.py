@@ -172,14 +172,15 @@ def test_a_runner_is_flatlined_only_past_an_empty_hand_and_a_waiting_report_leav
     phone.tap(NEAR, "New turn")
     phone.tap(NEAR, "Bad publicity +1")
     phone.tap(FAR, "Tags +1", 2)
-    phone.tap(FAR, "Pay off a tag")
+    phone.tap(FAR, "Click to draw")
+    phone.tap(FAR, "Cards in hand −1")
     phone.tap(FAR, "Agenda points +1", 7)
     phone.says("Otter wins the match (Agendas)")
     phone.press("Undo")
     phone.tap(FAR, "Brain damage")
     phone.tap(FAR, "Net or meat damage", 4)
     assert phone.counts(NEAR) == ["3", "8", "0/7", "1", "5", "5"]
-    assert phone.counts(FAR) == ["3", "3", "6/7", "1", "0", "4", "5", "1"]
+    assert phone.counts(FAR) == ["3", "5", "6/7", "2", "0", "4", "5", "1"]
     phone.tap(FAR, "Net or meat damage")
     phone.says("Fox wins the match (Flatline)")
     phone.press("Report the result")

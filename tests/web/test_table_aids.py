@@ -10,7 +10,7 @@ from django.test import Client
 
 from apps.pairings.rounds import publish_round
 from apps.pairings.setup import change_settings
-from apps.rules.aids.parts import Change, Ending, Gauge, Move, Side, Verdict
+from apps.rules.aids.parts import Change, Ending, Gauge, Move, Verdict
 from apps.rules.profiles import PROFILES
 from tests.fourth_aids import REGATTA, casual_match
 
@@ -64,6 +64,7 @@ def test_the_page_and_the_api_give_one_counter_whose_wins_the_profile_knows(open
     verdicts += [change["if_short"] for move in counter["moves"] for change in move["changes"]]
     ways = {verdict["way"] for verdict in verdicts if verdict}
     assert ways
+    assert profile.aids.counter.sides <= {side.key for side in profile.side_names}
     assert ways <= ({way.key for way in profile.ways_to_win} or {""})
 
 
@@ -86,7 +87,7 @@ def test_the_counter_is_off_at_competitive_level_and_the_reference_stays(open_ev
     for address in counter_addresses(desk):
         for asker in (client, staff):
             answer = asker.get(address)
-            assert (answer.status_code, "Keep count on paper" in answer.text) == (409, True), address
+            assert (answer.status_code, "Keep count on paper" in answer.text) == (404, True), address
             assert "gauges" not in answer.text
 
 
@@ -108,14 +109,12 @@ def test_the_counter_knows_the_published_match_only_and_a_private_event_stays_pr
 @pytest.mark.parametrize(
     "slip",
     [
-        {"sides": (Side("boat", "Boat"),)},
         {"moves": (Move("row", "Row", (Change("miles", 1),)),)},  # the wind has no miles
-        {"moves": (Move("row", "Row", (), side="whale"),)},
         {"endings": (Ending("knots", Verdict("Fast."), at_least=9),)},
         {"endings": (Ending("gusts", Verdict("Storm."), at_least="course"),)},
         {"gauges": (*REGATTA.aids.counter.gauges, Gauge("gusts", "Gusts"))},
     ],
 )
 def test_a_slip_in_a_profile_is_refused_as_it_is_defined(slip):
-    with pytest.raises(ValueError, match=r"gauge|sides"):
+    with pytest.raises(ValueError, match="gauge"):
         replace(REGATTA.aids.counter, **slip)

@@ -11,20 +11,20 @@ from apps.api.serializers.common import list_of
 from apps.api.views.base import EventView, View
 from apps.api.views.play import PlayerView
 from apps.events.models import Event
-from apps.events.refusals import Missing, Refusal, describe
+from apps.events.refusals import Missing, describe
 from apps.players.links import entry_with_token
 from apps.rules.aids.describe import describe_counter, describe_reference
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
 
-_OFF = "409 at a competitive event (floor rules §4.1.10, §5.5.2)."
+_OFF = "404 at a competitive event (floor rules §4.1.10, §5.5.2)."
 
 
 def _counter_response(event: Event) -> Response:
     try:
         counter = describe_counter(event.profile, gettext, is_competitive=event.regulation.is_competitive)
     except RulesError as error:
-        raise Refusal(describe(error)) from None
+        raise Missing(describe(error)) from None
     return Response(shapes.TableCounterSerializer(counter).data)
 
 

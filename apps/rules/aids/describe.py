@@ -34,7 +34,7 @@ def describe_counter(profile: GameProfile, translate: Translate, *, is_competiti
     values = asdict(counter) | {
         "game": profile.key,
         "largest_count": LARGEST_COUNT,
-        "sides": [side._asdict() for side in counter.sides],
+        "sides": [{"key": side.key, "name": side.name} for side in profile.side_names],
         "ways_to_win": [{"key": way.key, "name": way.name, "side": way.side} for way in profile.ways_to_win],
     }
     return _translated(values, translate)

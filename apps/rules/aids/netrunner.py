@@ -1,6 +1,6 @@
 """Netrunner, as far as a player's summary of its 2012 rules tells it."""
 
-from apps.rules.aids.parts import Change, Counter, Ending, Gauge, Line, Move, Reference, Side, Verdict
+from apps.rules.aids.parts import Change, Counter, Ending, Gauge, Line, Move, Reference, Verdict
 from apps.rules.errors import gettext_noop
 
 REFERENCE = Reference(
@@ -140,7 +140,6 @@ _DAMAGE = (Change("hand", -1, if_short=_FLATLINE), Change("damage", 1))
 
 # R&D is not counted, as too many cards move it: the players declare that win themselves.
 COUNTER = Counter(
-    sides=(Side("corp", gettext_noop("Corp")), Side("runner", gettext_noop("Runner"))),
     gauges=(
         Gauge("clicks", gettext_noop("Clicks"), start=3, side="corp"),
         Gauge("clicks", gettext_noop("Clicks"), start=4, side="runner"),
@@ -158,12 +157,6 @@ COUNTER = Counter(
         Move("turn", gettext_noop("New turn"), (Change("clicks", to=4),), side="runner"),
         Move("credit", gettext_noop("Click for a credit"), (_CLICK, Change("credits", 1))),
         Move("draw", gettext_noop("Click to draw"), (_CLICK, Change("hand", 1))),
-        Move(
-            "untag",
-            gettext_noop("Pay off a tag"),
-            (_CLICK, Change("credits", -2), Change("tags", -1)),
-            side="runner",
-        ),
         Move("damage", gettext_noop("Net or meat damage"), _DAMAGE, side="runner"),
         Move(
             "brain_damage",

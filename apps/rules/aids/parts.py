@@ -75,29 +75,24 @@ class Ending:
     at_most: int | str | None = None
 
 
-class Side(NamedTuple):
-    key: str
-    name: str
-
-
 @dataclass(frozen=True)
 class Counter:
     gauges: tuple[Gauge, ...]
     endings: tuple[Ending, ...]  # of two that one tap brings about, the first counts
     moves: tuple[Move, ...] = ()
-    sides: tuple[Side, ...] = ()
     note: str = ""
 
     def __post_init__(self) -> None:
         """A slip in a profile shows when it is imported, and not at a table."""
-        sides = [side.key for side in self.sides]
-        named = {gauge.side for gauge in self.gauges} | {move.side for move in self.moves}
-        if len(sides) not in (0, 2) or not named <= {"", *sides}:
-            raise ValueError("A counter has two sides or none, and names no other.")
-        for side in sides or [""]:
+        for side in self.sides or {""}:
             self._check_side(side)
         if unknown := {ending.gauge for ending in self.endings} - {gauge.key for gauge in self.gauges}:
             raise ValueError(f"No such gauge: {', '.join(sorted(unknown))}")
+
+    @property
+    def sides(self) -> set[str]:
+        """Those that it names, as keys of the profile's sides."""
+        return ({gauge.side for gauge in self.gauges} | {move.side for move in self.moves}) - {""}
 
     def _check_side(self, side: str) -> None:
         gauges = [gauge for gauge in self.gauges if gauge.side in ("", side)]

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from apps.events.models import Event
-from apps.events.refusals import Refusal, describe
+from apps.events.refusals import Missing, describe
 from apps.events.selectors import Access
 from apps.live.board import Board
 from apps.live.cards import card_of
@@ -64,14 +64,18 @@ def _unpaired_table(event: Event, names: list[str]) -> dict[str, Any]:
 
 
 def _games_of(rules: MatchFormat) -> dict[str, Any]:
-    return {"wins_needed": rules.wins_needed, "most_games": rules.most_games}
+    return {
+        "wins_needed": rules.wins_needed,
+        "most_games": rules.most_games,
+        "swaps_sides": rules.swaps_sides,
+    }
 
 
 def _page(request: HttpRequest, event: Event, table: dict[str, Any]) -> HttpResponse:
     try:
         counter = describe_counter(event.profile, gettext, is_competitive=event.regulation.is_competitive)
     except RulesError as error:
-        return error_page(request, Refusal.status, Refusal.code, describe(error))
+        return error_page(request, Missing.status, Missing.code, describe(error))
     context = {
         "event": event,
         "counter": counter,
