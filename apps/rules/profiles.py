@@ -47,6 +47,7 @@ class GameProfile:
     sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
     side_names: tuple[Side, ...] = ()  # none or two, the first side first
     cut_match_format: MatchFormat | None = None  # where a top cut has one of its own
+    scoring_note: str = ""  # where the scoring is not the publisher's own
     has_community_file: bool = False  # its players exchange results as NRTM's JSON
     ways_to_win: tuple[WayToWin, ...] = ()  # where a result records how a game was won
     decks: DeckRules = ACG_DECKS
@@ -90,6 +91,7 @@ GATE_RULER = GameProfile(
     name=gettext_noop("Gate Ruler"),
     scoring=Scoring(win=3, loss=0, draw=1, bye=3),  # a house rule: no official scoring is known
     tiebreakers=OPPONENT_WIN_RATES,
+    scoring_note=gettext_noop("These points and tiebreakers are a house rule: no official scoring is known."),
     ways_to_win=(
         WayToWin("damage", gettext_noop("Damage")),
         WayToWin("empty_deck", gettext_noop("Empty deck")),
@@ -118,6 +120,9 @@ NETRUNNER = GameProfile(
     },
     side_names=(Side("corp", gettext_noop("Corp")), Side("runner", gettext_noop("Runner"))),
     cut_match_format=ONE_GAME,
+    scoring_note=gettext_noop(
+        "Points, tiebreakers and sides follow the community's practice, and are not official policy."
+    ),
     has_community_file=True,
     ways_to_win=(
         WayToWin("agendas", gettext_noop("Agendas")),
