@@ -1,0 +1,95 @@
+"""An event's card format and its lists. Who may see which list is in secrecy.py."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
+
+from apps.cards.models import CardFormat, CardPool
+from apps.cards.selectors import Construction, construction_for
+from apps.decklists.models import FormatChoice, ListTerms, ListVersion
+from apps.decklists.secrecy import public_lists
+from apps.events.models import Event
+from apps.events.refusals import Missing
+from apps.players.models import Entry
+from apps.rules.decks import name_key
+
+
+class Count(NamedTuple):
+    handed_in: int
+    missing: int
+
+
+def choice_of(event: Event) -> FormatChoice:
+    """An unsaved, empty one where the event has made none."""
+    choices = FormatChoice.objects.select_related("card_format__pool", "pool")
+    return choices.filter(event=event, voided_at=None).first() or FormatChoice()
+
+
+def format_of(event: Event) -> CardFormat | None:
+    return choice_of(event).card_format
+
+
+def format_name_of(event: Event) -> str:
+    """Empty where the event is played by the game's usual rules."""
+    card_format = format_of(event)
+    return card_format.name if card_format else ""
+
+
+def pool_of(event: Event) -> CardPool | None:
+    choice = choice_of(event)
+    return (choice.card_format and choice.card_format.pool) or choice.pool
+
+
+def construction_of(event: Event) -> Construction:
+    choice = choice_of(event)
+    return construction_for(event.game, choice.card_format, choice.pool)
+
+
+def lists_of(event: Event) -> QuerySet[ListVersion]:
+    """The current list of each player who has a place."""
+    return event.deck_lists.current().filter(entry__in=Entry.objects.live().filter(event=event))
+
+
+def current_list(entry: Entry) -> ListVersion | None:
+    return entry.deck_lists.current().first()
+
+
+def version_of(entry: Entry, number: int | None = None) -> ListVersion:
+    versions = entry.deck_lists.current() if number is None else entry.deck_lists.filter(number=number)
+    if version := versions.first():
+        return version
+    raise Missing(gettext("There is no such deck list."))
+
+
+def terms_of(entry: Entry) -> ListTerms:
+    return ListTerms.objects.filter(entry=entry).first() or ListTerms(entry=entry)
+
+
+def without_a_list(event: Event) -> QuerySet[Entry]:
+    handed_in = Exists(ListVersion.objects.filter(entry=OuterRef("pk")))
+    return Entry.objects.active().filter(~handed_in, event=event).order_by("number")
+
+
+def count_of(event: Event) -> Count:
+    return Count(lists_of(event).count(), without_a_list(event).count())
+
+
+def leaders_of(event: Event, *, with_secret: bool = False) -> dict[int, dict[str, str]]:
+    """By entry id and deck key, the ruler or identity, in the pool's spelling where it has the card.
+
+    Only from public lists, unless `with_secret`, which is for callers who hold Action.VIEW_DECKS.
+    """
+    if event.profile.decks.leader is None:
+        return {}
+    construction = construction_of(event)
+    spellings = {
+        name_key(card.name): card.name for card in (construction.pool.cards if construction.pool else ())
+    }
+    leaders = {}
+    for entry_id, texts in (lists_of(event) if with_secret else public_lists(event)).values_list(
+        "entry", "texts"
+    ):
+        typed = {key: construction.read(text).leader for key, text in texts.items()}
+        leaders[entry_id] = {key: spellings.get(name_key(name), name) for key, name in typed.items() if name}
+    return leaders
