@@ -26,6 +26,8 @@ class Facts(NamedTuple):
     players_report: bool
     drops_allowed: bool
     comes_and_goes: bool
+    game: str
+    has_sides: bool
 
     @classmethod
     def of(cls, event: Event) -> "Facts":
@@ -37,6 +39,8 @@ class Facts(NamedTuple):
             players_report=regulation.players_report,
             drops_allowed=regulation.drops_allowed,
             comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
+            game=event.game,
+            has_sides=bool(event.profile.side_names),
         )
 
 

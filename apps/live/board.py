@@ -15,11 +15,12 @@ from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
 from apps.live.asides import Facts, Fates, Inbox, Queue, fates_of, inbox_of, queue_of
+from apps.pairings.games import Games
 from apps.pairings.models import Game, Match, Round, Seat
 from apps.pairings.selectors.history import as_result
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import rounds_of
-from apps.pairings.selectors.tables import score_of
+from apps.pairings.selectors.tables import games_in
 from apps.penalties.selectors.players import Told, told_of
 from apps.players.models import Entry
 from apps.players.names import label_of
@@ -55,6 +56,9 @@ class Table(NamedTuple):
     advances: int | None
     claims: dict[int, Claim] | None
     gains: tuple[Tally, ...]  # what it adds to each seat's record
+    games: Games = ()
+    sides: tuple[str, ...] = ()
+    chooser: int | None = None  # the seat that has yet to choose its side
 
 
 class Changes(NamedTuple):
@@ -189,16 +193,14 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
 def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:
     claims, scoring = claims_on(matches), event.regulation.scoring
     counted = {round_.pk for round_ in rounds if round_.is_regular and not round_.stage.is_top_cut}
-    games: dict[int, list[int | None]] = defaultdict(list)
-    played = Game.objects.filter(result__match__in=matches, result__voided_at=None)
-    for match_id, winner in played.values_list("result__match_id", "winner"):
-        games[match_id].append(winner)
+    played = games_in(Game.objects.filter(result__match__in=matches, result__voided_at=None))
     rows = (
         matches.annotate(
             seat=FilteredRelation("seats", condition=Q(seats__voided_at=None)),
             accepted=FilteredRelation("results", condition=Q(results__voided_at=None)),
         )
         .annotate(player=F("seat__entry_id"), position=F("seat__position"))
+        .annotate(side=F("seat__side"), chooses=F("seat__chooses_side"))
         .annotate(
             outcome=F("accepted__outcome"), advances=F("accepted__advances"), points=F("accepted__points")
         )
@@ -215,11 +217,14 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
             "outcome",
             "advances",
             "points",
+            "side",
+            "chooses",
         )
     )
     for match_id, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
-        round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points = seated[0][2:]
+        round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points = seated[0][2:-2]
+        score, games = played.get(match_id, (None, ()))
         gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
         yield Table(
             match_id,
@@ -231,10 +236,13 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
             is_changed,
             tuple([row[1] for row in seated]),
             outcome,
-            score_of(games[match_id]) if match_id in games else None,
+            score,
             advances,
             claims.get(match_id),
             gains,
+            games,
+            tuple([row[-2] for row in seated]) if seated[0][-2] else (),
+            0 if seated[0][-1] else 1 if seated[-1][-1] else None,
         )
 
 

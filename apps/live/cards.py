@@ -14,15 +14,17 @@ from django.utils.translation import gettext
 
 from apps.live.asides import Facts
 from apps.live.board import Board, Table
+from apps.pairings.games import mirrored
 from apps.pairings.models import Round
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
-from apps.pairings.wording import describe_slot
+from apps.pairings.wording import describe_slot, side_name, way_choices, way_prompts
 from apps.penalties.selectors.players import AtTable, Note, Told
 from apps.players.models import Entry
 from apps.rules.lots import seat_that_chooses
 from apps.rules.match_formats import MATCH_FORMATS
 from apps.rules.play import Slot
+from apps.rules.profiles import PROFILES
 
 _ENTERED = Entry.Status.ENTERED.value
 _UNTOLD = Told()
@@ -36,6 +38,9 @@ class Seating(NamedTuple):
     may_report: bool
     own_report: Said | None
     other_report: Said | None
+    game: str = ""
+    side: str = ""
+    side_chooser: str = ""  # self or opponent, until the higher seed has chosen
 
 
 class Shape(NamedTuple):
@@ -98,6 +103,11 @@ class Card(NamedTuple):
     @property
     def headline(self) -> str:
         """For a push message; empty where the card holds no news."""
+        if (seating := self.shape.seating) and seating.side:
+            return f"{self._news()} · {side_name(PROFILES[seating.game], seating.side)}"
+        return self._news()
+
+    def _news(self) -> str:
         values = self.blanks._asdict()
         match self.shape.phase:
             case "table" if self.shape.has_rounds:
@@ -204,13 +214,16 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
         outcome = (
             "advances" if position == table.advances else SEAT_OUTCOMES[table.kind, table.outcome][position]
         )
-        result = Said(outcome, table.score and (table.score.mirrored if position else table.score))
+        score = table.score and (table.score.mirrored if position else table.score)
+        result = Said(outcome, score, mirrored(table.games) if position else table.games)
     elif table.claims:
         own, other = (
             Said.of(table.claims[seat], position) if seat in table.claims else None
             for seat in (position, 1 - position)
         )
-    chooses = seat_that_chooses(round_.seed or 0, table.id) == position
+    # In a game with sides, its own rules say who begins.
+    chooses = not board.facts.has_sides and seat_that_chooses(round_.seed or 0, table.id) == position
+    is_to_choose = table.chooser is not None and not (table.outcome or table.claims)
     return Seating(
         round_.match_format,
         chooses,
@@ -219,6 +232,9 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
         board.facts.players_report,
         own,
         other,
+        board.facts.game,
+        table.sides[position] if table.sides else "",
+        ("self" if table.chooser == position else "opponent") if is_to_choose else "",
     )
 
 
@@ -227,14 +243,19 @@ def _form(shape: Shape, language: str) -> tuple[str, ...]:
     """The card's HTML on one line, in pieces: every second one is a blank's index."""
     marks = Blanks._make(f"\0{index}\0" for index in range(len(Blanks._fields)))
     context = shape._asdict() | marks._asdict()
-    if shape.seating:
-        rules = MATCH_FORMATS[shape.seating.match_format]
-        context |= {
-            "choices": Said.choices(rules.wins_needed),
-            "has_later_games": rules.most_games > 1,
-            "steps": rules.steps,
-        }
     with translation.override(language):
+        if shape.seating:
+            rules, profile = MATCH_FORMATS[shape.seating.match_format], PROFILES[shape.seating.game]
+            context |= {
+                "game_profile": profile,
+                "choices": Said.choices_in(rules),
+                "swaps_sides": rules.swaps_sides,
+                "has_later_games": rules.most_games > 1 and not rules.swaps_sides,
+                "steps": () if rules.swaps_sides else rules.steps,
+                "side_name": side_name(profile, shape.seating.side),
+                "way_choices": way_choices(profile),
+                "way_prompts": way_prompts(profile, rules),
+            }
         html = " ".join(render_to_string("player/card.html", context).split())
     return tuple(html.split("\0"))
 

@@ -114,9 +114,12 @@ def require_reason_for(
 ) -> list[str]:
     """Gives the kinds of rule that the change bends, leaving out those that the round bent before."""
     already = seating.bends([table.entry_ids for table in seating.tables]) if seating.tables else []
+    by_side = not staying and any(match.sides for match in new)
     bends = [
         bend
-        for bend in seating.bends([*(t.entry_ids for t in staying), *(m.entry_ids for m in new)])
+        for bend in seating.bends(
+            [*(t.entry_ids for t in staying), *(m.entry_ids for m in new)], by_side=by_side
+        )
         if bend not in already
     ]
     warning = seating.describe(bends) or gettext("This bends no pairing rule, but it replaces the lot.")

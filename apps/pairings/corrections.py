@@ -11,6 +11,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command, lock
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import NeedsReason, Stale
+from apps.pairings.games import Games
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose
 from apps.pairings.results import editable_match, record_result
@@ -55,10 +56,13 @@ def correct_result(
     score: GameScore | None = None,
     remedy: Remedy | None = None,
     expected: str | None = None,
+    games: Games = (),
 ) -> Done | Unchanged:
     """Both or neither. Without a remedy, the console goes on offering one."""
     match = editable_match(write, match_id)
-    done = record_result(write, match, version, outcome, score, while_running=False)
+    done = record_result(
+        write, match, version, outcome, score, games, while_running=False, exactly=bool(games)
+    )
     if isinstance(done, Unchanged) and remedy not in (None, Remedy.KEEP):
         raise Stale(gettext("The round has changed since you looked at it. Check it again."))
     if isinstance(done, Done) and remedy and (round_ := _paired_on(write.scope, match)):
@@ -68,7 +72,12 @@ def correct_result(
 
 
 def preview_correction(
-    caller: Caller, event: Event, match_id: int, outcome: Outcome | None, score: GameScore | None = None
+    caller: Caller,
+    event: Event,
+    match_id: int,
+    outcome: Outcome | None,
+    score: GameScore | None = None,
+    games: Games = (),
 ) -> Preview:
     """Makes the correction and rolls it back, so the preview cannot differ from the real thing."""
     with transaction.atomic():
@@ -77,11 +86,11 @@ def preview_correction(
         before, rows, through = table_of(event, match), standings_of(event), _through_to_the_cut(event, match)
         caller, newest = replace(caller, request_key="", reason=""), Amendment.objects.order_by("-id").first()
         try:
-            receipt = correct_result(caller, event, match_id, match.version, outcome, score)
+            receipt = correct_result(caller, event, match_id, match.version, outcome, score, games=games)
         except NeedsReason as needed:
             warning = str(needed)
             receipt = correct_result(
-                replace(caller, reason="-"), event, match_id, match.version, outcome, score
+                replace(caller, reason="-"), event, match_id, match.version, outcome, score, games=games
             )
         event, match = lock(event), match_in(event, match_id)
         round_, now = _paired_on(event, match), {row.player.id: row for row in standings_of(event)}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from apps.pairings.models import Match
 from apps.pairings.selectors.fields import ToPair
+from apps.pairings.sides import in_seat_order
 from apps.pairings.storage import NewMatch
 from apps.rules.engine import checked_draw, checked_round
 from apps.rules.field import Reason
@@ -24,7 +25,9 @@ class DrawnRound(NamedTuple):
     as_paired: list[dict[str, Any]]
 
 
-def draw_round(format_: Format, fields: Sequence[ToPair], seed: int) -> DrawnRound:
+def draw_round(
+    format_: Format, fields: Sequence[ToPair], seed: int, side_keys: Sequence[str] = ()
+) -> DrawnRound:
     """Each field is drawn from the next seed, and its tables follow on from the last field's."""
     draws = [_draw(format_, field, seed + index) for index, field in enumerate(fields)]
     tables: list[NewMatch] = []
@@ -33,7 +36,12 @@ def draw_round(format_: Format, fields: Sequence[ToPair], seed: int) -> DrawnRou
         offset = len(tables)
         tables += [
             NewMatch(
-                (int(t.a), int(t.b)), offset + t.number, reasons=t.reasons, slot=t.slot, group=field.group
+                (int(t.a), int(t.b)),
+                offset + t.number,
+                reasons=t.reasons,
+                slot=t.slot,
+                group=field.group,
+                sides=in_seat_order(side_keys, t.a, t.first_side),
             )
             for t in draw.tables
         ]

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from apps.events.models import Event, Regulation
 from apps.events.refusals import Invalid, describe
 from apps.pairings.models import Stage
-from apps.pairings.models.stages import FORMAT_CHOICES
+from apps.pairings.models.stages import FORMAT_CHOICES, MATCH_FORMAT_CHOICES
 from apps.pairings.selectors.stages import plan_of
 from apps.rules.formats import FORMATS
 from apps.rules.formats.base import Kind
 from apps.rules.plans import Plan, PlanError
-from apps.rules.profiles import GameProfile
+from apps.rules.profiles import PROFILES, GameProfile
 
 
 class Setting(NamedTuple):
@@ -33,7 +33,8 @@ class Setting(NamedTuple):
 
     @property
     def choices(self) -> list[tuple[Any, Any]]:
-        return list(self.own_choices or self.field.choices or ())
+        own = self.own_choices() if callable(self.own_choices) else self.own_choices
+        return list(own or self.field.choices or ())
 
 
 def _settings_in(row: str, model: type[models.Model], names: Collection[str]) -> dict[str, Setting]:
@@ -47,11 +48,18 @@ _TOP_CUT_CHOICES = [
     *(choice for choice in FORMAT_CHOICES if FORMATS[choice[0]].can_be_top_cut),
 ]
 
+
+def _ways_to_play() -> list[tuple[str, Any]]:
+    ways = {key: _(way.name) for profile in PROFILES.values() for key, way in profile.sides.items()}
+    return [("", "–"), *ways.items()]
+
+
 SETTINGS: dict[str, Setting] = {
     **_settings_in("event", Event, EVENT_SETTINGS),
     **_settings_in("regulation", Regulation, [f.name for f in Regulation._meta.concrete_fields[2:]]),
     **_settings_in("first", Stage, ("format", "match_format", "minutes", "planned_rounds", "open_ended")),
     **_settings_in("first", Stage, ("ends_at_one_unbeaten", "seeding", "streak_cap")),
+    "sides": Setting("regulation", Regulation._meta.get_field("sides"), None, _ways_to_play),
     "groups": Setting("first", _stage_field("group_count")),
     "tables": Setting("first", _stage_field("table_count")),
     **_settings_in("cut", Stage, ("cut_size", "cut_points")),
@@ -79,7 +87,7 @@ _WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation
 
 # A setting matters where any of these other settings has one of the listed values.
 MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
-    **dict.fromkeys(("match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
+    **dict.fromkeys(("sides", "match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
     **dict.fromkeys(("players_report", "drops_allowed"), _WITH_MATCHES),
     **dict.fromkeys(("countdown_on_phones", "countdown_on_screen"), _WITH_ROUNDS),
     **dict.fromkeys(("win_points", "loss_points", "draw_points", "bye_points"), _WITH_MATCHES),
@@ -111,6 +119,15 @@ def matters(name: str, values: Mapping[str, Any]) -> bool:
     )
 
 
+def foreign_to(profile: GameProfile) -> set[str]:
+    """The settings that mean nothing in this game, or that follow from another."""
+    names = set() if profile.tiebreakers.are_rates else {"win_rate_floor", "own_byes_counted"}
+    if not profile.sides:
+        return names | {"sides"}
+    # Extra turns end on life totals, which only two players in the same role can compare.
+    return names | {"match_format", "cut_match_format", "overtime", "overtime_from_round", "overtime_capped"}
+
+
 @dataclass
 class SettingRows:
     event: Event
@@ -122,17 +139,21 @@ class SettingRows:
     def new(cls, profile: GameProfile) -> "SettingRows":
         """Unsaved, with the game's defaults."""
         event = Event(game=profile.key, time_zone=settings.LOCAL_TIME_ZONE)
-        matches = {
-            "match_format": profile.match_format.key,
-            "minutes": profile.match_format.recommended_minutes,
-        }
-        regulation = Regulation(event=event, **Regulation.fields_for(profile.scoring))
+        sides = next(iter(profile.sides), "")
+        first, cut = (profile.match_formats_for(sides, is_top_cut=is_cut)[0] for is_cut in (False, True))
+        regulation = Regulation(event=event, sides=sides, **Regulation.fields_for(profile.scoring_for(sides)))
         regulation.countdown_on_phones = regulation.countdown_on_screen = not profile.hides_time_left
         return cls(
             event,
             regulation,
-            Stage(event=event, number=1, format="swiss", **matches),
-            Stage(event=event, number=2, cut_size=8, **matches),
+            Stage(
+                event=event,
+                number=1,
+                format="swiss",
+                match_format=first.key,
+                minutes=first.recommended_minutes,
+            ),
+            Stage(event=event, number=2, cut_size=8, match_format=cut.key, minutes=cut.recommended_minutes),
         )
 
     @classmethod
@@ -157,12 +178,13 @@ class SettingRows:
             stage.minutes == stage.match_rules.recommended_minutes for stage in (self.first, self.cut)
         ]
         self._set(values)
+        self._follow_kind_and_format(values, before)
+        self._follow_game(values, before)
         for stage, name, had_recommended in zip(
             (self.first, self.cut), ("minutes", "cut_minutes"), recommended, strict=True
         ):
             if had_recommended and name not in values:
                 stage.minutes = stage.match_rules.recommended_minutes
-        self._follow_kind_and_format(values, before)
         if self.first.planned_rounds not in (None, before["planned_rounds"]):
             self.first.open_ended = False
         elif self.first.open_ended:
@@ -201,6 +223,41 @@ class SettingRows:
                 setattr(row, setting.field.name, value)
         if errors:
             raise ValidationError(errors)
+
+    def _follow_game(self, values: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        """The sides bring their own points and match formats, and the game rules out the others."""
+        profile, regulation = self.event.profile, self.regulation
+        if regulation.sides and regulation.sides not in profile.sides:
+            raise Invalid.about("sides", gettext("This game has no such choice of sides."))
+        regulation.sides = regulation.sides or next(iter(profile.sides), "")
+        if self.first.rules.is_knockout:
+            self._play_for_a_winner(values)
+        if regulation.sides != before["sides"]:
+            for name, value in Regulation.fields_for(profile.scoring_for(regulation.sides)).items():
+                if name not in values:
+                    setattr(regulation, name, value)
+        for stage, name in ((self.first, "match_format"), (self.cut, "cut_match_format")):
+            allowed = profile.match_formats_for(regulation.sides, is_top_cut=stage.is_top_cut)
+            if stage.match_rules in allowed:
+                continue
+            if name in values and values[name] != before[name]:
+                labels = " / ".join(str(dict(MATCH_FORMAT_CHOICES)[found.key]) for found in allowed)
+                raise Invalid.about(
+                    name, gettext("For this game and its sides, choose: %(formats)s") % {"formats": labels}
+                )
+            stage.match_format = allowed[0].key
+        if "overtime" in foreign_to(profile) and regulation.overtime != before["overtime"]:
+            raise Invalid.about("overtime", gettext("This game has no extra turns."))
+
+    def _play_for_a_winner(self, values: Mapping[str, Any]) -> None:
+        """Two games on swapped sides are so often split that a knockout would go by the decider."""
+        ways, regulation = self.event.profile.sides, self.regulation
+        decisive = [key for key, way in ways.items() if not way.match_format.swaps_sides]
+        if decisive and regulation.sides not in decisive:
+            if values.get("sides"):
+                message = gettext("A knockout match needs a winner, so choose: %(sides)s")
+                raise Invalid.about("sides", message % {"sides": gettext(ways[decisive[0]].name)})
+            regulation.sides = decisive[0]
 
     def _follow_kind_and_format(self, values: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         """Whichever of the two was left out follows the other, and so do the settings that it rules out."""

@@ -13,12 +13,13 @@ from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import Side, record_of
 from apps.pairings.standings import StandingRow, standings_of
 from apps.rules.formats.base import Format, RankStep
+from apps.rules.tiebreakers import Tiebreakers
 
 
 class Opponent(NamedTuple):
     round: int
     row: StandingRow
-    counted: float  # the win rate after the floor
+    counted: float  # the win rate after the floor, or points a round
 
     @property
     def is_floored(self) -> bool:
@@ -91,14 +92,28 @@ def _why_this_rank(
     ahead, level, behind = (
         [row for gap, row in group if (gap > 0) - (gap < 0) == side] for side in (-1, 0, 1)
     )
+    tiebreakers = event.profile.tiebreakers
     return RankReasons(
         own,
-        [Opponent(number, row, max(row.win_rate or 0, floor)) for number, row in met],
+        [
+            Opponent(
+                number, row, max(row.win_rate or 0, floor) if tiebreakers.are_rates else _points_a_round(row)
+            )
+            for number, row in met
+        ],
         floor,
-        Neighbour(ahead[-1], _why(level[0].step, own, ahead[-1])) if ahead and level[0].step else None,
-        Neighbour(behind[0], _why(behind[0].step, own, behind[0])) if behind and behind[0].step else None,
+        Neighbour(ahead[-1], _why(level[0].step, own, ahead[-1], tiebreakers))
+        if ahead and level[0].step
+        else None,
+        Neighbour(behind[0], _why(behind[0].step, own, behind[0], tiebreakers))
+        if behind and behind[0].step
+        else None,
         len(level) - 1,
     )
+
+
+def _points_a_round(row: StandingRow) -> float:
+    return row.points / (row.wins + row.losses + row.draws or 1)
 
 
 def _why_this_match(side: Side, round_: Round) -> str:
@@ -116,7 +131,9 @@ def _opens(stage: Stage, round_: Round) -> bool:
     return not Round.objects.published().filter(stage=stage, number__lt=round_.number).exists()
 
 
-def _why(step: str, own: StandingRow, other: StandingRow) -> str:
+def _why(step: str, own: StandingRow, other: StandingRow, tiebreakers: Tiebreakers) -> str:
+    names = dict(zip(("first", "second"), tiebreakers.labels, strict=True))
+    style = "%" if tiebreakers.are_rates else "f"
     match RankStep(step):
         case RankStep.LASTED:
             return gettext("Decided by who stayed in longer.")
@@ -128,17 +145,16 @@ def _why(step: str, own: StandingRow, other: StandingRow) -> str:
         case RankStep.LEVEL_ROUND:
             return gettext("Level on points. Decided by the extra round.")
         case RankStep.FIRST:
-            return gettext("Level on points. Decided by OMWP: %(own)s against %(other)s.") % _apart(
-                own.first, other.first
-            )
+            text = gettext("Level on points. Decided by %(first)s: %(own)s against %(other)s.")
+            return text % (names | _apart(own.first, other.first, style))
         case RankStep.SECOND:
-            text = gettext("Level on points and OMWP. Decided by OOMWP: %(own)s against %(other)s.")
-            return text % _apart(own.second, other.second)
+            text = gettext("Level on points and %(first)s. Decided by %(second)s: %(own)s against %(other)s.")
+            return text % (names | _apart(own.second, other.second, style))
         case RankStep.TIE_ROUND:
-            return gettext("Level on points, OMWP and OOMWP. Decided by the extra round.")
+            return gettext("Level on points, %(first)s and %(second)s. Decided by the extra round.") % names
 
 
-def _apart(own: float, other: float) -> dict[str, str]:
+def _apart(own: float, other: float, style: str) -> dict[str, str]:
     """With as many digits as it takes to show the difference."""
-    digits = next((n for n in range(2, 12) if f"{own:.{n}%}" != f"{other:.{n}%}"), 12)
-    return {"own": f"{own:.{digits}%}", "other": f"{other:.{digits}%}"}
+    digits = next((n for n in range(2, 12) if f"{own:.{n}{style}}" != f"{other:.{n}{style}}"), 12)
+    return {"own": f"{own:.{digits}{style}}", "other": f"{other:.{digits}{style}}"}

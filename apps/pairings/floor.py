@@ -12,6 +12,7 @@ from apps.pairings.forfeits import serve_pending
 from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
 from apps.pairings.selectors.seating import table_plan_of
+from apps.pairings.sides import with_sides
 from apps.pairings.storage import NewMatch, store_matches, void_matches
 from apps.pairings.transitions import mark_running_again
 from apps.players.selectors import entry_in
@@ -66,7 +67,7 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
         if entry.dropped_at or Seat.objects.filter(entry=entry, match__in=open_matches(round_)).exists():
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
     (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))
-    (match,) = store_matches(round_, [NewMatch((first, second), table)])
+    (match,) = store_matches(round_, with_sides(write.scope, round_, [NewMatch((first, second), table)]))
     serve_pending(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     return Done(

@@ -19,6 +19,7 @@ from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.reseating import at_their_tables, listed
 from apps.pairings.selectors.fields import ToPair, fields_to_pair
+from apps.pairings.sides import side_keys_of, with_sides
 from apps.pairings.storage import store_matches
 from apps.pairings.transitions import end_job, mark_published
 from apps.players.alerts import alert_phones
@@ -90,7 +91,8 @@ def _fields_of(event: Event, job: PairingJob) -> list[ToPair]:
 
 def _draw_unlocked(job_id: int) -> DrawnRound:
     job = PairingJob.objects.select_related("stage__event__regulation").get(pk=job_id)
-    return draw_round(job.stage.rules, _fields_of(job.stage.event, job), job.seed)
+    event = job.stage.event
+    return draw_round(job.stage.rules, _fields_of(event, job), job.seed, side_keys_of(event))
 
 
 @command(Action.ADMINISTER)
@@ -103,7 +105,7 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
     if drawn and drawn.digest != digest_of(fields):
         return Unchanged({"ended": False})
-    drawn = drawn or draw_round(job.stage.rules, fields, job.seed)
+    drawn = drawn or draw_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
     job.digest = drawn.digest
     return (
         _add_to_running_round(write, job, job.round, drawn) if job.round else _create_round(write, job, drawn)
@@ -128,7 +130,7 @@ def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done
         as_paired=drawn.as_paired,
         notes=drawn.notes,
     )
-    stored = store_matches(job.round, matches)
+    stored = store_matches(job.round, with_sides(write.scope, job.round, matches))
     if awarded := [
         listed(row.pk, None, new.entry_ids)
         for row, new in zip(stored, matches, strict=True)
@@ -152,7 +154,7 @@ def _add_to_running_round(
     end_job(write, job, PairingJob.Status.DONE)
     if not drawn.matches:
         return Unchanged({"ended": True})
-    store_matches(round_, drawn.matches)
+    store_matches(round_, with_sides(write.scope, round_, drawn.matches))
     _serve_forfeits(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     alert_phones(write)

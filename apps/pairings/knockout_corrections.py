@@ -13,6 +13,7 @@ from apps.rules.checker import check_draw
 from apps.rules.field import Reason, Table
 from apps.rules.play import Bye, Draw
 from apps.rules.results import Outcome
+from apps.rules.sides import with_sides
 
 
 class Effect(StrEnum):
@@ -47,7 +48,8 @@ def _redraw(write: EventWrite, match: Match, round_: Round, went_on: int) -> boo
     first, second = map(str, match.seats.filter(voided_at=None).values_list("entry_id", flat=True))
     if not format_.is_bracket_fixed and Result.NOBODY in (went_on, who_goes_on(match)):
         return False  # a lot for another number of players would be another round
-    draw = format_.redraw(play, _as_draw(posted), first, second)
+    # These sides are for the check alone: a table that stays keeps its own.
+    draw = with_sides(play, format_.redraw(play, _as_draw(posted), first, second), 0)
     if draw.tables and not check_draw(format_.key, play, draw).passed:
         return False
     new = [reseating.new_match((int(t.a), int(t.b)), (Reason.MENDED,), slot=t.slot) for t in draw.tables]

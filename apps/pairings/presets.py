@@ -7,15 +7,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Organization
-from apps.events.models import Event
+from apps.events.models import Event, Regulation
 from apps.events.refusals import Invalid
-from apps.pairings.event_settings import SettingRows
+from apps.pairings.event_settings import SettingRows, foreign_to
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 
 LAST_TIME = "last_time"
 _DATES = ("date", "entry_opens_at", "entry_deadline", "deck_list_deadline")
-# The console has no sides yet, so it runs the games that have none.
-RUNNABLE_GAMES = {key: profile for key, profile in PROFILES.items() if not profile.sides}
+RUNNABLE_GAMES = PROFILES
+_OF_ONE_GAME = (
+    *Regulation.fields_for(DEFAULT_PROFILE.scoring),
+    *("sides", "match_format", "minutes", "cut_match_format", "cut_minutes", "card_pool", "rules_url"),
+    *("countdown_on_phones", "countdown_on_screen"),
+)
 
 
 class Preset(NamedTuple):
@@ -56,6 +60,8 @@ def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRo
     if preset == LAST_TIME and (last := last_event_of(organization)):
         start = {name: value for name, value in SettingRows.of(last).values().items() if name not in _DATES}
         game = game or last.game
+        if game != last.game:
+            start = {name: value for name, value in start.items() if name not in _OF_ONE_GAME}
     elif preset in PRESETS:
         start = dict(PRESETS[preset].values)
     else:
@@ -67,6 +73,6 @@ def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRo
         )
     rows = SettingRows.new(profile)
     rows.event.organization = organization
-    rows.assign(start)
+    rows.assign({name: value for name, value in start.items() if name not in foreign_to(profile)})
     rows.assign(given)
     return rows

@@ -17,6 +17,7 @@ from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.seating import Seating, has_begun_at, open_round, seating_of, without
 from apps.pairings.selectors.tables import TableView
+from apps.pairings.sides import in_seat_order, side_keys_of
 from apps.pairings.storage import NewMatch
 from apps.players.selectors import Player
 from apps.rules.engine import checked_mend
@@ -80,7 +81,7 @@ def propose(event: Event, round_: Round, *, afresh_from: int | None = None) -> P
     movable = [table for table in seating.tables if table.id not in stay]
     wanted = {
         frozenset(match.entry_ids): match
-        for match in _mended(seating, begun, movable, seed, afresh_from is not None)
+        for match in _mended(seating, begun, movable, seed, afresh_from is not None, side_keys_of(event))
     }
     old = [table for table in movable if wanted.pop(_who_plays(table), None) is None]
     new = reseating.in_place_of(event, round_, old, list(wanted.values()))
@@ -126,19 +127,31 @@ def _who_plays(table: TableView) -> frozenset[int]:
 
 
 def _mended(
-    seating: Seating, begun: list[TableView], movable: list[TableView], seed: int, afresh: bool
+    seating: Seating,
+    begun: list[TableView],
+    movable: list[TableView],
+    seed: int,
+    afresh: bool,
+    side_keys: list[str],
 ) -> Iterator[NewMatch]:
     opponents: dict[str, str | None] = {}
     for players in () if afresh else map(_who_plays, movable):
         opponents |= {str(p): next((str(other) for other in players - {p}), None) for p in players}
+    seats = [side.own for table in seating.tables for side in table.sides]
+    on_first_side = {str(seat.player.id) for seat in seats if not afresh and seat.side in side_keys[:1]}
     for group, whole in seating.fields.items():
         in_field = {int(player.id) for player in whole.players}
         fixed = [table.entry_ids for table in begun if table.b and in_field.issuperset(table.entry_ids)]
         busy = {p for table in begun for p in table.entry_ids} - {p for pair in fixed for p in pair}
         pairing = checked_mend(
-            without(whole, busy), opponents, seed + group - 1, [(str(a), str(b)) for a, b in fixed]
+            without(whole, busy),
+            opponents,
+            seed + group - 1,
+            [(str(a), str(b)) for a, b in fixed],
+            on_first_side,
         )
         for table in pairing.tables:
-            yield reseating.new_match((int(table.a), int(table.b)), (Reason.MENDED, *table.reasons), group)
+            made = reseating.new_match((int(table.a), int(table.b)), (Reason.MENDED, *table.reasons), group)
+            yield made._replace(sides=in_seat_order(side_keys, table.a, table.first_side))
         if pairing.bye is not None:
             yield reseating.new_match((int(pairing.bye),), (Reason.MENDED, *pairing.bye_reasons), group)

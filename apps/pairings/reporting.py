@@ -1,5 +1,6 @@
 """Players report their own results (§5.6): one reports, and the other confirms or disagrees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.utils import timezone
@@ -10,10 +11,10 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
-from apps.pairings.forfeits import require_fit
+from apps.pairings.games import Games, merged, settle_games, with_ways
 from apps.pairings.models import Match, Report, Seat
-from apps.pairings.results import editable_match, record_result, result_as_json, subject_of
-from apps.pairings.selectors.reports import OWN_OUTCOMES, Claim, claims_on, open_reports
+from apps.pairings.results import editable_match, record_result, require_fit_for, result_as_json, subject_of
+from apps.pairings.selectors.reports import OWN_OUTCOMES, Claim, Said, claims_on, open_reports
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.tables import table_of
 from apps.players.links import own_entry
@@ -22,11 +23,19 @@ from apps.rules.match_formats import GameScore
 
 @command(Action.ACT_AS_PLAYER)
 def report_result(
-    write: EventWrite, match_id: int, own_outcome: str, own_score: GameScore | None = None
+    write: EventWrite,
+    match_id: int,
+    own_outcome: str,
+    own_score: GameScore | None = None,
+    own_games: Games = (),
+    ways: Sequence[str] = (),
 ) -> Done | Unchanged:
-    """Both are from the reporter's side. To confirm is to report the same, so nobody confirms the unseen."""
+    """All from the reporter's side. To confirm is to report the same, so nobody confirms the unseen.
+
+    `ways` are a form's answers on how the games were won, in place of those in `own_games`.
+    """
     match, position = _match_to_report(write, match_id)
-    claim = claim_of(match, position, own_outcome, own_score)
+    claim = _claim_with_games(write, match, position, Said(own_outcome, own_score, own_games), ways)
     if match.results.filter(voided_at=None).exists():
         table = table_of(write.scope, match)
         if table.outcome == claim.outcome and (table.score is None or claim.score in (None, table.score)):
@@ -35,19 +44,20 @@ def report_result(
         raise Stale(message % {"result": table.result_text})
     if not match.round.is_running or match.ended_at:
         raise Stale(gettext("This match is over, so the report was not saved."))
-    require_fit(match, claim.score)
+    require_fit_for(match, claim.outcome, claim.score)
     claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {})
     if claims.get(position) == claim:
         return Unchanged(subject_of(match))
     if (other := claims.get(1 - position)) and other.agrees_with(claim):
-        done = record_result(
-            write, match, match.version, claim.outcome, claim.score or other.score, while_running=True
-        )
+        agreed = claim.outcome, claim.score or other.score, merged(other.games, claim.games)
+        done = record_result(write, match, match.version, *agreed, while_running=True)
         assert isinstance(done, Done), "the table had no result"
         return replace(done, kind="result.confirmed")
     _void_own_report(write, match, position)
-    Report.objects.create(match=match, position=position, outcome=claim.outcome, score=claim.score)
-    after = result_as_json(Match.Kind.PLAYED, claim.outcome, claim.score, None)
+    Report.objects.create(
+        match=match, position=position, outcome=claim.outcome, score=claim.score, games=claim.games or None
+    )
+    after = result_as_json(Match.Kind.PLAYED, claim.outcome, claim.score, None, claim.games)
     return Done("result.disputed" if other else "result.reported", subject_of(match), after=after)
 
 
@@ -75,7 +85,7 @@ def accept_reports(write: EventWrite, revision: int | None = None) -> Done | Unc
     ):
         if revision is None or match.revision <= revision:
             claim = undisputed[match.pk]
-            done = record_result(write, match, match.version, claim.outcome, claim.score, while_running=True)
+            done = record_result(write, match, match.version, *claim, while_running=True)
             assert isinstance(done, Done), "the table had no result"
             accepted.append(done.subject | {"result": done.after})
     if not accepted:
@@ -105,10 +115,23 @@ def claim_of(match: Match, position: int, own_outcome: str, own_score: GameScore
         raise Invalid(gettext("That result cannot happen in this match format."))
     as_left_seat = Claim(outcomes[own_outcome], own_score)
     rules = match.round.match_rules
-    rules.settle(*as_left_seat)
+    rules.settle(as_left_seat.outcome, own_score)
     if rules.most_games == 1 or not any(own_score or ()):
         as_left_seat = as_left_seat._replace(score=None)
     return as_left_seat.seen_from(position)
+
+
+def _claim_with_games(
+    write: EventWrite, match: Match, position: int, said: Said, ways: Sequence[str]
+) -> Claim:
+    own, rules = claim_of(match, Seat.A, said.outcome, said.score), match.round.match_rules
+    games, sides = with_ways(rules, own.outcome, own.score, said.games, ways), ["", ""]
+    if games:
+        seats = match.seats.filter(voided_at=None).order_by("-position" if position else "position")
+        sides = list(seats.values_list("side", flat=True))
+    return Claim(*settle_games(write.scope.profile, rules, sides, own.outcome, own.score, games)).seen_from(
+        position
+    )
 
 
 def _void_own_report(write: EventWrite, match: Match, position: int) -> None:

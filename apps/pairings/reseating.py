@@ -13,6 +13,7 @@ from apps.pairings.models import Amendment, Match, Objection, Round
 from apps.pairings.selectors.rounds import latest_round, play_has_started
 from apps.pairings.selectors.seating import can_be_rearranged, table_plan_of
 from apps.pairings.selectors.tables import TableView
+from apps.pairings.sides import with_sides
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import NewMatch, end_objections, reopen_table, store_matches, void_matches
 from apps.players.alerts import alert_phones
@@ -75,7 +76,7 @@ def reseat(
     old_ids = [table.id for table in old]
     void_matches(Match.objects.filter(pk__in=old_ids))
     end_objections(write, Objection.objects.filter(match__in=old_ids))
-    stored = store_matches(round_, new)
+    stored = store_matches(round_, with_sides(write.scope, round_, new))
     if round_.is_draft:
         write.raise_revision(Revision.STAFF)
     else:

@@ -12,12 +12,14 @@ from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.deciders import seat_that_advances
 from apps.pairings.floor import refill_tables, unseat_follower
 from apps.pairings.forfeits import require_fit
+from apps.pairings.game_points import games_lost_by_both
+from apps.pairings.games import Games, adds_nothing, games_from_json, read_games, settle_games
 from apps.pairings.knockout_corrections import Effect, carry_forward, who_goes_on
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.rounds import play_has_started
-from apps.pairings.selectors.tables import match_in, score_of
+from apps.pairings.selectors.tables import match_in
 from apps.pairings.storage import end_matches, reopen_table, replace_result
 from apps.pairings.wording import describe_result
 from apps.rules.field import Reason
@@ -32,12 +34,18 @@ def enter_result(
     version: int,
     outcome: Outcome | None,
     score: GameScore | None = None,
+    games: Games = (),
     *,
     while_running: bool = False,
+    exactly: bool = False,
 ) -> Done | Unchanged:
-    """`version` is the match's as the sender saw it; `while_running`, that it saw the round running."""
+    """`version` is the match's as the sender saw it; `while_running`, that it saw the round running.
+
+    The same result with less detail changes nothing, unless it is meant `exactly`.
+    """
+    match = editable_match(write, match_id)
     return record_result(
-        write, editable_match(write, match_id), version, outcome, score, while_running=while_running
+        write, match, version, outcome, score, games, while_running=while_running, exactly=exactly
     )
 
 
@@ -47,17 +55,19 @@ def record_result(
     version: int,
     outcome: Outcome | None,
     score: GameScore | None,
+    games: Games = (),
     *,
     while_running: bool,
+    exactly: bool = False,
 ) -> Done | Unchanged:
-    outcome = match.round.match_rules.settle(outcome, score)
+    outcome, score, games = settled(write, match, outcome, score, games)
     advances = seat_that_advances(write.scope, match) if match.slot and outcome is Outcome.DRAW else None
     before = snapshot_of(match)
-    after = result_as_json(Match.Kind.PLAYED, outcome, score, advances)
-    if before == after:
+    after = result_as_json(Match.Kind.PLAYED, outcome, score, advances, games)
+    if before == after or (before and not exactly and _tells_less(after, before)):
         return Unchanged(subject_of(match))
-    _require_current(match, version, before)
-    require_fit(match, score)
+    _require_current(write, match, version, before)
+    require_fit_for(match, outcome, score)
     if not match.round.is_running:
         if while_running:
             raise Stale(
@@ -66,7 +76,7 @@ def record_result(
             )
         _require_right_to_correct(write, match)
     went_on = who_goes_on(match) if match.slot and before and not match.round.is_running else None
-    replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances)
+    replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances, games)
     _free_the_table(write, match)
     subject = subject_of(match)
     if not match.round.is_running:
@@ -74,6 +84,30 @@ def record_result(
     elif match.round.was_reopened and match.results.exclude(voided_at=None).exists():
         _list_correction(match, (before, after))
     return Done("result.changed" if before else "result.entered", subject, before, after)
+
+
+def settled(
+    write: EventWrite, match: Match, outcome: Outcome | None, score: GameScore | None, games: Games
+) -> tuple[Outcome, GameScore | None, Games]:
+    seats = match.seats.filter(voided_at=None).order_by("position")
+    sides = list(seats.values_list("side", flat=True)) if any(game.way for game in games) else ["", ""]
+    return settle_games(write.scope.profile, match.round.match_rules, sides, outcome, score, games)
+
+
+def require_fit_for(match: Match, outcome: Outcome, score: GameScore | None) -> None:
+    """Where each game gives points, an outcome alone stands for a score, which must count forfeits too."""
+    if not match.round.match_rules.swaps_sides or outcome is Outcome.DOUBLE_LOSS:
+        require_fit(match, score)
+        return
+    score = score or {Outcome.A: GameScore(2, 0), Outcome.B: GameScore(0, 2)}.get(outcome, GameScore(1, 1))
+    require_fit(match, score)
+    if score.drawn < games_lost_by_both(match):
+        raise Refusal(gettext("Both players lost a game by a penalty. Enter that game as drawn."))
+
+
+def _tells_less(new: dict[str, Any], old: dict[str, Any]) -> bool:
+    is_same = new | {"played": None} == old | {"played": None}
+    return is_same and adds_nothing(games_from_json(new.get("played")), games_from_json(old.get("played")))
 
 
 @command(Action.ENTER_RESULT)
@@ -84,7 +118,7 @@ def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Uncha
     ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
     if before is None and not ends_match:
         return Unchanged(subject_of(match))
-    _require_current(match, version, before)
+    _require_current(write, match, version, before)
     require_fit(match, None)
     if not match.round.is_running:
         raise Refusal(
@@ -124,13 +158,16 @@ def editable_match(write: EventWrite, match_id: int) -> Match:
     return match
 
 
-def _require_current(match: Match, version: int, current: dict[str, Any] | None) -> None:
+def _require_current(write: EventWrite, match: Match, version: int, current: dict[str, Any] | None) -> None:
     if version != match.version:
         names = match.seats.filter(voided_at=None).order_by("position").values_list("entry__name", flat=True)
         message = gettext(
             "Table %(table)s was changed meanwhile, and now reads: %(result)s. Yours was not saved."
         )
-        raise Stale(message % {"table": match.table, "result": describe_result(current, list(names))})
+        raise Stale(
+            message
+            % {"table": match.table, "result": describe_result(current, list(names), write.scope.profile)}
+        )
 
 
 def _require_right_to_correct(write: EventWrite, match: Match) -> None:
@@ -179,7 +216,8 @@ def _follow_correction(
 ) -> Effect | None:
     _list_correction(match, results)
     if went_on is None:
-        if len({result and (result["kind"], result["outcome"]) for result in results}) > 1:
+        counted = ("kind", "outcome", "score") if match.round.match_rules.swaps_sides else ("kind", "outcome")
+        if len({result and str([result[key] for key in counted]) for result in results}) > 1:
             ask_for_review(write, match.round.stage_id)
             if match.round.stage.rules.can_be_rearranged:
                 _note_on_later_tables(match)
@@ -198,14 +236,17 @@ def _follow_correction(
 
 def snapshot_of(match: Match) -> dict[str, Any] | None:
     if result := match.results.filter(voided_at=None).first():
-        score = score_of(list(result.games.values_list("winner", flat=True)))
-        return result_as_json(match.kind, result.outcome, score, result.advances)
+        score, games = read_games(list(result.games.values_list("number", "winner", "way", "first_side")))
+        return result_as_json(match.kind, result.outcome, score, result.advances, games)
     return None
 
 
-def result_as_json(kind: str, outcome: str, score: GameScore | None, advances: int | None) -> dict[str, Any]:
-    games = list(score) if score and any(score) else None
-    return {"kind": str(kind), "outcome": str(outcome), "score": games, "advances": advances}
+def result_as_json(
+    kind: str, outcome: str, score: GameScore | None, advances: int | None, games: Games = ()
+) -> dict[str, Any]:
+    won = list(score) if score and any(score) else None
+    result = {"kind": str(kind), "outcome": str(outcome), "score": won, "advances": advances}
+    return result | {"played": [list(game) for game in games]} if games else result
 
 
 def _entry_ids(match: Match) -> list[int]:
@@ -213,9 +254,10 @@ def _entry_ids(match: Match) -> list[int]:
 
 
 def subject_of(match: Match) -> dict[str, Any]:
+    seats = list(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", "side"))
     return {
         "match": match.pk,
         "round": match.round.number,
         "table": match.table,
-        "entries": _entry_ids(match),
-    }
+        "entries": [entry_id for entry_id, _ in seats],
+    } | ({"sides": [side for _, side in seats]} if any(side for _, side in seats) else {})

@@ -15,6 +15,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.event_settings import EVENT_SETTINGS, SettingRows
 from apps.pairings.floor import refill_tables
+from apps.pairings.game_points import rescore_games
 from apps.pairings.models import Match, Round, Stage, StandingsCache
 from apps.pairings.places import move_up
 from apps.pairings.presets import rows_for
@@ -29,7 +30,7 @@ _SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring))
 _FREE_TEXT = frozenset(
     {"name", "place", "fee", "accepted_ids", "card_pool", "schedule", "prizes", "other_rules", "rules_url"}
 )
-_SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding"})
+_SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding", "sides"})
 _SHAPE_OF_THE_CUT = frozenset({"cut_format", "cut_size", "cut_points"})
 
 
@@ -83,6 +84,8 @@ def change_settings(
     write.raise_revision(Revision.NOTICE)
     if after.keys() - set(EVENT_SETTINGS):
         outdate_standings(write)
+    if after.keys() & _SCORING:
+        rescore_games(event)
     if after.keys() & {"tables", "streak_cap"}:
         refill_tables(write)
     if not event.finished_at:

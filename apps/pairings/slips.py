@@ -12,8 +12,9 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_values
+from apps.pairings.games import Games, parse_games, same_winners, with_ways
 from apps.pairings.models import Match
-from apps.pairings.results import editable_match, record_result, subject_of
+from apps.pairings.results import editable_match, record_result, settled, subject_of
 from apps.pairings.roster import leave
 from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
@@ -25,6 +26,7 @@ from apps.rules.typed_results import parse_result, plain
 # A scanner on a Japanese keyboard layout garbles the colon, so only the end of the address is relied on.
 _SCANNED = re.compile(r"\S*/matches/([0-9]{1,15})/?")
 _TYPED = re.compile(r"([0-9]{1,5})(?![-–ー:0-9])")
+_BY_SIDE = re.compile(r"[abd]{2}")
 _DROPS = {"xa": 0, "xb": 1}
 
 
@@ -34,16 +36,18 @@ class Slip(NamedTuple):
     score: GameScore | None = None
     drops: tuple[int, ...] = ()  # seats
     overwrites: bool = False
+    games: Games = ()
 
     @property
     def has_result(self) -> bool:
-        return bool(self.outcome or self.score)
+        return bool(self.outcome or self.score or self.games)
 
 
 def read_slip(event: Event, number: int, line: str, chosen: int | None = None) -> Slip:
     """A table or a slip's code, then the result, "xa" or "xb" for a drop, and "!" to overwrite.
 
-    A line that starts with the result is for the match `chosen` on the line before.
+    A line that starts with the result is for the match `chosen` on the line before. Where sides swap,
+    the result can be two letters, one a game. Ways to win may follow it, in the games' order.
     """
     round_, text = open_round(event, number), plain(line)
     if found := _SCANNED.match(text):
@@ -59,14 +63,26 @@ def read_slip(event: Event, number: int, line: str, chosen: int | None = None) -
     if match.round_id != round_.pk or match.voided_at or round_.is_draft:
         raise Stale(gettext("That slip is for another round, or for a table that was paired again."))
     words = text[found.end() if found else 0 :].replace("!", " ").split()
-    results = [word for word in words if word not in _DROPS]
+    way_keys = _way_words(event)
+    results = [word for word in words if word not in _DROPS and word not in way_keys]
     if words and len(results) != 1:
         raise Invalid(gettext("Give one result for the table."))
     with refusing_bad_values():
-        outcome, score = parse_result(results[0]) if results else (None, None)
-    return Slip(
-        match, outcome, score, tuple(sorted({_DROPS[word] for word in words if word in _DROPS})), "!" in text
-    )
+        rules, outcome, score, games = round_.match_rules, None, None, Games()
+        if results and rules.swaps_sides and _BY_SIDE.fullmatch(results[0]):
+            games = parse_games(",".join(results[0]))
+        elif results:
+            outcome, score = parse_result(results[0])
+        games = with_ways(rules, outcome, score, games, [way_keys[w] for w in words if w in way_keys])
+    drops = tuple(sorted({_DROPS[word] for word in words if word in _DROPS}))
+    return Slip(match, outcome, score, drops, "!" in text, games)
+
+
+def _way_words(event: Event) -> dict[str, str]:
+    """ "w1" is the first way to win, as the slip numbers them, and "w0" passes over a game."""
+    ways = event.profile.ways_to_win
+    numbered = {f"w{number}": key for number, key in enumerate(["", *(way.key for way in ways)])}
+    return numbered | {way.key: way.key for way in ways} if ways else {}
 
 
 @command(Action.ENTER_RESULT)
@@ -78,15 +94,17 @@ def enter_slip(
     drops: Collection[int] = (),
     *,
     overwrites: bool = False,
+    games: Games = (),
 ) -> Done | Unchanged:
     """Paper has no version, so a result that differs from the saved one needs `overwrites`."""
     require_unfinished(write)
     match = editable_match(write, match_id)
     saved = table_of(write.scope, match)
     if saved.outcome and not overwrites:
-        is_same = saved.kind == Match.Kind.PLAYED and saved.outcome == match.round.match_rules.settle(
-            outcome, score
-        )
+        outcome, score, games = settled(write, match, outcome, score, games)
+        is_same = saved.kind == Match.Kind.PLAYED and saved.outcome == outcome
+        if match.round.match_rules.swaps_sides and games and saved.games:
+            is_same &= same_winners(games, saved.games)
         if not is_same or (score and saved.score and score != saved.score):
             message = gettext(
                 "Table %(table)s already reads: %(result)s. To overwrite it, end the line with “!”."
@@ -99,7 +117,7 @@ def enter_slip(
         raise Refusal(
             gettext("The regulation allows no drops. Enter the result alone, then drop with a reason.")
         )
-    done = record_result(write, match, match.version, outcome, score, while_running=True)
+    done = record_result(write, match, match.version, outcome, score, games, while_running=True)
     return _and_drop(write, match, done, [saved.entry_ids[seat] for seat in drops])
 
 

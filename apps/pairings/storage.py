@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
+from apps.pairings.game_points import points_for_games
+from apps.pairings.games import Games
 from apps.pairings.lineups import groups_of, void_lineup
 from apps.pairings.models import Game, Match, Objection, Report, Result, Round, Seat
 from apps.pairings.standings import outdate_standings
@@ -25,6 +27,9 @@ class NewMatch(NamedTuple):
     reasons: Sequence[str] = ()
     slot: str = ""
     group: int = 1
+    sides: Sequence[str] = ()  # one for each entry, where the match has sides
+    chooser: int | None = None  # the seat that may still choose its side
+    games: Games = ()
 
 
 def store_matches(round_: Round, new: Sequence[NewMatch]) -> list[Match]:
@@ -41,16 +46,35 @@ def store_matches(round_: Round, new: Sequence[NewMatch]) -> list[Match]:
         for m in new
     )
     Seat.objects.bulk_create(
-        Seat(match=match, round=round_, entry_id=entry_id, position=position)
+        Seat(
+            match=match,
+            round=round_,
+            entry_id=entry_id,
+            position=position,
+            side=item.sides[position] if item.sides else "",
+            chooses_side=position == item.chooser,
+        )
         for match, item in zip(matches, new, strict=True)
         for position, entry_id in enumerate(item.entry_ids)
     )
-    Result.objects.bulk_create(
+    results = Result.objects.bulk_create(
         Result(match=match, outcome=item.outcome, points=item.points)
         for match, item in zip(matches, new, strict=True)
         if item.outcome
     )
+    decided = zip(results, (item for item in new if item.outcome), strict=True)
+    Game.objects.bulk_create(row for result, item in decided for row in _game_rows(result, None, item.games))
     return matches
+
+
+def _game_rows(result: Result, score: GameScore | None, games: Games) -> list[Game]:
+    if games:
+        return [
+            Game(result=result, number=number, winner=game.winner, way=game.way, first_side=game.first)
+            for number, game in enumerate(games, start=1)
+        ]
+    winners = [Seat.A] * score.a + [Seat.B] * score.b + [None] * score.drawn if score else []
+    return [Game(result=result, winner=winner) for winner in winners]
 
 
 def void_matches(matches: QuerySet[Match]) -> None:
@@ -94,13 +118,14 @@ def replace_result(
     outcome: Outcome | None,
     score: GameScore | None = None,
     advances: int | None = None,
+    games: Games = (),
 ) -> None:
     """An outcome of None leaves the match without a result."""
     match.results.filter(voided_at=None).update(voided_at=timezone.now())
     if outcome:
-        result = Result.objects.create(match=match, outcome=outcome, advances=advances)
-        winners = [Seat.A] * score.a + [Seat.B] * score.b + [None] * score.drawn if score else []
-        Game.objects.bulk_create(Game(result=result, winner=winner) for winner in winners)
+        points = points_for_games(write.scope, match, score)
+        result = Result.objects.create(match=match, outcome=outcome, advances=advances, points=points)
+        Game.objects.bulk_create(_game_rows(result, score, games))
     write.raise_revision(Revision.RESULTS)
     if not match.round.is_running:
         write.raise_revision(Revision.PAIRINGS)  # later rounds show points that this changes

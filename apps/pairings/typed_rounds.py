@@ -18,6 +18,7 @@ from apps.pairings.models import Amendment, Match, PairingJob, Round
 from apps.pairings.results import record_result
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.seating import seating_of
+from apps.pairings.sides import side_keys_of
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import end_job, mark_published
 from apps.players.names import search_key
@@ -58,13 +59,20 @@ def read_typed_round(event: Event, text: str) -> list[TypedMatch]:
 
 @command(Action.RUN_ROUNDS)
 def type_round(write: EventWrite, number: int, matches: Sequence[TypedMatch]) -> Done:
-    """Closes the running round and publishes this one, in place of any draft."""
+    """Closes the running round and publishes this one, in place of any draft.
+
+    Where matches have sides, whoever is named first has the first side.
+    """
     require_unfinished(write)
     if not matches:
         raise Invalid.about("text", gettext("Type at least one table."))
     round_ = _empty_draft(write, number)
     seating = seating_of(write.scope, round_)
     new = vetted_matches(seating, [], [match.players for match in matches])
+    if write.scope.profile.gives_sides(round_.match_rules):
+        new = [
+            made._replace(sides=side_keys_of(write.scope)) if made.outcome is None else made for made in new
+        ]
     for match in matches:
         if match.outcome or match.score:
             round_.match_rules.settle(match.outcome, match.score)  # before a reason is asked for

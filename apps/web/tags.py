@@ -7,13 +7,16 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from apps.events.models import Event
+from apps.pairings.games import Games, same_winners
 from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
-from apps.pairings.wording import describe_score
+from apps.pairings.wording import describe_own_games, describe_score
 from apps.players.names import search_key
 from apps.rules.formats import FORMATS
+from apps.rules.profiles import GameProfile
 from apps.web.fragments import SHOWN
 from apps.workflows.setting_text import describe_moment
 
@@ -21,6 +24,7 @@ register = template.Library()
 register.filter("explain", explain)
 register.filter("moment", describe_moment)
 register.filter("search_key", search_key)
+register.filter("same_winners", same_winners)
 register.filter("score", describe_score)
 register.filter("waiting_for", waiting_for)
 
@@ -46,7 +50,24 @@ def features_of(event: Event) -> dict[str, bool]:
         "matches": any(found.has_matches for found in formats),
         "rounds": any(found.has_matches and not found.is_continuous for found in formats),
         "bracket": any(found.is_knockout for found in formats),
+        "statistics": bool(event.profile.side_names or event.profile.ways_to_win),
     }
+
+
+def _profile_in(context: Context) -> GameProfile:
+    """A player's card is shared between events, so it has only the game."""
+    return context.get("game_profile") or context["event"].profile  # type: ignore[no-any-return]
+
+
+@register.simple_tag(takes_context=True)
+def own_games(context: Context, games: Games) -> str:
+    return describe_own_games(_profile_in(context), games)
+
+
+@register.simple_tag(takes_context=True)
+def side_won_on(context: Context, games: Games) -> str:
+    """Of a split, for the player in seat `a`."""
+    return gettext(_profile_in(context).side_names[games[0].winner != 0].name)
 
 
 @register.simple_tag
@@ -79,3 +100,8 @@ def on_a_clock(seconds: int) -> str:
 @register.filter
 def percent(rate: float) -> str:
     return "100%" if rate == 1 else f"{rate:.2%}"
+
+
+@register.filter
+def tiebreaker(value: float, event: Event) -> str:
+    return percent(value) if event.profile.tiebreakers.are_rates else f"{value:.3f}"

@@ -119,6 +119,10 @@ SENTENCES = {
     "seat.fixed": gettext_noop("Fixed %(name)s at table %(table)s."),
     "seat.freed": gettext_noop("%(name)s no longer has a fixed table."),
     "table.moved": gettext_noop("Round %(round)s: moved table %(table)s to table %(to)s."),
+    "sides.swapped": gettext_noop("Round %(round)s, table %(table)s: swapped the sides. Now %(a)s vs %(b)s."),
+    "sides.chosen": gettext_noop(
+        "Round %(round)s, table %(table)s: %(name)s chose sides as the higher seed. %(a)s vs %(b)s."
+    ),
     "table.locked": gettext_noop("Round %(round)s: locked table %(table)s."),
     "table.unlocked": gettext_noop("Round %(round)s: unlocked table %(table)s."),
     "players.left": gettext_noop("Round %(round)s, table %(table)s: the result stays."),

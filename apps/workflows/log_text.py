@@ -9,8 +9,9 @@ from django.utils.translation import gettext, ngettext
 from apps.accounts.models import User
 from apps.events.models import Event, LogEntry, LogText, Role
 from apps.pairings.models import Amendment, Objection
-from apps.pairings.wording import describe_result
+from apps.pairings.wording import describe_result, with_side
 from apps.players.selectors import players_of
+from apps.rules.profiles import GameProfile
 from apps.workflows.log_sentences import CLOSINGS, OPENINGS, SENTENCES
 from apps.workflows.setting_text import setting_label, setting_value
 
@@ -38,7 +39,7 @@ def log_lines(event: Event, entries: Sequence[LogEntry]) -> list[LogLine]:
     lines = []
     for entry in entries:
         typed: LogText = getattr(entry, "text", None) or LogText()
-        values = _values(entry, typed, names, user_names)
+        values = _values(entry, typed, names, user_names, event.profile)
         if amendment := amendments.get(entry.subject.get("amendment")):
             listed = amendment.after or amendment.before
             more = "; …" if len(listed) > _NAMES_SHOWN else ""
@@ -75,7 +76,7 @@ def _text(entry: LogEntry, values: dict[str, Any], names: dict[int, str]) -> str
 
 
 def _values(
-    entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str]
+    entry: LogEntry, typed: LogText, names: dict[int, str], user_names: dict[int, str], profile: GameProfile
 ) -> dict[str, Any]:
     values: dict[str, Any] = {"text": None} | typed.after | entry.subject
     if entry.kind == "event.changed":
@@ -84,7 +85,8 @@ def _values(
         values[key] = ", ".join(names[entry_id] for entry_id in values[key])
     if "accepted" in values:
         values["results"] = "; ".join(
-            f"{match['table']}: " + describe_result(match["result"], [names[pk] for pk in match["entries"]])
+            f"{match['table']}: "
+            + describe_result(match["result"], [names[pk] for pk in match["entries"]], profile)
             for match in values["accepted"]
         )
     if "entry" in values:
@@ -106,13 +108,14 @@ def _values(
     if entry.kind.startswith("player.") and typed.after:
         values |= {"old": _with_reading(typed.before), "new": _with_reading(typed.after)}
         values["renamed"] = entry.kind != "player.renamed"
-    if entry.kind.startswith("result."):
-        a, b = seated = [names[entry_id] for entry_id in values["entries"]]
+    if entry.kind.startswith(("result.", "sides.")):
+        seated = [names[entry_id] for entry_id in values["entries"]]
+        a, b = (with_side(profile, *seat) for seat in zip(seated, values.get("sides", ("", "")), strict=True))
         values |= {
             "a": a,
             "b": b,
-            "old": describe_result(entry.before, seated),
-            "new": describe_result(entry.after, seated),
+            "old": describe_result(entry.before, seated, profile),
+            "new": describe_result(entry.after, seated, profile),
         }
     return values
 

@@ -17,6 +17,7 @@ SECTIONS = {
         *(
             "kind",
             "format",
+            "sides",
             "match_format",
             "minutes",
             "planned_rounds",

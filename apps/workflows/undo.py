@@ -16,9 +16,11 @@ from apps.events.selectors import log_of
 from apps.pairings import ending, reseating, results, roster, rounds, top_cut
 from apps.pairings.by_hand import vetted_matches
 from apps.pairings.drafts import require_current
-from apps.pairings.models import Amendment, Match, Round
+from apps.pairings.games import games_from_json
+from apps.pairings.models import Amendment, Match, Round, Seat
 from apps.pairings.selectors.seating import open_round, seating_of
 from apps.pairings.selectors.tables import match_in
+from apps.pairings.side_changes import set_side
 from apps.players.selectors import entry_in
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -69,7 +71,8 @@ def _restore_result(caller: Caller, event: Event, match_id: int, before: Any, af
         raise Overtaken(gettext("That table has gone on to its next match. Enter the right result instead."))
     if before and before["kind"] == Match.Kind.PLAYED:
         score = before["score"] and GameScore(*before["score"])
-        results.enter_result(caller, event, match_id, match.version, Outcome(before["outcome"]), score)
+        result = Outcome(before["outcome"]), score, games_from_json(before.get("played"))
+        results.enter_result(caller, event, match_id, match.version, *result, exactly=True)
     else:
         results.clear_result(caller, event, match_id, match.version)
 
@@ -124,6 +127,12 @@ def _undo_end(caller: Caller, event: Event, entry: LogEntry) -> None:
     ending.reopen_event(caller, event)
 
 
+def _undo_sides(caller: Caller, event: Event, entry: LogEntry) -> None:
+    subject = entry.subject
+    _require_latest(event, entry, ["sides.swapped"], match=subject["match"])
+    set_side(caller, event, subject["match"], subject["entries"][0], subject["sides"][1])
+
+
 def _undo_reseating(caller: Caller, event: Event, entry: LogEntry) -> None:
     _put_tables_back(caller, event, entry.subject["amendment"])
 
@@ -147,8 +156,13 @@ def _put_tables_back(write: EventWrite, amendment_id: int) -> Done:
         seating, [t for t in seating.tables if t.id not in made], [item["entries"] for item in change.before]
     )
     originals = Match.objects.in_bulk([item["match"] for item in change.before])
+    seats = Seat.objects.filter(match__in=originals).exclude(side="")
+    sides = dict(seats.values_list("entry_id", "side"))
     new = [
-        match._replace(reasons=originals[item["match"]].reasons)
+        match._replace(
+            reasons=originals[item["match"]].reasons,
+            sides=[sides[player] for player in match.entry_ids if player in sides],
+        )
         for match, item in zip(new, change.before, strict=True)
     ]
     former = {player: item["table"] for item in change.before for player in item["entries"] if item["table"]}
@@ -169,5 +183,6 @@ _UNDOS: dict[str, Callable[[Caller, Event, LogEntry], None]] = {
     **dict.fromkeys(("round.by_hand", "round.repaired", "round.paired_again"), _undo_reseating),
     **dict.fromkeys(("event.finished", "event.closed", "event.called_off"), _undo_end),
     "reports.accepted": _undo_accepted,
+    "sides.swapped": _undo_sides,
     "cut.made": _undo_cut,
 }

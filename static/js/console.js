@@ -31,7 +31,8 @@ function enterByKey(event) {
   // The key's position serves where a kana layout gives no Latin letter.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
   if (event.key === "Escape") resetNumber("");
-  if (!["A", "B", "D"].includes(letter) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isOffered = "ABD".includes(letter) || tables.querySelector(`[data-key="${CSS.escape(letter)}"]`);
+  if (letter.length !== 1 || !isOffered || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   if (event.repeat || !typedNumber()) return;
 

@@ -6,7 +6,7 @@ function showWhatMatters() {
   for (const input of form.querySelectorAll("[data-when]")) {
     const matters = Object.entries(JSON.parse(input.dataset.when)).some(([name, values]) => {
       const other = form.elements[name];
-      return values.includes(other.value) && !other.closest(".field").hidden;
+      return other && values.includes(other.value) && !other.closest(".field").hidden;
     });
     input.closest(".field").hidden = !matters && input.ariaInvalid !== "true";
   }
@@ -18,6 +18,7 @@ function showWhatMatters() {
 // A format belongs to certain kinds of event, so each of the two choices leads the other.
 function keepKindAndFormatTogether({ target }) {
   const { kind, format } = form.elements;
+  if (!format) return; // a new event has a preset instead
   const kindsOf = JSON.parse(format.dataset.kinds);
   if (kindsOf[format.value].includes(kind.value)) return;
   if (target === kind) format.value = Object.keys(kindsOf).find((key) => kindsOf[key].includes(kind.value));

@@ -18,6 +18,8 @@ def _setting_fields(*, required: tuple[str, ...] | None) -> dict[str, Any]:
         kind, options = builder.build_standard_field(name, setting.field)
         options["label"] = setting.label
         if setting.choices:
+            kind = serializers.ChoiceField
+            options.pop("max_length", None)
             options |= {
                 "choices": [choice for choice in setting.choices if choice[0]],
                 "allow_blank": "" in dict(setting.choices),

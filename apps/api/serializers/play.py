@@ -1,16 +1,23 @@
 """What a player sees and sends, and the reports that staff see."""
 
+from typing import Any
+
 from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer
 from apps.api.serializers.hall import HallSerializer
-from apps.api.serializers.rounds import GamesSerializer
+from apps.api.serializers.rounds import GamesSerializer, played_field
 from apps.pairings.selectors.reports import OWN_OUTCOMES
 
 
 class SaidSerializer(Output):
     result = serializers.CharField(source="outcome", help_text="From this player's side.")
     games = GamesSerializer(source="score", allow_null=True, help_text="`a` is this player.")
+    played = played_field(source="games", required=False)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown: dict[str, Any] = super().to_representation(instance)
+        return {name: value for name, value in shown.items() if value != []}
 
 
 class OwnMatchSerializer(Output):
@@ -18,6 +25,8 @@ class OwnMatchSerializer(Output):
     table = serializers.IntegerField()
     opponent = serializers.CharField()
     chooses_first = serializers.BooleanField(help_text="Who chooses to go first or second in game 1.")
+    side = serializers.CharField(help_text="Such as `corp`. Empty where the match has no sides.")
+    side_chooser = serializers.CharField(help_text="`self` or `opponent`, until the higher seed has chosen.")
     result = SaidSerializer(allow_null=True)
     own_report = SaidSerializer(allow_null=True)
     other_report = SaidSerializer(allow_null=True, help_text="Send the same to confirm it.")
@@ -43,6 +52,7 @@ class OwnStateSerializer(Output):
 class OwnReportSerializer(Input):
     result = serializers.ChoiceField(list(OWN_OUTCOMES.values()))
     games = GamesSerializer(required=False, allow_null=True, help_text="`a` is this player.")
+    played = played_field(required=False, max_length=9)
 
 
 class ConsentSerializer(Input):
@@ -81,8 +91,8 @@ class WhyOpponentSerializer(Output):
     round = serializers.IntegerField()
     player = serializers.IntegerField(source="row.player.id")
     win_rate = serializers.FloatField(source="row.win_rate", allow_null=True)
-    counted = serializers.FloatField(help_text="After the floor.")
-    omwp = serializers.FloatField(source="row.first")
+    counted = serializers.FloatField(help_text="After the floor. For SoS, their points a round.")
+    omwp = serializers.FloatField(source="row.first", help_text="Their first tiebreaker: OMWP or SoS.")
 
 
 class WhyNeighbourSerializer(Output):

@@ -1,3 +1,6 @@
+from typing import Any
+
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer, StaffFlagField
@@ -20,10 +23,38 @@ class GamesSerializer(Input):
     drawn = serializers.IntegerField(min_value=0, max_value=99, default=0)
 
 
+class WinnerField(serializers.CharField):
+    """A seat by its letter, or `draw`."""
+
+    _SEATS = {"a": 0, "b": 1, "draw": None}
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        if (word := super().run_validation(data)) not in self._SEATS:
+            raise serializers.ValidationError(gettext("Give “a”, “b” or “draw”."))
+        return self._SEATS[word]
+
+    def get_attribute(self, instance: Any) -> str:
+        return next(word for word, seat in self._SEATS.items() if seat == instance.winner)
+
+
+class PlayedGameSerializer(Input):
+    winner = WinnerField(help_text="`a`, `b` or `draw`.")
+    way = serializers.CharField(
+        default="", allow_blank=True, max_length=32, help_text="How it was won, such as `flatline`."
+    )
+
+
+def played_field(**options: Any) -> Any:
+    about = "Game by game. In a double-sided match, first the one in which `a` has the first side (`corp`)."
+    return PlayedGameSerializer(many=True, help_text=about, **options)
+
+
 class SeatSerializer(Output):
     player = serializers.IntegerField(source="player.id")
     name = serializers.CharField(source="player.name")
     points_won = serializers.IntegerField(allow_null=True)
+    side = serializers.CharField(help_text="Such as `corp`. Empty where the match has no sides.")
+    chooses_side = serializers.BooleanField(help_text="The higher seed in the cut, who has yet to.")
 
 
 class MatchSerializer(Output):
@@ -36,6 +67,7 @@ class MatchSerializer(Output):
     b = SeatSerializer(allow_null=True)
     result = serializers.ChoiceField(OUTCOMES, source="outcome", allow_null=True)
     games = GamesSerializer(source="score", allow_null=True)
+    played = played_field(source="games")
     advances = serializers.IntegerField(
         allow_null=True, help_text="In a drawn knockout match: 0 for `a`, 1 for `b`."
     )
@@ -115,9 +147,10 @@ class ClearResultSerializer(ReasonSerializer):
 
 class OutcomeSerializer(Input):
     result = serializers.ChoiceField(
-        REPORTED_OUTCOMES, required=False, help_text="May be left out if `games` is given."
+        REPORTED_OUTCOMES, required=False, help_text="May be left out if `games` or `played` is given."
     )
     games = GamesSerializer(required=False, allow_null=True)
+    played = played_field(required=False, max_length=9)
 
 
 class ResultSerializer(ClearResultSerializer, OutcomeSerializer):

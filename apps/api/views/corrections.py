@@ -6,7 +6,7 @@ from apps.api.serializers import corrections as shapes
 from apps.api.serializers.common import FOR_STAFF, ErrorSerializer
 from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer
 from apps.api.views.base import EventView
-from apps.api.views.rounds import result_in, round_response
+from apps.api.views.rounds import games_in, result_in, round_response
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
 from apps.pairings.corrections import correct_result, preview_correction
@@ -29,7 +29,7 @@ class Preview(EventView):
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event_with_match(Action.ENTER_RESULT)
         caller, given = self.read(OutcomeSerializer)
-        preview = preview_correction(caller, event, match_id, *result_in(given))
+        preview = preview_correction(caller, event, match_id, *result_in(given), games_in(given))
         # Those matches were rolled back, so their ids would mislead.
         tables = [
             NewTable(table.table, [side.own.player for side in table.sides])
@@ -53,7 +53,15 @@ class Correction(EventView):
         remedy = Remedy(given["remedy"]) if "remedy" in given else None
         outcome, score = result_in(given)
         done = correct_result(
-            caller, event, match_id, given["version"], outcome, score, remedy, given.get("digest")
+            caller,
+            event,
+            match_id,
+            given["version"],
+            outcome,
+            score,
+            remedy,
+            given.get("digest"),
+            games_in(given),
         ).subject
         amendment = Amendment.objects.filter(pk=done.get("amendment") or 0).first()
         made = [item["match"] for item in amendment.after] if amendment else []

@@ -15,6 +15,7 @@ from apps.api.serializers import play as shapes
 from apps.api.serializers.common import Input
 from apps.api.views.base import View
 from apps.api.views.hall import hall_values
+from apps.api.views.rounds import games_in
 from apps.events.actors import Caller, Guest
 from apps.events.links import kind_of_code
 from apps.events.models import Event
@@ -36,7 +37,7 @@ from apps.rules.match_formats import GameScore
 _TAG = extend_schema(tags=["play"], auth=[])
 
 
-def _own_response(token: str, status: int = 200) -> Response:
+def own_response(token: str, status: int = 200) -> Response:
     entry = entry_with_token(token)
     event = entry.event
     shape, blanks = card_of(Board.read(event, only=entry.pk), entry.pk)
@@ -100,7 +101,7 @@ class Entries(_GuestView):
             request.user if isinstance(request.user, User) else None,
         )
         receipt = entering.enter_event(replace(caller, user=user), event, **given)
-        return _own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
+        return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
 
 
 @_TAG
@@ -115,7 +116,7 @@ class Claims(_GuestView):
         caller, given = self.read(entry_shapes.ClaimSerializer)
         event = self.event_for(given["code"])
         receipt = check_in.claim_entry(caller, event, given["code"], given["player"])
-        return _own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
+        return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
 
 
 @_TAG
@@ -126,7 +127,7 @@ class OwnState(PlayerView):
         responses=shapes.OwnStateSerializer,
     )
     def get(self, request: Request, token: str) -> Response:
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -140,15 +141,15 @@ class Report(PlayerView):
     def put(self, request: Request, token: str, match_id: int) -> Response:
         caller, event, given = self.act(shapes.OwnReportSerializer)
         score = GameScore(**given["games"]) if given.get("games") else None
-        reporting.report_result(caller, event, match_id, given["result"], score)
-        return _own_response(token)
+        reporting.report_result(caller, event, match_id, given["result"], score, games_in(given))
+        return own_response(token)
 
     @extend_schema(
         operation_id="withdraw_report", summary="Take the report back", responses=shapes.OwnStateSerializer
     )
     def delete(self, request: Request, token: str, match_id: int) -> Response:
         reporting.withdraw_report(*self.act()[:2], match_id)
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -162,7 +163,7 @@ class CheckIn(PlayerView):
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(entry_shapes.CodeSerializer)
         check_in.check_in_at_venue(caller, event, **given)
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -176,7 +177,7 @@ class Consent(PlayerView):
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(shapes.ConsentSerializer)
         entering.give_consent(caller, event, **given)
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -189,7 +190,7 @@ class Cancel(PlayerView):
     )
     def post(self, request: Request, token: str) -> Response:
         entering.cancel_own_entry(*self.act()[:2])
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -202,7 +203,7 @@ class Drop(PlayerView):
     )
     def post(self, request: Request, token: str) -> Response:
         entering.drop_self(*self.act()[:2])
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -215,7 +216,7 @@ class ComeBack(PlayerView):
     )
     def post(self, request: Request, token: str) -> Response:
         entering.come_back(*self.act()[:2])
-        return _own_response(token)
+        return own_response(token)
 
 
 @_TAG
@@ -229,14 +230,14 @@ class Push(PlayerView):
     def put(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(shapes.SubscriptionSerializer)
         alerts.subscribe(caller, event, given["endpoint"], given["keys"])
-        return _own_response(token)
+        return own_response(token)
 
     @extend_schema(
         operation_id="unsubscribe_from_push", summary="Stop it", responses=shapes.OwnStateSerializer
     )
     def delete(self, request: Request, token: str) -> Response:
         alerts.unsubscribe(*self.act()[:2])
-        return _own_response(token)
+        return own_response(token)
 
 
 @extend_schema(tags=["play"])
@@ -251,4 +252,4 @@ class Keep(PlayerView):
     )
     def post(self, request: Request, token: str) -> Response:
         check_in.keep_in_account(*self.act()[:2], self.user)
-        return _own_response(token)
+        return own_response(token)

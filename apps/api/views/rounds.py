@@ -14,6 +14,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access
 from apps.pairings import results, rounds
+from apps.pairings.games import Games, PlayedGame
 from apps.pairings.models import PairingJob
 from apps.pairings.selectors.rounds import round_in, rounds_of
 from apps.pairings.selectors.tables import match_in, table_of, tables_of
@@ -31,6 +32,10 @@ def _context(access: Access) -> dict[str, bool]:
 def result_in(given: Mapping[str, Any]) -> tuple[Outcome | None, GameScore | None]:
     outcome = Outcome(given["result"]) if "result" in given else None
     return outcome, GameScore(**given["games"]) if given.get("games") else None
+
+
+def games_in(given: Mapping[str, Any]) -> Games:
+    return tuple(PlayedGame(**game) for game in given.get("played", ()))
 
 
 def round_response(access: Access, number: int) -> Response:
@@ -193,7 +198,15 @@ class Result(EventView):
     def put(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.access(Action.ENTER_RESULT).event
         caller, given = self.read(shapes.ResultSerializer)
-        results.enter_result(caller, event, match_id, given["version"], *result_in(given))
+        results.enter_result(
+            caller,
+            event,
+            match_id,
+            given["version"],
+            *result_in(given),
+            games_in(given),
+            exactly="played" in given,
+        )
         return match_response(event, match_id)
 
 

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from apps.api.serializers import slips as shapes
 from apps.api.serializers.common import FOR_STAFF
 from apps.api.views.base import EventView
-from apps.api.views.rounds import result_in
+from apps.api.views.rounds import games_in, result_in
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -39,7 +39,14 @@ class SlipLine(EventView):
         slip, receipt = read_slip(event, number, given["line"], given.get("match")), None
         if slip.has_result:
             receipt = enter_slip(
-                caller, event, slip.match.pk, slip.outcome, slip.score, slip.drops, overwrites=slip.overwrites
+                caller,
+                event,
+                slip.match.pk,
+                slip.outcome,
+                slip.score,
+                slip.drops,
+                overwrites=slip.overwrites,
+                games=slip.games,
             )
         return _slip_response(event, slip.match.pk, receipt)
 
@@ -57,7 +64,16 @@ class Slip(EventView):
         caller, given = self.read(shapes.SlipSerializer)
         outcome, score = result_in(given)
         drops = sorted({shapes.SEATS.index(seat) for seat in given["drops"]})
-        receipt = enter_slip(caller, event, match_id, outcome, score, drops, overwrites=given["overwrite"])
+        receipt = enter_slip(
+            caller,
+            event,
+            match_id,
+            outcome,
+            score,
+            drops,
+            overwrites=given["overwrite"],
+            games=games_in(given),
+        )
         return _slip_response(event, match_id, receipt)
 
 

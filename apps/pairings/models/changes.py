@@ -21,6 +21,7 @@ class Amendment(models.Model):
         TYPED = "typed", _("The whole round was typed in")
         AWARDED = "awarded", _("A bye was awarded ahead")
         MOVED = "moved", _("Moved to another table")
+        SIDES = "sides", _("The sides were swapped")
         UNDONE = "undone", _("A change was undone")
         JOINED = "joined", _("Two records of one player were joined")
 

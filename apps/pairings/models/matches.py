@@ -46,6 +46,7 @@ class Seat(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="seats")
     position = models.PositiveSmallIntegerField()
     side = models.CharField(max_length=16, blank=True)  # for games whose two players have different roles
+    chooses_side = models.BooleanField(default=False)  # the higher seed in a cut, until they have chosen
     ended_at = models.DateTimeField(null=True)  # the match's, for the constraint
     voided_at = models.DateTimeField(null=True)
 
@@ -70,7 +71,7 @@ class Result(models.Model):
     )  # the seat that the decider chose in a drawn knockout
     # In a knockout corrected too late: the seat that went on all the same, or NOBODY.
     went_on = models.PositiveSmallIntegerField(null=True)
-    points = models.JSONField(null=True)  # only where an imported outcome does not give them
+    points = models.JSONField(null=True)  # only where the outcome does not give them
     is_forfeit = models.BooleanField(default=False)  # it follows from the match's forfeits
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)
@@ -85,6 +86,8 @@ class Game(models.Model):
     result = models.ForeignKey(Result, models.PROTECT, related_name="games")
     number = models.PositiveSmallIntegerField(null=True)  # null where only the score was reported
     winner = models.PositiveSmallIntegerField(null=True)  # a seat's position; null for a drawn game
+    way = models.CharField(max_length=32, blank=True)  # a key of the profile's ways to win
+    first_side = models.PositiveSmallIntegerField(null=True)  # a seat's position, where sides swap in a match
 
 
 class Report(models.Model):
@@ -94,6 +97,7 @@ class Report(models.Model):
     position = models.PositiveSmallIntegerField()  # the reporter's seat
     outcome = models.CharField(max_length=16)
     score = models.JSONField(null=True)
+    games = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)
 

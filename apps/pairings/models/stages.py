@@ -8,7 +8,14 @@ from django.utils.translation import gettext_lazy as _
 from apps.events.models import Event
 from apps.players.models import Entry
 from apps.rules.formats import FORMATS, Format
-from apps.rules.match_formats import BEST_OF_THREE, MATCH_FORMATS, ONE_GAME, ONE_GAME_ADJUSTED, MatchFormat
+from apps.rules.match_formats import (
+    BEST_OF_THREE,
+    DOUBLE_SIDED,
+    MATCH_FORMATS,
+    ONE_GAME,
+    ONE_GAME_ADJUSTED,
+    MatchFormat,
+)
 from apps.rules.play import Purpose
 from apps.rules.results_file import MAX_PLAYERS
 from apps.rules.rounds import MAX_ROUNDS
@@ -18,6 +25,7 @@ MATCH_FORMAT_CHOICES = [
     (ONE_GAME.key, _("One game")),
     (ONE_GAME_ADJUSTED.key, _("One game with deck adjustment")),
     (BEST_OF_THREE.key, _("Best of three")),
+    (DOUBLE_SIDED.key, _("Two games, one on each side")),
 ]
 FORMAT_CHOICES = [
     ("swiss", _("Swiss")),

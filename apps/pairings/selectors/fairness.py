@@ -1,6 +1,7 @@
 """The public record of lots and changes. It never reads the log, so it cannot hold a private reason."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ class ListedTable(NamedTuple):
     table: int | None
     players: list[Seated]
     result: dict[str, Any] | None  # only in a correction
+    sides: Sequence[str] = ()  # only where they were swapped
 
 
 class PublicChange(NamedTuple):
@@ -121,7 +123,12 @@ def _seated(entry_ids: list[int], players: dict[int, Player]) -> list[Seated]:
 
 def _change(event: Event, amendment: Amendment, players: dict[int, Player]) -> PublicChange:
     before, after = (
-        [ListedTable(item["table"], _seated(item["entries"], players), item.get("result")) for item in items]
+        [
+            ListedTable(
+                item["table"], _seated(item["entries"], players), item.get("result"), item.get("sides", ())
+            )
+            for item in items
+        ]
         for items in (amendment.before, amendment.after)
     )
     kind, seed = Amendment.Kind(amendment.kind), public_seed(event, amendment)

@@ -33,7 +33,8 @@ def plays_of(event: Event, stage: Stage) -> list[Play]:
     rounds = list(
         Round.objects.published().filter(stage=stage).order_by("number").values_list("id", "purpose")
     )
-    played = list(_bouts(Seat.objects.filter(round__in=[round_id for round_id, _ in rounds])))
+    first_side = next((side.key for side in event.profile.side_names), None)
+    played = list(_bouts(Seat.objects.filter(round__in=[round_id for round_id, _ in rounds]), first_side))
     lineup = lineup_of(stage)
     dropped = (
         Entry.objects.live().filter(event=event).exclude(dropped_at=None).values_list("id", "dropped_at")
@@ -63,6 +64,7 @@ def plays_of(event: Event, stage: Stage) -> list[Play]:
             left={player: left[player] for player in seeds if player in left},
             deciding=[DecidingRound(purpose, bouts[index, round_id]) for round_id, purpose in deciding],
             arrived=arrived,
+            has_sides=event.profile.gives_sides(stage.match_rules),
         )
         for index, seeds in enumerate(groups)
     ]
@@ -92,7 +94,7 @@ def records_before(event: Event, round_: Round, among: Collection[int] | None) -
     return tally(seated, [results], event.regulation.scoring)
 
 
-def _bouts(seats: QuerySet[Seat]) -> Iterator[tuple[int, Bout]]:
+def _bouts(seats: QuerySet[Seat], first_side: str | None = None) -> Iterator[tuple[int, Bout]]:
     """With its round's id, in the order of pairing. One query, so that it is of one moment."""
     rows = (
         seats.filter(voided_at=None)
@@ -104,17 +106,19 @@ def _bouts(seats: QuerySet[Seat]) -> Iterator[tuple[int, Bout]]:
         .order_by("match_id", "position")
         .values_list(
             *("match_id", "entry_id", "round_id", "match__kind", "match__table", "match__slot", "ended_at"),
-            *("outcome", "points", "advances", "went_on"),
+            *("outcome", "points", "advances", "went_on", "side"),
         )
     )
     for _, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
         players = [str(row[1]) for row in seated]
-        round_id, kind, table, slot, ended_at, outcome, points, advances, went_on = seated[0][2:]
+        round_id, kind, table, slot, ended_at, outcome, points, advances, went_on = seated[0][2:-1]
         result = as_result(kind, outcome, players, points) if outcome else None
         b, chosen = players[1] if len(players) > 1 else None, None if advances is None else players[advances]
         onward = None if went_on is None else tuple(players[went_on : went_on + 1])
-        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended_at and _tick(ended_at), onward)
+        first = next((str(row[1]) for row in seated if row[-1] == first_side), None) if first_side else None
+        ended = ended_at and _tick(ended_at)
+        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended, onward, first_side=first)
 
 
 def _tick(moment: datetime) -> int:

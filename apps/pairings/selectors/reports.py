@@ -5,8 +5,18 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from apps.pairings.games import (
+    Games,
+    PlayedGame,
+    games_from_json,
+    games_text,
+    mirrored,
+    parse_games,
+    same_winners,
+    score_in,
+)
 from apps.pairings.models import Match, Report, Round, Seat
-from apps.rules.match_formats import GameScore
+from apps.rules.match_formats import GameScore, MatchFormat
 from apps.rules.results import Outcome
 
 _OTHER_WAY = {Outcome.A: Outcome.B, Outcome.B: Outcome.A}
@@ -16,14 +26,20 @@ OWN_OUTCOMES = {Outcome.A: "win", Outcome.B: "loss", Outcome.DRAW: "draw"}
 class Claim(NamedTuple):
     outcome: Outcome
     score: GameScore | None
+    games: Games = ()
 
     def seen_from(self, position: int) -> "Claim":
         """With that seat as `a`. Doing it twice gives the claim back."""
         if position == Seat.A:
             return self
-        return Claim(_OTHER_WAY.get(self.outcome, self.outcome), self.score and self.score.mirrored)
+        outcome = _OTHER_WAY.get(self.outcome, self.outcome)
+        return Claim(outcome, self.score and self.score.mirrored, mirrored(self.games))
 
     def agrees_with(self, other: "Claim") -> bool:
+        """How a game was won never holds up a result. Who won on which side does."""
+        is_by_side = self.games and other.games and self.games[0].first is not None
+        if is_by_side and not same_winners(self.games, other.games):
+            return False
         return self.outcome == other.outcome and (
             None in (self.score, other.score) or self.score == other.score
         )
@@ -34,15 +50,39 @@ class Said(NamedTuple):
 
     outcome: str
     score: GameScore | None = None
+    games: Games = ()
 
     @classmethod
     def of(cls, claim: Claim, position: int) -> "Said":
         own = claim.seen_from(position)
-        return cls(OWN_OUTCOMES[own.outcome], own.score)
+        return cls(OWN_OUTCOMES[own.outcome], own.score, own.games)
+
+    @classmethod
+    def of_games(cls, games: Games) -> "Said":
+        """Of a match that goes to whoever won more of them. The player is seat `a`."""
+        score = score_in(games)
+        return cls("win" if score.a > score.b else "loss" if score.a < score.b else "draw", score, games)
 
     @property
     def value(self) -> str:
-        return "-".join(map(str, (self.outcome, *(self.score or ()))))
+        result = "-".join(map(str, (self.outcome, *(self.score or ()))))
+        return f"{result}.{games_text(self.games)}" if self.games else result
+
+    @classmethod
+    def choices_in(cls, rules: MatchFormat) -> list["Said"]:
+        """Where sides swap, the four without a drawn game come first."""
+        if not rules.swaps_sides:
+            return cls.choices(rules.wins_needed)
+        decided = [(0, 0), (1, 1), (0, 1), (1, 0)]
+        return [
+            cls.of_games((PlayedGame(one, first=0), PlayedGame(other, first=1)))
+            for one, other in (*decided, (0, None), (None, 0), (1, None), (None, 1), (None, None))
+        ]
+
+    @classmethod
+    def scores_in(cls, rules: MatchFormat) -> list["Said"]:
+        """The choices that differ in points."""
+        return list(dict.fromkeys(said._replace(games=()) for said in cls.choices_in(rules)))
 
     @classmethod
     def choices(cls, wins: int) -> list["Said"]:
@@ -57,12 +97,13 @@ class Said(NamedTuple):
 
     @classmethod
     def parse(cls, value: str) -> "Said":
+        value, _, played = value.partition(".")
         outcome, *games = value.split("-")
         if len(games) == len(GameScore._fields) and all(
             count in "0123" and len(count) == 1 for count in games
         ):
-            return cls(outcome, GameScore._make(map(int, games)))
-        return cls(value)
+            return cls(outcome, GameScore._make(map(int, games)), parse_games(played))
+        return cls(value, None, parse_games(played))
 
 
 class OpenReports(NamedTuple):
@@ -74,8 +115,12 @@ def claims_on(matches: QuerySet[Match]) -> dict[int, dict[int, Claim]]:
     """By match, then by the reporter's seat. Two claims on a match disagree, or they would be its result."""
     claims: dict[int, dict[int, Claim]] = defaultdict(dict)
     rows = Report.objects.filter(match__in=matches, voided_at=None).order_by("position")
-    for match_id, position, outcome, score in rows.values_list("match_id", "position", "outcome", "score"):
-        claims[match_id][position] = Claim(Outcome(outcome), score and GameScore(*score))
+    for match_id, position, outcome, score, games in rows.values_list(
+        "match_id", "position", "outcome", "score", "games"
+    ):
+        claims[match_id][position] = Claim(
+            Outcome(outcome), score and GameScore(*score), games_from_json(games)
+        )
     return dict(claims)
 
 

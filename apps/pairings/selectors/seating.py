@@ -1,7 +1,7 @@
 """A round that can still change: who sits where, who is free to move, and which rules a seating bends."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils.translation import gettext
@@ -16,6 +16,7 @@ from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
 from apps.rules.checker import FaultKind, check_round
 from apps.rules.field import Field, Reason, Table
+from apps.rules.sides import due_first_side
 from apps.rules.table_plan import TablePlan, parse_tables
 
 _BENDS_TOLD = 6
@@ -41,10 +42,17 @@ class Seating:
         seated = {player for table in self.tables for player in table.entry_ids}
         return [self.players[player] for player in sorted(self.group_of().keys() - seated)]
 
-    def bends(self, matches: Sequence[Sequence[int]]) -> list[Bend]:
-        """What the checker finds in a round of these matches, each of two players or a bye's one."""
+    def bends(self, matches: Sequence[Sequence[int]], *, by_side: bool = False) -> list[Bend]:
+        """What the checker finds in a round of these matches, each of two players or a bye's one.
+
+        Sides are taken to be as the rules give them, unless the players are named `by_side`.
+        """
         resting = {match[0] for match in matches if len(match) == 1} & self.resting
-        return [bend for field in self.fields.values() for bend in _bends(without(field, resting), matches)]
+        return [
+            bend
+            for field in self.fields.values()
+            for bend in _bends(without(field, resting), matches, by_side)
+        ]
 
     def describe(self, bends: Sequence[Bend]) -> str:
         texts = {
@@ -53,6 +61,7 @@ class Seating:
                 "The bye is due to one player, the lowest of those with the fewest, not to: %(names)s."
             ),
             FaultKind.REMATCH: gettext("A rematch that could be avoided: %(names)s."),
+            FaultKind.SIDES: gettext("Sides less even than they could be: %(names)s."),
             FaultKind.GAPS: gettext("Points further apart than they need be: %(names)s."),
         }
         told = [
@@ -64,9 +73,7 @@ class Seating:
 
 
 def without(field: Field, players: Collection[int]) -> Field:
-    return Field(
-        tuple(player for player in field.players if int(player.id) not in players), field.rounds_after
-    )
+    return replace(field, players=tuple(player for player in field.players if int(player.id) not in players))
 
 
 def can_be_rearranged(round_: Round | None) -> bool:
@@ -123,7 +130,7 @@ def awarded_byes_of(event: Event) -> list[AwardedBye]:
     return list(awarded.select_related("entry").order_by("round_number", "entry__number"))
 
 
-def _bends(field: Field, matches: Sequence[Sequence[int]]) -> Iterator[Bend]:
+def _bends(field: Field, matches: Sequence[Sequence[int]], by_side: bool) -> Iterator[Bend]:
     in_field = {int(player.id) for player in field.players}
     own = [here for match in matches if (here := tuple(player for player in match if player in in_field))]
     seated = {player for match in own for player in match}
@@ -134,5 +141,9 @@ def _bends(field: Field, matches: Sequence[Sequence[int]]) -> Iterator[Bend]:
     if unseated := in_field - seated:
         yield Bend(FaultKind.SEATING, tuple(sorted(unseated)))
     tables = [Table(number, str(a), str(b)) for number, (a, b) in enumerate(pairs, start=1)]
+    if field.has_sides:
+        players = {player.id: player for player in field.players}
+        due = [None if by_side else due_first_side(players[t.a], players[t.b]) for t in tables]
+        tables = [t._replace(first_side=d.first_side if d else t.a) for t, d in zip(tables, due, strict=True)]
     for fault in check_round(without(field, unseated), tables, list(map(str, byes))).faults:
         yield Bend(fault.kind, tuple(sorted(pairs[fault.table - 1] if fault.table else byes)))

@@ -1,7 +1,7 @@
 """Matches with their players and results, ready to show."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
@@ -9,14 +9,22 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
+from apps.pairings.games import Games, mirrored, read_games
 from apps.pairings.models import Game, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.history import as_result, records_before
 from apps.pairings.selectors.reports import Said, claims_on
-from apps.pairings.wording import describe_result, describe_slot
+from apps.pairings.wording import (
+    describe_games,
+    describe_own_games,
+    describe_result,
+    describe_slot,
+    side_name,
+)
 from apps.players.selectors import Player, players_of
 from apps.rules.field import Reason
 from apps.rules.match_formats import GameScore
 from apps.rules.play import Purpose, Slot
+from apps.rules.profiles import GameProfile
 from apps.rules.results import Outcome
 from apps.rules.scoring import Scoring
 from apps.rules.table_plan import parse_tables
@@ -33,6 +41,9 @@ class SeatView:
     outcome: str = ""  # win, loss, draw, advances, bye, walkover or absent; empty without a result
     points_won: int | None = None
     says: Said | None = None  # a report that is not confirmed; for staff only
+    side: str = ""  # a key of the profile's sides
+    side_name: str = ""
+    chooses_side: bool = False  # may still do so
 
 
 @dataclass(slots=True)
@@ -54,6 +65,8 @@ class TableView:
     revision: int = 0
     is_locked: bool = False
     is_featured: bool = False
+    games: Games = ()  # where more is known than the score
+    profile: GameProfile | None = field(default=None, repr=False)
 
     @property
     def is_open(self) -> bool:
@@ -92,16 +105,28 @@ class TableView:
     def result_text(self) -> str:
         result = {"kind": self.kind, "outcome": self.outcome, "score": self.score, "advances": self.advances}
         return describe_result(
-            result if self.outcome else None, [side.own.player.label for side in self.sides]
+            result | {"played": self.games} if self.outcome else None, self.names, self.profile
         )
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.player.label for seat in (self.a, self.b) if seat]
+
+    @property
+    def games_text(self) -> str:
+        return describe_games(self.profile, self.games, self.names) if self.profile and self.games else ""
+
+    @property
+    def chooser(self) -> SeatView | None:
+        return next((seat for seat in (self.a, self.b) if seat and seat.chooses_side), None)
 
     @property
     def sides(self) -> list["Side"]:
         """The match as each of its players sees it."""
         if self.b is None:
             return [Side(self, self.a, None, None)]
-        mirrored = self.score and self.score.mirrored
-        return [Side(self, self.a, self.b, self.score), Side(self, self.b, self.a, mirrored)]
+        other_way = self.score and self.score.mirrored
+        return [Side(self, self.a, self.b, self.score), Side(self, self.b, self.a, other_way)]
 
 
 class Side(NamedTuple):
@@ -109,6 +134,13 @@ class Side(NamedTuple):
     own: SeatView
     opponent: SeatView | None
     score: GameScore | None
+
+    @property
+    def games_text(self) -> str:
+        games, profile = self.match.games, self.match.profile
+        if not (games and profile):
+            return ""
+        return describe_own_games(profile, games if self.own is self.match.a else mirrored(games))
 
 
 SEAT_OUTCOMES: dict[tuple[str, str], tuple[str, ...]] = {
@@ -161,6 +193,14 @@ def score_of(winners: list[int | None]) -> GameScore | None:
     return GameScore(counts[Seat.A], counts[Seat.B], counts[None]) if winners else None
 
 
+def games_in(games: QuerySet[Game]) -> dict[int, tuple[GameScore | None, Games]]:
+    """By match. `games` are of accepted results."""
+    rows = defaultdict(list)
+    for row in games.values_list("result__match_id", "number", "winner", "way", "first_side"):
+        rows[row[0]].append(row[1:])
+    return {match_id: read_games(found) for match_id, found in rows.items()}
+
+
 def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     rows = list(
         matches.order_by(F("table").asc(nulls_last=True), "id").values_list(
@@ -175,24 +215,22 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
             ),
         )
     )
-    seated: dict[int, list[int]] = defaultdict(list)
+    seated: dict[int, list[tuple[int, str, bool]]] = defaultdict(list)
     seats = Seat.objects.filter(match__in=matches, voided_at=None).order_by("position")
-    for match_id, entry_id in seats.values_list("match_id", "entry_id"):
-        seated[match_id].append(entry_id)
+    for seat_row in seats.values_list("match_id", "entry_id", "side", "chooses_side"):
+        seated[seat_row[0]].append(seat_row[1:])
     accepted = Result.objects.filter(match__in=matches, voided_at=None)
     results = {row[0]: row[1:] for row in accepted.values_list("match_id", "outcome", "points", "advances")}
-    winners: dict[int, list[int | None]] = defaultdict(list)
-    for match_id, winner in Game.objects.filter(result__in=accepted).values_list(
-        "result__match_id", "winner"
-    ):
-        winners[match_id].append(winner)
-    entry_ids = [entry_id for entries in seated.values() for entry_id in entries]
+    played = games_in(Game.objects.filter(result__in=accepted))
+    entry_ids = [entry_id for entries in seated.values() for entry_id, _, _ in entries]
     # A draft may still seat someone who has been removed since.
     players = players_of(
         event, among=entry_ids if len(entry_ids) <= _FEW_PLAYERS else None, with_removed=True
     )
 
     scoring, claims = event.regulation.scoring, claims_on(matches)
+    profile = event.profile
+    side_names = {side.key: side_name(profile, side.key) for side in profile.side_names}
     views, featured = [], set(parse_tables(event.feature_tables))
     for (
         match_id,
@@ -211,14 +249,26 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     ) in rows:
         if not seated[match_id]:
             continue  # voided between two of the queries above
-        a, *others = (SeatView(players[entry_id]) for entry_id in seated[match_id])
+        is_unplayed = match_id not in results and match_id not in claims
+        a, *others = (
+            SeatView(
+                players[entry_id],
+                side=side,
+                side_name=side_names.get(side, ""),
+                chooses_side=chooses and is_unplayed,
+            )
+            for entry_id, side, chooses in seated[match_id]
+        )
+        score, games = played.get(match_id, (None, ()))
         view = TableView(
             *(match_id, number, table, kind, version, reasons, slot),
             group=group if groups > 1 else None,
             has_ended=ended_at is not None,
             a=a,
             b=others[0] if others else None,
-            score=score_of(winners[match_id]),
+            score=score,
+            games=games,
+            profile=profile,
             revision=revision,
             is_locked=locked,
             is_featured=table in featured,

@@ -91,7 +91,7 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
         "round": round_,
         "rounds": rounds,
         "tables": tables_of(event, round_),
-        "picks": picks_for(round_.match_rules) if may_correct else None,
+        "picks": picks_for(round_.match_rules, event.profile) if may_correct else None,
     }
     return staff_page(request, access, "past_round.html", corrects=True, **context)
 
@@ -125,7 +125,7 @@ def _board(access: Access, progress: Progress, since: int | None = None) -> dict
     if round_ and round_.is_running:
         board["hall"] = hall_of(event)
     if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
-        board["picks"] = picks_for(round_.match_rules)
+        board["picks"] = picks_for(round_.match_rules, event.profile)
     if round_ and stage.rules.is_continuous:
         board["floor"] = floor_of(event, round_)
     elif round_:

@@ -15,10 +15,11 @@ from django_stubs_ext import StrOrPromise
 
 from apps.events.models import Event
 from apps.events.models.event import time_zones
-from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, matters
+from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, foreign_to, matters
 from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
 from apps.rules.formats import FORMATS
 from apps.rules.formats.base import Kind
+from apps.rules.profiles import DEFAULT_PROFILE, GameProfile
 from apps.rules.results_file import MAX_PLAYERS
 from apps.workflows.setting_text import SECTIONS, setting_value
 
@@ -27,6 +28,7 @@ _HELP = {
         "Recommended: 25 for one game, 60 for a best of three. A change applies from the next round."
     ),
     "planned_rounds": _("Empty: Swiss plays the recommended number, and other formats have no limit."),
+    "sides": _("A change sets the points and the match format to that way's own."),
     "win_rate_floor": _("Such as 0.33 or 1/3."),
     "seeding": _("Seeded and by hand are set on the console, once the players are in."),
     "streak_cap": _("Leave it empty for no limit."),
@@ -67,6 +69,11 @@ def setting_field(name: str) -> forms.Field:
     return field
 
 
+def _match_formats_of(profile: GameProfile) -> list[tuple[str, Any]]:
+    allowed = {rules.key for rules in profile.match_formats_for(None)}
+    return [choice for choice in SETTINGS["match_format"].choices if choice[0] in allowed]
+
+
 def _address_field() -> forms.CharField:
     return forms.CharField(
         label=_("Address"),
@@ -96,24 +103,32 @@ class NewEventForm(forms.Form):
         self.fields = {name: setting_field(name) for name in ("name", "date", "time_zone")} | {
             "preset": forms.ChoiceField(choices=[(key, key) for key in self.presets]),
             "match_format": forms.ChoiceField(
-                label=_("Match format"), choices=as_preset + SETTINGS["match_format"].choices
+                label=_("Match format"), choices=as_preset + _match_formats_of(DEFAULT_PROFILE)
             ),
+            "sides": forms.ChoiceField(label=_("Sides"), choices=as_preset + SETTINGS["sides"].choices[1:]),
             "game": forms.ChoiceField(label=_("Game"), choices=as_preset + games),
             "slug": _address_field(),
             "players": forms.IntegerField(label=_("Players expected"), min_value=2, max_value=MAX_PLAYERS),
         }
         for name in self.fields.keys() - {"name", "date"}:
             self.fields[name].required = False
+        # With no game chosen, a preset decides, and the services judge the rest.
+        for name in ("match_format", "sides"):
+            suited = [key for key, profile in RUNNABLE_GAMES.items() if name not in foreign_to(profile)]
+            suited += [""] if DEFAULT_PROFILE.key in suited else []
+            self.fields[name].widget.attrs["data-when"] = json.dumps({"game": suited})
         self.fields["name"].widget.attrs["autofocus"] = True
         if not self.is_bound:  # the browser knows the organizer's zone better than the server does
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
             self.fields["date"].widget.attrs["data-local-date"] = True
 
     def values(self) -> dict[str, Any]:
+        profile = RUNNABLE_GAMES.get(self.cleaned_data["game"])
+        left_out = {"players", *(foreign_to(profile) if profile else ())}
         return {
             name: value
             for name, value in self.cleaned_data.items()
-            if value not in ("", None) and name != "players"
+            if value not in ("", None) and name not in left_out
         }
 
 
@@ -132,15 +147,28 @@ class Section(NamedTuple):
 
 
 class SettingsForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
+    def __init__(
+        self, data: Mapping[str, Any] | None, initial: dict[str, Any], profile: GameProfile = DEFAULT_PROFILE
+    ) -> None:
         super().__init__(data, initial=initial)
-        self.fields = {name: setting_field(name) for names in SECTIONS.values() for name in names}
+        foreign = foreign_to(profile)
+        self.fields = {
+            name: setting_field(name) for names in SECTIONS.values() for name in names if name not in foreign
+        }
+        own_choices = {
+            "sides": [(key, gettext(way.name)) for key, way in profile.sides.items()],
+            **dict.fromkeys(("match_format", "cut_match_format"), _match_formats_of(profile)),
+        }
+        for name in own_choices.keys() - foreign:
+            self.fields[name].choices = own_choices[name]  # type: ignore[attr-defined]
+        if profile.sides:
+            self.fields["minutes"].help_text = gettext("A change applies from the next round.")
         kinds = {key: [kind for kind in Kind if kind in found.kinds] for key, found in FORMATS.items()}
         self.fields["format"].widget.attrs["data-kinds"] = json.dumps(kinds)
 
     def sections(self) -> Iterator[Section]:
         for title, names in SECTIONS.items():
-            yield Section(gettext(title), [self[name] for name in names])
+            yield Section(gettext(title), [self[name] for name in names if name in self.fields])
 
     def changes(self) -> dict[str, Any]:
         """Leaves out what was typed into a field that other choices have since hidden."""

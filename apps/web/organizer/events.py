@@ -16,11 +16,12 @@ from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
 from apps.pairings import ending
-from apps.pairings.event_settings import SettingRows
-from apps.pairings.presets import last_event_of, rows_for
+from apps.pairings.event_settings import SettingRows, foreign_to
+from apps.pairings.presets import RUNNABLE_GAMES, last_event_of, rows_for
 from apps.pairings.selectors.rounds import count_active
 from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
+from apps.rules.profiles import DEFAULT_PROFILE
 from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
@@ -44,7 +45,9 @@ def new_event(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def estimate_new_event(request: HttpRequest) -> HttpResponse:
-    values = {name: request.POST[name] for name in ("preset", "match_format") if request.POST.get(name)}
+    profile = RUNNABLE_GAMES.get(request.POST.get("game", ""), DEFAULT_PROFILE)
+    asked = {"preset", "match_format", "game", "sides"} - foreign_to(profile)
+    values = {name: request.POST[name] for name in sorted(asked) if request.POST.get(name)}
     return _estimate(request, lambda: rows_for(organization_to_use(user_of(request)), values))
 
 
@@ -53,7 +56,7 @@ def estimate_new_event(request: HttpRequest) -> HttpResponse:
 def estimate_settings(request: HttpRequest, access: Access) -> HttpResponse:
     def as_typed() -> SettingRows:
         rows = SettingRows.of(access.event)
-        form = SettingsForm(request.POST, initial=rows.values())
+        form = SettingsForm(request.POST, rows.values(), access.event.profile)
         form.is_valid()  # fields at fault keep their saved values
         rows.assign(form.changes())
         return rows
@@ -91,7 +94,7 @@ def import_event(request: HttpRequest) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 def edit_settings(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
-    form = SettingsForm(request.POST or None, initial=SettingRows.of(event).values())
+    form = SettingsForm(request.POST or None, SettingRows.of(event).values(), event.profile)
     revision = posted_number(request, "revision") if form.is_bound else event.notice_revision
     if form.is_valid():
         with showing_refusal_in(form):

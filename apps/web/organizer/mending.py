@@ -13,7 +13,7 @@ from apps.pairings.repairs import Remedy, propose, repair_round
 from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.organizer.picks import parse_pick
+from apps.web.organizer.picks import games_of_pick, parse_pick
 from apps.web.writes import caller_of, posted_number
 
 
@@ -25,13 +25,13 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
     if pick is None:
         return redirect("match", event.slug, match_id)
     with refusing_bad_values():
-        outcome, score = parse_pick(pick)
+        (outcome, score), games = parse_pick(pick), games_of_pick(pick)
     if request.method != "POST":
-        preview = preview_correction(caller, event, match_id, outcome, score)
+        preview = preview_correction(caller, event, match_id, outcome, score, games)
         return staff_page(request, access, "correct.html", preview=preview, pick=pick)
     version, expected = posted_number(request, "version"), request.POST.get("expected")
     remedy = _remedy(request) if "remedy" in request.POST else None
-    receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected)
+    receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected, games)
     saved = {"round": match.round.number, "table": match.table, "result": table_of(event, match).result_text}
     told = " " + gettext("The pairings are mended.") if receipt.subject.get("amendment") else ""
     messages.success(request, gettext("Round %(round)s, table %(table)s: %(result)s.") % saved + told)

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from apps.pairings.games import Games, PlayedGame, games_text, parse_games
 from apps.rules.match_formats import GameScore, MatchFormat
+from apps.rules.profiles import GameProfile
 from apps.rules.results import Outcome
 from apps.rules.typed_results import parse_result
 
@@ -11,10 +13,12 @@ class Pick(NamedTuple):
     outcome: Outcome
     score: GameScore | None
     key: str
+    games: Games = ()
+    side: str = ""  # of a split: the name of the side that won both games
 
     @property
     def value(self) -> str:
-        return pick_value(self.outcome, self.score)
+        return pick_value(self.outcome, self.score, self.games)
 
     @property
     def label(self) -> str:
@@ -26,22 +30,30 @@ class Picks(NamedTuple):
     a: list[Pick]
     draw: Pick
     b: list[Pick]
+    splits: tuple[Pick, ...] = ()  # where sides swap, these are offered in place of the draw
 
     @property
     def have_scores(self) -> bool:
-        return self.a[0].score is not None
+        return self.a[0].score is not None and not self.splits
 
     def named(self, value: str) -> Pick | None:
-        return next((pick for pick in (*self.a, self.draw, *self.b) if pick.value == value), None)
+        return next(
+            (pick for pick in (*self.a, self.draw, *self.b, *self.splits) if pick.value == value), None
+        )
 
 
-def pick_value(outcome: Outcome | None, score: GameScore | None) -> str:
-    games = score[:2] if score and not score[2] else score or ()
-    return "-".join(map(str, (outcome or "", *games)))
+def pick_value(outcome: Outcome | None, score: GameScore | None, games: Games = ()) -> str:
+    won = score[:2] if score and not score[2] else score or ()
+    return "-".join(map(str, (outcome or "", *won))) + (f".{games_text(games)}" if games else "")
+
+
+def games_of_pick(value: str) -> Games:
+    return parse_games(value.partition(".")[2])
 
 
 def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
     """What `pick_value` wrote, or a result as it is typed."""
+    value = value.partition(".")[0]
     word, _, games = value.partition("-")
     outcome = next((outcome for outcome in Outcome if outcome == word), None)
     if outcome is None or (games and not games[0].isdecimal()):
@@ -49,12 +61,31 @@ def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
     return outcome, parse_result(games)[1] if games else None
 
 
-def picks_for(match_format: MatchFormat) -> Picks:
+def picks_for(match_format: MatchFormat, profile: GameProfile | None = None) -> Picks:
     draw, wins = Pick(Outcome.DRAW, None, "D"), match_format.wins_needed
+    if match_format.swaps_sides and profile:
+        sweeps = Pick(Outcome.A, GameScore(2, 0), "A"), Pick(Outcome.B, GameScore(0, 2), "B")
+        return Picks([sweeps[0]], draw, [sweeps[1]], _splits(profile))
     if wins == 1:
         return Picks([Pick(Outcome.A, None, "A")], draw, [Pick(Outcome.B, None, "B")])
     return Picks(
         [Pick(Outcome.A, GameScore(wins, lost), shift + "A") for lost, shift in enumerate(("", "Shift+"))],
         draw,
         [Pick(Outcome.B, GameScore(lost, wins), shift + "B") for lost, shift in enumerate(("", "Shift+"))],
+    )
+
+
+def _splits(profile: GameProfile) -> tuple[Pick, ...]:
+    """Each has its side's initial for a key, where that is free."""
+    initials = [side.key[0].upper() for side in profile.side_names]
+    are_free = len({*initials, "A", "B", "D"}) == 5
+    return tuple(
+        Pick(
+            Outcome.DRAW,
+            GameScore(1, 1),
+            initials[index] if are_free else "",
+            (PlayedGame(index, first=0), PlayedGame(1 - index, first=1)),
+            side.name,
+        )
+        for index, side in enumerate(profile.side_names)
     )

@@ -65,7 +65,7 @@ def _slips(request: HttpRequest, event: Event, round_: Round | None) -> dict[str
         (
             table,
             Address.of(request, reverse("match", args=[event.slug, table.id])),
-            seat_that_chooses(seed, table.id),
+            None if event.profile.side_names else seat_that_chooses(seed, table.id),
         )
         for table in page
     ]

@@ -1,5 +1,7 @@
 """Entering a result: by one tap on the console, or in full on the table's own page."""
 
+from urllib.parse import quote
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,6 +12,7 @@ from django.views.decorators.http import require_POST
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, refusing_bad_values
 from apps.events.selectors import Access, access_to
+from apps.pairings.games import Games, score_in
 from apps.pairings.models import Match
 from apps.pairings.reporting import accept_reports
 from apps.pairings.results import clear_result, enter_result
@@ -20,8 +23,8 @@ from apps.rules.results import Outcome
 from apps.web.fragments import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.console import Seen, patch_since
-from apps.web.organizer.forms import ResultForm
 from apps.web.organizer.picks import pick_value, picks_for
+from apps.web.organizer.result_form import GamesResultForm
 from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
 
 
@@ -49,16 +52,16 @@ def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
     table = table_of(event, found)
     if found.round.is_draft or table.b is None:
         return redirect("console", event.slug)
-    form = ResultForm(request.POST or None, table=table, match_format=found.round.match_rules)
+    form = GamesResultForm(request.POST or None, table, found.round.match_rules, event.profile)
     if request.method == "POST" and ("clear" in request.POST or form.is_valid()):
         version = posted_number(request, "version")
         if "clear" in request.POST:
             clear_result(caller_of(request), event, match_id, version)
             return _saved(request, access, found)
-        with showing_refusal_in(form):
+        with showing_refusal_in(form), refusing_bad_values():
             if not found.round.is_running:
-                return _to_preview(access, found, *form.reported())
-            enter_result(caller_of(request), event, match_id, version, *form.reported())
+                return _to_preview(access, found, *form.reported_games())
+            enter_result(caller_of(request), event, match_id, version, *form.reported_games(), exactly=True)
             return _saved(request, access, found)
     return staff_page(request, access, "match.html", round=found.round, table=table, form=form)
 
@@ -85,10 +88,10 @@ def no_show(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
 
 
 def _to_preview(
-    access: Access, found: Match, outcome: Outcome | None, score: GameScore | None
+    access: Access, found: Match, outcome: Outcome | None, score: GameScore | None, games: Games
 ) -> HttpResponse:
-    with refusing_bad_values():
-        pick = pick_value(found.round.match_rules.settle(outcome, score), score)
+    settled = found.round.match_rules.settle(outcome, score or (score_in(games) if games else None))
+    pick = quote(pick_value(settled, score, games))
     return redirect(f"{reverse('correct', args=[access.event.slug, found.pk])}?pick={pick}")
 
 
@@ -101,8 +104,12 @@ def _save_tap(request: HttpRequest, access: Access, tapped: Match) -> None:
     caller, version = caller_of(request), posted_number(request, "version")
     if "clear" in request.POST:
         clear_result(caller, access.event, tapped.pk, version)
-    elif pick := picks_for(tapped.round.match_rules).named(request.POST.get("pick", "")):
-        enter_result(caller, access.event, tapped.pk, version, pick.outcome, pick.score, while_running=True)
+    elif pick := picks_for(tapped.round.match_rules, access.event.profile).named(
+        request.POST.get("pick", "")
+    ):
+        enter_result(
+            caller, access.event, tapped.pk, version, pick.outcome, pick.score, pick.games, while_running=True
+        )
     else:
         raise Invalid(gettext("That result cannot happen in this match format."))
 

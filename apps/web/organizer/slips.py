@@ -31,6 +31,8 @@ def slips(request: HttpRequest, access: Access) -> HttpResponse:
         return redirect("console", access.event.slug)
     picks = picks_for(round_.match_rules)
     typed = [f"{p.score.a}-{p.score.b}" if p.score else p.key for p in (*picks.a, picks.draw, *picks.b)]
+    if round_.match_rules.swaps_sides:
+        typed = ["AA", "AB", "BA", "BB"]
     codes = [Address(text) for text in typed]
     return staff_page(request, access, "slips.html", round=round_, codes=codes, **answer)
 
@@ -45,7 +47,14 @@ def _take(request: HttpRequest, access: Access) -> dict[str, Any]:
         answer["chosen"] = slip.match.pk
         if slip.has_result:
             result = slip.outcome, slip.score, slip.drops
-            enter_slip(Caller(user_of(request)), event, slip.match.pk, *result, overwrites=slip.overwrites)
+            enter_slip(
+                Caller(user_of(request)),
+                event,
+                slip.match.pk,
+                *result,
+                overwrites=slip.overwrites,
+                games=slip.games,
+            )
             del answer["chosen"]
         answer["table"] = table_of(event, slip.match)
     except Refusal as refusal:

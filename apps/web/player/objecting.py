@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt
 
+from apps.events.refusals import refusing_bad_values
 from apps.pairings import objections
 from apps.pairings.selectors.inbox import items_of
 from apps.pairings.selectors.reports import Said
@@ -32,7 +33,7 @@ def page(request: HttpRequest, entry: Entry) -> HttpResponse:
         "home": home,
         "current": sides[0] if is_current else None,
         "played": [
-            (side, Said.choices(rounds[side.match.round_number].match_rules.wins_needed))
+            (side, Said.scores_in(rounds[side.match.round_number].match_rules))
             for side in sides
             if side.match.outcome
         ],
@@ -60,9 +61,9 @@ def _send(request: HttpRequest, entry: Entry) -> None:
         objections.withdraw_objection(caller, event, posted_number(request, "withdraw"))
         return
     if "result" in given:
-        objections.object_to_record(
-            caller, event, posted_number(request, "match"), *Said.parse(given["result"])
-        )
+        with refusing_bad_values():
+            said = Said.parse(given["result"])
+        objections.object_to_record(caller, event, posted_number(request, "match"), said.outcome, said.score)
     else:
         objections.object_to_pairing(caller, event, posted_number(request, "match"), given.get("kind", ""))
     messages.success(request, gettext("The staff have your message."))

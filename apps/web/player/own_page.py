@@ -16,7 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.actors import Caller
-from apps.events.refusals import Missing, Refusal
+from apps.events.refusals import Missing, Refusal, refusing_bad_values
 from apps.events.selectors import access_to
 from apps.live import push
 from apps.live.board import Board
@@ -112,9 +112,11 @@ def report(request: HttpRequest, entry: Entry) -> None:
     if "withdraw" in request.POST:
         reporting.withdraw_report(caller_for(entry), entry.event, match_id)
     else:
-        reporting.report_result(
-            caller_for(entry), entry.event, match_id, *Said.parse(request.POST.get("result", ""))
-        )
+        with refusing_bad_values():
+            said = Said.parse(request.POST.get("result", ""))
+        # A confirmation takes the report as it is shown, whatever was left in the form above it.
+        ways = [] if any(game.way for game in said.games) else request.POST.getlist("way")
+        reporting.report_result(caller_for(entry), entry.event, match_id, *said, ways)
 
 
 @player_write

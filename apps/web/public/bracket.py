@@ -20,7 +20,7 @@ from apps.web.public.bracket_layout import Placed, Sheet, lay_out
 # templates/public/parts/bracket_sheets.html draws a box of this size.
 _BOX_WIDTH, _BOX_HEIGHT = 200, 56
 _COLUMN, _ROW, _TOP, _MARGIN = 232, 68, 28, 3
-_NAME_CELLS, _NOTE_CELLS = 15, 29
+_NAME_CELLS, _NOTE_CELLS, _SIDE_CELLS = 15, 29, 4
 _FEWEST_COLUMNS = 5  # keeps a small bracket from being blown up
 
 
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     is_player: bool = False
     has_won: bool = False
     is_marked: bool = False
+    side: str = ""
 
 
 class Shape(NamedTuple):
@@ -55,7 +56,12 @@ def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]
     boxes, seeds = bracket_of(event, stage)
     shows_seeds = stage.is_top_cut or stage.seeding != Stage.Seeding.LOT
     players = {str(pk): player for pk, player in players_of(event, with_removed=True).items()}
-    pen = _Pen(players, seeds if shows_seeds else {}, str(marked))
+    pen = _Pen(
+        players,
+        seeds if shows_seeds else {},
+        str(marked),
+        [gettext(side.name) for side in event.profile.side_names],
+    )
     sheets = lay_out(boxes)
     totals, seen = Counter(sheet.tree for sheet in sheets), Counter[tuple[Section, int]]()
     panels = []
@@ -80,6 +86,7 @@ class _Pen:
     players: dict[str, Player]
     seeds: dict[str, int]
     marked: str
+    side_names: list[str]
 
     def panel(self, sheet: Sheet, title: str) -> Panel:
         ordered = sorted(sheet.boxes, key=lambda placed: (placed.column, placed.row))
@@ -114,8 +121,13 @@ class _Pen:
     def _line(self, box: Box, corner: Corner, is_linked: bool) -> Line:
         if (player := corner.player) is None:
             return Line("" if is_linked and corner.is_pending else _clipped(self._name(corner), _NOTE_CELLS))
-        name = _clipped(self._name(corner), _NAME_CELLS)
-        return Line(name, self.seeds.get(player), True, player == box.winner, player == self.marked)
+        side = self._side(box, corner)
+        name = _clipped(self._name(corner), _NAME_CELLS - (_SIDE_CELLS if side else 0))
+        return Line(name, self.seeds.get(player), True, player == box.winner, player == self.marked, side)
+
+    def _side(self, box: Box, corner: Corner) -> str:
+        first = box.bout.first_side if box.bout else None
+        return self.side_names[corner.player != first] if first and corner.player else ""
 
     def _name(self, corner: Corner) -> str:
         if corner.player:
@@ -126,7 +138,10 @@ class _Pen:
         return template % {"round": describe_slot(corner.source)}
 
     def _sentence(self, box: Box) -> str:
-        a, b = map(self._name, box.corners)
+        a, b = (
+            self._name(corner) + (f" [{side}]" if (side := self._side(box, corner)) else "")
+            for corner in box.corners
+        )
         result = box.bout.result if box.bout else None
         stands = box.bout is not None and box.bout.went_on is not None
         if result and result.outcome in (Outcome.A, Outcome.B) and box.winner and not stands:

@@ -100,7 +100,10 @@ def _player(event: Event, query: Query) -> dict[str, Any]:
     current = [
         side for side in record if side.match.round_number == running.number and not side.match.has_ended
     ]
-    shown |= {"now": current[-1] if current else None, "steps": running.match_rules.steps}
+    shown |= {
+        "now": current[-1] if current else None,
+        "steps": () if running.match_rules.swaps_sides else running.match_rules.steps,
+    }
     if shown["format"].is_continuous and (floor := floor_of(event, running)).has_queue:
         shown["kept_table"] = next(
             (table for table, player in floor.holders if player.id == row.player.id), None

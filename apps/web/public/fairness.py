@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from apps.events.models import Event
 from apps.pairings.models import Amendment
 from apps.pairings.selectors.fairness import ListedTable, PublicChange, Seated, fairness_of
-from apps.pairings.wording import describe_result
+from apps.pairings.wording import describe_result, with_side
 from apps.rules.checker import FaultKind
+from apps.rules.profiles import GameProfile
 from apps.web.public.query import Query
 
 _TABLES_UNFOLDED = 8
@@ -17,6 +18,7 @@ _BENDS = {
     FaultKind.SEATING: _("Someone was left without a table."),
     FaultKind.BYE: _("The bye did not go where the rules put it."),
     FaultKind.REMATCH: _("A rematch could have been avoided."),
+    FaultKind.SIDES: _("Sides were less even than they could be."),
     FaultKind.GAPS: _("Points were further apart than they need be."),
 }
 
@@ -25,7 +27,9 @@ def fairness_content(event: Event, query: Query) -> dict[str, Any]:
     record = fairness_of(event)
     return {
         "record": record,
-        "rounds": [(found, [_change(change) for change in found.changes]) for found in record.rounds],
+        "rounds": [
+            (found, [_change(change, event.profile) for change in found.changes]) for found in record.rounds
+        ],
         "cut_lots": [(lot, _names(lot.order)) for lot in record.cut_lots],
     }
 
@@ -34,14 +38,14 @@ def _names(players: list[Seated]) -> list[str]:
     return [player.label or gettext("(a removed entry)") for player in players]
 
 
-def _change(change: PublicChange) -> dict[str, Any]:
+def _change(change: PublicChange, profile: GameProfile) -> dict[str, Any]:
     def line(listed: ListedTable) -> dict[str, Any]:
         names = _names(listed.players)
         return {
             "table": listed.table,
-            "names": names,
+            "names": [with_side(profile, *seat) for seat in zip(names, listed.sides, strict=False)] or names,
             "is_bye": listed.table is None and change.kind != Amendment.Kind.JOINED,
-            "result": describe_result(listed.result, names)
+            "result": describe_result(listed.result, names, profile)
             if change.kind == Amendment.Kind.CORRECTED
             else "",
         }

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.event_settings import SettingRows, matters
+from apps.pairings.event_settings import SettingRows, foreign_to, matters
 from apps.pairings.selectors.stages import planned_rounds
 from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
 
@@ -14,6 +14,7 @@ def notice_of(event: Event) -> dict[str, object]:
     rows = SettingRows.of(event)
     values, stage = rows.values(), rows.first
     hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
+    hidden |= foreign_to(event.profile) - {"match_format", "cut_match_format"}
     hidden |= set() if stage.rules.has_matches else {"format"}
     hidden |= set() if stage.uses_seeding else {"seeding", "groups"}
     if stage.rules.recommends_rounds:
@@ -42,6 +43,7 @@ def notice_of(event: Event) -> dict[str, object]:
         taking_part: sections[taking_part],
     } | sections  # what people look for first
     stages = [found for found in (stage, rows.cut) if found.format and found.rules.has_matches]
+    stages = [found for found in stages if not found.match_rules.swaps_sides]  # told with the sides
     return {
         "sections": [section for section in sections.items() if section[1]],
         "steps": next((found.match_rules.steps for found in stages if found.match_rules.steps), ()),

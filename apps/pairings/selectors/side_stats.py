@@ -1,0 +1,98 @@
+"""Win rates by side, and how games were won. Byes, walkovers and matches with a forfeit are left out."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+
+from apps.events.models import Event
+from apps.pairings.games import PlayedGame, side_of
+from apps.pairings.models import Forfeit, Game, Match, Result, Round, Seat, Stage
+from apps.pairings.selectors.stages import public_stages
+from apps.pairings.selectors.tables import games_in
+from apps.rules.profiles import GameProfile
+from apps.rules.results import Outcome
+
+_WINNERS: dict[str, int | None] = {Outcome.A: Seat.A, Outcome.B: Seat.B, Outcome.DRAW: None}
+
+
+class Share(NamedTuple):
+    key: str
+    name: str
+    wins: int
+    of: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.wins / self.of if self.of else None
+
+
+class WayShare(NamedTuple):
+    share: Share  # of the games whose way is known
+    by_side: list[Share]
+
+
+class StageStats(NamedTuple):
+    stage: int
+    games: int  # whose winner's side is known, drawn ones included
+    drawn: int
+    sides: list[Share]
+    games_with_way: int
+    ways: list[WayShare]
+
+
+def side_stats_of(event: Event) -> list[StageStats]:
+    profile = event.profile
+    if not (profile.side_names or profile.ways_to_win):
+        return []
+    return [_stage_stats(profile, stage) for stage in public_stages(event)]
+
+
+def _played(stage: Stage) -> QuerySet[Result]:
+    forfeited = Forfeit.objects.filter(match__round__stage=stage, voided_at=None).values("match")
+    return Result.objects.filter(
+        match__round__in=Round.objects.published().filter(stage=stage),
+        match__kind=Match.Kind.PLAYED,
+        match__voided_at=None,
+        outcome__in=list(_WINNERS),
+        voided_at=None,
+    ).exclude(match__in=forfeited)
+
+
+def _stage_stats(profile: GameProfile, stage: Stage) -> StageStats:
+    results = _played(stage)
+    played = games_in(Game.objects.filter(result__in=results))
+    seats = Seat.objects.filter(match__in=results.values("match"), voided_at=None).exclude(side="")
+    seated = {
+        (match, position): side for match, position, side in seats.values_list("match", "position", "side")
+    }
+    won, drawn = Counter[tuple[str, str]](), 0
+    for match_id, outcome in results.values_list("match_id", "outcome"):
+        sides = [seated.get((match_id, position), "") for position in (Seat.A, Seat.B)]
+        games = played.get(match_id, (None, ()))[1]
+        for game in games or ((PlayedGame(_WINNERS[outcome]),) if sides[0] else ()):
+            if game.winner is None:
+                drawn += bool(profile.side_names)
+            else:
+                won[side_of(profile, game, game.winner, sides), game.way] += 1
+
+    def count(side: str | None = None, way: str | None = None) -> int:
+        return sum(n for (by, how), n in won.items() if side in (None, by) and way in (None, how))
+
+    games_by_side, with_way = count() - count(side="") + drawn, count() - count(way="")
+    names = {side.key: gettext(side.name) for side in profile.side_names}
+    return StageStats(
+        stage.number,
+        games_by_side,
+        drawn,
+        [Share(key, name, count(key), games_by_side) for key, name in names.items()],
+        with_way,
+        [
+            WayShare(
+                Share(way.key, gettext(way.name), count(way=way.key), with_way),
+                [Share(key, name, count(key, way.key), with_way) for key, name in names.items()],
+            )
+            for way in profile.ways_to_win
+        ],
+    )
