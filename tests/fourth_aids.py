@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from apps.events.models import Event
 from apps.rules.aids.parts import Aids, Change, Counter, Ending, Gauge, Line, Move, Reference, Verdict
-from apps.rules.profiles import GATE_RULER, Side, WayToWin
+from apps.rules.profiles import GATE_RULER, Side, Sides, WayToWin
 
 _SUNK = Verdict("There is no plank to mend it with.", way="sunk")
 
@@ -12,6 +11,7 @@ REGATTA = replace(
     GATE_RULER,
     key="regatta",
     name="Regatta",
+    sides={"single": Sides(GATE_RULER.scoring, bears_on_pairing=True, name="One race")},
     side_names=(Side("boat", "Boat"), Side("wind", "Wind")),
     ways_to_win=(WayToWin("home", "First home"), WayToWin("sunk", "Sunk", side="wind")),
     aids=Aids(
@@ -41,7 +41,6 @@ REGATTA = replace(
 
 def casual_match(open_event, game="acg", **settings):
     """Fox and Otter at table 1 of a casual Swiss event."""
-    desk = open_event(["Fox", "Otter"], kind="meetup", **settings)
-    Event.objects.filter(slug=desk.slug).update(game=game)
+    desk = open_event(["Fox", "Otter"], game=game, kind="meetup", **settings)
     desk.pair()
     return desk

@@ -73,11 +73,27 @@ export function resultOf(table, match) {
   return isLast || winner !== null ? { winner, score } : null;
 }
 
-// The fields of the player's own report form, from the near seat's side.
-export function reportOf(table, match) {
+// As in "a:flatline,b" (see games_text in apps/pairings/games.py). Swapped sides go in the order of the sides.
+function gamesText(rules, table, match) {
+  const played = gamesOf(match);
+  const drawn = { winner: null };
+  const onSide = ({ key }) => played.find(({ sides }) => sides[0] === key) ?? drawn;
+  const textOf = ({ winner, way: key, sides }) => {
+    const way = rules.ways_to_win.find((found) => found.key === key);
+    // The server would refuse the whole report for a way that the side it knows cannot win by.
+    const isTold = way && (!way.side || table.swaps_sides || sides[0] === table.side);
+    return (["a", "b"][winner] ?? "d") + (isTold ? `:${key}` : "");
+  };
+  if (table.swaps_sides) return rules.sides.map(onSide).map(textOf).join();
+  return played.some(({ way }) => way) ? played.map(textOf).join() : "";
+}
+
+// The fields of the player's own report form, from the near seat's side (see Said).
+export function reportOf(rules, table, match) {
   const { winner, score } = resultOf(table, match);
   const outcome = ["win", "loss"][winner] ?? "draw";
-  return { match: table.match, result: [outcome, ...(table.most_games > 1 ? score : [])].join("-") };
+  const said = [outcome, ...(table.most_games > 1 ? score : [])].join("-");
+  return { match: table.match, result: [said, gamesText(rules, table, match)].filter(Boolean).join(".") };
 }
 
 // Whether a match that was kept in the browser can be played on with these rules.

@@ -38,7 +38,7 @@ function step(now, values = {}) {
 }
 
 const end = (ending) => step({ ...state.now, ending: { winner: null, way: "", ...ending } });
-const wayName = (key) => rules.ways_to_win.find((way) => way.key === key)?.name;
+const nameIn = (list, key) => list.find((found) => found.key === key)?.name;
 
 function showSides(root, sides) {
   for (const part of all("[data-side]", root)) part.hidden = !game.belongsTo(part.dataset, sides[seatOf(part)]);
@@ -114,9 +114,16 @@ function write(element, text) {
 
 function reportStatus() {
   const report = outbox?.latest();
-  const isThisOne = JSON.stringify(report?.fields) === JSON.stringify(game.reportOf(table, state.now));
+  const isThisOne = JSON.stringify(report?.fields) === JSON.stringify(game.reportOf(rules, table, state.now));
   if (isThisOne && !state.isFriendly) return report.status;
   return table.has_result || state.isFriendly ? "closed" : "open";
+}
+
+// Where sides swap, the staff need to know who won on which.
+function describeGame({ winner, way, sides }) {
+  const wayName = nameIn(rules.ways_to_win, way);
+  if (!table.swaps_sides || winner === null) return wayName;
+  return `${table.names[winner]}: ${[nameIn(rules.sides, sides[winner]), wayName].filter(Boolean).join(", ")}`;
 }
 
 function showOutcome({ ending }) {
@@ -137,8 +144,7 @@ function showOutcome({ ending }) {
   if (!result) return;
   const [own, other] = result.score;
   const score = table.most_games > 1 ? `${Math.max(own, other)}–${Math.min(own, other)}` : "";
-  const ways = game.gamesOf(state.now).map(({ way }) => wayName(way));
-  const details = [score, ...ways].filter(Boolean).join(" · ");
+  const details = [score, ...game.gamesOf(state.now).map(describeGame)].filter(Boolean).join(" · ");
   byId("result-details").textContent = details && `(${details})`;
 }
 
@@ -186,7 +192,7 @@ const ACTIONS = {
   playOn: () => step({ ...state.now, ending: null }),
   nextGame: () => step(game.nextGame(table, state.now)),
   report() {
-    outbox.send(game.reportOf(table, state.now));
+    outbox.send(game.reportOf(rules, table, state.now));
     settle(outcome.firstElementChild);
     show();
   },

@@ -161,11 +161,15 @@ def test_a_damage_zone_fills_past_cnt_cards_and_healing_and_the_staff_are_to_be_
 def test_a_runner_is_flatlined_only_past_an_empty_hand_and_a_waiting_report_leaves_with_the_player(
     site, open_event, open_page
 ):
-    desk = casual_match(open_event, "netrunner")
+    desk = casual_match(open_event, "netrunner", sides="double")
     phone = Phone(open_page("phone"), site + desk.own_page("Fox") + "counter/")
     phone.offline()
-    phone.page.get_by_label("Corp").check()
+    phone.page.get_by_label("Runner").check()
     phone.start()
+    phone.tap(NEAR, "Agenda points +1", 7)
+    phone.says("Fox won", "The agenda points have reached 7.")
+    phone.press("Next game")
+    phone.start()  # with the sides swapped
     phone.assert_playable()
     phone.tap(NEAR, "Click for a credit", 3)
     expect(phone.button(NEAR, "Click to draw")).to_be_disabled()
@@ -175,45 +179,55 @@ def test_a_runner_is_flatlined_only_past_an_empty_hand_and_a_waiting_report_leav
     phone.tap(FAR, "Click to draw")
     phone.tap(FAR, "Cards in hand −1")
     phone.tap(FAR, "Agenda points +1", 7)
-    phone.says("Otter wins the match (Agendas)")
+    phone.says("The match ends in a draw (1–1 · Fox: Runner, Agendas · Otter: Runner, Agendas)")
     phone.press("Undo")
     phone.tap(FAR, "Brain damage")
     phone.tap(FAR, "Net or meat damage", 4)
     assert phone.counts(NEAR) == ["3", "8", "0/7", "1", "5", "5"]
     assert phone.counts(FAR) == ["3", "5", "6/7", "2", "0", "4", "5", "1"]
     phone.tap(FAR, "Net or meat damage")
-    phone.says("Fox wins the match (Flatline)")
+    phone.says("Fox wins the match (2–0")
     phone.press("Report the result")
     phone.says("Not sent yet")
     phone.page.goto("about:blank")
     phone.offline(False)
     with phone.page.expect_response("**/report/"):
         phone.page.goto(site + desk.own_page("Fox"))
-    assert [said.outcome for said in reported(desk)] == ["win"]
+    assert [said.value for said in reported(desk)] == ["win-2-0-0.a:flatline,a:agendas"]  # Corp first
 
 
-def test_a_fourth_game_gets_its_counter_and_a_refusal_is_shown(site, open_event, open_page):
+def test_a_fourth_game_gets_its_counter_with_the_paired_sides_and_a_refusal_is_shown(
+    site, open_event, open_page
+):
     desk = casual_match(open_event, REGATTA.key)
-    phone = Phone(open_page("tablet"), site + desk.own_page("Fox") + "counter/")
-    phone.page.evaluate(f"localStorage['counter:{desk.slug}/{desk.id_of('Fox')}'] = '{{\"past\": [7]}}'")
+    names = {seat.own.side: seat.own.player.name for seat in desk.tables()[0].sides}
+    boat, wind = names["boat"], names["wind"]
+    phone = Phone(open_page("tablet"), site + desk.own_page(wind) + "counter/")
+    phone.page.evaluate(f"localStorage['counter:{desk.slug}/{desk.id_of(wind)}'] = '{{\"past\": [7]}}'")
     phone.page.reload()
     phone.offline()
-    phone.page.get_by_label("Wind").check()
+    expect(phone.page.get_by_label("Wind")).to_be_checked()
+    expect(phone.page.get_by_label("Boat")).to_be_hidden()
     phone.start(far=[12])
     phone.tap(FAR, "Miles +10", 2)
-    phone.says("Otter wins the match (First home)")
+    phone.says(f"{boat} wins the match (First home)")
     phone.press("Play on")
     phone.tap(FAR, "Miles +1")
     assert (phone.counts(NEAR), phone.counts(FAR)) == (["2"], ["21/12", "1"])
     phone.tap(FAR, "Spring a leak", 2)
-    phone.says("Fox wins the match (Sunk)")
+    phone.says(f"{wind} wins the match (Sunk)")
 
-    desk.win("Otter")
     phone.page.route("**/report/", lambda route: route.fulfill(body="<h1>Sign in to the Wi-Fi</h1>"), times=1)
     phone.offline(False)
     phone.press("Report the result")
-    phone.says("Not sent yet", "This table has its result")
-    assert reported(desk) == []
+    phone.says("Not sent yet", "Reported.")
+    assert [said.value for said in reported(desk)] == ["win.a:sunk"]
+    desk.win(wind)
+    phone.press("Undo")
+    phone.press("End game")
+    phone.press("The game is drawn")
+    phone.press("Report the result")
+    phone.says("This table has its result")
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

@@ -47,6 +47,7 @@ def own_counter(request: HttpRequest, entry: Entry) -> HttpResponse:
             "match": blanks.match,
             "round": blanks.round if shape.has_rounds else None,
             "number": blanks.table,
+            "side": "" if seating.side_chooser else seating.side,
             "has_result": seating.result is not None,
             "may_report": seating.may_report,
         }
