@@ -1,3 +1,38 @@
 """This app's kinds of log entry. A placeholder names a key of the subject or of the typed text."""
 
-SENTENCES: dict[str, str] = {}
+from typing import Any
+
+from django.utils.translation import gettext_noop
+
+from apps.penalties.models.penalty import describe_level
+
+SENTENCES: dict[str, str] = {
+    "call.made": gettext_noop("Called a judge to table %(table)s."),
+    "call.withdrawn": gettext_noop("Took back the call from table %(table)s."),
+    "call.claimed": gettext_noop("Claimed the call from table %(table)s."),
+    "call.released": gettext_noop("Freed the call from table %(table)s for another judge."),
+    "call.ruled": gettext_noop("Gave a ruling at table %(table)s."),
+    "call.appealed": gettext_noop("The ruling at table %(table)s was appealed."),
+    "call.decided": gettext_noop("Decided the appeal at table %(table)s."),
+    "concession.approved": gettext_noop("Approved the concession of %(name)s at table %(table)s."),
+    "leave.approved": gettext_noop("Let %(name)s leave table %(table)s."),
+    "leave.ended": gettext_noop("%(name)s came back to table %(table)s after %(minutes)s min."),
+    "extension.asked": gettext_noop("Asked for %(minutes)s min more at table %(table)s."),
+    "extension.granted": gettext_noop("Gave table %(table)s %(minutes)s min more."),
+    "extension.declined": gettext_noop("Did not give table %(table)s %(minutes)s min more."),
+    "overtime.stepped": gettext_noop("Took a step in the extra time of table %(table)s."),
+    "penalty.given": gettext_noop("Gave %(who)s a penalty: %(level_name)s."),
+    "penalty.proposed": gettext_noop("Proposed a penalty for %(who)s: %(level_name)s."),
+    "penalty.confirmed": gettext_noop("Confirmed the penalty for %(who)s: %(level_name)s."),
+    "penalty.declined": gettext_noop("Declined the penalty for %(who)s: %(level_name)s."),
+    "penalty.rescinded": gettext_noop("Rescinded the penalty for %(who)s: %(level_name)s."),
+    "watch.begun": gettext_noop("Put %(who)s on the watch list."),
+    "watch.ended": gettext_noop("Took %(who)s off the watch list."),
+    "removal.made": gettext_noop("Removed %(who)s from the venue, with no penalty."),
+    "removal.ended": gettext_noop("Let %(who)s back into the venue."),
+    "zones.set": gettext_noop("Changed the zones."),
+}
+
+
+def values_for(subject: dict[str, Any]) -> dict[str, str]:
+    return {"level_name": describe_level(subject["level"])} if "penalties" in subject else {}

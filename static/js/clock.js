@@ -10,9 +10,11 @@ export function setServerTime(now, isAfresh) {
   tick();
 }
 
+export const serverNow = () => (offset === null ? null : performance.now() + offset);
+
 function tick() {
-  if (offset === null) return;
-  const now = performance.now() + offset;
+  const now = serverNow();
+  if (now === null) return;
   for (const timer of document.querySelectorAll("[data-ends-at]")) {
     const left = Math.ceil((Number(timer.dataset.endsAt) - now) / 1000);
     const text = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : timer.dataset.over;

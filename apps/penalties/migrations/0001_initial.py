@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("steps", models.JSONField(default=list)),
+                ("state", models.CharField(max_length=32)),
                 ("started_at", models.DateTimeField()),
                 (
                     "match",

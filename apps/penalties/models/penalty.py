@@ -58,6 +58,10 @@ class Penalty(models.Model):
     objects = PenaltyQuerySet.as_manager()
 
     @property
+    def name(self) -> str:
+        return (self.entry or self.person).name
+
+    @property
     def infraction_name(self) -> str:
         return gettext(INFRACTIONS[self.infraction].name)
 

@@ -17,6 +17,10 @@ class Concern(models.Model):
     class Meta:
         abstract = True
 
+    @property
+    def name(self) -> str:
+        return (self.entry or self.person).name
+
 
 class Watch(Concern):
     """§9.8"""

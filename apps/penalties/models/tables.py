@@ -69,7 +69,7 @@ class Overtime(models.Model):
     """A table's way through the end of the round (§5.6.1, §5.6.2)."""
 
     match = models.OneToOneField(Match, models.PROTECT, related_name="overtime")
-    steps = models.JSONField(default=list)  # each leads from one of apps.rules.overtime's states to the next
+    state = models.CharField(max_length=32)  # the key of an apps.rules.overtime.State
     started_at = models.DateTimeField()
 
 

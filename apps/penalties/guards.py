@@ -1,0 +1,67 @@
+"""Checks that the judges' commands share."""
+
+import math
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.accounts.text import validate_text
+from apps.events.gate import EventWrite
+from apps.events.guards import require_unfinished
+from apps.events.refusals import Forbidden, Invalid, Stale
+from apps.pairings.models import Match
+from apps.pairings.results import editable_match
+from apps.pairings.selectors.tables import table_of
+from apps.players.models import Entry
+
+MAX_NOTE_LENGTH = 1000
+
+
+def vetted_note(text: str, field: str = "note", *, is_required: bool = False) -> str:
+    if len(text := text.strip()) > MAX_NOTE_LENGTH:
+        raise Invalid.about(field, gettext("Keep this to %(most)s characters.") % {"most": MAX_NOTE_LENGTH})
+    if is_required and not text:
+        raise Invalid.about(field, gettext("Write a few words, so that the other staff know why."))
+    try:
+        validate_text(text)
+    except ValidationError as error:
+        raise Invalid.about(field, error.messages[0]) from None
+    return text
+
+
+def match_in_play(write: EventWrite, match_id: int) -> Match:
+    require_unfinished(write)
+    match = editable_match(write, match_id)
+    if not (table := table_of(write.scope, match)).is_open:
+        message = gettext(
+            "Table %(table)s was changed meanwhile, and now reads: %(result)s. Yours was not saved."
+        )
+        raise Stale(message % {"table": match.table, "result": table.result_text})
+    return match
+
+
+def seated_at(match: Match, entry_id: int) -> tuple[Entry, int]:
+    """With the player's seat."""
+    if seat := match.seats.filter(entry=entry_id, voided_at=None).select_related("entry").first():
+        return seat.entry, seat.position
+    raise Invalid(gettext("Choose one of this table's players."))
+
+
+def require_impartial(write: EventWrite, match: Match | None) -> None:
+    """Staff may play at a casual event, but another settles their own match (§8.3, §8.6)."""
+    user = write.caller.user
+    if match and user and match.seats.filter(voided_at=None, entry__account=user).exists():
+        raise Forbidden(gettext("This is your own match. Ask another judge."))
+
+
+def moment(at: datetime | None) -> datetime:
+    """`at` is when a tablet took an entry that it could send only later."""
+    return min(at or timezone.now(), timezone.now())
+
+
+def minutes_between(start: datetime, end: datetime) -> int:
+    """Rounded up, but under half a minute is none."""
+    seconds = (end - start).total_seconds()
+    return math.ceil(seconds / 60) if seconds >= 30 else 0

@@ -1,0 +1,29 @@
+"""When a table's time ends, and what follows then."""
+
+from datetime import datetime, timedelta
+
+from apps.events.models import Event, Regulation
+from apps.pairings.models import Round
+from apps.rules.overtime import CAP_MINUTES, Plan
+
+
+def overtime_plan(event: Event, round_: Round) -> Plan:
+    regulation = event.regulation
+    applies = regulation.is_competitive and round_.number >= regulation.overtime_from_round  # §5.6.1
+    has_turns = applies and regulation.overtime != Regulation.Overtime.NONE
+    has_game = applies and regulation.overtime == Regulation.Overtime.EXTRA_GAME
+    return Plan(round_.match_rules, has_turns, has_game, has_turns and regulation.overtime_capped)
+
+
+def time_ends_at(round_: Round, extension: int = 0) -> datetime | None:
+    """None while the clock stands still."""
+    if round_.clock_running_since is None:
+        return None
+    left = round_.length + timedelta(minutes=extension) - (round_.clock_spent or timedelta())
+    return round_.clock_running_since + left
+
+
+def cap_ends_at(ends_at: datetime | None, started_at: datetime | None) -> datetime | None:
+    """Ten minutes from the table's own end of time: by the clock, or from when the judge began the panel."""
+    known = [found for found in (ends_at, started_at) if found]
+    return min(known) + timedelta(minutes=CAP_MINUTES) if known else None

@@ -1,0 +1,23 @@
+"""A player calls a judge from their own page."""
+
+from django.http import HttpRequest
+
+from apps.penalties import calls
+from apps.players.models import Entry
+from apps.web.player.own_page import caller_for, player_write
+from apps.web.writes import posted_number
+
+
+@player_write
+def call(request: HttpRequest, entry: Entry) -> None:
+    calls.call_judge(caller_for(entry), entry.event, posted_number(request, "match"))
+
+
+@player_write
+def withdraw(request: HttpRequest, entry: Entry) -> None:
+    calls.withdraw_call(caller_for(entry), entry.event, posted_number(request, "match"))
+
+
+@player_write
+def appeal(request: HttpRequest, entry: Entry) -> None:
+    calls.appeal_own_ruling(caller_for(entry), entry.event, posted_number(request, "match"))

@@ -1,0 +1,68 @@
+"""The watch list, removals from the venue, and the hall's zones."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.penalties import concerns, zones
+from apps.penalties.selectors.floor import zones_of
+from apps.penalties.selectors.records import removals_of, watch_list
+from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number
+from apps.web.organizer.access import staff_view
+from apps.web.writes import caller_of, posted_number, showing_refusal_in
+
+
+@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@require_safe
+def watched(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    return judge_page(request, access, "watch.html", watched=watch_list(event), removals=removals_of(event))
+
+
+@floor_write()
+def watch(request: HttpRequest, access: Access) -> str:
+    if "end" in request.POST:
+        concerns.stop_watching(caller_of(request), access.event, posted_number(request, "end"))
+        return gettext("Off the watch list.")
+    concerns.watch(caller_of(request), access.event, *_about(request))
+    return gettext("On the watch list.")
+
+
+@floor_write()
+def remove(request: HttpRequest, access: Access) -> str:
+    if "end" in request.POST:
+        concerns.let_back_in(caller_of(request), access.event, posted_number(request, "end"))
+        return gettext("They may come back in. To let a player play again, use Bring back.")
+    concerns.remove_from_venue(caller_of(request), access.event, *_about(request))
+    return gettext("Removed from the venue, with no penalty.")
+
+
+def _about(request: HttpRequest) -> tuple[str, int | None, str]:
+    return request.POST.get("note", ""), optional_number(request, "player"), request.POST.get("spectator", "")
+
+
+class ZonesForm(forms.Form):
+    zones = forms.CharField(
+        label=_("Zones"),
+        required=False,
+        widget=forms.Textarea({"rows": 8, "placeholder": "A: 1-32\nB: 33-64"}),
+        help_text=_("One a line: a name, a colon, and its tables. With none, a large hall is divided evenly."),
+    )
+
+
+@staff_view(Action.EXTEND_TIME)
+def edit_zones(request: HttpRequest, access: Access) -> HttpResponse:
+    saved = "\n".join(f"{zone.name}: {zone.tables}" for zone in zones_of(access.event))
+    form = ZonesForm(request.POST if request.method == "POST" else None, initial={"zones": saved})
+    if form.is_valid():
+        with showing_refusal_in(form):
+            zones.set_zones(caller_of(request), access.event, zones.read_zones(form.cleaned_data["zones"]))
+            messages.success(request, gettext("The zones are saved."))
+            return redirect("floor", access.event.slug)
+    return judge_page(request, access, "zones.html", form=form)

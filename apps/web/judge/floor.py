@@ -1,0 +1,85 @@
+"""The grid of tables, and one table's sheet."""
+
+import json
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
+
+from apps.events.permissions import Action
+from apps.events.refusals import Missing
+from apps.events.selectors import Access
+from apps.pairings.models import Round
+from apps.pairings.selectors.hall import hall_of
+from apps.pairings.selectors.tables import match_in
+from apps.penalties.selectors import floor as selectors
+from apps.penalties.selectors.records import repeat_levels, watch_list
+from apps.penalties.selectors.time import time_ends_at
+from apps.web.fragments import nothing_new, wants_fragment
+from apps.web.judge.access import FLOOR_FOLLOWS, judge_page
+from apps.web.judge.sheets import blank_sheet, penalty_form_of, sheet_of, tile_values
+from apps.web.organizer.access import staff_view
+from apps.web.writes import whole_number
+
+_MOST_TILES = 256  # a larger hall is shown zone by zone
+_FEW_TABLES = 16
+
+
+@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@require_safe
+def floor(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    context = {"waiting": selectors.waiting_of(event), "watched": watch_list(event), "hall": hall_of(event)}
+    if round_ := selectors.running_round(event):
+        context |= _grid(request, access, round_) | blank_sheet(event, round_)
+    else:
+        context |= penalty_form_of(event)
+    return judge_page(request, access, "floor.html", **context)
+
+
+def _grid(request: HttpRequest, access: Access, round_: Round) -> dict[str, object]:
+    event, show = access.event, request.GET.get("show", "")
+    zones, count = selectors.zones_to_show(event, round_), selectors.count_tables(round_)
+    must_choose = bool(zones) and count > _MOST_TILES
+    chosen = whole_number(request.GET.get("zone")) or 0
+    chosen = chosen if 1 <= chosen <= len(zones) else int(must_choose)
+    tables = selectors.floor_tables(event, round_, zones[chosen - 1] if chosen else None)
+    still_on = [table for table in tables if table.state != "done"]
+    is_nearly_over = len(tables) > _FEW_TABLES and 4 * len(still_on) <= len(tables)
+    only_open = show == "open" or (show != "all" and is_nearly_over)
+    repeats = repeat_levels(event)
+    return {
+        "zones": zones,
+        "zone": chosen,
+        "has_whole_hall": not must_choose,
+        "show": show if show in ("all", "open") else "",
+        "only_open": only_open,
+        "time_ends_at": None if show == "all" else time_ends_at(round_),
+        "table_count": len(tables),
+        "open_count": len(still_on),
+        "tiles": [
+            (table, json.dumps(tile_values(table, repeats), ensure_ascii=False))
+            for table in (still_on if only_open else tables)
+        ],
+    }
+
+
+@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@require_safe
+def table(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
+    event = access.event
+    match = match_in(event, match_id)
+    if (found := selectors.floor_table(event, match)) is None:
+        raise Missing(gettext("There is no such match in this event."))
+    template = "parts/sheet.html" if wants_fragment(request) else "table.html"
+    return judge_page(request, access, template, **sheet_of(event, match.round, found))
+
+
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def bell(request: HttpRequest, access: Access) -> HttpResponse:
+    """For the console, where a lone clerk is the judge too."""
+    if request.GET.get("seen") == str(access.event.floor_revision):
+        return nothing_new()
+    return render(request, "judge/slots/console.html", {"event": access.event, "can": access.can})

@@ -1,0 +1,103 @@
+"""Giving a penalty, and the event's list of them."""
+
+import json
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
+
+from apps.events.gate import Receipt
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.penalties import giving
+from apps.penalties.effects import current_match, is_open
+from apps.penalties.models import Penalty
+from apps.penalties.selectors import records
+from apps.penalties.wording import describe_effect, describe_remainders
+from apps.players.desk_list import visitors_of
+from apps.players.names import search_key
+from apps.players.selectors import listed_entry_in
+from apps.rules.penalties import INFRACTIONS
+from apps.rules.typed_results import parse_result
+from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number, seen_number
+from apps.web.judge.sheets import SheetPlayer, penalty_form_of, scores_before_a_loss
+from apps.web.organizer.access import staff_view
+from apps.web.writes import caller_of, posted_number, posted_numbers, whole_number
+
+_ROWS_A_PAGE = 50
+
+
+@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@require_safe
+def penalties(request: HttpRequest, access: Access) -> HttpResponse:
+    page = Paginator(records.penalties_of(access.event), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    context = penalty_form_of(access.event) | {"page": page, "pending": records.pending_among(access.event)}
+    return judge_page(request, access, "penalties.html", **context)
+
+
+@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@require_safe
+def find_person(request: HttpRequest, access: Access) -> HttpResponse:
+    """Anyone in the hall, at a table or not. With `entry` or `spectator`, what can be entered about them."""
+    event, given = access.event, request.GET
+    context = penalty_form_of(event) | {"chosen_infraction": given.get("infraction", "")}
+    if "spectator" in given:
+        return judge_page(request, access, "person.html", **context)
+    if (entry_id := whole_number(given.get("entry"))) is None:
+        key = search_key(search := given.get("q", "")[:100])
+        found = sorted((v for v in visitors_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key)
+        return judge_page(request, access, "find.html", search=search, found=found[:_ROWS_A_PAGE], more=len(found) > _ROWS_A_PAGE)
+    entry = listed_entry_in(event, entry_id)
+    match, repeats = current_match(entry), records.repeat_levels(event).get(entry.pk, {})
+    player = SheetPlayer(entry.pk, entry.name, json.dumps(repeats), records.records_of(event, [entry.pk])[entry.pk])
+    if match and is_open(match):
+        seats = match.seats.filter(voided_at=None).order_by("position").select_related("entry")
+        context |= {"scores": scores_before_a_loss(match.round), "seated": [seat.entry.name for seat in seats]}
+    sheet = {"open_match": match.pk if match and is_open(match) else 0}
+    return judge_page(request, access, "person.html", players=[player], match=match, sheet=sheet, **context)
+
+
+@floor_write(can_be_forced=True)
+def give(request: HttpRequest, access: Access) -> str:
+    event, given = access.event, request.POST
+    entry_ids, infraction = posted_numbers(request, "players"), given.get("infraction", "")
+    minutes, level = optional_number(request, "minutes_late"), optional_number(request, "level")
+    if level is None and infraction in INFRACTIONS:
+        level = records.suggestion_for(event, entry_ids, infraction, minutes).level
+    charge = giving.Charge(
+        infraction,
+        int(level or 0),
+        is_ejected="is_ejected" in given,
+        minutes_late=minutes,
+        note=given.get("note", ""),
+        timing=given.get("timing", ""),
+        score=parse_result(given["score"])[1] if given.get("score") else None,
+        play_moved_on="play_moved_on" in given,
+    )
+    seen = giving.Seen(seen_number(request, "open_match"), seen_number(request, "last_penalty"))
+    return _told(access, giving.give_penalty(caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen))
+
+
+@floor_write()
+def decide(request: HttpRequest, access: Access) -> str:
+    caller, penalty_id = caller_of(request), posted_number(request, "penalty")
+    if "decline" in request.POST:
+        giving.decline_penalty(caller, access.event, penalty_id)
+        return str(Penalty.Status.DECLINED.label)
+    return _told(access, giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level")))
+
+
+@floor_write()
+def rescind(request: HttpRequest, access: Access) -> str:
+    receipt = giving.rescind_penalty(caller_of(request), access.event, posted_number(request, "penalty"))
+    for text in describe_remainders(receipt["remainders"]):
+        messages.warning(request, text)
+    return gettext("The penalty is rescinded.")
+
+
+def _told(access: Access, receipt: Receipt) -> str:
+    pending = records.pending_among(access.event)
+    given = records.penalties_of(access.event).filter(pk__in=receipt["penalties"]).reverse()
+    return " ".join(f"{found.name}: {found.level_name}. {describe_effect(found, pending)}".strip() for found in given)

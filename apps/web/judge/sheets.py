@@ -1,0 +1,113 @@
+"""A table's sheet, which opens over the floor.
+
+The floor also carries a blank one, which the tablet fills in from a tile when the server is out of reach.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.events.models import Event
+from apps.pairings.models import Round
+from apps.penalties.models import Call, Extension, Penalty
+from apps.penalties.selectors.floor import FloorTable
+from apps.penalties.selectors.records import last_penalty_of, records_of, repeat_levels
+from apps.penalties.selectors.time import overtime_plan
+from apps.rules.forfeits import scores_in_play
+from apps.rules.penalties import INFRACTIONS, LATE, LEVEL_NAMES, SPECTATOR_LEVELS, Level, level_for_lateness
+from apps.web.judge.panel import panel_of
+from apps.web.organizer.picks import picks_for
+from apps.web.tags import milliseconds
+
+_MINUTES_TOLD_APART = 12  # lateness beyond this is all one level
+
+
+class SheetPlayer(NamedTuple):
+    id: int | str
+    label: str
+    repeats: str  # JSON: the least level to suggest, by infraction
+    record: Sequence[Penalty] = ()
+    is_away: bool = False
+    is_watched: bool = False
+    games_lost: int = 0
+
+
+def tile_values(table: FloorTable, repeats: Mapping[int, Mapping[str, int]]) -> dict[str, Any]:
+    view = table.view
+    values = {
+        "match": view.id,
+        "table": view.table,
+        "version": view.version,
+        "open_match": view.id if view.is_open else 0,
+        "result": "" if view.is_open else view.result_text,
+        "call": table.call.pk if table.call and table.call.state in Call.UNANSWERED else "",
+        "overtime": table.overtime,
+        "cap": milliseconds(table.cap_at) if table.cap_at else "",
+    }
+    for seat, side in zip("ab", view.sides, strict=True):
+        player = side.own.player
+        values |= {seat: player.label, f"{seat}_id": player.id, f"{seat}_repeats": json.dumps(repeats.get(player.id, {}))}
+    return values
+
+
+def sheet_of(event: Event, round_: Round, table: FloorTable) -> dict[str, Any]:
+    view, values = table.view, tile_values(table, repeat_levels(event))
+    records = records_of(event, view.entry_ids)
+    players = [
+        _player(values, seat)._replace(
+            record=records[pk],
+            is_away=pk in table.away,
+            is_watched=pk in table.watched,
+            games_lost=table.games_lost.count(pk),
+        )
+        for seat, pk in zip("ab", view.entry_ids, strict=True)
+    ]
+    calls = Call.objects.filter(match=view.id).exclude(state=Call.State.WITHDRAWN)
+    return _context(event, round_, values, players) | {
+        "floor_table": table,
+        "table": view,
+        "is_open": view.is_open,
+        "calls": list(calls.select_related("judge", "head_judge").order_by("id")),
+        "extensions": list(Extension.objects.filter(match=view.id).exclude(state=Extension.State.DECLINED).order_by("id")),
+    }
+
+
+def blank_sheet(event: Event, round_: Round) -> dict[str, Any]:
+    names = ("match", "table", "version", "open_match", "result", "call", "overtime", "cap")
+    values = {name: f"@{name}@" for name in (*names, *(seat + part for seat in "ab" for part in ("", "_id", "_repeats")))}
+    return _context(event, round_, values, [_player(values, seat) for seat in "ab"]) | {"is_open": True, "is_blank": True}
+
+
+def penalty_form_of(event: Event) -> dict[str, Any]:
+    return {
+        "infractions": [(found, gettext(found.name), gettext(LEVEL_NAMES[found.level])) for found in INFRACTIONS.values()],
+        "levels": [(level, gettext(LEVEL_NAMES[level]), level in SPECTATOR_LEVELS) for level in Level],
+        "late": LATE.key,
+        "levels_by_minute": json.dumps([level_for_lateness(minutes) for minutes in range(_MINUTES_TOLD_APART)]),
+        "timings": Penalty.Timing.choices,
+        "last_penalty": last_penalty_of(event),
+    }
+
+
+def scores_before_a_loss(round_: Round) -> list[Any]:
+    return scores_in_play(round_.match_rules) if round_.match_rules.most_games > 1 else []
+
+
+def _player(values: Mapping[str, Any], seat: str) -> SheetPlayer:
+    return SheetPlayer(values[f"{seat}_id"], values[seat], values[f"{seat}_repeats"])
+
+
+def _context(event: Event, round_: Round, values: dict[str, Any], players: list[SheetPlayer]) -> dict[str, Any]:
+    plan = overtime_plan(event, round_)
+    return penalty_form_of(event) | {
+        "sheet": values,
+        "round": round_,
+        "players": players,
+        "picks": picks_for(round_.match_rules),
+        "scores": scores_before_a_loss(round_),
+        "is_timed": not round_.stage.rules.is_continuous,
+        "plan": plan,
+        "panel": panel_of(plan, values["a"], values["b"]),
+    }

@@ -1,0 +1,165 @@
+// What a judge enters is stored on the device first, then sent in order until the server has answered.
+// Each entry has a key of its own, so sending it again, or from two tabs, saves it once.
+
+import { serverNow } from "./clock.js";
+
+const RETRY_MILLISECONDS = 2000;
+const QUIET_MILLISECONDS = 600; // an entry that goes through at once is never shown as waiting
+export const box = document.getElementById("outbox");
+const list = box.querySelector("ul");
+const prefix = `outbox:${box.dataset.owner}:`;
+const unkept = new Map(); // where the browser refuses to store
+let isSending = false;
+let isShutOut = false;
+let retry;
+
+const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+
+function stored() {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(prefix)).map((name) => JSON.parse(localStorage[name]));
+  } catch {
+    return [];
+  }
+}
+
+const entries = () => [...stored(), ...unkept.values()].sort((a, b) => a.order - b.order);
+export const isWaiting = () => entries().some((entry) => !entry.refusal);
+
+function keep(entry) {
+  try {
+    localStorage[prefix + entry.id] = JSON.stringify(entry);
+    unkept.delete(entry.id);
+  } catch {
+    unkept.set(entry.id, entry);
+  }
+}
+
+function forget(entry) {
+  if (!unkept.delete(entry.id)) localStorage.removeItem(prefix + entry.id);
+}
+
+function wordsOf(element) {
+  const copy = element.cloneNode(true);
+  for (const quiet of copy.querySelectorAll("[data-quiet]")) quiet.remove();
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
+function describe(form, submitter) {
+  const parts = [form.dataset.about];
+  for (const field of form.elements) {
+    if (field.matches("[data-quiet], [type=hidden], button, fieldset") || !field.value || !field.offsetParent) continue;
+    if (field.matches("select")) parts.push(wordsOf(field.selectedOptions[0]));
+    else if (field.matches("[type=number]")) parts.push(`${wordsOf(field.labels[0])} ${field.value}`);
+    else if (!field.matches("[type=radio], [type=checkbox]")) parts.push(field.value);
+    else if (field.checked) parts.push(wordsOf(field.labels[0]));
+  }
+  if (submitter && !submitter.matches("[data-quiet]")) parts.push(wordsOf(submitter));
+  return parts.filter(Boolean).join(" · ");
+}
+
+// Resolves once the server has saved it.
+const saving = new Map();
+
+export function post(form, submitter) {
+  const values = Object.fromEntries(new FormData(form));
+  for (const box of form.querySelectorAll("[type=checkbox]")) if (!box.offsetParent) delete values[box.name];
+  if (submitter?.name) values[submitter.name] = submitter.value;
+  delete values.csrfmiddlewaretoken;
+  const [id, now] = [newKey(), serverNow()];
+  Object.assign(values, { key: id }, now === null ? {} : { at: Math.round(now) });
+  const path = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const order = Math.max(Date.now(), ...entries().map((entry) => entry.order + 1));
+  keep({ id, order, path, values, label: describe(form, submitter) });
+  setTimeout(show, QUIET_MILLISECONDS);
+  send();
+  return new Promise((resolve) => saving.set(id, resolve));
+}
+
+async function answerTo(entry) {
+  const response = await fetch(entry.path, {
+    method: "POST",
+    body: new URLSearchParams(entry.values),
+    headers: { "X-Outbox": "1", "X-CSRFToken": box.dataset.csrf },
+    redirect: "manual",
+    signal: AbortSignal.timeout?.(15000),
+  });
+  // A sign-in page, or a Wi-Fi portal's, is no answer.
+  const isAnswer = response.headers.get("Content-Type")?.includes("json");
+  isShutOut = !isAnswer && response.status < 500;
+  return isAnswer ? response.json() : null;
+}
+
+async function send() {
+  if (isSending) return;
+  isSending = true;
+  clearTimeout(retry);
+  for (let entry; (entry = entries().find((found) => !found.refusal)); ) {
+    const answer = await answerTo(entry).catch(() => null);
+    if (!answer?.code) {
+      retry = setTimeout(send, RETRY_MILLISECONDS * (isShutOut ? 5 : 1));
+      break;
+    }
+    if (answer.code === "saved") {
+      forget(entry);
+      say(answer.detail);
+      saving.get(entry.id)?.(answer.detail);
+    } else if (entries().some(({ id }) => id === entry.id)) keep({ ...entry, refusal: answer });
+    document.dispatchEvent(new Event("written"));
+  }
+  isSending = false;
+  show();
+}
+
+export function say(text) {
+  if (!text) return;
+  const toast = document.getElementById("saved-toast").content.firstElementChild.cloneNode(true);
+  toast.querySelector("p").textContent = text;
+  document.getElementById("toasts").append(toast);
+}
+
+function rowOf(entry) {
+  const row = box.querySelector("template").content.firstElementChild.cloneNode(true);
+  const part = (name) => row.querySelector(`[data-part=${name}]`);
+  const { refusal } = entry;
+  const needsReason = refusal?.code === "needs_reason";
+  row.classList.add(refusal ? "notice-error" : "notice-warning");
+  part("label").textContent = entry.label;
+  part("detail").textContent = refusal?.detail ?? box.dataset[isShutOut ? "shutOut" : unkept.has(entry.id) ? "unkept" : "waiting"];
+  part("now").hidden = !refusal;
+  part("reason").hidden = !needsReason;
+  part("force").hidden = !(needsReason || refusal?.can_be_forced);
+  part("discard").parentElement.hidden = !refusal && !isShutOut; // what is on its way may have arrived
+  part("discard").onclick = () => {
+    forget(entry);
+    show();
+  };
+  part("force").onclick = () => {
+    const reason = part("reason").querySelector("input");
+    if (needsReason && !reason.value.trim()) return reason.focus();
+    keep({ ...entry, refusal: null, values: { ...entry.values, ...(needsReason ? { reason: reason.value } : { anyway: 1 }) } });
+    show();
+    send();
+  };
+  return row;
+}
+
+// A row that has not changed stays, with any reason that is being typed into it.
+function show() {
+  const old = new Map([...list.children].map((row) => [row.dataset.state, row]));
+  const rows = entries().map((entry) => {
+    const state = `${entry.id} ${entry.refusal?.detail} ${isShutOut}`;
+    const row = old.get(state) ?? rowOf(entry);
+    row.dataset.state = state;
+    return row;
+  });
+  for (const row of old.values()) if (!rows.includes(row)) row.remove();
+  rows.forEach((row, index) => list.children[index] === row || list.insertBefore(row, list.children[index] ?? null));
+  box.hidden = rows.length === 0;
+}
+
+window.addEventListener("online", send);
+window.addEventListener("storage", () => (show(), send()));
+window.addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());
+show();
+send();
