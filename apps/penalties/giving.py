@@ -13,6 +13,7 @@ from apps.penalties import effects
 from apps.penalties.calls import require_judge
 from apps.penalties.guards import require_impartial, vetted_note
 from apps.penalties.models import Penalty
+from apps.penalties.selectors.records import suggestion_for
 from apps.penalties.subjects import Subject, subject_in
 from apps.rules.forfeits import is_over
 from apps.rules.match_formats import GameScore
@@ -23,7 +24,7 @@ MAX_MINUTES_LATE = 1440
 
 class Charge(NamedTuple):
     infraction: str
-    level: int
+    level: int | None = None  # None: as suggested
     is_ejected: bool = False  # added to a disqualification
     minutes_late: int | None = None
     note: str = ""
@@ -51,12 +52,15 @@ def give_penalty(
     require_judge(write)
     if len(set(entry_ids)) > 2:
         raise Invalid.about("players", gettext("A penalty is for one player, or for two at once."))
+    if charge.level is None and charge.infraction in INFRACTIONS:
+        suggested = suggestion_for(write.scope, entry_ids, charge.infraction, charge.minutes_late)
+        charge = charge._replace(level=suggested.level.value)
     charge = _vetted(charge, is_spectator=not entry_ids and bool(spectator.strip()))
     chosen: list[int | None] = [*dict.fromkeys(entry_ids)] or [None]
     penalties = [
         _draft(write, charge, subject_in(write.scope, pk, spectator), seen or Seen()) for pk in chosen
     ]
-    if charge.play_moved_on and charge.level >= Level.GAME_LOSS:
+    if charge.play_moved_on and penalties[0].level >= Level.GAME_LOSS:
         write.require_reason(
             gettext("Play has moved past this mistake, so as a rule it costs no game or match (§9.4).")
         )
@@ -77,13 +81,10 @@ def confirm_penalty(write: EventWrite, penalty_id: int, level: int | None = None
     if not (penalties := _proposed(write, penalty_id, Penalty.Status.GIVEN)):
         return Unchanged({"penalties": [penalty_id]})
     for penalty in penalties:
-        if level not in (None, penalty.level):
-            penalty.level = _vetted(
-                Charge(penalty.infraction, level or 0), is_spectator=not penalty.entry
-            ).level
-            penalty.is_ejected = level == Level.EJECTION or (
-                penalty.is_ejected and penalty.level >= Level.DISQUALIFICATION
-            )
+        if level is not None and level != penalty.level:
+            is_added = penalty.is_ejected and penalty.level != Level.EJECTION and level >= Level.DISQUALIFICATION
+            changed = _vetted(Charge(penalty.infraction, level, is_added), is_spectator=not penalty.entry)
+            penalty.level, penalty.is_ejected = level, changed.is_ejected
         if penalty.timing == Penalty.Timing.THIS_MATCH and not _can_still_take_its_match(penalty):
             penalty.timing, penalty.score = "", None
     return _put_in_force(write, penalties, "penalty.confirmed")
@@ -114,7 +115,7 @@ def rescind_penalty(write: EventWrite, penalty_id: int) -> Done | Unchanged:
 def _vetted(charge: Charge, *, is_spectator: bool) -> Charge:
     if charge.infraction not in INFRACTIONS:
         raise Invalid.about("infraction", gettext("Choose an infraction."))
-    if charge.level not in set(Level):
+    if charge.level is None or charge.level not in set(Level):
         raise Invalid.about("level", gettext("Choose a level from 1 to 7."))
     if is_spectator and charge.level not in SPECTATOR_LEVELS:
         raise Invalid.about("level", gettext("A spectator can get a caution, a warning or ejection."))

@@ -69,6 +69,7 @@ def _require_within_cap(match: Match, stored: Overtime, at: datetime) -> None:
     if cap and at > cap:
         raise Refusal(
             gettext(
-                "The ten minutes are over, so the match is a draw. " "If it was decided in time, enter its result."
+                "The ten minutes are over, so the match is a draw. "
+                "If it was decided in time, enter its result."
             )
         )

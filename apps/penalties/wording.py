@@ -14,8 +14,14 @@ def describe_effect(penalty: Penalty, pending: Collection[int]) -> str:
     is_pending = penalty.forfeit_id in pending and not penalty.mark_id
     effects = [
         (is_pending, gettext("It applies to their next match.")),
-        (penalty.forfeit_id and not is_pending and penalty.level == Level.GAME_LOSS, gettext("The game is lost.")),
-        (penalty.forfeit_id and not is_pending and penalty.level > Level.GAME_LOSS, gettext("The match is lost.")),
+        (
+            penalty.forfeit_id and not is_pending and penalty.level == Level.GAME_LOSS,
+            gettext("The game is lost."),
+        ),
+        (
+            penalty.forfeit_id and not is_pending and penalty.level > Level.GAME_LOSS,
+            gettext("The match is lost."),
+        ),
         (penalty.mark_id, gettext("They are out of the event.")),
         (penalty.level == Level.NO_PRIZES, gettext("They lose their rank and every prize.")),
         (penalty.is_ejected, gettext("They must leave the venue.")),

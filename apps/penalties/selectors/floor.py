@@ -97,8 +97,20 @@ def floor_table(event: Event, match: Match) -> FloorTable | None:
     return next(iter(_dressed(event, match.round, shown)), None)
 
 
+def calls_of(event: Event) -> QuerySet[Call]:
+    return Call.objects.filter(event=event).select_related("match", "judge", "head_judge").order_by("id")
+
+
+def calls_at(event: Event, match_id: int) -> list[Call]:
+    return list(calls_of(event).filter(match=match_id).exclude(state=Call.State.WITHDRAWN))
+
+
+def extensions_at(match_id: int) -> list[Extension]:
+    return list(Extension.objects.filter(match=match_id).exclude(state=Extension.State.DECLINED).order_by("id"))
+
+
 def waiting_of(event: Event) -> Waiting:
-    calls = Call.objects.filter(event=event, state__in=Call.OPEN, match__voided_at=None)
+    calls = calls_of(event).filter(state__in=Call.OPEN, match__voided_at=None)
     offers = Extension.objects.filter(
         match__round__event=event,
         match__round__closed_at=None,
@@ -107,7 +119,7 @@ def waiting_of(event: Event) -> Waiting:
     )
     is_decided = Exists(Result.objects.filter(match=OuterRef("match"), voided_at=None))
     return Waiting(
-        list(calls.select_related("match", "judge").order_by("id")),
+        list(calls),
         list(offers.exclude(is_decided).select_related("match").order_by("id")),
         list(penalties_of(event).filter(status=Penalty.Status.PROPOSED).reverse()),
     )
@@ -119,7 +131,7 @@ def _on_the_floor(round_: Round) -> QuerySet[Match]:
 
 def _dressed(event: Event, round_: Round, matches: QuerySet[Match]) -> list[FloorTable]:
     views = views_of(event, matches)
-    calls = Call.objects.filter(match__in=matches, state__in=Call.OPEN).select_related("judge").order_by("id")
+    calls = calls_of(event).filter(match__in=matches, state__in=Call.OPEN)
     call_at = {call.match_id: call for call in calls}
     granted = Extension.objects.filter(match__in=matches, state=Extension.State.GRANTED)
     minutes = _by_match(granted.values_list("match", "minutes"))

@@ -66,7 +66,12 @@ def concede(request: HttpRequest, access: Access) -> str:
 @floor_write()
 def leave(request: HttpRequest, access: Access) -> str:
     approvals.approve_leave(
-        *(caller_of(request), access.event, posted_number(request, "match"), posted_number(request, "player")),
+        *(
+            caller_of(request),
+            access.event,
+            posted_number(request, "match"),
+            posted_number(request, "player"),
+        ),
         opponent_agrees="opponent_agrees" in request.POST,
         at=entered_at(request),
     )
@@ -76,7 +81,9 @@ def leave(request: HttpRequest, access: Access) -> str:
 @floor_write()
 def come_back(request: HttpRequest, access: Access) -> str:
     match_id, entry_id = posted_number(request, "match"), posted_number(request, "player")
-    receipt = approvals.record_return(caller_of(request), access.event, match_id, entry_id, entered_at(request))
+    receipt = approvals.record_return(
+        caller_of(request), access.event, match_id, entry_id, entered_at(request)
+    )
     text = gettext("Back after %(minutes)s min.") % {"minutes": receipt.subject.get("minutes", 0)}
     return _with_offer(text, receipt.subject)
 
@@ -103,7 +110,13 @@ def step_overtime(request: HttpRequest, access: Access) -> str:
     match_id, step = posted_number(request, "match"), request.POST.get("step", "")
     life = None if step else (_life(request, "life_a"), _life(request, "life_b"))
     receipt = overtime.step_overtime(
-        caller_of(request), access.event, match_id, step, life=life, seen=request.POST.get("seen"), at=entered_at(request)
+        caller_of(request),
+        access.event,
+        match_id,
+        step,
+        life=life,
+        seen=request.POST.get("seen"),
+        at=entered_at(request),
     )
     if receipt["is_over"]:
         return _result_of(access, match_id)

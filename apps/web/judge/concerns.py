@@ -52,7 +52,9 @@ class ZonesForm(forms.Form):
         label=_("Zones"),
         required=False,
         widget=forms.Textarea({"rows": 8, "placeholder": "A: 1-32\nB: 33-64"}),
-        help_text=_("One a line: a name, a colon, and its tables. With none, a large hall is divided evenly."),
+        help_text=_(
+            "One a line: a name, a colon, and its tables. With none, a large hall is divided evenly."
+        ),
     )
 
 

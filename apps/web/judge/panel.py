@@ -35,23 +35,43 @@ def panel_of(plan: Plan, a: str, b: str) -> list[Screen]:
 
 def _screen(state: State, moves: Moves, plan: Plan, a: str, b: str) -> Screen:
     labels = _first_labels(plan, a, b) if state.phase is Phase.START else _labels(a, b)
-    buttons = {step: _button(step, label, moves[step], a, b) for step, label in labels.items() if step in moves}
-    by_life = [buttons[step] for step in (Step.WON_A, Step.WON_B, Step.LEVEL)] if Step.LEVEL in buttons else []
+    buttons = {
+        step: _button(step, label, moves[step], a, b) for step, label in labels.items() if step in moves
+    }
+    by_life = (
+        [buttons[step] for step in (Step.WON_A, Step.WON_B, Step.LEVEL)] if Step.LEVEL in buttons else []
+    )
     buttons.pop(Step.LEVEL, None)
     main = buttons.pop(Step.NEXT, None)
     ways_back = [buttons.pop(step) for step in (Step.BACK, Step.RESTART) if step in buttons]
     return Screen(
-        state.key, *_words(state, plan), main, list(buttons.values()), ways_back, by_life, state.phase is Phase.START
+        state.key,
+        *_words(state, plan),
+        main,
+        list(buttons.values()),
+        ways_back,
+        by_life,
+        state.phase is Phase.START,
     )
 
 
 def _button(step: str, label: str, target: State | End, a: str, b: str) -> Button:
     if isinstance(target, State):
         starts_extra_game = target.phase is Phase.EXTRA_GAME and step not in (Step.NEXT, Step.BACK)
-        return Button(step, label, target.key, gettext("Still a draw: on to the extra game") if starts_extra_game else "")
+        return Button(
+            step,
+            label,
+            target.key,
+            gettext("Still a draw: on to the extra game") if starts_extra_game else "",
+        )
     if target.outcome is Outcome.DRAW:
         return Button(step, label, "", gettext("The match is a draw"))
-    return Button(step, label, "", gettext("%(name)s wins the match") % {"name": a if target.outcome is Outcome.A else b})
+    return Button(
+        step,
+        label,
+        "",
+        gettext("%(name)s wins the match") % {"name": a if target.outcome is Outcome.A else b},
+    )
 
 
 def _labels(a: str, b: str) -> dict[str, str]:
@@ -89,16 +109,22 @@ def _words(state: State, plan: Plan) -> tuple[str, str]:
     count = {"turn": state.turn}
     match state.phase:
         case Phase.START if plan.has_extra_turns:
-            return gettext("Where was the match when time ran out?"), gettext("In deck adjustment, it is a draw (§5.6.1).")
+            return gettext("Where was the match when time ran out?"), gettext(
+                "In deck adjustment, it is a draw (§5.6.1)."
+            )
         case Phase.START:
-            return gettext("This round has no extra turns"), gettext("An unfinished match is a draw, whatever the games (§5.6).")
+            return gettext("This round has no extra turns"), gettext(
+                "An unfinished match is a draw, whatever the games (§5.6)."
+            )
         case Phase.TURNS if state.turn == 0:
             return gettext("Finish the current turn"), gettext("Three extra turns follow it (§5.6.1).")
         case Phase.TURNS:
-            return gettext("Extra turn %(turn)s of 3") % count, gettext("After the third, life totals decide the game.")
+            return gettext("Extra turn %(turn)s of 3") % count, gettext(
+                "After the third, life totals decide the game."
+            )
         case Phase.EXTRA_GAME:
             return gettext("Extra game: turn %(turn)s of 6") % count, gettext(
-                "A new game from the usual set-up, with three turns each. Its winner takes the match (§5.6.2)."
+                "A new game from the usual set-up, with three turns each. " "Its winner takes the match (§5.6.2)."
             )
     return gettext("Compare the life totals"), gettext(
         "Higher life wins the game. If they are equal, play on, and compare at each change of turn."

@@ -47,14 +47,28 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
         return judge_page(request, access, "person.html", **context)
     if (entry_id := whole_number(given.get("entry"))) is None:
         key = search_key(search := given.get("q", "")[:100])
-        found = sorted((v for v in visitors_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key)
-        return judge_page(request, access, "find.html", search=search, found=found[:_ROWS_A_PAGE], more=len(found) > _ROWS_A_PAGE)
+        found = sorted(
+            (v for v in visitors_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key
+        )
+        return judge_page(
+            request,
+            access,
+            "find.html",
+            search=search,
+            found=found[:_ROWS_A_PAGE],
+            more=len(found) > _ROWS_A_PAGE,
+        )
     entry = listed_entry_in(event, entry_id)
     match, repeats = current_match(entry), records.repeat_levels(event).get(entry.pk, {})
-    player = SheetPlayer(entry.pk, entry.name, json.dumps(repeats), records.records_of(event, [entry.pk])[entry.pk])
+    player = SheetPlayer(
+        entry.pk, entry.name, json.dumps(repeats), records.records_of(event, [entry.pk])[entry.pk]
+    )
     if match and is_open(match):
         seats = match.seats.filter(voided_at=None).order_by("position").select_related("entry")
-        context |= {"scores": scores_before_a_loss(match.round), "seated": [seat.entry.name for seat in seats]}
+        context |= {
+            "scores": scores_before_a_loss(match.round),
+            "seated": [seat.entry.name for seat in seats],
+        }
     sheet = {"open_match": match.pk if match and is_open(match) else 0}
     return judge_page(request, access, "person.html", players=[player], match=match, sheet=sheet, **context)
 
@@ -63,21 +77,21 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
 def give(request: HttpRequest, access: Access) -> str:
     event, given = access.event, request.POST
     entry_ids, infraction = posted_numbers(request, "players"), given.get("infraction", "")
-    minutes, level = optional_number(request, "minutes_late"), optional_number(request, "level")
-    if level is None and infraction in INFRACTIONS:
-        level = records.suggestion_for(event, entry_ids, infraction, minutes).level
     charge = giving.Charge(
         infraction,
-        int(level or 0),
+        optional_number(request, "level"),
         is_ejected="is_ejected" in given,
-        minutes_late=minutes,
+        minutes_late=optional_number(request, "minutes_late"),
         note=given.get("note", ""),
         timing=given.get("timing", ""),
         score=parse_result(given["score"])[1] if given.get("score") else None,
         play_moved_on="play_moved_on" in given,
     )
     seen = giving.Seen(seen_number(request, "open_match"), seen_number(request, "last_penalty"))
-    return _told(access, giving.give_penalty(caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen))
+    return _told(
+        access,
+        giving.give_penalty(caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen),
+    )
 
 
 @floor_write()
@@ -86,7 +100,9 @@ def decide(request: HttpRequest, access: Access) -> str:
     if "decline" in request.POST:
         giving.decline_penalty(caller, access.event, penalty_id)
         return str(Penalty.Status.DECLINED.label)
-    return _told(access, giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level")))
+    return _told(
+        access, giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
+    )
 
 
 @floor_write()
@@ -100,4 +116,6 @@ def rescind(request: HttpRequest, access: Access) -> str:
 def _told(access: Access, receipt: Receipt) -> str:
     pending = records.pending_among(access.event)
     given = records.penalties_of(access.event).filter(pk__in=receipt["penalties"]).reverse()
-    return " ".join(f"{found.name}: {found.level_name}. {describe_effect(found, pending)}".strip() for found in given)
+    return " ".join(
+        f"{found.name}: {found.level_name}. {describe_effect(found, pending)}".strip() for found in given
+    )

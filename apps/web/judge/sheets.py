@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from apps.events.models import Event
 from apps.pairings.models import Round
 from apps.penalties.models import Call, Extension, Penalty
-from apps.penalties.selectors.floor import FloorTable
+from apps.penalties.selectors.floor import FloorTable, calls_at, extensions_at
 from apps.penalties.selectors.records import last_penalty_of, records_of, repeat_levels
 from apps.penalties.selectors.time import overtime_plan
 from apps.rules.forfeits import scores_in_play
@@ -48,7 +48,11 @@ def tile_values(table: FloorTable, repeats: Mapping[int, Mapping[str, int]]) -> 
     }
     for seat, side in zip("ab", view.sides, strict=True):
         player = side.own.player
-        values |= {seat: player.label, f"{seat}_id": player.id, f"{seat}_repeats": json.dumps(repeats.get(player.id, {}))}
+        values |= {
+            seat: player.label,
+            f"{seat}_id": player.id,
+            f"{seat}_repeats": json.dumps(repeats.get(player.id, {})),
+        }
     return values
 
 
@@ -64,28 +68,37 @@ def sheet_of(event: Event, round_: Round, table: FloorTable) -> dict[str, Any]:
         )
         for seat, pk in zip("ab", view.entry_ids, strict=True)
     ]
-    calls = Call.objects.filter(match=view.id).exclude(state=Call.State.WITHDRAWN)
     return _context(event, round_, values, players) | {
         "floor_table": table,
         "table": view,
         "is_open": view.is_open,
-        "calls": list(calls.select_related("judge", "head_judge").order_by("id")),
-        "extensions": list(Extension.objects.filter(match=view.id).exclude(state=Extension.State.DECLINED).order_by("id")),
+        "calls": calls_at(event, view.id),
+        "extensions": extensions_at(view.id),
     }
 
 
 def blank_sheet(event: Event, round_: Round) -> dict[str, Any]:
     names = ("match", "table", "version", "open_match", "result", "call", "overtime", "cap")
-    values = {name: f"@{name}@" for name in (*names, *(seat + part for seat in "ab" for part in ("", "_id", "_repeats")))}
-    return _context(event, round_, values, [_player(values, seat) for seat in "ab"]) | {"is_open": True, "is_blank": True}
+    values = {
+        name: f"@{name}@"
+        for name in (*names, *(seat + part for seat in "ab" for part in ("", "_id", "_repeats")))
+    }
+    return _context(event, round_, values, [_player(values, seat) for seat in "ab"]) | {
+        "is_open": True,
+        "is_blank": True,
+    }
 
 
 def penalty_form_of(event: Event) -> dict[str, Any]:
     return {
-        "infractions": [(found, gettext(found.name), gettext(LEVEL_NAMES[found.level])) for found in INFRACTIONS.values()],
+        "infractions": [
+            (found, gettext(found.name), gettext(LEVEL_NAMES[found.level])) for found in INFRACTIONS.values()
+        ],
         "levels": [(level, gettext(LEVEL_NAMES[level]), level in SPECTATOR_LEVELS) for level in Level],
         "late": LATE.key,
-        "levels_by_minute": json.dumps([level_for_lateness(minutes) for minutes in range(_MINUTES_TOLD_APART)]),
+        "levels_by_minute": json.dumps(
+            [level_for_lateness(minutes) for minutes in range(_MINUTES_TOLD_APART)]
+        ),
         "timings": Penalty.Timing.choices,
         "last_penalty": last_penalty_of(event),
     }
@@ -99,7 +112,9 @@ def _player(values: Mapping[str, Any], seat: str) -> SheetPlayer:
     return SheetPlayer(values[f"{seat}_id"], values[seat], values[f"{seat}_repeats"])
 
 
-def _context(event: Event, round_: Round, values: dict[str, Any], players: list[SheetPlayer]) -> dict[str, Any]:
+def _context(
+    event: Event, round_: Round, values: dict[str, Any], players: list[SheetPlayer]
+) -> dict[str, Any]:
     plan = overtime_plan(event, round_)
     return penalty_form_of(event) | {
         "sheet": values,
