@@ -82,7 +82,9 @@ def confirm_penalty(write: EventWrite, penalty_id: int, level: int | None = None
         return Unchanged({"penalties": [penalty_id]})
     for penalty in penalties:
         if level is not None and level != penalty.level:
-            is_added = penalty.is_ejected and penalty.level != Level.EJECTION and level >= Level.DISQUALIFICATION
+            is_added = (
+                penalty.is_ejected and penalty.level != Level.EJECTION and level >= Level.DISQUALIFICATION
+            )
             changed = _vetted(Charge(penalty.infraction, level, is_added), is_spectator=not penalty.entry)
             penalty.level, penalty.is_ejected = level, changed.is_ejected
         if penalty.timing == Penalty.Timing.THIS_MATCH and not _can_still_take_its_match(penalty):

@@ -1,10 +1,6 @@
 """This app's kinds of log entry. A placeholder names a key of the subject or of the typed text."""
 
-from typing import Any
-
 from django.utils.translation import gettext_noop
-
-from apps.penalties.models.penalty import describe_level
 
 SENTENCES: dict[str, str] = {
     "call.made": gettext_noop("Called a judge to table %(table)s."),
@@ -23,9 +19,13 @@ SENTENCES: dict[str, str] = {
     "overtime.stepped": gettext_noop("Took a step in the extra time of table %(table)s."),
     "penalty.given": gettext_noop("Gave %(who)s a penalty: level %(level)s (§10.1.%(level)s)."),
     "penalty.proposed": gettext_noop("Proposed a penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
-    "penalty.confirmed": gettext_noop("Confirmed the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
+    "penalty.confirmed": gettext_noop(
+        "Confirmed the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."
+    ),
     "penalty.declined": gettext_noop("Declined the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
-    "penalty.rescinded": gettext_noop("Rescinded the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
+    "penalty.rescinded": gettext_noop(
+        "Rescinded the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."
+    ),
     "watch.begun": gettext_noop("Put %(who)s on the watch list."),
     "watch.ended": gettext_noop("Took %(who)s off the watch list."),
     "removal.made": gettext_noop("Removed %(who)s from the venue, with no penalty."),

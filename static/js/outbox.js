@@ -128,7 +128,7 @@ function rowOf(entry) {
   part("detail").textContent = refusal?.detail ?? box.dataset[isShutOut ? "shutOut" : unkept.has(entry.id) ? "unkept" : "waiting"];
   part("now").hidden = !refusal;
   part("reason").hidden = !needsReason;
-  part("force").hidden = !(needsReason || refusal?.can_be_forced);
+  part("force").hidden = !(needsReason || refusal?.anyway);
   part("discard").parentElement.hidden = !refusal && !isShutOut; // what is on its way may have arrived
   part("discard").onclick = () => {
     forget(entry);
@@ -137,7 +137,7 @@ function rowOf(entry) {
   part("force").onclick = () => {
     const reason = part("reason").querySelector("input");
     if (needsReason && !reason.value.trim()) return reason.focus();
-    keep({ ...entry, refusal: null, values: { ...entry.values, ...(needsReason ? { reason: reason.value } : { anyway: 1 }) } });
+    keep({ ...entry, refusal: null, values: { ...entry.values, ...(needsReason ? { reason: reason.value } : refusal.anyway) } });
     show();
     send();
   };

@@ -64,7 +64,13 @@ def test_with_no_extra_turns_an_unfinished_match_is_a_draw():
 @pytest.mark.rule("10.1.3")
 @pytest.mark.rule("10.1.4")
 def test_lateness_is_a_warning_up_to_5_minutes_and_a_game_loss_up_to_10():
-    assert [suggest(INFRACTIONS["late"], [], minutes).level for minutes in (1, 5, 6, 10, 11)] == [2, 2, 3, 3, 4]
+    assert [suggest(INFRACTIONS["late"], [], minutes).level for minutes in (1, 5, 6, 10, 11)] == [
+        2,
+        2,
+        3,
+        3,
+        4,
+    ]
 
 
 @pytest.mark.rule("10.1")

@@ -15,7 +15,9 @@ from apps.players.models import Entry
 
 def call_from(desk, table, minutes_ago=0):
     call = desk.as_player(table.a.player.id, calls.call_judge, table.id)["call"]
-    Call.objects.filter(pk=call).update(created_at=timezone.now() - timedelta(minutes=minutes_ago, seconds=-5))
+    Call.objects.filter(pk=call).update(
+        created_at=timezone.now() - timedelta(minutes=minutes_ago, seconds=-5)
+    )
     return call
 
 
@@ -59,7 +61,10 @@ def test_a_call_is_claimed_by_one_judge_ruled_on_and_appealed_once(desk):
     with desk.refuses(Forbidden, "head judge or the organizer"):
         desk.run(extensions.decide_extension, offer, granted=True, by=judge)
     desk.run(extensions.decide_extension, offer, granted=True, by=head)
-    assert (on_the_floor(desk)[0].state, told_of(desk.event)[table.b.player.id].at_table.extension) == ("extended", 4)
+    assert (on_the_floor(desk)[0].state, told_of(desk.event)[table.b.player.id].at_table.extension) == (
+        "extended",
+        4,
+    )
     assert len(desk.log()) > 8
 
 
@@ -87,7 +92,8 @@ def test_only_the_head_judge_or_the_organizer_extends_a_table(desk):
 @pytest.mark.rule("2.3.4")
 @pytest.mark.rule("8.3")
 @pytest.mark.parametrize(
-    ("kind", "judging", "may_rule"), [("meetup", "staff", True), ("meetup", "judges", False), ("tournament", "staff", False)]
+    ("kind", "judging", "may_rule"),
+    [("meetup", "staff", True), ("meetup", "judges", False), ("tournament", "staff", False)],
 )
 def test_staff_rule_only_at_a_casual_event_that_announced_it(open_event, kind, judging, may_rule):
     desk = open_event(4, kind=kind, judging=judging, format="random" if kind == "meetup" else "swiss")

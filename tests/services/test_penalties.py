@@ -44,7 +44,9 @@ def assert_loses_as_the_level_says(desk, player, level, match_format):
 @pytest.mark.parametrize("match_format", ["one_game", "best_of_three"])
 @pytest.mark.parametrize("format_", ["swiss", "single_bracket"])
 @pytest.mark.parametrize("is_between_matches", [False, True], ids=["during", "between"])
-def test_each_level_does_all_that_follows_from_it(open_event, level, match_format, format_, is_between_matches):
+def test_each_level_does_all_that_follows_from_it(
+    open_event, level, match_format, format_, is_between_matches
+):
     desk = open_event(4, format=format_, match_format=match_format)
     desk.pair()
     player = first_player(desk)
@@ -78,7 +80,12 @@ def test_a_match_loss_counts_as_any_loss_for_one_player_or_both(desk):
     penalise(desk, one.a.player.id, 4)
     penalise(desk, list(two.entry_ids), 4, "late", minutes_late=15)
     rows = desk.standings()
-    assert [(rows[pk].points, rows[pk].losses) for pk in (*one.entry_ids, *two.entry_ids)] == [(1, 1), (3, 0), (1, 1), (1, 1)]
+    assert [(rows[pk].points, rows[pk].losses) for pk in (*one.entry_ids, *two.entry_ids)] == [
+        (1, 1),
+        (3, 0),
+        (1, 1),
+        (1, 1),
+    ]
     assert all(row.has_opponents for row in rows.values())
     for change in (lambda t: desk.enter(t), lambda t: desk.run(results.clear_result, t.id, t.version)):
         with desk.refuses(match="comes from a penalty"):
@@ -181,7 +188,10 @@ def test_rescinding_one_of_two_leaves_the_other_and_puts_back_a_result_that_was_
     assert desk.tables()[1].outcome == "a"
 
 
-@pytest.mark.parametrize(("format_", "remainders"), [("swiss", ["missed_rounds", "result"]), ("single_bracket", ["drop", "result"])])
+@pytest.mark.parametrize(
+    ("format_", "remainders"),
+    [("swiss", ["missed_rounds", "result"]), ("single_bracket", ["drop", "result"])],
+)
 def test_rescinding_later_says_what_stays(open_event, format_, remainders):
     desk = open_event(8, format=format_)
     desk.pair()
@@ -199,7 +209,10 @@ def test_an_event_can_route_penalties_through_the_head_judge(open_event):
     judge, head = desk.staff(Role.JUDGE), desk.staff(Role.DEPUTY_HEAD_JUDGE)
     desk.pair()
     one, two = desk.tables()
-    proposed, declined = penalise(desk, list(one.entry_ids), 5, by=judge), penalise(desk, two.a.player.id, 4, by=judge)
+    proposed, declined = (
+        penalise(desk, list(one.entry_ids), 5, by=judge),
+        penalise(desk, two.a.player.id, 4, by=judge),
+    )
     assert (desk.meetings() != [], told_of(desk.event), Penalty.objects.reported().count()) == (True, {}, 0)
     for by in (judge, desk.user):  # once there is a head judge, the organizer is none
         with desk.refuses(Forbidden, "head judge"):
@@ -218,7 +231,10 @@ def test_a_loss_for_a_mistake_that_play_has_moved_past_needs_a_reason(desk):
     penalise(desk, first_player(desk), 2, "large_mistake", play_moved_on=True)
     with desk.refuses(NeedsReason, "9.4"):
         penalise(desk, first_player(desk), None, "large_mistake", play_moved_on=True)
-    assert penalise(desk, first_player(desk), None, "large_mistake", play_moved_on=True, reason="Twice").level == 3
+    assert (
+        penalise(desk, first_player(desk), None, "large_mistake", play_moved_on=True, reason="Twice").level
+        == 3
+    )
 
 
 def test_a_penalty_from_an_old_screen_is_refused_where_it_would_hit_something_else(desk):

@@ -163,7 +163,9 @@ def test_staff_swap_sides_until_the_round_closes(open_event):
 
 
 def test_in_the_cut_the_higher_seed_chooses_once_and_then_the_rule_holds(open_event):
-    desk = open_event(list("ABCD"), game="netrunner", planned_rounds=1, cut_format="single_bracket", cut_size=4)
+    desk = open_event(
+        list("ABCD"), game="netrunner", planned_rounds=1, cut_format="single_bracket", cut_size=4
+    )
     desk.play(1)
     assert set(sides(desk).values()) == {""}
     desk.run(top_cut.start_top_cut, publish=True)
@@ -190,7 +192,13 @@ def test_double_sided_points_follow_the_games_and_a_change_of_scoring(open_event
     desk = open_event(list("AB"), game="netrunner")
     desk.type_round("A B")
     (table,) = desk.tables()
-    for games, expected in {"a,a": [6, 0], "a,b": [3, 3], "d,d": [2, 2], "d,b": [1, 4], "a,d": [4, 1]}.items():
+    for games, expected in {
+        "a,a": [6, 0],
+        "a,b": [3, 3],
+        "d,d": [2, 2],
+        "d,b": [1, 4],
+        "a,d": [4, 1],
+    }.items():
         enter_games(desk, table, games)
         assert points(desk) == expected
     undo_last(desk, "result.changed")
@@ -247,7 +255,10 @@ def test_reports_must_agree_on_the_sides_but_not_on_the_ways(open_event):
     desk.run(accept_reports)
     assert desk.tables()[1].result_text == "a draw (1–1: D [Runner] Empty R&D / C [Runner])"
     (stats,) = side_stats_of(desk.event)
-    assert [(share.key, share.wins, share.rate) for share in stats.sides] == [("corp", 2, 0.5), ("runner", 2, 0.5)]
+    assert [(share.key, share.wins, share.rate) for share in stats.sides] == [
+        ("corp", 2, 0.5),
+        ("runner", 2, 0.5),
+    ]
     assert [[side.wins for side in way.by_side] for way in stats.ways] == [[0, 0], [1, 0], [0, 1]]
 
 

@@ -45,44 +45,76 @@ def test_nothing_about_a_penalty_is_public_or_told_to_the_opponent(desk):
     desk.enter_all()
     desk.pair()
     player = f"players/{table.a.player.id}/"
-    addresses = [desk.page(path) for path in ("", "standings/", "pairings/?round=1", player, "fairness/", "screen/", "results.json")]
-    addresses += [desk.endpoint(path) for path in ("standings/", player, f"{player}explanation/", "rounds/1/", "fairness/")]
+    addresses = [
+        desk.page(path)
+        for path in ("", "standings/", "pairings/?round=1", player, "fairness/", "screen/", "results.json")
+    ]
+    addresses += [
+        desk.endpoint(path)
+        for path in ("standings/", player, f"{player}explanation/", "rounds/1/", "fairness/")
+    ]
     opponent = desk.own_page(table.b.player.id)
     for address in (*addresses, opponent, opponent.replace("/p/", "/api/v1/play/") + "judging/"):
         answer = Client().get(address, follow=True)
         assert answer.status_code == 200, address
-        assert not any(word in answer.text.lower() for word in ("marker", "disqualif", "bribe", ">none<")), address
+        assert not any(word in answer.text.lower() for word in ("marker", "disqualif", "bribe", ">none<")), (
+            address
+        )
     own = Client().get(desk.own_page(table.a.player.id)).text
     assert ("Disqualification without prizes" in own, "MARKER" in own) == (True, False)
 
 
 def test_the_outbox_saves_an_entry_once_and_shows_a_conflict(desk):
     table, judge = desk.tables()[0], desk.browser(desk.staff(Role.JUDGE))
-    sent = {"key": "k1", "players": table.a.player.id, "infraction": "late", "minutes_late": "１２", "open_match": table.id}
+    sent = {
+        "key": "k1",
+        "players": table.a.player.id,
+        "infraction": "late",
+        "minutes_late": "１２",
+        "open_match": table.id,
+    }
     desk.enter(table)
     refused = judge.post(floor_page(desk, "penalties/give/"), sent, headers=OUTBOX).json()
-    assert (refused["code"], refused["can_be_forced"], Penalty.objects.count()) == ("stale", True, 0)
+    assert (refused["code"], Penalty.objects.count()) == ("stale", 0)
     for _ in range(2):
-        answer = judge.post(floor_page(desk, "penalties/give/"), sent | {"anyway": 1}, headers=OUTBOX).json()
+        answer = judge.post(
+            floor_page(desk, "penalties/give/"), sent | refused["anyway"], headers=OUTBOX
+        ).json()
         assert answer["detail"].endswith("Match loss. It applies to their next match.")
     assert Penalty.objects.count() == 1
 
     result = {"key": "k2", "match": table.id, "version": table.version, "pick": "b"}
-    assert table.a.player.name in judge.post(floor_page(desk, "result/"), result, headers=OUTBOX).json()["detail"]
+    refused = judge.post(floor_page(desk, "result/"), result, headers=OUTBOX).json()
+    assert table.a.player.name in refused["detail"]
     assert desk.tables()[0].outcome == "a"
     for _ in range(2):
-        assert judge.post(floor_page(desk, "result/"), result | {"anyway": 1}, headers=OUTBOX).json()["code"] == "saved"
+        assert (
+            judge.post(floor_page(desk, "result/"), result | refused["anyway"], headers=OUTBOX).json()["code"]
+            == "saved"
+        )
     assert desk.tables()[0].outcome == "b"
 
 
 @pytest.mark.parametrize("value", ["", "x", "\0", "9" * 17, "-1"])
 def test_no_form_of_the_floor_breaks_on_bad_values(desk, value):
-    names = "call player players extension penalty end minutes minutes_late level infraction pick version step seen at"
-    sent = dict.fromkeys([*names.split(), "life_a", "life_b", "score", "timing"], value) | {"match": desk.tables()[0].id}
+    names = "call player players extension penalty end minutes minutes_late level infraction pick version"
+    sent = dict.fromkeys(
+        [*names.split(), "step", "seen", "at", "life_a", "life_b", "score", "timing"], value
+    ) | {"match": desk.tables()[0].id}
     browser, stored = desk.browser(), everything_stored()
-    paths = "claim release appeal appeal/decide result concede leave return extend extend/decide overtime watch/change"
-    for path in (*paths.split(), "removals", "penalties/give", "penalties/decide", "penalties/rescind"):
-        assert browser.post(floor_page(desk, f"{path}/"), sent, headers=OUTBOX).status_code in (400, 404), path
+    paths = "claim release appeal appeal/decide result concede leave return extend extend/decide"
+    for path in (
+        *paths.split(),
+        "overtime",
+        "watch/change",
+        "removals",
+        "penalties/give",
+        "penalties/decide",
+        "penalties/rescind",
+    ):
+        assert browser.post(floor_page(desk, f"{path}/"), sent, headers=OUTBOX).status_code in (400, 404), (
+            path
+        )
     assert everything_stored() == stored
     for path in ("", "person/", "penalties/"):
         query = dict.fromkeys(("zone", "show", "q", "entry", "infraction", "page"), value)
@@ -100,7 +132,9 @@ def test_no_form_of_the_floor_breaks_on_bad_values(desk, value):
 )
 def test_a_tables_sheet_offers_each_role_only_its_own_forms(desk, role, forms):
     text = desk.browser(desk.staff(role)).get(floor_page(desk, f"tables/{desk.tables()[0].id}/")).text
-    assert {path for path in ("result/", "rule/", "penalties/give/", "overtime/") if f'floor/{path}"' in text} == forms
+    assert {
+        path for path in ("result/", "rule/", "penalties/give/", "overtime/") if f'floor/{path}"' in text
+    } == forms
 
 
 def test_at_the_end_of_a_round_the_floor_shows_only_the_open_tables(open_event):
@@ -108,5 +142,7 @@ def test_at_the_end_of_a_round_the_floor_shows_only_the_open_tables(open_event):
     desk.pair()
     for table in desk.tables()[:15]:
         desk.enter(table)
-    shown = [desk.browser().get(floor_page(desk) + query).text.count('class="tile"') for query in ("", "?show=all")]
+    shown = [
+        desk.browser().get(floor_page(desk) + query).text.count('class="tile"') for query in ("", "?show=all")
+    ]
     assert shown == [5, 20]

@@ -31,7 +31,10 @@ def test_every_page_and_print_has_the_sides_and_nothing_of_acg():
     desk.enter(table)
     player = desk.page(f"players/{desk.id_of('A')}/")
     sided = [
-        *map(desk.page, ("console/", "pairings/", "pairings/?by=name", "screen/", "statistics/", "console/log/")),
+        *map(
+            desk.page,
+            ("console/", "pairings/", "pairings/?by=name", "screen/", "statistics/", "console/log/"),
+        ),
         *(desk.page(f"console/print/{kind}/") for kind in ("by-name", "by-table", "slips")),
         *(desk.page(f"console/matches/{table.id}/"), desk.own_page("C"), player),
     ]
@@ -48,7 +51,9 @@ def test_a_game_without_sides_shows_none_and_gate_ruler_calls_its_scoring_a_hous
     acg, gate_ruler = Desk.open(2), Desk.open(2, game="gate-ruler")
     for desk in (acg, gate_ruler):
         desk.play(1)
-        assert not re.search('name="sides"|double_sided', text(desk.browser(), desk.page("console/settings/")))
+        assert not re.search(
+            'name="sides"|double_sided', text(desk.browser(), desk.page("console/settings/"))
+        )
         for page in ("about/", "standings/"):
             assert ("house rule" in text(Client(), desk.page(page))) == (desk is gate_ruler)
     assert "statistics" not in Client().get(acg.page("about/")).content.decode()
@@ -62,7 +67,9 @@ def test_the_forms_create_a_single_sided_event_and_change_its_sides():
     form = staff.get(desk.page("console/settings/")).context["form"]
     shown = {field.name: field.value() for field in form if str(field.value()) not in ("None", "False")}
     assert (shown["sides"], shown["win_points"]) == ("single", 3)
-    staff.post(desk.page("console/settings/"), shown | {"sides": "double", "revision": desk.event.notice_revision})
+    staff.post(
+        desk.page("console/settings/"), shown | {"sides": "double", "revision": desk.event.notice_revision}
+    )
     saved = SettingRows.of(desk.event).values()
     assert (saved["win_points"], saved["match_format"], saved["minutes"]) == (6, "double_sided", 65)
 
@@ -95,11 +102,18 @@ def test_a_best_of_three_keeps_a_way_for_each_game_and_staff_can_remove_them():
     desk = Desk.open(list("AB"), game="gate-ruler", match_format="best_of_three")
     desk.type_round("A B")
     match_id = desk.tables()[0].id
-    for name, report in (("B", {"result": "win-2-1-0", "way": ["damage", "", "empty_deck"]}), ("A", {"result": "loss-1-2-0"})):
+    for name, report in (
+        ("B", {"result": "win-2-1-0", "way": ["damage", "", "empty_deck"]}),
+        ("A", {"result": "loss-1-2-0"}),
+    ):
         Client().post(desk.own_page(name) + "report/", {"match": match_id} | report)
     assert desk.tables()[0].result_text == "B wins (2–1: B Damage / B / A Empty deck)"
     staff, path = desk.browser(), desk.page(f"console/matches/{match_id}/")
-    assert [field.value() for field in staff.get(path).context["form"].way_fields()] == ["damage", "", "empty_deck"]
+    assert [field.value() for field in staff.get(path).context["form"].way_fields()] == [
+        "damage",
+        "",
+        "empty_deck",
+    ]
     staff.post(path, {"version": desk.tables()[0].version, "games_a": 1, "games_b": 2})
     assert desk.tables()[0].result_text == "B wins (2–1)"
 
@@ -141,7 +155,12 @@ def test_the_api_has_sides_games_and_statistics():
     played = [{"winner": "b", "way": "flatline"}]
     entered = put(result, played=played).json()
     assert (entered["result"], entered["games"], entered["played"]) == ("b", None, played)
-    put(own("C", f"matches/{other.id}/report/"), APIClient(), result="loss", played=[{"winner": "b", "way": "agendas"}])
+    put(
+        own("C", f"matches/{other.id}/report/"),
+        APIClient(),
+        result="loss",
+        played=[{"winner": "b", "way": "agendas"}],
+    )
     match = APIClient().get(own("D")).json()["match"]
     assert (match["side"], match["other_report"]["played"]) == ("runner", [{"winner": "a", "way": "agendas"}])
     put(own("D", f"matches/{other.id}/report/"), APIClient(), result="win")

@@ -37,7 +37,9 @@ class FloorTableSerializer(Output):
     extension = serializers.IntegerField(help_text="Minutes granted in all.")
     ends_at = serializers.DateTimeField(allow_null=True, help_text="While the clock runs.")
     overtime = serializers.CharField(help_text="The state of the end-of-round panel.")
-    away = serializers.ListField(child=serializers.IntegerField(), help_text="Players who have left the table.")
+    away = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Players who have left the table."
+    )
     watched = serializers.ListField(child=serializers.IntegerField())
     games_lost = serializers.ListField(
         child=serializers.IntegerField(), help_text="A player for each game lost by penalty."
@@ -49,7 +51,9 @@ class TableSheetSerializer(Output):
     calls = CallSerializer(many=True)
     extensions = ExtensionSerializer(many=True)
     earlier_penalties = PenaltySerializer(many=True, help_text="Of both players.")
-    overtime_steps = serializers.ListField(child=serializers.CharField(), help_text="Those that can come next.")
+    overtime_steps = serializers.ListField(
+        child=serializers.CharField(), help_text="Those that can come next."
+    )
 
 
 class ZoneSerializer(Input):
@@ -76,7 +80,9 @@ class FinalRulingSerializer(ReasonSerializer):
 
 
 class RulingSerializer(FinalRulingSerializer):
-    call = IdField(default=None, allow_null=True, help_text="Without it, the table's open call or a raised hand.")
+    call = IdField(
+        default=None, allow_null=True, help_text="Without it, the table's open call or a raised hand."
+    )
 
 
 class AtTableSerializer(ReasonSerializer):
@@ -130,7 +136,11 @@ class OwnPenaltySerializer(Output):
 
 class OwnJudgingSerializer(Output):
     penalties = OwnPenaltySerializer(many=True, source="notes")
-    call = serializers.CharField(source="at_table.call", help_text="The state of the table's latest, or empty.")
+    call = serializers.CharField(
+        source="at_table.call", help_text="The state of the table's latest, or empty."
+    )
     extension = serializers.IntegerField(source="at_table.extension", help_text="Minutes.")
-    games_lost = serializers.IntegerField(source="at_table.games_lost", help_text="By penalty, in this match.")
+    games_lost = serializers.IntegerField(
+        source="at_table.games_lost", help_text="By penalty, in this match."
+    )
     games_given = serializers.IntegerField(source="at_table.games_given", help_text="The opponent's.")

@@ -32,7 +32,9 @@ class PenaltySerializer(Output):
 
 
 class GroundsSerializer(Input):
-    players = serializers.ListField(child=IdField(), max_length=2, default=list, help_text="One, or two at once.")
+    players = serializers.ListField(
+        child=IdField(), max_length=2, default=list, help_text="One, or two at once."
+    )
     infraction = serializers.ChoiceField(list(INFRACTIONS))
     minutes_late = serializers.IntegerField(min_value=0, max_value=MAX_MINUTES_LATE, default=None)
 
@@ -52,7 +54,9 @@ class NewPenaltySerializer(GroundsSerializer, ReasonSerializer):
         default=None,
         help_text="For a game loss: the games of `a`, of `b` and drawn, before the one that is lost.",
     )
-    play_moved_on = serializers.BooleanField(default=False, help_text="§9.4: from level 3, it needs a reason.")
+    play_moved_on = serializers.BooleanField(
+        default=False, help_text="§9.4: from level 3, it needs a reason."
+    )
     open_match = IdField(default=None, help_text="The match in play as the sender saw it; 0 for none.")
     last_penalty = IdField(default=None, help_text="The event's newest penalty as the sender saw it.")
 

@@ -20,14 +20,23 @@ def _told(token: str) -> Response:
 
 @_TAG
 class Judging(PlayerView):
-    @extend_schema(operation_id="get_own_judging", summary="The player's penalties, and their table's call", responses=OwnJudgingSerializer)
+    @extend_schema(
+        operation_id="get_own_judging",
+        summary="The player's penalties, and their table's call",
+        responses=OwnJudgingSerializer,
+    )
     def get(self, request: Request, token: str) -> Response:
         return _told(token)
 
 
 @_TAG
 class Call(PlayerView):
-    @extend_schema(operation_id="call_judge", summary="Call a judge to the table", request=OwnCallSerializer, responses=OwnJudgingSerializer)
+    @extend_schema(
+        operation_id="call_judge",
+        summary="Call a judge to the table",
+        request=OwnCallSerializer,
+        responses=OwnJudgingSerializer,
+    )
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(OwnCallSerializer)
         calls.call_judge(caller, event, given["match"])
@@ -36,7 +45,12 @@ class Call(PlayerView):
 
 @_TAG
 class Withdraw(PlayerView):
-    @extend_schema(operation_id="withdraw_call", summary="Take back a call that no judge has claimed", request=OwnCallSerializer, responses=OwnJudgingSerializer)
+    @extend_schema(
+        operation_id="withdraw_call",
+        summary="Take back a call that no judge has claimed",
+        request=OwnCallSerializer,
+        responses=OwnJudgingSerializer,
+    )
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(OwnCallSerializer)
         calls.withdraw_call(caller, event, given["match"])
@@ -45,7 +59,12 @@ class Withdraw(PlayerView):
 
 @_TAG
 class Appeal(PlayerView):
-    @extend_schema(operation_id="appeal_own_ruling", summary="Appeal the table's latest ruling to the head judge", request=OwnCallSerializer, responses=OwnJudgingSerializer)
+    @extend_schema(
+        operation_id="appeal_own_ruling",
+        summary="Appeal the table's latest ruling to the head judge",
+        request=OwnCallSerializer,
+        responses=OwnJudgingSerializer,
+    )
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(OwnCallSerializer)
         calls.appeal_own_ruling(caller, event, given["match"])

@@ -37,7 +37,9 @@ def _sheet(event: Event, match_id: int) -> Response:
         "table": table,
         "calls": floor.calls_at(event, match_id),
         "extensions": floor.extensions_at(match_id),
-        "earlier_penalties": [p for own in records.records_of(event, table.view.entry_ids).values() for p in own],
+        "earlier_penalties": [
+            p for own in records.records_of(event, table.view.entry_ids).values() for p in own
+        ],
         "overtime_steps": list(states.get(table.overtime, ())) if table.view.is_open else [],
     }
     return Response(shapes.TableSheetSerializer(shown, context=_context(event)).data)
@@ -71,7 +73,12 @@ class Floor(StaffView):
 
 @_TAG
 class Zones(StaffView):
-    @extend_schema(operation_id="set_zones", summary="Name the hall's zones", request=shapes.ZonesSerializer, responses=shapes.ZonesSerializer)
+    @extend_schema(
+        operation_id="set_zones",
+        summary="Name the hall's zones",
+        request=shapes.ZonesSerializer,
+        responses=shapes.ZonesSerializer,
+    )
     def put(self, request: Request, slug: str) -> Response:
         event = self.event
         caller, given = self.read(shapes.ZonesSerializer)
@@ -81,14 +88,23 @@ class Zones(StaffView):
 
 @_TAG
 class Table(StaffView):
-    @extend_schema(operation_id="get_table_sheet", summary="One table, with both players' earlier penalties", responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="get_table_sheet",
+        summary="One table, with both players' earlier penalties",
+        responses=shapes.TableSheetSerializer,
+    )
     def get(self, request: Request, slug: str, match_id: int) -> Response:
         return _sheet(self.event, match_id)
 
 
 @_TAG
 class Rulings(StaffView):
-    @extend_schema(operation_id="record_ruling", summary="Judge: record a ruling", request=shapes.RulingSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="record_ruling",
+        summary="Judge: record a ruling",
+        request=shapes.RulingSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.RulingSerializer)
@@ -98,7 +114,12 @@ class Rulings(StaffView):
 
 @_TAG
 class Concession(StaffView):
-    @extend_schema(operation_id="approve_concession", summary="Judge: approve a concession that decides the match", request=shapes.AtTableSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="approve_concession",
+        summary="Judge: approve a concession that decides the match",
+        request=shapes.AtTableSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.AtTableSerializer)
@@ -108,7 +129,12 @@ class Concession(StaffView):
 
 @_TAG
 class Leave(StaffView):
-    @extend_schema(operation_id="approve_leave", summary="Judge: let a player leave the table", request=shapes.LeaveSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="approve_leave",
+        summary="Judge: let a player leave the table",
+        request=shapes.LeaveSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.LeaveSerializer)
@@ -118,7 +144,12 @@ class Leave(StaffView):
 
 @_TAG
 class Return(StaffView):
-    @extend_schema(operation_id="record_return", summary="Judge: the player is back at the table", request=shapes.ReturnSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="record_return",
+        summary="Judge: the player is back at the table",
+        request=shapes.ReturnSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.ReturnSerializer)
@@ -128,7 +159,12 @@ class Return(StaffView):
 
 @_TAG
 class Extensions(StaffView):
-    @extend_schema(operation_id="extend_time", summary="Head judge or organizer: give a table more time", request=shapes.NewExtensionSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="extend_time",
+        summary="Head judge or organizer: give a table more time",
+        request=shapes.NewExtensionSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.NewExtensionSerializer)
@@ -139,18 +175,28 @@ class Extensions(StaffView):
 
 @_TAG
 class Overtime(StaffView):
-    @extend_schema(operation_id="step_overtime", summary="Judge: take a step in the end-of-round panel", request=shapes.OvertimeStepSerializer, responses=shapes.TableSheetSerializer)
+    @extend_schema(
+        operation_id="step_overtime",
+        summary="Judge: take a step in the end-of-round panel",
+        request=shapes.OvertimeStepSerializer,
+        responses=shapes.TableSheetSerializer,
+    )
     def post(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.OvertimeStepSerializer)
-        life = given["life"] and tuple(given["life"])
-        overtime.step_overtime(caller, event, match_id, **given | {"life": life})
+        given["life"] = given["life"] and tuple(given["life"])
+        overtime.step_overtime(caller, event, match_id, **given)
         return _sheet(event, match_id)
 
 
 @_TAG
 class ExtensionDecision(StaffView):
-    @extend_schema(operation_id="decide_extension", summary="Grant an offered extension, or not; or take one back", request=shapes.ExtensionDecisionSerializer, responses=shapes.ExtensionSerializer)
+    @extend_schema(
+        operation_id="decide_extension",
+        summary="Grant an offered extension, or not; or take one back",
+        request=shapes.ExtensionDecisionSerializer,
+        responses=shapes.ExtensionSerializer,
+    )
     def post(self, request: Request, slug: str, extension_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.ExtensionDecisionSerializer)
@@ -160,14 +206,26 @@ class ExtensionDecision(StaffView):
 
 @_TAG
 class Calls(StaffView):
-    @extend_schema(operation_id="list_calls", summary="Every call and ruling", parameters=[PAGE], responses=list_of(shapes.CallSerializer, paged=True))
+    @extend_schema(
+        operation_id="list_calls",
+        summary="Every call and ruling",
+        parameters=[PAGE],
+        responses=list_of(shapes.CallSerializer, paged=True),
+    )
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(floor.calls_of(self.event), lambda rows: shapes.CallSerializer(rows, many=True).data)
+        return self.paged(
+            floor.calls_of(self.event), lambda rows: shapes.CallSerializer(rows, many=True).data
+        )
 
 
 @_TAG
 class Claim(StaffView):
-    @extend_schema(operation_id="claim_call", summary="Judge: claim a call. A second judge gets `stale`", request=ReasonSerializer, responses=shapes.CallSerializer)
+    @extend_schema(
+        operation_id="claim_call",
+        summary="Judge: claim a call. A second judge gets `stale`",
+        request=ReasonSerializer,
+        responses=shapes.CallSerializer,
+    )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
         caller, _ = self.read(ReasonSerializer)
@@ -176,7 +234,12 @@ class Claim(StaffView):
 
 @_TAG
 class Release(StaffView):
-    @extend_schema(operation_id="release_call", summary="Free a claimed call for another judge", request=ReasonSerializer, responses=shapes.CallSerializer)
+    @extend_schema(
+        operation_id="release_call",
+        summary="Free a claimed call for another judge",
+        request=ReasonSerializer,
+        responses=shapes.CallSerializer,
+    )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
         caller, _ = self.read(ReasonSerializer)
@@ -185,7 +248,12 @@ class Release(StaffView):
 
 @_TAG
 class Appeal(StaffView):
-    @extend_schema(operation_id="appeal_ruling", summary="Judge: a player appeals the ruling", request=ReasonSerializer, responses=shapes.CallSerializer)
+    @extend_schema(
+        operation_id="appeal_ruling",
+        summary="Judge: a player appeals the ruling",
+        request=ReasonSerializer,
+        responses=shapes.CallSerializer,
+    )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
         caller, _ = self.read(ReasonSerializer)
@@ -194,7 +262,12 @@ class Appeal(StaffView):
 
 @_TAG
 class FinalRuling(StaffView):
-    @extend_schema(operation_id="decide_appeal", summary="Head judge: decide an appeal", request=shapes.FinalRulingSerializer, responses=shapes.CallSerializer)
+    @extend_schema(
+        operation_id="decide_appeal",
+        summary="Head judge: decide an appeal",
+        request=shapes.FinalRulingSerializer,
+        responses=shapes.CallSerializer,
+    )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.FinalRulingSerializer)

@@ -35,7 +35,9 @@ class StaffView(EventView):
 
 
 def _shown(event: Event, penalties: Iterable[Penalty]) -> Any:
-    return shapes.PenaltySerializer(penalties, many=True, context={"pending": records.pending_among(event)}).data
+    return shapes.PenaltySerializer(
+        penalties, many=True, context={"pending": records.pending_among(event)}
+    ).data
 
 
 def _concerned(event: Event, receipt: Receipt) -> Any:
@@ -46,7 +48,11 @@ def _concerned(event: Event, receipt: Receipt) -> Any:
 class Infractions(View):
     permission_classes = [AllowAny]
 
-    @extend_schema(operation_id="list_infractions", summary="Infractions and their usual levels", responses=list_of(shapes.InfractionSerializer))
+    @extend_schema(
+        operation_id="list_infractions",
+        summary="Infractions and their usual levels",
+        responses=list_of(shapes.InfractionSerializer),
+    )
     def get(self, request: Request) -> Response:
         rows = [
             {"key": key, "name": gettext(found.name), "level": found.level, "clause": found.level.clause}
@@ -57,25 +63,41 @@ class Infractions(View):
 
 @_TAG
 class Penalties(StaffView):
-    @extend_schema(operation_id="list_penalties", summary="The event's penalties, newest first", parameters=[PAGE], responses=list_of(shapes.PenaltySerializer, paged=True))
+    @extend_schema(
+        operation_id="list_penalties",
+        summary="The event's penalties, newest first",
+        parameters=[PAGE],
+        responses=list_of(shapes.PenaltySerializer, paged=True),
+    )
     def get(self, request: Request, slug: str) -> Response:
         event = self.event
         return self.paged(records.penalties_of(event), lambda rows: _shown(event, rows))
 
-    @extend_schema(operation_id="give_penalty", summary="Give a penalty, with all that follows from it", request=shapes.NewPenaltySerializer, responses={201: list_of(shapes.PenaltySerializer, paged=True)})
+    @extend_schema(
+        operation_id="give_penalty",
+        summary="Give a penalty, with all that follows from it",
+        request=shapes.NewPenaltySerializer,
+        responses={201: list_of(shapes.PenaltySerializer, paged=True)},
+    )
     def post(self, request: Request, slug: str) -> Response:
         event = self.event
         caller, given = self.read(shapes.NewPenaltySerializer)
         players, spectator = given.pop("players"), given.pop("spectator")
         seen = giving.Seen(given.pop("open_match"), given.pop("last_penalty"))
-        charge = giving.Charge(**given | {"score": given["score"] and GameScore(*given["score"])})
+        given["score"] = given["score"] and GameScore(*given["score"])
+        charge = giving.Charge(**given)
         rows = _concerned(event, giving.give_penalty(caller, event, charge, players, spectator, seen))
         return Response({"results": rows, "count": len(rows), "next_page": None}, 201)
 
 
 @_TAG
 class Suggestion(StaffView):
-    @extend_schema(operation_id="suggest_penalty", summary="The level to suggest. Without players, for a spectator", request=shapes.GroundsSerializer, responses=shapes.SuggestedLevelSerializer)
+    @extend_schema(
+        operation_id="suggest_penalty",
+        summary="The level to suggest. Without players, for a spectator",
+        request=shapes.GroundsSerializer,
+        responses=shapes.SuggestedLevelSerializer,
+    )
     def post(self, request: Request, slug: str) -> Response:
         event = self.event
         _, given = self.read(shapes.GroundsSerializer)
@@ -86,16 +108,28 @@ class Suggestion(StaffView):
 
 @_TAG
 class Confirm(StaffView):
-    @extend_schema(operation_id="confirm_penalty", summary="Head judge: put a proposed penalty in force", request=shapes.ConfirmPenaltySerializer, responses=shapes.PenaltySerializer)
+    @extend_schema(
+        operation_id="confirm_penalty",
+        summary="Head judge: put a proposed penalty in force",
+        request=shapes.ConfirmPenaltySerializer,
+        responses=shapes.PenaltySerializer,
+    )
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
         event = self.event
         caller, given = self.read(shapes.ConfirmPenaltySerializer)
-        return Response(_concerned(event, giving.confirm_penalty(caller, event, penalty_id, given["level"]))[0])
+        return Response(
+            _concerned(event, giving.confirm_penalty(caller, event, penalty_id, given["level"]))[0]
+        )
 
 
 @_TAG
 class Decline(StaffView):
-    @extend_schema(operation_id="decline_penalty", summary="Head judge: decline a proposed penalty", request=ReasonSerializer, responses=shapes.PenaltySerializer)
+    @extend_schema(
+        operation_id="decline_penalty",
+        summary="Head judge: decline a proposed penalty",
+        request=ReasonSerializer,
+        responses=shapes.PenaltySerializer,
+    )
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
         event = self.event
         caller, _ = self.read(ReasonSerializer)
@@ -104,14 +138,23 @@ class Decline(StaffView):
 
 @_TAG
 class Rescind(StaffView):
-    @extend_schema(operation_id="rescind_penalty", summary="Head judge: rescind a penalty, with a reason", request=ReasonSerializer, responses=shapes.RescindedSerializer)
+    @extend_schema(
+        operation_id="rescind_penalty",
+        summary="Head judge: rescind a penalty, with a reason",
+        request=ReasonSerializer,
+        responses=shapes.RescindedSerializer,
+    )
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
         event = self.event
         caller, _ = self.read(ReasonSerializer)
         receipt = giving.rescind_penalty(caller, event, penalty_id)
         remainders = receipt["remainders"]
         return Response(
-            {"penalty": _concerned(event, receipt)[0], "remainders": remainders, "details": describe_remainders(remainders)}
+            {
+                "penalty": _concerned(event, receipt)[0],
+                "remainders": remainders,
+                "details": describe_remainders(remainders),
+            }
         )
 
 
@@ -121,11 +164,20 @@ def _watch_list(event: Event, status: int = 200) -> Response:
 
 @_TAG
 class WatchList(StaffView):
-    @extend_schema(operation_id="get_watch_list", summary="Who is watched, why, and at which table", responses=list_of(shapes.WatchedSerializer))
+    @extend_schema(
+        operation_id="get_watch_list",
+        summary="Who is watched, why, and at which table",
+        responses=list_of(shapes.WatchedSerializer),
+    )
     def get(self, request: Request, slug: str) -> Response:
         return _watch_list(self.event)
 
-    @extend_schema(operation_id="watch", summary="Head judge: put someone under watch", request=shapes.NewConcernSerializer, responses={201: list_of(shapes.WatchedSerializer)})
+    @extend_schema(
+        operation_id="watch",
+        summary="Head judge: put someone under watch",
+        request=shapes.NewConcernSerializer,
+        responses={201: list_of(shapes.WatchedSerializer)},
+    )
     def post(self, request: Request, slug: str) -> Response:
         event = self.event
         caller, given = self.read(shapes.NewConcernSerializer)
@@ -148,11 +200,20 @@ def _removals(event: Event, status: int = 200) -> Response:
 
 @_TAG
 class Removals(EventView):
-    @extend_schema(operation_id="list_removals", summary="Organizer: who is removed for health or safety", responses=list_of(shapes.RemovalSerializer))
+    @extend_schema(
+        operation_id="list_removals",
+        summary="Organizer: who is removed for health or safety",
+        responses=list_of(shapes.RemovalSerializer),
+    )
     def get(self, request: Request, slug: str) -> Response:
         return _removals(self.access(Action.MANAGE_EVENT).event)
 
-    @extend_schema(operation_id="remove_from_venue", summary="Organizer: remove someone, with no penalty", request=shapes.NewConcernSerializer, responses={201: list_of(shapes.RemovalSerializer)})
+    @extend_schema(
+        operation_id="remove_from_venue",
+        summary="Organizer: remove someone, with no penalty",
+        request=shapes.NewConcernSerializer,
+        responses={201: list_of(shapes.RemovalSerializer)},
+    )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
         caller, given = self.read(shapes.NewConcernSerializer)
@@ -162,7 +223,11 @@ class Removals(EventView):
 
 @_TAG
 class Removal(StaffView):
-    @extend_schema(operation_id="let_back_in", summary="Organizer: let someone back into the venue", responses={204: None})
+    @extend_schema(
+        operation_id="let_back_in",
+        summary="Organizer: let someone back into the venue",
+        responses={204: None},
+    )
     def delete(self, request: Request, slug: str, removal_id: int) -> Response:
         event = self.event
         concerns.let_back_in(self.caller(), event, removal_id)
@@ -171,6 +236,10 @@ class Removal(StaffView):
 
 @_TAG
 class KeptOut(StaffView):
-    @extend_schema(operation_id="list_kept_out", summary="Whom the desk must not let in", responses=list_of(shapes.KeptOutSerializer))
+    @extend_schema(
+        operation_id="list_kept_out",
+        summary="Whom the desk must not let in",
+        responses=list_of(shapes.KeptOutSerializer),
+    )
     def get(self, request: Request, slug: str) -> Response:
         return Response({"results": shapes.KeptOutSerializer(records.kept_out(self.event), many=True).data})

@@ -106,7 +106,9 @@ def calls_at(event: Event, match_id: int) -> list[Call]:
 
 
 def extensions_at(match_id: int) -> list[Extension]:
-    return list(Extension.objects.filter(match=match_id).exclude(state=Extension.State.DECLINED).order_by("id"))
+    return list(
+        Extension.objects.filter(match=match_id).exclude(state=Extension.State.DECLINED).order_by("id")
+    )
 
 
 def waiting_of(event: Event) -> Waiting:

@@ -8,7 +8,7 @@ from apps.events.selectors import Access
 from apps.pairings.results import enter_result
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties import approvals, calls, extensions, overtime
-from apps.web.judge.access import entered_at, floor_write, is_forced, optional_number, seen_number
+from apps.web.judge.access import entered_at, floor_write, optional_number
 from apps.web.organizer.picks import parse_pick
 from apps.web.writes import caller_of, posted_number
 
@@ -25,11 +25,16 @@ def release(request: HttpRequest, access: Access) -> str:
     return gettext("The call is free for another judge.")
 
 
-@floor_write(can_be_forced=True)
+@floor_write(anyway=lambda request, access: {"call": ""})  # a ruling beside the other judge's
 def rule(request: HttpRequest, access: Access) -> str:
     match_id, text = posted_number(request, "match"), request.POST.get("text", "")
     receipt = calls.record_ruling(
-        caller_of(request), access.event, match_id, text, seen_number(request, "call"), entered_at(request)
+        caller_of(request),
+        access.event,
+        match_id,
+        text,
+        optional_number(request, "call"),
+        entered_at(request),
     )
     return _with_offer(gettext("The ruling is recorded."), receipt.subject)
 
@@ -47,10 +52,15 @@ def decide_appeal(request: HttpRequest, access: Access) -> str:
     return _with_offer(gettext("The ruling is recorded."), receipt.subject)
 
 
-@floor_write(can_be_forced=True)
+def _present_version(request: HttpRequest, access: Access) -> dict[str, str]:
+    match = match_in(access.event, posted_number(request, "match"))
+    return {"version": str(match.version)} if match.round.is_running and not match.voided_at else {}
+
+
+@floor_write(anyway=_present_version)
 def result(request: HttpRequest, access: Access) -> str:
     match = match_in(access.event, posted_number(request, "match"))
-    version = match.version if is_forced(request) else posted_number(request, "version")
+    version = posted_number(request, "version")
     outcome, score = parse_pick(request.POST.get("pick", ""))
     enter_result(caller_of(request), access.event, match.pk, version, outcome, score, while_running=True)
     return _result_of(access, match.pk)

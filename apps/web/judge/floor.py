@@ -30,7 +30,11 @@ _FEW_TABLES = 16
 @require_safe
 def floor(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
-    context: dict[str, object] = {"waiting": selectors.waiting_of(event), "watched": watch_list(event), "hall": hall_of(event)}
+    context: dict[str, object] = {
+        "waiting": selectors.waiting_of(event),
+        "watched": watch_list(event),
+        "hall": hall_of(event),
+    }
     if round_ := selectors.running_round(event):
         context |= _grid(request, access, round_) | blank_sheet(event, round_)
     else:

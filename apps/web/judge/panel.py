@@ -124,7 +124,8 @@ def _words(state: State, plan: Plan) -> tuple[str, str]:
             )
         case Phase.EXTRA_GAME:
             return gettext("Extra game: turn %(turn)s of 6") % count, gettext(
-                "A new game from the usual set-up, with three turns each. " "Its winner takes the match (§5.6.2)."
+                "A new game from the usual set-up, with three turns each. "
+                "Its winner takes the match (§5.6.2)."
             )
     return gettext("Compare the life totals"), gettext(
         "Higher life wins the game. If they are equal, play on, and compare at each change of turn."

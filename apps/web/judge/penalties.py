@@ -19,9 +19,8 @@ from apps.penalties.wording import describe_effect, describe_remainders
 from apps.players.desk_list import visitors_of
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
-from apps.rules.penalties import INFRACTIONS
 from apps.rules.typed_results import parse_result
-from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number, seen_number
+from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number
 from apps.web.judge.sheets import SheetPlayer, penalty_form_of, scores_before_a_loss
 from apps.web.organizer.access import staff_view
 from apps.web.writes import caller_of, posted_number, posted_numbers, whole_number
@@ -73,7 +72,7 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     return judge_page(request, access, "person.html", players=[player], match=match, sheet=sheet, **context)
 
 
-@floor_write(can_be_forced=True)
+@floor_write(anyway=lambda request, access: {"open_match": "", "last_penalty": ""})
 def give(request: HttpRequest, access: Access) -> str:
     event, given = access.event, request.POST
     entry_ids, infraction = posted_numbers(request, "players"), given.get("infraction", "")
@@ -87,7 +86,7 @@ def give(request: HttpRequest, access: Access) -> str:
         score=parse_result(given["score"])[1] if given.get("score") else None,
         play_moved_on="play_moved_on" in given,
     )
-    seen = giving.Seen(seen_number(request, "open_match"), seen_number(request, "last_penalty"))
+    seen = giving.Seen(optional_number(request, "open_match"), optional_number(request, "last_penalty"))
     return _told(
         access,
         giving.give_penalty(caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen),

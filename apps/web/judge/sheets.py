@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.pairings.models import Round
-from apps.penalties.models import Call, Extension, Penalty
+from apps.penalties.models import Call, Penalty
 from apps.penalties.selectors.floor import FloorTable, calls_at, extensions_at
 from apps.penalties.selectors.records import last_penalty_of, records_of, repeat_levels
 from apps.penalties.selectors.time import overtime_plan
