@@ -60,15 +60,18 @@ class MatchFormat:
         return Outcome.A if score.a > score.b else Outcome.B
 
     def points_of(self, score: GameScore | None, scoring: Scoring) -> tuple[int, int] | None:
-        """The points of `a` and `b`, only where the outcome does not give them: after a drawn game.
-
-        A game is worth its share of the match's win or loss, and a drawn one a third of the way between.
-        """
+        """The points of `a` and `b`, only where the outcome does not give them: after a drawn game."""
         if not (self.swaps_sides and score and score.drawn):
             return None
-        won, lost = scoring.win // self.most_games, scoring.loss // self.most_games
-        drawn = score.drawn * (lost + (won - lost) // 3)
+        each = self.game_points(scoring)
+        (won, lost), drawn = each[Outcome.A], score.drawn * each[Outcome.DRAW][0]
         return score.a * won + score.b * lost + drawn, score.b * won + score.a * lost + drawn
+
+    def game_points(self, scoring: Scoring) -> dict[Outcome, tuple[int, int]]:
+        """A game gives its share of the match's win or loss; a drawn one, a third of the way between."""
+        won, lost = scoring.win // self.most_games, scoring.loss // self.most_games
+        drawn = lost + (won - lost) // 3
+        return {Outcome.A: (won, lost), Outcome.B: (lost, won), Outcome.DRAW: (drawn, drawn)}
 
     def settle(self, outcome: Outcome | None, score: GameScore | None) -> Outcome:
         """The outcome of a played match from what was reported: an outcome, a score or both."""

@@ -131,7 +131,12 @@ class Play:
 
 
 # Left out of a digest, so that the stored digests of games without sides hold.
-_NO_SIDES = (", first_side=None", ", has_sides=False", ", surplus=0, first_against=frozenset()")
+_NO_SIDES = (
+    ", games=None",
+    ", first_side=None",
+    ", has_sides=False",
+    ", surplus=0, first_against=frozenset()",
+)
 
 
 def digest_of(inputs: object) -> str:

@@ -13,6 +13,10 @@ class Outcome(StrEnum):
     BYE = "bye"
 
 
+GAME_OUTCOMES = (Outcome.A, Outcome.B, Outcome.DRAW)
+_MIRRORED = {Outcome.A: Outcome.B, Outcome.B: Outcome.A}
+
+
 class MatchResult(NamedTuple):
     """A finished match. A walkover is a bye that names the `absent` player (§6.3)."""
 
@@ -22,13 +26,20 @@ class MatchResult(NamedTuple):
     absent: str | None = None
     points: tuple[int, ...] | None = None  # only where the outcome does not give them
     table: int | None = None
+    # Only in a file, of a double-sided match: the game with `a` on the first side, then the other.
+    games: tuple[Outcome, ...] | None = None
 
     def with_first(self, player: str | None) -> "MatchResult":
         """The same result with `player` as `a`, if that is its `b`."""
         if self.b is None or player != self.b:
             return self
-        outcome = {Outcome.A: Outcome.B, Outcome.B: Outcome.A}.get(self.outcome, self.outcome)
-        return self._replace(a=self.b, b=self.a, outcome=outcome, points=self.points and self.points[::-1])
+        return self._replace(
+            a=self.b,
+            b=self.a,
+            outcome=_MIRRORED.get(self.outcome, self.outcome),
+            points=self.points and self.points[::-1],
+            games=self.games and tuple(_MIRRORED.get(game, game) for game in reversed(self.games)),
+        )
 
 
 Rounds = Sequence[Sequence[MatchResult]]

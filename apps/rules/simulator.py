@@ -1,6 +1,5 @@
 """Plays made-up Swiss events from a seed, for tests, benchmarks and `torikumi simulate`."""
 
-from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
@@ -9,7 +8,7 @@ from apps.rules.field import Field, Table
 from apps.rules.match_formats import GameScore, MatchFormat
 from apps.rules.pairing import ENGINE_VERSION
 from apps.rules.profiles import DEFAULT_PROFILE, GameProfile
-from apps.rules.results import MatchResult, Outcome
+from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
 from apps.rules.results_file import AsPaired, FilePlayer, ResultsFile
 from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, Scoring, add_round
@@ -80,10 +79,10 @@ def _by_games(
     if result.outcome in (Outcome.BYE, Outcome.DOUBLE_LOSS):
         return result
     win = (1 - chances.draw) / 2
-    games = Counter(rng.choices(GameScore._fields, (win, win, chances.draw), k=match_format.most_games))
-    score = GameScore(games["a"], games["b"], games["drawn"])
+    games = tuple(rng.choices(GAME_OUTCOMES, (win, win, chances.draw), k=match_format.most_games))
+    score = GameScore(*map(games.count, GAME_OUTCOMES))
     return result._replace(
-        outcome=match_format.outcome_of(score), points=match_format.points_of(score, scoring)
+        outcome=match_format.outcome_of(score), points=match_format.points_of(score, scoring), games=games
     )
 
 

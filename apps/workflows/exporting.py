@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.core.cache import cache
@@ -10,7 +11,7 @@ from django.utils.translation import gettext
 
 from apps.events.models import PUBLIC_REVISIONS, Event
 from apps.events.refusals import Refusal
-from apps.pairings.models import Amendment, Match, Result, Round, Stage
+from apps.pairings.models import Amendment, Match, Result, Round, Seat, Stage
 from apps.pairings.selectors import fairness
 from apps.pairings.selectors.history import as_at, as_result, plays_of
 from apps.pairings.selectors.stages import public_stages
@@ -22,6 +23,7 @@ from apps.rules.results_file.as_paired import read_paired_round
 from apps.rules.results_file.model import players_in
 from apps.rules.results_file.record import Change, RecordedRound, StageRecord, players_at
 from apps.rules.rounds import MAX_ROUNDS
+from apps.workflows.file_parts import file_players, file_results, games_by_side, sides_key
 
 _KEPT_SECONDS = 120
 # Only a round paired by points stores its engine. Any other is put down to the first, so that a later
@@ -46,16 +48,23 @@ class _Export:
         self.closed = [round_ for round_ in self.published if round_.closed_at]
         self.amendments = fairness.amendments_of(self.closed)
         self.redraws = fairness.redraws_of(event, self.amendments)
-        self.players = {
-            str(pk): FilePlayer(str(pk), player.name, player.dropped)
-            for pk, player in players_of(event).items()
-        }
+        self.players = file_players(event)
+        self.games = games_by_side(event)
         matches = Match.objects.filter(round__in=[r for r in self.closed if self.amendments[r.number]])
         self.places = {
             pk: (group, slot) for pk, group, slot in matches.values_list("id", "group__number", "slot")
         }
-        own_points = Result.objects.filter(match__in=matches, points__isnull=False)
-        self.own_points = dict(own_points.values_list("match", "points"))
+        self.own_points: dict[int, list[tuple[datetime | None, list[int] | None]]] = defaultdict(list)
+        results = Result.objects.filter(match__in=matches.filter(results__points__isnull=False))
+        for pk, voided_at, points in results.order_by("pk").values_list("match", "voided_at", "points"):
+            self.own_points[pk].append((voided_at, points))
+        self.first_key = next((side.key for side in event.profile.side_names), None)
+        seats = (
+            Seat.objects.filter(match__in=matches, side=self.first_key)
+            if self.first_key
+            else Seat.objects.none()
+        )
+        self.first_seats = dict(seats.order_by("pk").values_list("match", "position"))
         self.settings = list(
             event.log.filter(kind="event.changed").order_by("-pk").values_list("created_at", "before")
         )
@@ -68,9 +77,12 @@ class _Export:
         never_began = [player for player in self.players.values() if player.id not in placed]
         return replace(main, players=main.players + never_began, parts=further)
 
-    def _file(self, players: list[FilePlayer], rounds: list[list[MatchResult]]) -> ResultsFile:
+    def _file(
+        self, players: list[FilePlayer], rounds: list[list[MatchResult]], has_sides: bool = False
+    ) -> ResultsFile:
         event = self.event
-        return ResultsFile(event.name, event.profile, event.regulation.scoring, players, rounds)
+        sides = sides_key(event, has_sides)
+        return ResultsFile(event.name, event.profile, event.regulation.scoring, players, rounds, sides=sides)
 
     def _parts(self, stage: Stage) -> Iterator[ResultsFile]:
         plays = plays_of(self.event, stage)
@@ -111,10 +123,10 @@ class _Export:
     ) -> ResultsFile:
         recorded = [self._round(stage, group, play, r, bouts, paired[r.number]) for r, bouts in closed]
         regular = [(round_, bouts) for round_, bouts in closed if round_.is_regular]
-        rounds = [[bout.result for bout in bouts if bout.result] for _, bouts in regular]
+        rounds = [file_results(bouts, self.games[round_.pk]) for round_, bouts in regular]
         as_paired = [next(iter(paired[round_.number]), None) for round_, _ in regular]
         if stage.rules.is_continuous:
-            rounds, as_paired = _in_layers([result for results in rounds for result in results]), []
+            rounds, as_paired = in_layers([result for results in rounds for result in results]), []
         removed = sorted(_named_in(recorded, paired) - play.seeds.keys(), key=int)
         players = [self.players.get(p) or FilePlayer(p, dropped=True) for p in (*play.seeds, *removed)]
         _, commitment, seed = fairness.stage_seed(self.event, stage)
@@ -128,9 +140,10 @@ class _Export:
             recorded,
             commitment,
             seed,
+            play.has_sides,
         )
         return replace(
-            self._file(players, rounds),
+            self._file(players, rounds, play.has_sides),
             planned_rounds=play.options.planned_rounds,
             as_paired=as_paired,
             record=record,
@@ -166,21 +179,29 @@ class _Export:
 
     def _change(self, made: Amendment, group: int) -> Change:
         before, after = (
-            [self._bout(item) for item in items if self.places[item["match"]][0] == group]
-            for items in (made.before, made.after)
+            [self._bout(item, made, is_after) for item in items if self.places[item["match"]][0] == group]
+            for items, is_after in ((made.before, False), (made.after, True))
         )
         paired_through = max((r.number for r in self.closed if r.created_at < made.created_at), default=0)
         return Change(
             made.kind, paired_through, before, after, made.bends, fairness.public_seed(self.event, made)
         )
 
-    def _bout(self, item: dict[str, Any]) -> Bout:
+    def _bout(self, item: dict[str, Any], made: Amendment, is_after: bool) -> Bout:
         players = [str(entry_id) for entry_id in item["entries"]]
         b = players[1] if len(players) > 1 else None
         bout = Bout(players[0], b, table=item["table"], slot=self.places[item["match"]][1])
+        first = (
+            item["sides"].index(self.first_key) if item.get("sides") else self.first_seats.get(item["match"])
+        )
+        if first is not None and b:
+            bout = bout._replace(first_side=players[first])
         if not (result := item.get("result")):
             return bout
-        points = self.own_points.pop(item["match"], None)  # only a match's first, imported result has any
+        # A correction voids one result and stores the next, and is listed after that.
+        stored = self.own_points.get(item["match"], [])
+        voided = sum(at is not None and at <= made.created_at for at, _ in stored)
+        points = dict(enumerate(points for _, points in stored)).get(voided if is_after else voided - 1)
         return bout._replace(
             result=as_result(result["kind"], result["outcome"], players, points),
             advances=None if result["advances"] is None else players[result["advances"]],
@@ -199,7 +220,7 @@ def _named_in(rounds: list[RecordedRound], paired: dict[int, list[AsPaired]]) ->
     }
 
 
-def _in_layers(results: list[MatchResult]) -> list[list[MatchResult]]:
+def in_layers(results: list[MatchResult]) -> list[list[MatchResult]]:
     """Tables that run by themselves have one long round, and a round of the file seats a player once."""
     layers: list[list[MatchResult]] = [[] for _ in range(MAX_ROUNDS)]
     taken: dict[str, set[int]] = defaultdict(set)

@@ -12,8 +12,9 @@ from apps.events.gate import Done, Write, command
 from apps.events.models import Event, Regulation
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
+from apps.pairings.games import PlayedGame
 from apps.pairings.lineups import store_lineup
-from apps.pairings.models import Match, Round, Stage
+from apps.pairings.models import Mark, Match, Round, Seat, Stage
 from apps.pairings.selectors.stages import lineup_of
 from apps.pairings.setup import build_event
 from apps.pairings.storage import NewMatch, store_matches
@@ -21,6 +22,7 @@ from apps.players.models import Entry
 from apps.players.services import create_entries, name_problem
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file import AsPaired, ResultsFile, as_paired_to_json
+from apps.rules.sides import SideHistory, choose_sides
 
 
 @command(Action.MANAGE_ORGANIZATION)
@@ -40,10 +42,12 @@ def import_results(
         "slug": slug,
         "game": results.profile.key,
         "name": " ".join(results.name.splitlines()) or slug or fallback_name,
-        "date": timezone.localdate(timezone=ZoneInfo(settings.LOCAL_TIME_ZONE)),
+        "date": results.date or timezone.localdate(timezone=ZoneInfo(settings.LOCAL_TIME_ZONE)),
         "planned_rounds": planned and max(planned, played),
         "open_ended": planned is None,
     }
+    if results.sides:
+        values["sides"] = results.sides
     try:
         rows = build_event(write.scope, values)
     except ValidationError as error:
@@ -53,12 +57,25 @@ def import_results(
         ) from None
     event, stage = rows.event, rows.first
     entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
+    unranked = (entry_ids[player.id] for player in results.players if player.unranked)
+    Mark.objects.bulk_create(Mark(entry_id=entry_id, loses_rank=True) for entry_id in unranked)
     if played:
         store_lineup(stage, lineup_of(stage))
+    history = SideHistory()
     for number, matches in enumerate(results.rounds, start=1):
         paired = results.as_paired[number - 1] if results.as_paired else None
         round_ = _closed_round(event, stage, number, paired, entry_ids)
-        store_matches(round_, [_new_match(match, entry_ids) for match in matches])
+        new = [_new_match(match, entry_ids) for match in matches]
+        if results.sides_bear_on_pairing:
+            drawn = {table.a for table in paired.pairing.tables} if paired else set()
+            new = [
+                item._replace(sides=_sides_of(results, match, history, drawn))
+                for item, match in zip(new, matches, strict=True)
+            ]
+            history.add_results(matches)
+        elif stage.match_rules.swaps_sides:
+            new = [item._replace(games=_games_of(match)) for item, match in zip(new, matches, strict=True)]
+        store_matches(round_, new)
     if planned is not None and played >= planned:
         event.finished_at = timezone.now()
         event.save(update_fields=["finished_at"])
@@ -75,9 +92,8 @@ def _entries_of(results: ResultsFile) -> list[Entry]:
             raise Invalid(f"players[{index}].{'name' if player.name else 'id'}: {problem}")
         if "\0" in player.id:
             raise Invalid(f"players[{index}].id: " + gettext("Remove the control characters from this text."))
-        entries.append(
-            Entry(name=name, source_id=player.id, dropped_at=timezone.now() if player.dropped else None)
-        )
+        dropped_at = timezone.now() if player.dropped or player.unranked else None
+        entries.append(Entry(name=name, source_id=player.id, dropped_at=dropped_at))
     return entries
 
 
@@ -97,6 +113,23 @@ def _closed_round(
         published_at=timezone.now(),
         closed_at=timezone.now(),
     )
+
+
+def _sides_of(
+    results: ResultsFile, match: MatchResult, history: SideHistory, drawn_first: set[str]
+) -> list[str]:
+    keys = [side.key for side in results.profile.side_names]
+    if match.absent is None:
+        return keys if match.b else []
+    # A walkover's `a` is whoever stayed, so the file gives its sides only in the round as paired.
+    drawn = drawn_first & {match.a, match.absent}
+    first = drawn.pop() if len(drawn) == 1 else choose_sides(history, match.a, match.absent, 0).first_side
+    return keys if first == match.a else keys[::-1]
+
+
+def _games_of(match: MatchResult) -> tuple[PlayedGame, ...]:
+    winners = {Outcome.A: Seat.A, Outcome.B: Seat.B}
+    return tuple(PlayedGame(winners.get(game), first=first) for first, game in enumerate(match.games or ()))
 
 
 def _new_match(match: MatchResult, ids: dict[str, int]) -> NewMatch:

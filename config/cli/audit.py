@@ -7,7 +7,7 @@ from apps.rules.audit import PartAudit, Replay, RoundAudit, audit
 from apps.rules.play import Bout
 from apps.rules.results import Outcome
 from apps.rules.results_file import ResultsFile
-from apps.rules.results_file.record import CORRECTED, JOINED, Change
+from apps.rules.results_file.record import CORRECTED, JOINED, SIDES, Change
 from config.cli.output import print_json, printable
 
 _KINDS = {
@@ -20,6 +20,7 @@ _KINDS = {
     "awarded": "bye awarded",
     "moved": "moved to another table",
     "undone": "a change undone",
+    "sides": "sides swapped",
     "joined": "two records joined",
 }
 _REPLAYS = {
@@ -85,6 +86,8 @@ def _describe(change: Change, names: dict[str, str]) -> str:
         if bout.b is None:
             return names[bout.a] if change.kind == JOINED else f"bye for {names[bout.a]}"
         table = f"table {bout.table} {names[bout.a]} vs {names[bout.b]}"
+        if bout.first_side and change.kind == SIDES:
+            return f"{table}, {names[bout.first_side]} on the first side"
         return f"{table}, {_outcome(bout, names)}" if change.kind == CORRECTED else table
 
     sides = " -> ".join("; ".join(map(told, bouts)) or "nothing" for bouts in (change.before, change.after))

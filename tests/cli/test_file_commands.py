@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from apps.rules.results_file import results_to_json
 from tests.processes import torikumi
 from tests.references import assert_rows_match, reference_files
 from tests.rules.notation import event
+from tests.rules.test_community_file import SAMPLE as COMMUNITY
 from tests.rules.test_results_file import SAMPLE
 
 
@@ -91,3 +93,32 @@ def test_the_file_commands_do_not_load_django(saved, command):
         [sys.executable, "-c", program, command, saved(SAMPLE)], capture_output=True, text=True
     )
     assert (finished.returncode, finished.stderr) == (0, "")
+
+
+def test_a_single_sided_file_is_simulated_paired_and_verified(saved):
+    options = ("--game", "netrunner", "--sides", "single", "--rounds", 3, "--seed", 1)
+    document = json.loads(torikumi("simulate", 13, *options).stdout)
+    assert torikumi("verify", saved(document)).returncode == 0
+    drawn = json.loads(torikumi("pair", saved(document), "--json").stdout)
+    assert "Corp" in torikumi("pair", saved(document)).stdout
+
+    del document["as_paired"]
+    played = [{"a": table["a"], "b": table["b"], "result": "a"} for table in drawn["tables"]]
+    document["rounds"].append(played)
+    assert torikumi("verify", saved(document)).returncode == 0
+    document["rounds"][-1] = [match | {"a": match["b"], "b": match["a"]} for match in played]
+    finished = torikumi("verify", saved(document))
+    assert finished.returncode == 1
+    assert re.search(r"Round 4, table \d: P\d+ and P\d+ should swap", finished.stdout)
+    for wrong in (("--game", "chess"), ("--sides", "single"), ("--game", "netrunner", "--sides", "both")):
+        refused = torikumi("simulate", 4, *wrong)
+        assert (refused.returncode, refused.stderr.split(": ")[1]) == (2, wrong[-2])
+
+
+@pytest.mark.rule("10.1.6")
+def test_standings_read_the_community_file_and_list_the_unranked_last(saved):
+    players = [player | {"unranked": player["id"] == 1} for player in COMMUNITY["players"]]
+    finished = torikumi("standings", saved(COMMUNITY | {"players": players}), "--json")
+    rows = [(row["rank"], row["player"], row["points"]) for row in json.loads(finished.stdout)]
+    assert rows == [(1, "2", 6), (2, "5", 6), (3, "3", 4), (4, "4", 3), (None, "1", 8)]
+    assert "The top cut is left out" in finished.stderr

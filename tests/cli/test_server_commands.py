@@ -10,7 +10,7 @@ from tests.rules.test_results_file import SAMPLE
 
 @pytest.mark.rule("ranking")
 def test_real_events_give_their_rows_through_the_api_after_import(reference_events, tmp_path):
-    files = reference_files(reference_events, "acg-*.json", "magic-*.json")
+    files = reference_files(reference_events, "acg-*.json", "magic-*.json", "netrunner-*.json")
     for file in files:
         assert torikumi("import", file, "--slug", file.stem, "--data-dir", tmp_path).returncode == 0
     with serving(tmp_path) as server:

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from apps.rules.audit.rewind import UnexplainedError, as_drawn, as_known_for, seats_of
-from apps.rules.checker import Fault, FaultKind, check_draw, check_round
+from apps.rules.checker import Fault, check_draw, check_round
 from apps.rules.field import Field, Table
 from apps.rules.formats import FORMATS
 from apps.rules.lots import commitment_to
@@ -90,7 +90,11 @@ def _rounds(results: ResultsFile, record: StageRecord) -> Iterator[RoundAudit]:
             report.fail(str(error), error.table)
         else:
             if paired:
-                _judge_as_paired(report, paired, drawn, play)
+                # Stored points follow the scoring, so those of a drawn game cannot be wound back.
+                was_rescored = found.scoring != results.scoring and any(
+                    b.result and b.result.points for b in play.bouts()
+                )
+                _judge_as_paired(report, paired, drawn, play, was_rescored)
             elif drawn and found.purpose is not Purpose.REGULAR:
                 report.fail("an extra round needs its as_paired")
             elif drawn and not any(change.kind == TYPED for change in found.changes):
@@ -136,7 +140,9 @@ def _play_then(
     )
 
 
-def _judge_as_paired(report: RoundAudit, paired: list[AsPaired], drawn: list[Bout], play: Play) -> None:
+def _judge_as_paired(
+    report: RoundAudit, paired: list[AsPaired], drawn: list[Bout], play: Play, was_rescored: bool
+) -> None:
     found = report.round
     expected: dict[frozenset[str], int | None] = {}
     report.is_judged = report.gaps_proven = True
@@ -147,9 +153,13 @@ def _judge_as_paired(report: RoundAudit, paired: list[AsPaired], drawn: list[Bou
         report.gaps_proven = report.gaps_proven and verdict.gaps_proven
         expected |= _matches(draw)
         for difference in _field_differences(then, play, is_regular=found.purpose is Purpose.REGULAR):
-            _unexplained(report, difference)
+            if was_rescored:
+                report.later_changes.append(difference)
+            else:
+                _unexplained(report, difference)
         if then.has_sides and found.purpose is Purpose.REGULAR:
-            report.later_changes += _side_differences(then, draw, drawn, play)
+            for difference in _side_differences(then, draw, drawn, play):
+                _unexplained(report, difference)
         if found.is_imported or len(then.players) < 2:
             continue
         # Each further group is drawn from the next seed.
@@ -183,15 +193,15 @@ def _field_differences(then: Field, play: Play, *, is_regular: bool) -> Iterator
 
 
 def _side_differences(then: Field, draw: Draw, drawn: list[Bout], play: Play) -> Iterator[str]:
-    """Staff may record that two players took the other sides, so these are listed and never fail."""
     history, seats = SideHistory.of(play), seats_of(drawn)
     for player in then.players:
         if history.mark(player) != player:
-            yield f"{player.id} was paired with other sides played than the results now give"
+            yield f"{player.id} was paired with other sides played than the results give"
     for table in draw.tables:
         seat = seats.get(frozenset((table.a, table.b)))
-        if seat and seat.first_side not in (None, table.first_side):
-            yield f"{table.a} and {table.b} swapped sides"
+        was_chosen = play.options.is_top_cut and history.played.isdisjoint((table.a, table.b))
+        if seat and seat.first_side != table.first_side and not was_chosen:
+            yield f"{table.a} and {table.b} swapped sides, and no change is listed"
 
 
 def _unexplained(report: RoundAudit, message: str, table: int | None = None) -> None:
@@ -212,11 +222,7 @@ def _judge_by_format(report: RoundAudit, format_key: str, drawn: list[Bout], pla
         tuple(Bye(bout.a, slot=bout.slot) for bout in drawn if bout.b is None),
     )
     report.is_judged = True
-    for fault in check_draw(format_key, play, draw).faults:
-        if fault.kind is FaultKind.SIDES:  # the seats hold the sides as played, which staff may have swapped
-            report.later_changes.append(fault.message)
-        else:
-            report.faults.append(fault)
+    report.faults += check_draw(format_key, play, draw).faults
     if found.is_imported or len(play.present) < 2:
         return
     if found.seed is None:

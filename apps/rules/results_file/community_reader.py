@@ -3,53 +3,31 @@
 The file's own ranks and tiebreakers are not used: standings come from its matches.
 """
 
-import datetime
-import re
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from apps.rules.errors import RulesError, gettext_noop
+from apps.rules.match_formats import DOUBLE_SIDED, GameScore
 from apps.rules.profiles import PROFILES, GameProfile
-from apps.rules.results import MatchResult, Outcome
+from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
+from apps.rules.results_file.community_rounds import Listed, read_id, read_swiss_rounds
+from apps.rules.results_file.loose_values import loose_date, loose_flag, loose_number, loose_text
 from apps.rules.results_file.model import MAX_PLAYERS, FilePlayer, ResultsFile
 from apps.rules.results_file.regulation import read_regulation
 from apps.rules.results_file.values import (
     FileError,
-    a_flag,
     a_list,
-    a_string,
-    a_whole_number,
     an_object,
     quoted,
-    wrong,
 )
-from apps.rules.rounds import MAX_ROUNDS
-from apps.rules.scoring import MAX_POINTS, Scoring
+from apps.rules.scoring import Scoring
 
 OWN_KEY = "torikumi"  # holds what the format has no place for; other programs ignore it
 
 _TELLING_KEYS = ("preliminaryRounds", "cutToTop", "eliminationPlayers", "uploadedFrom")
-_WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,18})(?:\.0*)?")
-_NOBODY = (None, "", "(BYE)")
-_FIRST, _SECOND = "corp", "runner"  # the format's words for the sides
 _MOST_REMARKS = 20
-
-
-class _Seat(NamedTuple):
-    player: str | None
-    role: str | None
-    score: int | None
-
-
-class _Match(NamedTuple):
-    place: str
-    table: int | None
-    seats: list[_Seat]  # without the empty seat of a bye
-    is_agreed_draw: bool
-    absent: str | None
 
 
 def is_community_file(document: dict[str, Any]) -> bool:
@@ -69,22 +47,21 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
     own = {} if document.get(OWN_KEY) is None else an_object(document[OWN_KEY], OWN_KEY)
     listed = _read_players(document.get("players"))
     players = {player.id: player for player, _ in listed}
-    rounds, has_cut = _swiss_rounds(document, players)
+    rounds, has_cut = read_swiss_rounds(document, players)
     sides = _way_played(profile, rounds)
     given = {} if own.get("regulation") is None else an_object(own["regulation"], f"{OWN_KEY}.regulation")
     regulation = read_regulation({"sides": sides} | given, profile)
 
     remarks: list[RulesError] = []
-    played = [_results(matches, regulation.scoring, remarks) for matches in rounds]
     results = ResultsFile(
-        name=_text(document.get("name"), "name") or "",
+        name=loose_text(document.get("name"), "name") or "",
         profile=profile,
         scoring=regulation.scoring,
         players=list(players.values()),
-        rounds=[found for found in played if found],
+        rounds=_scored_rounds(rounds, has_cut, regulation.scoring, remarks),
         planned_rounds=regulation.planned_rounds,
         sides=regulation.sides,
-        date=_date(document.get("date")),
+        date=loose_date(document.get("date")),
     )
     records = results.records()
     for index, (player, stated) in enumerate(listed):
@@ -97,9 +74,10 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
         remarks[_MOST_REMARKS:] = [FileError("", gettext_noop("Further remarks: %(count)s."), count=more)]
     if has_cut:
         remarks.append(FileError("", gettext_noop("The top cut is left out: these are the Swiss rounds.")))
-    if not own:  # the format does not say who dropped, so whoever missed the last round is taken to have
-        last = next((matches for matches in reversed(rounds) if matches), [])
-        seated = {seat.player for match in last for seat in match.seats} or players.keys()
+    if (
+        rounds and not own
+    ):  # the format does not say who dropped, so whoever missed the last round is taken to have
+        seated = {seat.player for match in rounds[-1] for seat in match.seats}
         results = replace(
             results, players=[p if p.id in seated else p._replace(dropped=True) for p in results.players]
         )
@@ -112,7 +90,7 @@ def _read_players(value: object) -> list[tuple[FilePlayer, int | None]]:
     for index, listed in enumerate(a_list(value, "players", MAX_PLAYERS)):
         place = f"players[{index}]"
         item = an_object(listed, place)
-        if (player_id := _id(item.get("id"), f"{place}.id")) is None:
+        if (player_id := read_id(item.get("id"), f"{place}.id")) is None:
             raise FileError(f"{place}.id", gettext_noop("An id cannot be empty."))
         if player_id in players:
             raise FileError(
@@ -120,134 +98,64 @@ def _read_players(value: object) -> list[tuple[FilePlayer, int | None]]:
             )
         stated = None
         with suppress(FileError):  # only ever compared
-            stated = _number(item.get("matchPoints"), "")
-        dropped, unranked = (_flag(item.get(key), f"{place}.{key}") for key in ("dropped", "unranked"))
-        name = _text(item.get("name"), f"{place}.name")
+            stated = loose_number(item.get("matchPoints"), "")
+        dropped, unranked = (loose_flag(item.get(key), f"{place}.{key}") for key in ("dropped", "unranked"))
+        name = loose_text(item.get("name"), f"{place}.name")
         players[player_id] = FilePlayer(player_id, name, dropped, unranked), stated
     return list(players.values())
 
 
-def _swiss_rounds(
-    document: dict[str, Any], players: dict[str, FilePlayer]
-) -> tuple[list[list[_Match]], bool]:
-    """And whether a cut was left out. `preliminaryRounds` is no guide: real files miscount it."""
-    rounds, has_cut = [], False
-    for index, listed in enumerate(a_list(document.get("rounds"), "rounds", 2 * MAX_ROUNDS)):
-        matches: list[_Match] = []
-        seated: set[str | None] = set()
-        for position, value in enumerate(
-            a_list([] if listed is None else listed, f"rounds[{index}]", MAX_PLAYERS)
-        ):
-            where = f"rounds[{index}][{position}]{{}} (round {index + 1}, match {position + 1})"
-            try:
-                item = an_object(value, "")
-                if _is_in_the_cut(item):
-                    has_cut = True
-                    continue
-                match = _read_match(item, where.format(""), players)
-                for player in (*(seat.player for seat in match.seats), *filter(None, [match.absent])):
-                    if player in seated:
-                        raise FileError(
-                            "",
-                            gettext_noop("%(player)s is seated twice in this round."),
-                            player=quoted(player),
-                        )
-                    seated.add(player)
-            except FileError as error:
-                error.place = where.format(error.place)
-                raise
-            matches += [match] if match.seats else []
-        rounds += [matches] if matches else []
-    a_list(rounds, "rounds", MAX_ROUNDS)
-    return rounds, has_cut
-
-
-def _is_in_the_cut(item: dict[str, Any]) -> bool:
-    if item.get("eliminationGame") is not None:
-        return _flag(item["eliminationGame"], ".eliminationGame")
-    return any(isinstance(seat := item.get(key), dict) and "winner" in seat for key in ("player1", "player2"))
-
-
-def _read_match(item: dict[str, Any], place: str, players: dict[str, FilePlayer]) -> _Match:
-    if f"{_FIRST}Player" in item or f"{_SECOND}Player" in item:  # Aesop's Tables has no seat objects
-        seats = [
-            _Seat(
-                _player(item.get(f"{role}Player"), f".{role}Player", players),
-                role,
-                _number(item.get(f"{role}Score"), f".{role}Score"),
-            )
-            for role in (_FIRST, _SECOND)
-        ]
-    elif "player1" in item or "player2" in item:
-        seats = [_read_seat(item.get(key), f".{key}", players) for key in ("player1", "player2")]
-    else:
-        raise FileError(".player1", gettext_noop("This is missing."))
-    if seats[0].role == _SECOND or seats[1].role == _FIRST:
-        seats.reverse()
-    if seats[0].role and seats[0].role == seats[1].role and all(seat.player for seat in seats):
-        raise FileError("", gettext_noop("Both players have the role %(role)s."), role=quoted(seats[0].role))
-    table = None
-    with suppress(FileError):  # it only orders the tables
-        table = _number(item.get("table", item.get("tableNumber")), "")
-    seats = [seat for seat in seats if seat.player is not None]
-    absent = _player(item.get("absent"), ".absent", players) if len(seats) == 1 else None
-    return _Match(place, table, seats, _flag(item.get("intentionalDraw"), ".intentionalDraw"), absent)
-
-
-def _read_seat(value: object, place: str, players: dict[str, FilePlayer]) -> _Seat:
-    item = {} if value is None else an_object(value, place)
-    if (player := _player(item.get("id"), f"{place}.id", players)) is None:
-        return _Seat(None, None, None)
-    role = (_text(item.get("role"), f"{place}.role") or "").lower() or None
-    if role not in (None, _FIRST, _SECOND):
-        choices = f"{quoted(_FIRST)}, {quoted(_SECOND)}"
-        raise wrong(
-            item["role"],
-            f"{place}.role",
-            gettext_noop("%(found)s is not one of: %(choices)s."),
-            choices=choices,
-        )
-    score = _number(item.get("combinedScore"), f"{place}.combinedScore")
-    if score is None:  # older files have only the two games
-        games = [_number(item.get(key), f"{place}.{key}") for key in (f"{_FIRST}Score", f"{_SECOND}Score")]
-        score = None if games == [None, None] else min(sum(filter(None, games)), MAX_POINTS)
-    return _Seat(player, role, score)
-
-
-def _way_played(profile: GameProfile, rounds: list[list[_Match]]) -> str:
-    tables = Counter(any(s.role for s in m.seats) for matches in rounds for m in matches if len(m.seats) == 2)
+def _way_played(profile: GameProfile, rounds: list[list[Listed]]) -> str:
+    tables = Counter(any(s.role for s in m.seats) for matches in rounds for m in matches if m.is_table)
     return next(
         key for key, way in profile.sides.items() if way.bears_on_pairing == (tables[True] > tables[False])
     )
 
 
-def _results(matches: list[_Match], scoring: Scoring, remarks: list[RulesError]) -> list[MatchResult]:
-    """Empty where no table has a result. A bye is scored as the round is paired, so it is none."""
-    tables = [match for match in matches if len(match.seats) == 2]
-    if not any(map(_is_reported, tables or matches)):
-        if matches:
+def _has_a_result(matches: list[Listed]) -> bool:
+    """A bye is scored as the round is paired, so it counts only in a round with no table."""
+    return not all(match.may_be_unplayed for match in [m for m in matches if m.is_table] or matches)
+
+
+def _scored_rounds(
+    rounds: list[list[Listed]], has_cut: bool, scoring: Scoring, remarks: list[RulesError]
+) -> list[list[MatchResult]]:
+    last = next((matches for matches in reversed(rounds) if _has_a_result(matches)), None)
+    scored = []
+    for matches in rounds:
+        if _has_a_result(matches):
+            scored.append(_results(matches, has_cut or matches is not last, scoring, remarks))
+        else:
             place = matches[0].place.partition("]")[0] + "]"
             remarks.append(FileError(place, gettext_noop("This round has no result, and is passed over.")))
-        return []
+    return scored
+
+
+def _results(
+    matches: list[Listed], is_over: bool, scoring: Scoring, remarks: list[RulesError]
+) -> list[MatchResult]:
     results: list[MatchResult] = []
     numbered = 0
     for match in sorted(matches, key=lambda match: (match.table is None, match.table or 0)):
-        if len(match.seats) == 2 and not _is_reported(match):
+        result = _result(match, scoring)
+        if match.is_table and not match.is_reported:
+            if not is_over:
+                remarks.append(
+                    FileError(match.place, gettext_noop("This match has no result, and is passed over."))
+                )
+                continue
+            # Play went on without it, and Cobra then counts the meeting with no points.
             remarks.append(
-                FileError(match.place, gettext_noop("This match has no result, and is passed over."))
+                FileError(match.place, gettext_noop("This match has no result, and counts as 0–0."))
             )
-            continue
-        has_table = len(match.seats) == 2 or match.absent is not None
+            result = _result(match._replace(seats=[seat._replace(score=0) for seat in match.seats]), scoring)
+        has_table = match.is_table or match.absent is not None
         numbered += has_table
-        results.append(_result(match, scoring)._replace(table=numbered if has_table else None))
+        results.append(result._replace(table=numbered if has_table else None))
     return results
 
 
-def _is_reported(match: _Match) -> bool:
-    return match.is_agreed_draw or any(seat.score is not None for seat in match.seats)
-
-
-def _result(match: _Match, scoring: Scoring) -> MatchResult:
+def _result(match: Listed, scoring: Scoring) -> MatchResult:
     a, b = match.seats[0].player or "", match.seats[1].player if len(match.seats) == 2 else None
     scores = [seat.score for seat in match.seats]
     if all(score is None for score in scores):
@@ -259,49 +167,22 @@ def _result(match: _Match, scoring: Scoring) -> MatchResult:
         outcome = Outcome.A if points[0] > points[1] else Outcome.B
     else:
         outcome = Outcome.DOUBLE_LOSS if points[0] == scoring.loss != scoring.draw else Outcome.DRAW
-    result = MatchResult(a, b, outcome, match.absent)
+    result = MatchResult(a, b, outcome, match.absent, games=_games(match, outcome, scoring))
     return result if scoring.points_for(result) == points else result._replace(points=points)
 
 
-def _player(value: object, place: str, players: dict[str, FilePlayer]) -> str | None:
-    if (found := _id(value, place)) in players:
-        return players[found].id
-    if found in (None, "0", "-1"):  # older programs number the empty seat of a bye
+def _games(match: Listed, outcome: Outcome, scoring: Scoring) -> tuple[Outcome, ...] | None:
+    """Only where the sides' scores are those of two games, and add up to the combined ones."""
+    if len(match.seats) < 2 or any(sum(filter(None, seat.by_side)) != seat.score for seat in match.seats):
         return None
-    raise wrong(value, place, gettext_noop("%(found)s is not among the players."))
-
-
-def _id(value: object, place: str) -> str | None:
-    """7 and "7" are one player."""
-    found = _text(value, place)
-    return None if found in _NOBODY else found
-
-
-def _text(value: object, place: str) -> str | None:
-    """A name typed as digits may come as a number."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    return None if value is None else a_string(value, place).strip() or None
-
-
-def _number(value: object, place: str) -> int | None:
-    if isinstance(value, str):
-        if not (text := unicodedata.normalize("NFKC", value).strip()):
-            return None
-        value = int(found[1]) if (found := _WHOLE_NUMBER.fullmatch(text)) else value
-    return None if value is None else a_whole_number(value, place, 0, MAX_POINTS)
-
-
-def _flag(value: object, place: str) -> bool:
-    words = {"true": True, "1": True, "false": False, "0": False, "": False}
-    return a_flag(
-        words.get(str(value).strip().lower(), value) if isinstance(value, str | int) else value, place
+    a, b = (seat.by_side for seat in match.seats)
+    by_points = {points: game for game, points in DOUBLE_SIDED.game_points(scoring).items()}
+    games = [
+        found
+        for own, other in zip(a, b[::-1], strict=True)
+        if own is not None and other is not None and (found := by_points.get((own, other)))
+    ]
+    is_whole = (
+        len(games) == 2 and DOUBLE_SIDED.outcome_of(GameScore(*map(games.count, GAME_OUTCOMES))) is outcome
     )
-
-
-def _date(value: object) -> datetime.date | None:
-    with suppress(ValueError):
-        if isinstance(value, str) and (found := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", value.strip())):
-            day = datetime.date(*map(int, found.groups()))
-            return day if 2000 <= day.year < 2100 else None
-    return None
+    return tuple(games) if is_whole else None

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from apps.rules.match_formats import DOUBLE_SIDED
 from apps.rules.play import Bout
-from apps.rules.results import MatchResult, Outcome
+from apps.rules.results import MatchResult
 from apps.rules.results_file.community_reader import OWN_KEY
-from apps.rules.results_file.model import ResultsFile
+from apps.rules.results_file.community_rounds import ROLES
+from apps.rules.results_file.model import FilePlayer, ResultsFile
 from apps.rules.results_file.writer import results_to_json
+from apps.rules.standings import Standing
 
-_ROLES = ("corp", "runner")
 _SCHEMA = {"rel": "schemaderivedfrom", "href": "http://steffens.org/nrtm/nrtm-schema.json"}
 
 
@@ -25,29 +27,20 @@ class Cut(NamedTuple):
     rounds: Sequence[Sequence[Bout]] = ()
 
 
+_NO_CUT = Cut()
+
+
 def community_to_json(
-    results: ResultsFile, cut: Cut | None = None, identities: Mapping[str, Sequence[str | None]] | None = None
+    results: ResultsFile, cut: Cut = _NO_CUT, ranks: Mapping[str, int] | None = None
 ) -> dict[str, Any]:
-    """`results` is the Swiss stage. `identities` gives a player's two, the first side's first."""
-    cut, players = cut or Cut(), {player.id: player for player in results.players}
-    rows = []
-    for rank, row in results.listed_standings():
-        player, (sos, extended) = players[row.player], row.floats
-        own = (identities or {}).get(player.id, (None, None))
-        rows.append(
-            {"id": _id(player.id), "name": player.name or player.id, "rank": rank}
-            | {f"{role}Identity": identity for role, identity in zip(_ROLES, own, strict=True)}
-            | {
-                "matchPoints": row.record.points,
-                "strengthOfSchedule": sos,
-                "extendedStrengthOfSchedule": extended,
-            }
-            | {
-                key: True
-                for key, holds in (("dropped", player.dropped), ("unranked", player.unranked))
-                if holds
-            }
-        )
+    """`results` is the Swiss stage. `ranks` replaces those that its points and tiebreakers give."""
+    players = {player.id: player for player in results.players}
+    listed = results.listed_standings()
+    if ranks is not None:
+        # Whoever left before the start is in no stage, and comes after everyone who is.
+        listed = [(rank and ranks.get(row.player, len(ranks) + 1), row) for rank, row in listed]
+        listed.sort(key=lambda item: (item[0] is None, item[0] or 0))
+    rows = [_player(players[row.player], rank, row) for rank, row in listed]
     bare = replace(results, players=[], rounds=[], as_paired=[], record=None, parts=[])
     return {
         "name": results.name,
@@ -67,41 +60,64 @@ def community_to_json(
     }
 
 
+def with_identities(
+    document: dict[str, Any], identities: Mapping[str, Sequence[str | None]]
+) -> dict[str, Any]:
+    """`identities` gives a player's two, the first side's first."""
+    keys = [f"{role}Identity" for role in ROLES]
+    rows = [
+        row | dict(zip(keys, identities.get(str(row["id"]), ()), strict=False)) for row in document["players"]
+    ]
+    return document | {"players": rows}
+
+
+def _player(player: FilePlayer, rank: int | None, row: Standing) -> dict[str, Any]:
+    flags = {"dropped": player.dropped, "unranked": player.unranked}
+    return {
+        "id": _id(player.id),
+        "name": player.name or player.id,
+        "rank": rank,
+        "corpIdentity": None,
+        "runnerIdentity": None,
+        "matchPoints": row.record.points,
+        "strengthOfSchedule": row.floats[0],
+        "extendedStrengthOfSchedule": row.floats[1],
+    } | {key: True for key, holds in flags.items() if holds}
+
+
 def _swiss_round(results: ResultsFile, matches: Sequence[MatchResult]) -> list[dict[str, Any]]:
-    """A bye takes the next free table number, as the format gives every pairing one."""
-    last = max((match.table or 0 for match in matches), default=0)
+    """Numbered in order. The format gives a bye a table too, so byes go last."""
     written = []
-    for match in sorted(matches, key=lambda match: (match.table is None, match.table or 0)):
-        points = (*results.scoring.points_for(match), 0)
-        seats = [
-            _swiss_seat(results, match, player, role, own)
-            for player, role, own in zip((match.a, match.b), _ROLES, points, strict=False)
-        ]
-        last += match.table is None
+    for table, match in enumerate(sorted(matches, key=lambda m: m.b is None and m.absent is None), start=1):
         absent = {} if match.absent is None else {"absent": _id(match.absent)}
-        written.append(_match(match.table or last, seats, in_cut=False) | absent)
+        written.append(_match(table, _swiss_seats(results, match), in_cut=False) | absent)
     return written
 
 
-def _swiss_seat(
-    results: ResultsFile, match: MatchResult, player: str | None, role: str, points: int
-) -> dict[str, Any]:
-    seat = {"id": _id(player), "corpScore": None, "runnerScore": None, "combinedScore": points}
+def _swiss_seats(results: ResultsFile, match: MatchResult) -> list[dict[str, Any]]:
+    points = (*results.scoring.points_for(match), 0)[:2]
+    seats: list[dict[str, Any]] = [
+        {"id": _id(player), "corpScore": None, "runnerScore": None, "combinedScore": own}
+        for player, own in zip((match.a, match.b), points, strict=True)
+    ]
     if results.sides_bear_on_pairing:
-        return seat | ({"role": None} if match.b is None else {"role": role, f"{role}Score": points})
-    # Which side won which game is not recorded, so only a match whose games ended alike has them.
-    total = results.scoring.points_for(match)
-    is_split = match.outcome is Outcome.DRAW and match.points is None
-    if match.b is None or is_split or any(own % 2 for own in total):
-        return seat
-    return seat | {"corpScore": points // 2, "runnerScore": points // 2}
+        for seat, role, own in zip(seats, ROLES, points, strict=True):
+            seat |= {"role": None} if match.b is None else {"role": role, f"{role}Score": own}
+        return seats
+    # Where only the outcome is known, a sweep still tells each game. A split does not.
+    each = DOUBLE_SIDED.game_points(results.scoring)
+    games = [each[game] for game in match.games or (match.outcome,) * 2 if game in each]
+    if tuple(map(sum, zip(*games, strict=True))) == points:
+        seats[0] |= {"corpScore": games[0][0], "runnerScore": games[1][0]}
+        seats[1] |= {"corpScore": games[1][1], "runnerScore": games[0][1]}
+    return seats
 
 
 def _cut_match(bout: Bout) -> dict[str, Any]:
     seats = [
         {
             "id": _id(player),
-            "role": bout.first_side and _ROLES[player != bout.first_side],
+            "role": bout.first_side and ROLES[player != bout.first_side],
             "winner": None if bout.result is None else player == bout.winner,
         }
         for player in (bout.a, bout.b)

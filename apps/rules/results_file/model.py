@@ -113,7 +113,7 @@ def players_in(result: MatchResult) -> frozenset[str]:
 
 
 def _with_results(seats: list[Bout], results: list[MatchResult]) -> list[Bout]:
-    found = {players_in(result): result._replace(table=None) for result in results}
+    found = {players_in(result): result._replace(table=None, games=None) for result in results}
     return [_with_result(seat, found.get(players_at(seat))) for seat in seats]
 
 

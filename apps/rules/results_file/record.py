@@ -10,7 +10,7 @@ from apps.rules.scoring import Scoring
 RECORD_KEY = "torikumi_record"
 PARTS_KEY = "torikumi_parts"
 
-CORRECTED, JOINED, TYPED = "corrected", "joined", "typed"
+CORRECTED, JOINED, SIDES, TYPED = "corrected", "joined", "sides", "typed"
 
 
 class AsPaired(NamedTuple):

@@ -3,7 +3,8 @@
 from typing import Any
 
 from apps.rules.errors import gettext_noop
-from apps.rules.results import MatchResult, Outcome
+from apps.rules.match_formats import DOUBLE_SIDED, GameScore
+from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
 from apps.rules.results_file.model import MAX_PLAYERS
 from apps.rules.results_file.values import (
     FileError,
@@ -63,7 +64,17 @@ def read_match(item: dict[str, Any], known: dict[str, str], next_table: int) -> 
         absent = a_player(item["absent"], ".absent", known)
 
     points = None if item.get("points") is None else _read_points(item["points"], 1 if b is None else 2)
-    return MatchResult(a, b, outcome, absent, points, None if b is None and absent is None else next_table)
+    games = None if item.get("games") is None else _read_games(item["games"], outcome)
+    table = None if b is None and absent is None else next_table
+    return MatchResult(a, b, outcome, absent, points, table, games)
+
+
+def _read_games(value: object, outcome: Outcome) -> tuple[Outcome, ...] | None:
+    """None for anything but two games that give the result: another program may use this key its own way."""
+    if not (isinstance(value, list) and len(value) == 2 and all(game in GAME_OUTCOMES for game in value)):
+        return None
+    score = GameScore(*map(value.count, GAME_OUTCOMES))
+    return tuple(map(Outcome, value)) if DOUBLE_SIDED.outcome_of(score) is outcome else None
 
 
 def _read_points(value: object, seats: int) -> tuple[int, ...]:

@@ -124,7 +124,14 @@ def _bouts_to_json(bouts: list[Bout]) -> list[dict[str, Any]]:
 
 def _match_to_json(result: MatchResult) -> dict[str, Any]:
     points = None if result.points is None else list(result.points)
-    return _given(a=result.a, b=result.b, result=result.outcome.value, absent=result.absent, points=points)
+    return _given(
+        a=result.a,
+        b=result.b,
+        result=result.outcome.value,
+        absent=result.absent,
+        points=points,
+        games=result.games and [game.value for game in result.games],
+    )
 
 
 def _given(**values: object) -> dict[str, Any]:

@@ -1,0 +1,15 @@
+"""The community's results JSON, as a download."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from apps.events.selectors import Access
+from apps.web.public.views import public_view
+from apps.workflows.community_export import community_document
+
+
+@public_view
+def community_file(request: HttpRequest, access: Access) -> HttpResponse:
+    response = JsonResponse(community_document(access.event), json_dumps_params={"ensure_ascii": False})
+    response["Content-Disposition"] = f'attachment; filename="{access.event.slug}-community.json"'
+    response["Cache-Control"] = "private, no-cache"
+    return response

@@ -1,0 +1,109 @@
+"""Writes an event as the community's results JSON, for games whose profile has one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.core.cache import cache
+from django.utils.translation import gettext
+
+from apps.decklists.selectors import leaders_of
+from apps.events.models import PUBLIC_REVISIONS, Event, Revision
+from apps.events.refusals import Missing
+from apps.pairings.models import Round, Stage
+from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.stages import public_stages
+from apps.rules.play import Bout, Play
+from apps.rules.results import MatchResult
+from apps.rules.results_file import FilePlayer, ResultsFile
+from apps.rules.results_file.community_writer import Cut, CutPlayer, community_to_json, with_identities
+from apps.rules.standings import Standing, ranks_without
+from apps.workflows.exporting import in_layers
+from apps.workflows.file_parts import file_players, file_results, games_by_side, sides_key
+
+_KEPT_SECONDS = 120
+
+
+def community_document(event: Event) -> dict[str, Any]:
+    """Built once a revision, since anyone may ask for it."""
+    if not event.profile.has_community_file:
+        raise Missing(gettext("This game has no community results file. Use the results file instead."))
+    revision = event.revision_of(*PUBLIC_REVISIONS, Revision.STAFF)  # a list and its consent raise the last
+    key = f"community-file:{event.pk}:{event.created_at.timestamp()}:{revision}"
+    document: dict[str, Any] | None = cache.get(key)
+    if document is None:
+        document = with_identities(_document(event), _identities(event))
+        cache.set(key, document, _KEPT_SECONDS)
+    return document
+
+
+def _identities(event: Event) -> dict[str, list[str | None]]:
+    """Only from lists that the public may see."""
+    deck_of = {kind.side: kind.key for kind in event.profile.decks.kinds}
+    return {
+        str(entry_id): [leaders.get(deck_of.get(side.key, "")) for side in event.profile.side_names]
+        for entry_id, leaders in leaders_of(event).items()
+    }
+
+
+def _document(event: Event) -> dict[str, Any]:
+    players = file_players(event)
+    first, *cuts = public_stages(event)
+    plays = [_with_whole_rounds(first, play) for play in plays_of(event, first)]
+    rounds = _rounds(event, first, plays)
+    results = ResultsFile(
+        event.name,
+        event.profile,
+        event.regulation.scoring,
+        list(players.values()),
+        rounds,
+        planned_rounds=plays[0].options.planned_rounds if rounds else None,
+        sides=sides_key(event, plays[0].has_sides),
+        date=event.date,
+    )
+    # One group keeps its own ranks, in which an extra round or a knockout may come ahead of points.
+    ranks = _ranks(first.rules.standings(plays[0]), players) if rounds and len(plays) == 1 else None
+    return community_to_json(results, _cut(event, cuts[0], players) if cuts else Cut(), ranks)
+
+
+def _with_whole_rounds(stage: Stage, play: Play) -> Play:
+    """Without a round that is still being played: a reader would take it for finished."""
+
+    def is_whole(bouts: Sequence[Bout]) -> bool:
+        return all(bout.result or bout.ended for bout in bouts)
+
+    if stage.rules.is_continuous:
+        return play
+    is_running = Round.objects.published().filter(stage=stage, closed_at=None).exists()
+    if is_running and play.deciding and not is_whole(play.deciding[-1].bouts):
+        return replace(play, deciding=play.deciding[:-1])
+    if is_running and play.rounds and not is_whole(play.rounds[-1]):
+        return replace(play, rounds=play.rounds[:-1])
+    return play
+
+
+def _rounds(event: Event, stage: Stage, plays: list[Play]) -> list[list[MatchResult]]:
+    """The format has no groups, so each round holds the tables of them all."""
+    games = games_by_side(event)
+    published = Round.objects.published().filter(stage=stage).order_by("number")
+    regular = [round_.pk for round_ in published.only("purpose") if round_.is_regular]
+    rounds = [
+        file_results([bout for bouts in groups for bout in bouts], games[round_id])
+        for round_id, *groups in zip(regular, *(play.rounds for play in plays), strict=False)
+    ]
+    if stage.rules.is_continuous:
+        return in_layers([result for results in rounds for result in results])
+    return [results for results in rounds if results]
+
+
+def _cut(event: Event, stage: Stage, players: dict[str, FilePlayer]) -> Cut:
+    (play,) = plays_of(event, stage)
+    standings = stage.rules.standings(play)
+    ranks = _ranks(standings, players)
+    listed = sorted((row.player for row in standings), key=lambda player: player not in ranks)
+    return Cut([CutPlayer(player, ranks.get(player), play.seeds[player]) for player in listed], play.rounds)
+
+
+def _ranks(standings: list[Standing], players: dict[str, FilePlayer]) -> dict[str, int]:
+    ranks = {row.player: row.rank for row in standings}
+    return ranks_without(ranks, {player.id for player in players.values() if player.unranked})
