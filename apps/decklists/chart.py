@@ -26,6 +26,7 @@ class Bar(NamedTuple):
 
 class Chart(NamedTuple):
     deck: str  # the key of a kind of deck
+    part: str
     title: str
     lists: int  # how many were counted
     bars: list[Bar]
@@ -81,6 +82,12 @@ def _count(event: Event, with_secret: bool) -> list[Chart]:
             ranked = sorted((holding[part, True] + secret).items(), key=lambda row: (-row[1], row[0]))
             if bars := [Bar(names[key], n, round(100 * n / counted)) for key, n in ranked[:MOST_BARS]]:
                 charts.append(
-                    Chart(kind.key, f"{gettext(kind.name)}: {title}" if kinds[1:] else title, counted, bars)
+                    Chart(
+                        kind.key,
+                        part,
+                        f"{gettext(kind.name)}: {title}" if kinds[1:] else title,
+                        counted,
+                        bars,
+                    )
                 )
     return charts

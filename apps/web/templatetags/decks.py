@@ -1,0 +1,75 @@
+"""What the deck list slots of shared pages need."""
+
+import json
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from apps.decklists.check_selectors import CheckRow, open_checks, with_players
+from apps.decklists.construction_text import rules_of
+from apps.decklists.locks import Lock, lock_on
+from apps.decklists.reading import Part
+from apps.decklists.selectors import choice_of, current_list, without_a_list
+from apps.events.models import Event
+from apps.players.models import Entry
+
+register = template.Library()
+register.simple_tag(rules_of, name="deck_rules_of")
+_NAMES_AT_THE_DESK = 40
+_LINES_A_SHEET = 56
+_LINES_A_SECTION = 12
+
+
+@register.simple_tag
+def own_deck_status(event: Event, entry: Entry) -> dict[str, object] | None:
+    """Never a card: this page stays open during a match (§5.5.2)."""
+    regulation, version = event.regulation, current_list(entry)
+    if not (version or regulation.deck_list_required or regulation.deck_lists_open or choice_of(event).pk):
+        return None
+    lock = lock_on(event, entry)
+    if version is None and lock in (Lock.ENDED, Lock.NO_PLACE):
+        return None
+    return {"version": version, "is_due": regulation.deck_list_required and version is None}
+
+
+@register.simple_tag
+def missing_deck_lists(event: Event) -> dict[str, object] | None:
+    if not event.regulation.deck_list_required or event.finished_at:
+        return None
+    missing = without_a_list(event)
+    names, count = list(missing[:_NAMES_AT_THE_DESK]), missing.count()
+    return {"entries": names, "count": count, "has_more": count > len(names)}
+
+
+@register.simple_tag
+def has_deck_lists(event: Event) -> bool:
+    return event.deck_lists.exists()
+
+
+@register.simple_tag
+def open_deck_checks(event: Event) -> list[CheckRow]:
+    return with_players(event, list(open_checks(event)))
+
+
+@register.filter
+def blank_lines(part: Part, event: Event) -> range:
+    """So many that a blank sheet fills one side of A4."""
+    keys = [section.key for section in event.profile.decks.sections]
+    if part.key not in keys:
+        return range(1)
+    return range(
+        _LINES_A_SHEET - (_LINES_A_SECTION + 1) * len(keys[1:]) if part.key == keys[0] else _LINES_A_SECTION
+    )
+
+
+@register.simple_tag(takes_context=True)
+def deck_in_place(context: template.Context) -> SafeString:
+    """Attributes for a control that has the editor shown again, and stores nothing."""
+    return format_html('hx-post="{}" hx-sync="closest form:drop" data-only-reads', context["request"].path)
+
+
+@register.simple_tag
+def deck_edit(verb: str, deck: str, first: str, second: str, copies: int = 0) -> str:
+    """The value of a button that apps.web.decks.editor acts on."""
+    return json.dumps([verb, deck, first, second, copies], ensure_ascii=False)
