@@ -59,7 +59,7 @@ def _document(event: Event) -> dict[str, Any]:
         rounds,
         planned_rounds=plays[0].options.planned_rounds if rounds else None,
         sides=sides_key(event, plays[0].has_sides),
-        date=event.date,
+        date=event.date.isoformat(),
     )
     # One group keeps its own ranks, in which an extra round or a knockout may come ahead of points.
     ranks = _ranks(first.rules.standings(plays[0]), players) if rounds and len(plays) == 1 else None

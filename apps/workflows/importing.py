@@ -1,5 +1,6 @@
 """Loads a results file as an event."""
 
+import datetime
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -42,7 +43,7 @@ def import_results(
         "slug": slug,
         "game": results.profile.key,
         "name": " ".join(results.name.splitlines()) or slug or fallback_name,
-        "date": results.date or timezone.localdate(timezone=ZoneInfo(settings.LOCAL_TIME_ZONE)),
+        "date": _date_of(results),
         "planned_rounds": planned and max(planned, played),
         "open_ended": planned is None,
     }
@@ -82,6 +83,13 @@ def import_results(
     return Done(
         "event.imported", {"slug": event.slug, "players": len(entries), "rounds": played}, created_event=event
     )
+
+
+def _date_of(results: ResultsFile) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(results.date or "")
+    except ValueError:
+        return timezone.localdate(timezone=ZoneInfo(settings.LOCAL_TIME_ZONE))
 
 
 def _entries_of(results: ResultsFile) -> list[Entry]:

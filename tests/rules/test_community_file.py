@@ -1,7 +1,6 @@
 """The community's results JSON, in the shapes that real programs write. The events here are made up."""
 
 import copy
-import datetime
 import json
 from dataclasses import replace
 from random import Random
@@ -54,7 +53,7 @@ def rows_of(results):
 
 def test_a_file_is_read_as_it_comes():
     results = read(SAMPLE)
-    assert (results.profile, results.sides, results.date) == (NETRUNNER, "double", datetime.date(2025, 3, 1))
+    assert (results.profile, results.sides, results.date) == (NETRUNNER, "double", "2025-03-01")
     assert results.rounds == [
         [
             MatchResult("1", "2", Outcome.DRAW, table=1, games=(Outcome.A, Outcome.B)),

@@ -44,7 +44,7 @@ def community_to_json(
     bare = replace(results, players=[], rounds=[], as_paired=[], record=None, parts=[])
     return {
         "name": results.name,
-        "date": results.date and results.date.isoformat(),
+        "date": results.date,
         "cutToTop": len(cut.players),
         "preliminaryRounds": len(results.rounds),
         "players": rows,

@@ -1,9 +1,7 @@
 """Reads JSON values as other programs write them: numbers and flags in quotes, and blanks for null."""
 
-import datetime
 import re
 import unicodedata
-from contextlib import suppress
 
 from apps.rules.results_file.values import a_flag, a_string, a_whole_number
 from apps.rules.scoring import MAX_POINTS
@@ -33,9 +31,7 @@ def loose_flag(value: object, place: str) -> bool:
     )
 
 
-def loose_date(value: object) -> datetime.date | None:
-    with suppress(ValueError):
-        if isinstance(value, str) and (found := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", value.strip())):
-            day = datetime.date(*map(int, found.groups()))
-            return day if 2000 <= day.year < 2100 else None
-    return None
+def loose_date(value: object) -> str | None:
+    """As YYYY-MM-DD, though perhaps of a day that its month lacks."""
+    found = re.match(r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)", value.strip()) if isinstance(value, str) else None
+    return "{:04}-{:02}-{:02}".format(*map(int, found.groups())) if found else None

@@ -1,4 +1,3 @@
-import datetime
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ class ResultsFile:
     as_paired: list[AsPaired | None] = field(default_factory=list)
     record: StageRecord | None = None  # only in an exported event
     parts: list["ResultsFile"] = field(default_factory=list)  # its further groups and stages
-    date: datetime.date | None = None
+    date: str | None = None  # YYYY-MM-DD; only the community's format has one
     remarks: list[RulesError] = field(default_factory=list)  # what a reader passed over; never raised
 
     @property
