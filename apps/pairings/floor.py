@@ -67,9 +67,9 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
         if entry.dropped_at or Seat.objects.filter(entry=entry, match__in=open_matches(round_)).exists():
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
     (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))
-    (match,) = store_matches(round_, with_sides(write.scope, round_, [NewMatch((first, second), table)]))
+    (new,) = with_sides(write.scope, round_, [NewMatch((first, second), table)])
+    (match,) = store_matches(round_, [new])
     serve_pending(write, round_)
     write.raise_revision(Revision.PAIRINGS)
-    return Done(
-        "tables.seated", {"match": match.pk, "started": [{"table": table, "entries": [first, second]}]}
-    )
+    started = {"table": table, "entries": [first, second]} | ({"sides": new.sides} if new.sides else {})
+    return Done("tables.seated", {"match": match.pk, "started": [started]})

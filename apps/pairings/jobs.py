@@ -158,7 +158,10 @@ def _add_to_running_round(
     _serve_forfeits(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     alert_phones(write)
-    started = [{"table": match.table, "entries": match.entry_ids} for match in drawn.matches]
+    started = [
+        {"table": match.table, "entries": match.entry_ids} | ({"sides": match.sides} if match.sides else {})
+        for match in drawn.matches
+    ]
     return Done("tables.seated", {"started": started, "ended": True})
 
 

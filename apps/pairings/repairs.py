@@ -1,6 +1,6 @@
 """The smallest re-pair, and its two alternatives (§5.3.1)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.seating import Seating, has_begun_at, open_round, seating_of, without
 from apps.pairings.selectors.tables import TableView
-from apps.pairings.sides import in_seat_order, side_keys_of
+from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
 from apps.pairings.storage import NewMatch
 from apps.players.selectors import Player
 from apps.rules.engine import checked_mend
@@ -35,6 +35,7 @@ class Remedy(StrEnum):
 class NewTable(NamedTuple):
     table: int | None
     players: list[Player]
+    side_keys: Sequence[str] = ()
 
 
 class Proposal(NamedTuple):
@@ -62,7 +63,8 @@ class Proposal(NamedTuple):
     @property
     def new_tables(self) -> list[NewTable]:
         tables = [
-            NewTable(match.table, [self.seating.players[p] for p in match.entry_ids]) for match in self.new
+            NewTable(match.table, [self.seating.players[p] for p in match.entry_ids], match.sides)
+            for match in self.new
         ]
         return sorted(tables, key=lambda table: (table.table is None, table.table))
 
@@ -84,7 +86,7 @@ def propose(event: Event, round_: Round, *, afresh_from: int | None = None) -> P
         for match in _mended(seating, begun, movable, seed, afresh_from is not None, side_keys_of(event))
     }
     old = [table for table in movable if wanted.pop(_who_plays(table), None) is None]
-    new = reseating.in_place_of(event, round_, old, list(wanted.values()))
+    new = with_sides(event, round_, reseating.in_place_of(event, round_, old, list(wanted.values())))
     free = len(seating.group_of().keys() - {player for table in begun for player in table.entry_ids})
     return Proposal(seating, seed, old, new, free, sum(table.table is not None for table in begun))
 

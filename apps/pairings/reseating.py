@@ -21,8 +21,11 @@ from apps.players.models import Entry
 from apps.rules.results import Outcome
 
 
-def listed(match_id: int, table: int | None, entry_ids: Sequence[int]) -> dict[str, Any]:
-    return {"match": match_id, "table": table, "entries": list(entry_ids)}
+def listed(
+    match_id: int, table: int | None, entry_ids: Sequence[int], sides: Sequence[str] = ()
+) -> dict[str, Any]:
+    match = {"match": match_id, "table": table, "entries": list(entry_ids)}
+    return match | {"sides": list(sides)} if any(sides) else match
 
 
 def new_match(players: Sequence[int], reasons: Sequence[str], group: int = 1, slot: str = "") -> NewMatch:
@@ -76,7 +79,8 @@ def reseat(
     old_ids = [table.id for table in old]
     void_matches(Match.objects.filter(pk__in=old_ids))
     end_objections(write, Objection.objects.filter(match__in=old_ids))
-    stored = store_matches(round_, with_sides(write.scope, round_, new))
+    new = with_sides(write.scope, round_, new)
+    stored = store_matches(round_, new)
     if round_.is_draft:
         write.raise_revision(Revision.STAFF)
     else:
@@ -98,9 +102,10 @@ def reseat(
     return Amendment.objects.create(
         round=round_,
         kind=kind,
-        before=[listed(table.id, table.table, table.entry_ids) for table in old],
+        before=[listed(table.id, table.table, table.entry_ids, table.side_keys) for table in old],
         after=[
-            listed(match.pk, match.table, made.entry_ids) for match, made in zip(stored, new, strict=True)
+            listed(match.pk, match.table, made.entry_ids, made.sides)
+            for match, made in zip(stored, new, strict=True)
         ],
         **details,
     )

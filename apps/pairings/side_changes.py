@@ -59,7 +59,7 @@ def _take_side(write: EventWrite, match: Match, entry_id: int, side: str) -> Don
         _swap(write, match, seats)
     if chooser is None:
         entry_ids = [seat.entry_id for seat in seats]
-        old, new = ([listed(match.pk, match.table, entry_ids) | {"sides": s}] for s in (before, before[::-1]))
+        old, new = ([listed(match.pk, match.table, entry_ids, s)] for s in (before, before[::-1]))
         Amendment.objects.create(round=match.round, kind=Amendment.Kind.SIDES, before=old, after=new)
     for seat in seats:
         seat.chooses_side = False

@@ -13,7 +13,7 @@ from apps.events.models import Event
 from apps.pairings.games import Games, same_winners
 from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
-from apps.pairings.wording import describe_own_games, describe_score
+from apps.pairings.wording import describe_own_games, describe_score, side_name
 from apps.players.names import search_key
 from apps.rules.formats import FORMATS
 from apps.rules.profiles import GameProfile
@@ -105,3 +105,8 @@ def percent(rate: float) -> str:
 @register.filter
 def tiebreaker(value: float, event: Event) -> str:
     return percent(value) if event.profile.tiebreakers.are_rates else f"{value:.3f}"
+
+
+@register.filter("side_name")
+def name_of_side(key: str, event: Event) -> str:
+    return side_name(event.profile, key)

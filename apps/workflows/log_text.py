@@ -44,7 +44,7 @@ def log_lines(event: Event, entries: Sequence[LogEntry]) -> list[LogLine]:
             listed = amendment.after or amendment.before
             more = "; …" if len(listed) > _NAMES_SHOWN else ""
             values["new_tables" if amendment.after else "broken"] = (
-                _tables(listed[:_NAMES_SHOWN], names) + more
+                _tables(listed[:_NAMES_SHOWN], names, event.profile) + more
             )
         text = _text(entry, values, names)
         lines.append(
@@ -104,7 +104,7 @@ def _values(
     if entry.kind.startswith("cut.") and "entries" in values:
         values["listed"] = ", ".join(names[entry_id] for entry_id in values["entries"])
     if "started" in values:
-        values["matches"] = _tables(values["started"], names)
+        values["matches"] = _tables(values["started"], names, profile)
     if entry.kind.startswith("player.") and typed.after:
         values |= {"old": _with_reading(typed.before), "new": _with_reading(typed.after)}
         values["renamed"] = entry.kind != "player.renamed"
@@ -120,10 +120,14 @@ def _values(
     return values
 
 
-def _tables(matches: list[dict[str, Any]], names: dict[int, str]) -> str:
+def _tables(matches: list[dict[str, Any]], names: dict[int, str], profile: GameProfile) -> str:
     bye = gettext("Bye")
     return "; ".join(
-        f"{match['table'] or bye}: " + " – ".join(names[entry_id] for entry_id in match["entries"])
+        f"{match['table'] or bye}: "
+        + " – ".join(
+            with_side(profile, names[entry_id], side)
+            for entry_id, side in zip(match["entries"], match.get("sides", ("", "")), strict=False)
+        )
         for match in matches
     )
 

@@ -103,7 +103,7 @@ def test_a_best_of_three_keeps_a_way_for_each_game_and_staff_can_remove_them():
     desk.type_round("A B")
     match_id = desk.tables()[0].id
     for name, report in (
-        ("B", {"result": "win-2-1-0", "way": ["damage", "", "empty_deck"]}),
+        ("B", {"result": "win-2-1-0", "way": "damage", "way_3": "empty_deck"}),
         ("A", {"result": "loss-1-2-0"}),
     ):
         Client().post(desk.own_page(name) + "report/", {"match": match_id} | report)

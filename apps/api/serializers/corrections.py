@@ -18,6 +18,11 @@ _EFFECT = "Where another player wins a knockout match: the next round `follows`,
 class NewTableSerializer(Output):
     table = serializers.IntegerField(allow_null=True, help_text="Null for a bye.")
     players = PlayerSerializer(many=True)
+    sides = serializers.ListField(
+        source="side_keys",
+        child=serializers.CharField(),
+        help_text="One for each player, where the match has sides.",
+    )
 
 
 class ProposalSerializer(Output):

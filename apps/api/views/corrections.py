@@ -32,7 +32,9 @@ class Preview(EventView):
         preview = preview_correction(caller, event, match_id, *result_in(given), games_in(given))
         # Those matches were rolled back, so their ids would mislead.
         tables = [
-            NewTable(table.table, [side.own.player for side in table.sides])
+            NewTable(
+                table.table, [side.own.player for side in table.sides], list(filter(None, table.side_keys))
+            )
             for table in preview.bracket_tables
         ]
         shown = preview._asdict() | {"bracket_tables": tables}

@@ -28,7 +28,7 @@ class Amendment(models.Model):
     round = models.ForeignKey(Round, models.PROTECT, related_name="amendments")
     kind = models.CharField(max_length=16, choices=Kind)
     seed = models.BigIntegerField(null=True)
-    # Each a list of {"match", "table", "entries"}; in a correction with "result" too.
+    # Each a list of {"match", "table", "entries"}, with any "sides"; in a correction with "result" too.
     before = models.JSONField(default=list)
     after = models.JSONField(default=list)
     bends = models.JSONField(default=list)  # the kinds of fault that the checker found

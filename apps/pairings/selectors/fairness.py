@@ -24,7 +24,7 @@ class ListedTable(NamedTuple):
     table: int | None
     players: list[Seated]
     result: dict[str, Any] | None  # only in a correction
-    sides: Sequence[str] = ()  # only where they were swapped
+    sides: Sequence[str] = ()  # where the match has them
 
 
 class PublicChange(NamedTuple):

@@ -113,6 +113,10 @@ class TableView:
         return [seat.player.label for seat in (self.a, self.b) if seat]
 
     @property
+    def side_keys(self) -> list[str]:
+        return [seat.side for seat in (self.a, self.b) if seat]
+
+    @property
     def games_text(self) -> str:
         return describe_games(self.profile, self.games, self.names) if self.profile and self.games else ""
 

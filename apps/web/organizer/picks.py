@@ -34,7 +34,7 @@ class Picks(NamedTuple):
 
     @property
     def have_scores(self) -> bool:
-        return self.a[0].score is not None and not self.splits
+        return len(self.a) > 1
 
     def named(self, value: str) -> Pick | None:
         return next(
@@ -63,9 +63,9 @@ def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
 
 def picks_for(match_format: MatchFormat, profile: GameProfile | None = None) -> Picks:
     draw, wins = Pick(Outcome.DRAW, None, "D"), match_format.wins_needed
-    if match_format.swaps_sides and profile:
+    if match_format.swaps_sides:
         sweeps = Pick(Outcome.A, GameScore(2, 0), "A"), Pick(Outcome.B, GameScore(0, 2), "B")
-        return Picks([sweeps[0]], draw, [sweeps[1]], _splits(profile))
+        return Picks([sweeps[0]], draw, [sweeps[1]], _splits(profile) if profile else ())
     if wins == 1:
         return Picks([Pick(Outcome.A, None, "A")], draw, [Pick(Outcome.B, None, "B")])
     return Picks(

@@ -115,7 +115,8 @@ def report(request: HttpRequest, entry: Entry) -> None:
         with refusing_bad_values():
             said = Said.parse(request.POST.get("result", ""))
         # A confirmation takes the report as it is shown, whatever was left in the form above it.
-        ways = [] if any(game.way for game in said.games) else request.POST.getlist("way")
+        asked = () if any(game.way for game in said.games) else ("way", "way_2", "way_3")
+        ways = [request.POST.get(name, "") for name in asked]
         reporting.report_result(caller_for(entry), entry.event, match_id, *said, ways)
 
 
