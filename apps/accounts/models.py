@@ -1,3 +1,7 @@
+import datetime
+import zoneinfo
+
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
@@ -88,9 +92,14 @@ class Publisher(models.Model):
         ]
 
 
+def today() -> datetime.date:
+    """Terms run by the installation's own calendar."""
+    return timezone.localdate(timezone=zoneinfo.ZoneInfo(settings.LOCAL_TIME_ZONE))
+
+
 class BanQuerySet(models.QuerySet["Ban"]):
     def in_force(self) -> "BanQuerySet":
-        lasts = models.Q(until=None) | models.Q(until__gte=timezone.localdate())
+        lasts = models.Q(until=None) | models.Q(until__gte=today())
         return self.filter(lasts, lifted_at=None, publisher__revoked_at=None)
 
 
@@ -111,3 +120,7 @@ class Ban(models.Model):
     lifted_at = models.DateTimeField(null=True)
 
     objects = BanQuerySet.as_manager()
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.lifted_at is None and (self.until is None or self.until >= today())

@@ -1,6 +1,8 @@
-from django.db.models import QuerySet
+from typing import Any
 
-from apps.accounts.models import ApiToken, Installation, Organization, Publisher, User
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from apps.accounts.models import ApiToken, Installation, Membership, Organization, Publisher, User
 from apps.accounts.tokens import digest_of
 
 
@@ -11,6 +13,12 @@ def installation_owner() -> User | None:
 
 def organization_of(user: User) -> Organization | None:
     return Organization.objects.filter(memberships__user=user).order_by("memberships__id").first()
+
+
+def with_first_member(organizations: QuerySet[Organization]) -> QuerySet[Any]:
+    """Adds `member_email`, which tells two organizations of one name apart."""
+    members = Membership.objects.filter(organization=OuterRef("pk")).order_by("id")
+    return organizations.annotate(member_email=Subquery(members.values("user__email")[:1]))
 
 
 def live_tokens(user: User) -> QuerySet[ApiToken]:

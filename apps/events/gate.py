@@ -13,8 +13,9 @@ from apps.accounts.models import Organization
 from apps.accounts.text import validate_text
 from apps.events import changes
 from apps.events.actors import Caller, Guest
+from apps.events.bans import ORGANIZING, explain_ban, require_not_banned
 from apps.events.models import Audience, Event, LogEntry, LogText, RequestReceipt, Revision
-from apps.events.permissions import Action, Scope, actions_of_caller
+from apps.events.permissions import Action, Scope, actions_of_caller, oversees
 from apps.events.refusals import Forbidden, Invalid, NeedsReason, refusing_bad_values
 
 MAX_REASON_LENGTH = 500
@@ -65,8 +66,11 @@ class Write(Generic[S]):
         self._actions = actions_of_caller(caller, scope)
 
     def require(self, action: Action, message: str = "") -> None:
-        if action not in self._actions:
-            raise Forbidden(message or gettext("Your role does not allow this. Ask the organizer."))
+        if action in self._actions or (action is Action.OVERSEE and oversees(self.caller, self.scope)):
+            return
+        if isinstance(self.scope, Event) and not self.caller.guest:
+            explain_ban(self.caller.user, self.scope)
+        raise Forbidden(message or gettext("Your role does not allow this. Ask the organizer."))
 
     def require_reason(self, warning: str) -> None:
         """Rules about people and announcements warn, and bend to a reason that the log keeps."""
@@ -111,6 +115,7 @@ def command(
                     return earlier
                 outcome = service(write, *args, **kwargs)
                 if isinstance(outcome, Done):
+                    _check_new_event(caller, outcome.created_event)
                     _record(write, outcome)
                 receipt = Receipt(outcome.subject, changed=isinstance(outcome, Done))
                 _keep_receipt(write, request, receipt)
@@ -139,6 +144,12 @@ def _check_caller(caller: Caller) -> None:
     if caller.guest == Guest() and 0 < len(caller.request_key) < MIN_VISITOR_KEY_LENGTH:
         message = gettext("Without a token, use a random request key of at least %(least)s characters.")
         raise Invalid(message % {"least": MIN_VISITOR_KEY_LENGTH})
+
+
+def _check_new_event(caller: Caller, event: Event | None) -> None:
+    """Here, since an event's game is known only once it is built, from a form or from a file."""
+    if event and caller.user:
+        require_not_banned(caller.user, event.game, ORGANIZING, event.organization_id)
 
 
 def _receipt_identity(write: Write[S]) -> dict[str, str]:

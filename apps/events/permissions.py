@@ -5,7 +5,9 @@ from enum import StrEnum, auto
 from django.db.models import Q
 
 from apps.accounts.models import Membership, Organization, User
+from apps.accounts.selectors import publisher_people
 from apps.events.actors import Caller
+from apps.events.bans import STAFFING, bans_in
 from apps.events.models import Event, Regulation, Role, StaffRole
 
 Scope = Event | Organization | User
@@ -29,6 +31,7 @@ class Action(StrEnum):
     MANAGE_ORGANIZATION = auto()
     MANAGE_OWN_ACCOUNT = auto()
     ADMINISTER = auto()
+    OVERSEE = auto()  # as the game's publisher
     ENTER_EVENT = auto()
     ACT_AS_PLAYER = auto()
 
@@ -59,6 +62,7 @@ _ALLOWED: dict[Action, frozenset[str]] = {
     Action.MANAGE_ORGANIZATION: frozenset({_MEMBER}),
     Action.MANAGE_OWN_ACCOUNT: frozenset({_SELF}),
     Action.ADMINISTER: frozenset(),  # the system alone
+    Action.OVERSEE: frozenset(),  # see `oversees`
     Action.ENTER_EVENT: frozenset({_VISITOR}),
     Action.ACT_AS_PLAYER: frozenset({_PLAYER}),
 }
@@ -72,6 +76,13 @@ def actions_of_caller(caller: Caller, scope: Scope) -> frozenset[Action]:
     if caller.guest:
         return _allowed_to({_PLAYER if caller.guest.entry_id else _VISITOR})
     return frozenset(Action) if caller.user is None else actions_of(caller.user, scope)
+
+
+def oversees(caller: Caller, scope: Scope) -> bool:
+    """Kept out of the table: any action there opens an event to its holder, as to one of its staff."""
+    if caller.guest or caller.user is None or not isinstance(scope, Event):
+        return False
+    return publisher_people(scope.game).filter(pk=caller.user.pk, is_active=True).exists()
 
 
 def _allowed_to(roles: set[str]) -> frozenset[Action]:
@@ -94,11 +105,25 @@ def _roles_in_event(user: User, event: Event, is_member: bool) -> set[str]:
     roles = {role for holder, role in held if holder == user.pk}
     if is_member:
         roles.add(Role.ORGANIZER)
+    if roles:
+        off_the_staff, may_organize = _bans_on(user, event, {holder for holder, _ in held})
+        if user.pk in off_the_staff:
+            return set()
+        held = [(holder, role) for holder, role in held if holder not in off_the_staff]
+        roles -= set() if may_organize else _ORGANIZERS
     if roles & _ORGANIZERS and not any(role in HEAD_JUDGES for _, role in held):
         roles.add(Role.HEAD_JUDGE)  # so a lone clerk holds every role (§8.3)
     if roles and Role.JUDGE not in roles and not roles & HEAD_JUDGES and _staff_may_rule(event):
         roles.add(Role.JUDGE)
     return roles
+
+
+def _bans_on(user: User, event: Event, others: set[int]) -> tuple[set[int], bool]:
+    """Who of these may hold no role, and whether the user may organize here (§8.6, §8.11, §8.12)."""
+    about = Q(user__in={user.pk, *others}) | Q(organization=event.organization_id)
+    bans = list(bans_in(event.game).filter(about).values_list("user", "scope"))
+    off_the_staff = {banned for banned, scope in bans if scope == STAFFING}
+    return off_the_staff, not any(banned in (user.pk, None) for banned, _ in bans)
 
 
 def _staff_may_rule(event: Event) -> bool:

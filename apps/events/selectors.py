@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Membership, Organization, User
 from apps.accounts.selectors import organization_of
+from apps.events.bans import explain_ban
 from apps.events.models import Announcement, Audience, Event, LogEntry, StaffRole
 from apps.events.permissions import Action, actions_of
 from apps.events.refusals import Forbidden, Missing
@@ -20,6 +21,7 @@ class Access:
 
     event: Event
     actions: frozenset[Action]
+    user: User | None = None
 
     @property
     def can(self) -> dict[str, bool]:
@@ -27,6 +29,7 @@ class Access:
 
     def require(self, action: Action) -> None:
         if action not in self.actions:
+            explain_ban(self.user, self.event)
             raise Forbidden(gettext("Your role does not allow this. Ask the organizer."))
 
 
@@ -35,9 +38,11 @@ def access_to(
 ) -> Access:
     """To outsiders, an event that is not public does not exist."""
     if event := Event.objects.select_related("regulation", "organization").filter(slug=slug).first():
-        actions = actions_of(user, event) if isinstance(user, User) else frozenset()
+        known = user if isinstance(user, User) else None
+        actions = actions_of(known, event) if known else frozenset()
         if event.is_public or actions or has_link(event):
-            return Access(event, actions)
+            return Access(event, actions, known)
+        explain_ban(known, event)
     raise Missing(gettext("There is no such event, or it is not public."))
 
 

@@ -5,6 +5,7 @@ from django.core.validators import validate_email
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
+from apps.accounts.selectors import publisher_people
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.links import Code, kind_of_code
@@ -18,7 +19,9 @@ from apps.pairings.selectors.rounds import has_begun
 from apps.players.letters import write_to
 from apps.players.links import own_entry
 from apps.players.models import Entry, Person
-from apps.players.services import create_entries, rename, require_unused_name, vet_names
+from apps.players.numbers import hold, holder_in, registration_of, registration_with
+from apps.players.services import create_entries, new_person, rename, require_unused_name, vet_names
+from apps.players.suspensions import kept_out_of, turned_away
 
 _MAX_EMAIL_LENGTH = 254
 _STATUS_AT = {
@@ -42,6 +45,7 @@ def enter_event(
     agrees_to_rules: bool,
     agrees_to_name: bool,
     code: str = "",
+    player_number: str = "",
 ) -> Done:
     """The gate's lock is what holds the capacity under a race. By the venue's code, it checks in too."""
     event, user, now = write.scope, write.caller.user, timezone.now()
@@ -59,12 +63,35 @@ def enter_event(
     entry.queue_place = places.end_of_the_line(event) if door is Door.WAITING_LIST else 0
     if user:
         entry.person = _person_of_account(write, entry)
+    _require_admissible(write, entry, player_number)
     create_entries(event, [entry])
     write.raise_revision(Revision.ENTRIES)
     if door is Door.OPEN:
         places.seat_newcomers(write, [entry])
     write_to(write, [entry])
     return Done(f"entry.{entry.status}", {"entry": entry.pk, "serial": entry.link_serial})
+
+
+def _require_admissible(write: EventWrite, entry: Entry, player_number: str) -> None:
+    event, user = write.scope, write.caller.user
+    if player_number.strip():
+        registration = registration_with(event.game, player_number)
+        if registration is None or holder_in(event, registration):
+            raise turned_away("player_number")
+        if not user:
+            entry.person = new_person(event, entry)
+        elif registration_of(event.game, entry.person_id) not in (None, registration):
+            raise turned_away("player_number")  # or another's number would shed a suspension
+        hold(entry.person, registration)
+    if hasattr(entry, "person") and kept_out_of(event).covers(entry):  # §10.2
+        raise turned_away("player_number" if player_number.strip() else "")
+    if user and event.regulation.is_competitive and publisher_people(event.game).filter(pk=user.pk).exists():
+        raise Refusal(
+            gettext(
+                "The publisher's people may not play in a competitive event (§2.4). "
+                "To enter someone else, sign out first."
+            )
+        )
 
 
 def require_consent(to_rules: bool, to_name: bool) -> None:

@@ -12,6 +12,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings import places
 from apps.pairings.entering import cancel
+from apps.pairings.marks import require_not_barred
 from apps.pairings.models.stages import new_seed
 from apps.pairings.roster import add_entries
 from apps.pairings.selectors.door import awaits_lottery
@@ -19,19 +20,30 @@ from apps.pairings.selectors.rounds import has_begun
 from apps.players.alerts import alert_phones
 from apps.players.letters import write_to
 from apps.players.models import Entry, Lottery, Person
+from apps.players.numbers import hold, vetted_at_desk
 from apps.players.selectors import free_places, listed_entry_in
-from apps.players.services import Duplicates, vet_names, vet_newcomers
+from apps.players.services import Duplicates, new_person, vet_names, vet_newcomers
+from apps.players.suspensions import admissible, require_not_suspended
 from apps.players.typed_list import NewPlayer
 from apps.rules.lots import drawn_order
 
 
 @command(Action.RUN_DESK)
 def add_walk_in(
-    write: EventWrite, name: str, reading: str = "", duplicates: Duplicates = Duplicates.ASK
+    write: EventWrite,
+    name: str,
+    reading: str = "",
+    duplicates: Duplicates = Duplicates.ASK,
+    player_number: str = "",
 ) -> Done | Unchanged:
     vet_names(name.strip(), reading.strip())
     newcomers = vet_newcomers(write.scope, [NewPlayer(name, reading)], duplicates)
-    return _add_present(write, [Entry(name=player.name, reading=player.reading) for player in newcomers])
+    new = [Entry(name=player.name, reading=player.reading) for player in newcomers]
+    if new and player_number.strip():
+        registration = vetted_at_desk(write.scope, player_number)
+        new[0].person = new_person(write.scope, new[0])
+        hold(new[0].person, registration)
+    return _add_present(write, new)
 
 
 @command(Action.RUN_DESK)
@@ -55,6 +67,8 @@ def let_in(write: EventWrite, entry_id: int) -> Done | Unchanged:
     require_unfinished(write)
     if entry.status == Entry.Status.ENTERED:
         return Unchanged({"entry": entry.pk})
+    require_not_barred(entry)
+    require_not_suspended(event, [entry])
     places.require_room(write, 1)
     if entry.status == Entry.Status.APPLIED and awaits_lottery(event):
         write.require_reason(gettext("Places are to be drawn by lottery."))
@@ -82,7 +96,7 @@ def draw_lottery(write: EventWrite) -> Done:
     if has_begun(event):
         raise Refusal(gettext("Play has begun, so it is too late for the lottery."))
     applied = Entry.objects.listed().filter(event=event, status=Entry.Status.APPLIED)
-    if not (applicants := {entry.number: entry for entry in applied}):
+    if not (applicants := {entry.number: entry for entry in admissible(event, applied)}):
         raise Refusal(gettext("Nobody has applied yet."))
     if (
         (deadline := event.regulation.entry_deadline)
@@ -139,6 +153,7 @@ def _set_closed(write: EventWrite, *, is_closed: bool) -> None:
 
 def _add_present(write: EventWrite, new: list[Entry]) -> Done | Unchanged:
     require_unfinished(write)
+    require_not_suspended(write.scope, new)
     for entry in new:
         entry.attended_at = timezone.now()
     return add_entries(write, new, in_turn=True)

@@ -20,6 +20,7 @@ from apps.players.alerts import alert_phones
 from apps.players.letters import write_to
 from apps.players.models import Entry
 from apps.players.selectors import free_places
+from apps.players.suspensions import admissible
 from apps.rules.results_file import MAX_PLAYERS
 
 
@@ -78,7 +79,9 @@ def move_up(write: EventWrite) -> list[int]:
     if applicants := list(entries.filter(status=Entry.Status.APPLIED).order_by("number")):
         set_status(write, applicants, Entry.Status.WAITING)  # the regulation has dropped its lottery
     line = entries.waiting().exclude(attended_at=None) if event.entry_closed_at else entries.waiting()
-    if moved := list(line[: free_places(event)]):
+    if (free := free_places(event)) == 0 or not (waiting := list(line)):
+        return []
+    if moved := admissible(event, waiting)[:free]:  # whoever is suspended is passed over (§10.2)
         set_status(write, moved, Entry.Status.ENTERED)
         write_to(write, moved)
         alert_phones(write)

@@ -14,13 +14,17 @@ from apps.players.letters import write_to
 from apps.players.links import own_entry
 from apps.players.models import Entry
 from apps.players.selectors import listed_entry_in
+from apps.players.suspensions import kept_out_of, require_not_suspended, turned_away
 
 EXPECTED = (Entry.Status.ENTERED, Entry.Status.APPLIED, Entry.Status.WAITING)
 
 
 @command(Action.RUN_DESK)
 def mark_attendance(write: EventWrite, entry_id: int, *, attended: bool) -> Done | Unchanged:
-    return _check_in(write, listed_entry_in(write.scope, entry_id), attended=attended)
+    entry = listed_entry_in(write.scope, entry_id)
+    if attended:
+        require_not_suspended(write.scope, [entry])
+    return _check_in(write, entry, attended=attended)
 
 
 @command(Action.RUN_DESK)
@@ -38,7 +42,10 @@ def mark_id(write: EventWrite, entry_id: int, *, seen: bool) -> Done | Unchanged
 @command(Action.ACT_AS_PLAYER)
 def check_in_at_venue(write: EventWrite, code: str) -> Done | Unchanged:
     _require_venue(write, code)
-    return _check_in(write, own_entry(write), attended=True)
+    entry = own_entry(write)
+    if kept_out_of(write.scope).covers(entry):
+        raise turned_away()
+    return _check_in(write, entry, attended=True)
 
 
 @command(Action.ENTER_EVENT)
@@ -46,7 +53,9 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     """Someone whom staff entered picks their name in the hall. It is consent and check-in, once."""
     _require_venue(write, code)
     entry = listed_entry_in(write.scope, entry_id)
-    if not can_be_picked(write.scope, is_taken=bool(entry.consented_at or entry.attended_at)):
+    # To a stranger, a suspended player's name is like one that has been picked.
+    is_taken = bool(entry.consented_at or entry.attended_at) or kept_out_of(write.scope).covers(entry)
+    if not can_be_picked(write.scope, is_taken=is_taken):
         raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
     _check_in(write, entry, attended=True)
     _tick(write, entry, "consented_at", True, "")

@@ -8,9 +8,11 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.players.entry_lists import Doubt, Row
-from apps.players.models import Entry
+from apps.players.models import Entry, Registration
 from apps.players.names import search_key
+from apps.players.numbers import digits_of, registrations_in
 from apps.players.services import shown_name_problem
+from apps.players.suspensions import not_admitted, suspended_from
 
 _ANY_ADDRESS = None
 
@@ -21,14 +23,16 @@ class Line(NamedTuple):
     position: int
     row: Row
     known: Entry | None
+    registration: Registration | None = None
+    is_suspended: bool = False
 
     @property
     def is_new(self) -> bool:
-        return self.row.enters and self.known is None
+        return self.row.enters and self.known is None and not self.is_suspended
 
     @property
     def can_enter(self) -> bool:
-        return shown_name_problem(self.row.name) is None
+        return shown_name_problem(self.row.name) is None and not self.is_suspended
 
     @property
     def notes(self) -> list[str]:
@@ -36,6 +40,8 @@ class Line(NamedTuple):
         if self.known:
             text = gettext("Already listed as #%(number)s: %(status)s.")
             notes.append(text % {"number": self.known.number, "status": self.known.get_status_display()})
+        if self.is_suspended:
+            notes.append(str(not_admitted(self.row.name)))
         return notes
 
 
@@ -56,7 +62,23 @@ def match_rows(event: Event, rows: Sequence[Row]) -> list[Line]:
                 address = row.email.lower() if by_address else "" if row.email else _ANY_ADDRESS
                 if entry := unmatched.take(row.name, address):
                     known[position] = entry
-    return [Line(position, row, known.get(position)) for position, row in enumerate(rows)]
+    return _with_numbers(
+        event, [Line(position, row, known.get(position)) for position, row in enumerate(rows)]
+    )
+
+
+def _with_numbers(event: Event, lines: list[Line]) -> list[Line]:
+    """A member number that the publisher has issued is a player number. An address names an account."""
+    typed = {digits for line in lines for cell in line.row.ids if (digits := digits_of(cell))}
+    issued = {found.number: found for found in registrations_in(event.game).filter(number__in=typed)}
+    suspended = dict(suspended_from(event).values_list("id", "account__email"))
+    addresses = {address.lower() for address in suspended.values() if address}
+    numbered = []
+    for line in lines:
+        held = next(filter(None, (issued.get(digits_of(cell)) for cell in line.row.ids)), None)
+        is_suspended = (held is not None and held.pk in suspended) or line.row.email.lower() in addresses
+        numbered.append(line._replace(registration=held, is_suspended=is_suspended))
+    return numbered
 
 
 class _Unmatched:

@@ -1,7 +1,9 @@
+import datetime
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import Organization, Publisher, User
+from apps.accounts.models import Organization, Publisher, User, today
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.models import Announcement, Event
 
@@ -134,6 +136,16 @@ class Registration(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["publisher", "number"], name="one_holder_a_number")]
 
+    @property
+    def shown_number(self) -> str:
+        return f"{self.number[:5]}-{self.number[5:]}"
+
+
+class SuspensionQuerySet(models.QuerySet["Suspension"]):
+    def in_force(self, day: datetime.date | None = None) -> "SuspensionQuerySet":
+        lasts = models.Q(until=None) | models.Q(until__gte=day or today())
+        return self.filter(lasts, lifted_at=None, registration__publisher__revoked_at=None)
+
 
 class Suspension(models.Model):
     """§10.2."""
@@ -150,3 +162,9 @@ class Suspension(models.Model):
     grounds = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     lifted_at = models.DateTimeField(null=True)
+
+    objects = SuspensionQuerySet.as_manager()
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.lifted_at is None and (self.until is None or self.until >= today())

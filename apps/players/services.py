@@ -106,6 +106,12 @@ def _without_duplicates(event: Event, players: list[NewPlayer], duplicates: Dupl
     return fresh
 
 
+def new_person(event: Event, entry: Entry) -> Person:
+    return Person.objects.create(
+        organization_id=event.organization_id, name=entry.name, reading=entry.reading
+    )
+
+
 def create_entries(event: Event, entries: list[Entry]) -> list[Entry]:
     """Saves new entries, each with the next number, and with a new person unless it has one."""
     strangers = [entry for entry in entries if not hasattr(entry, "person")]

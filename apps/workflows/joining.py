@@ -7,11 +7,13 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal
-from apps.pairings.models import Amendment, Round, Seat
+from apps.pairings.marks import require_not_barred
+from apps.pairings.models import Amendment, Forfeit, Round, Seat
 from apps.pairings.places import move_up, void_entry
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.storage import end_objections
+from apps.penalties.models import Penalty, Watch
 from apps.players.models import Entry, Person
 from apps.players.selectors import entry_in, listed_entry_in
 
@@ -26,7 +28,10 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
     if kept == other:
         raise Invalid(gettext("Choose two different players."))
     seats = Seat.objects.filter(entry=other, voided_at=None, round__published_at__isnull=False)
+    for entry in (kept, other):
+        require_not_barred(entry)  # or a join would undo a disqualification
     _require_joinable(write, kept, other)
+    _join_numbers(kept.person, other.person)
     if moved := list(seats.select_related("match", "round")):
         write.require(
             Action.CORRECT_PLAYED_ROUND, gettext("Play has gone on, so only the organizer can correct this.")
@@ -49,6 +54,9 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
     kept.save()
     end_objections(write, other.objections.all())
     void_entry(write, other)
+    Forfeit.objects.filter(entry=other).update(entry=kept)
+    for model in (Penalty, Watch):
+        model.objects.filter(entry=other).update(entry=kept, person=kept.person)
     _join_people(kept.person, other.person)
     return Done("players.joined", {"entry": kept.pk, "other": other.pk, "moved_up": move_up(write)})
 
@@ -93,5 +101,18 @@ def _join_people(kept: Person, other: Person) -> bool:
     events = Entry.objects.listed().filter(person=kept).values("event")
     if Entry.objects.listed().filter(person=other, event__in=events).exists():
         return False
+    _join_numbers(kept, other)
     Entry.objects.filter(person=other).update(person=kept)
+    for model in (Penalty, Watch):
+        model.objects.filter(person=other).update(person=kept)
+    if other.user_id and not kept.user_id:  # a suspension may follow the account
+        Person.objects.filter(pk=kept.pk).update(user=other.user_id)
     return True
+
+
+def _join_numbers(kept: Person, other: Person) -> None:
+    held = dict(kept.registrations.values_list("publisher", "id"))
+    numbers = dict(other.registrations.values_list("publisher", "id"))
+    if any(held.get(publisher, number) != number for publisher, number in numbers.items()):
+        raise Refusal(gettext("The two records have different player numbers. Take the wrong one off first."))
+    kept.registrations.add(*numbers.values())

@@ -33,6 +33,7 @@ class NewEntrySerializer(Input):
     name = serializers.CharField(allow_blank=True)
     reading = serializers.CharField(required=False, allow_blank=True)
     email = serializers.CharField(required=False, allow_blank=True)
+    player_number = serializers.CharField(required=False, allow_blank=True)
     agrees_to_rules = serializers.BooleanField()
     agrees_to_name = serializers.BooleanField(help_text="That the name is shown in public.")
     code = serializers.CharField(
@@ -63,6 +64,13 @@ class VisitorSerializer(Output):
     email_refused = serializers.BooleanField()
     dropped = serializers.BooleanField()
     fixed_table = serializers.IntegerField(allow_null=True)
+    player_number = serializers.CharField(allow_null=True)
+    suspended = serializers.BooleanField(help_text="By account or player number. Check-in is refused.")
+    like_suspended = serializers.BooleanField(help_text="The name is like a suspended player's. Only a flag.")
+
+
+class PlayerNumberSerializer(ReasonSerializer):
+    player_number = serializers.CharField(allow_blank=True, help_text="Empty takes the number off.")
 
 
 class FeeSerializer(ReasonSerializer):
@@ -76,6 +84,7 @@ class IdCheckSerializer(ReasonSerializer):
 class WalkInSerializer(ReasonSerializer):
     name = serializers.CharField(allow_blank=True)
     reading = serializers.CharField(required=False, allow_blank=True)
+    player_number = serializers.CharField(required=False, allow_blank=True)
     duplicates = serializers.ChoiceField(
         [choice.value for choice in Duplicates], default=Duplicates.ASK.value
     )

@@ -22,8 +22,10 @@ from apps.players.links import private_path, token_of
 from apps.players.list_matching import describe_doubt, match_rows
 from apps.players.models import Entry, Lottery
 from apps.players.names import search_key
+from apps.players.numbers import entry_numbers
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
+from apps.players.suspensions import desk_flags
 
 _TAG = extend_schema(tags=["desk"])
 _VISITORS = list_of(shapes.VisitorSerializer)
@@ -31,7 +33,18 @@ _VISITORS = list_of(shapes.VisitorSerializer)
 
 def _shown(event: Event, visitors: Iterable[Visitor]) -> Any:
     fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
-    rows = [visitor._asdict() | {"fixed_table": fixed.get(visitor.id)} for visitor in visitors]
+    numbers = entry_numbers(event)
+    suspended, alike = ({entry.pk for entry in entries} for entries in desk_flags(event))
+    rows = [
+        visitor._asdict()
+        | {
+            "fixed_table": fixed.get(visitor.id),
+            "player_number": numbers.get(visitor.id),
+            "suspended": visitor.id in suspended,
+            "like_suspended": visitor.id in alike,
+        }
+        for visitor in visitors
+    ]
     return shapes.VisitorSerializer(rows, many=True).data
 
 

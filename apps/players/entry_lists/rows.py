@@ -116,7 +116,8 @@ class _RowReader:
             for position in self._positions[Column.ID]
             if not _NO_VALUE.fullmatch(cell := record.cell(position))
         )
-        row = Row(record.line, name.name, reading, email or name.email, enters, tuple(found))
+        own_ids = tuple(cell for _, cell in ids)
+        row = Row(record.line, name.name, reading, email or name.email, enters, tuple(found), own_ids)
         return Answer(row, name.usable, doubts.CANCELLED.code in codes, ids)
 
     def _has_spilled(self, record: Record) -> bool:

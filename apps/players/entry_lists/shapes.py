@@ -49,6 +49,7 @@ class Row(NamedTuple):
     email: str
     enters: bool
     doubts: tuple[Doubt, ...]
+    ids: tuple[str, ...] = ()  # one of them may be a player number
 
 
 class ColumnView(NamedTuple):

@@ -24,6 +24,7 @@ from apps.players.desk_list import Visitor, regulars_for, turnout_of, visitors_o
 from apps.players.links import TOKEN, entry_with_token
 from apps.players.models import Entry
 from apps.players.names import search_key
+from apps.players.numbers import digits_of, holder_in, registration_with, registrations_in
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates, shown_name_problem
 from apps.rules.typed_results import plain
@@ -51,12 +52,15 @@ def desk(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "desk.html",
         form=form,
+        takes_numbers=registrations_in(event.game).exists(),
         search=search,
         only=only,
         page=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
         pager_query=urlencode({"q": search, "only": only}) + "&",
         is_scan=bool(_scanned(search)),
-        can_be_a_name=shown_name_problem(search) is None and "://" not in plain(search),
+        can_be_a_name=shown_name_problem(search) is None
+        and "://" not in plain(search)
+        and not digits_of(search),
         turnout=turnout_of(event),
         awaits_lottery=awaits_lottery(event),
         has_begun=has_begun(event),
@@ -197,6 +201,9 @@ def _scanned(text: str) -> re.Match[str] | None:
 
 def _found(access: Access, search: str, only: str) -> list[Visitor]:
     visitors = visitors_of(access.event)
+    if digits_of(search) and (registration := registration_with(access.event.game, search)):
+        holder = holder_in(access.event, registration)
+        return [visitor for visitor in visitors if holder and visitor.id == holder.pk]
     if key := search_key(search):
         visitors = [visitor for visitor in visitors if visitor.answers_to(key)]
     elif only == "missing":

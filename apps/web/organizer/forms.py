@@ -43,7 +43,16 @@ class PlayerForm(forms.Form):
     )
 
 
+class NumberForm(forms.Form):
+    player_number = forms.CharField(
+        label=_("Player number (optional)"),
+        required=False,
+        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
+    )
+
+
 class WalkInForm(PlayerForm):
+    player_number = NumberForm.base_fields["player_number"]
     duplicates = AddPlayersForm.base_fields["duplicates"]
 
 

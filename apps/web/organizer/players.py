@@ -11,12 +11,14 @@ from apps.pairings.selectors.rounds import has_begun
 from apps.players.check_in import mark_attendance
 from apps.players.desk_list import earlier_people
 from apps.players.links import private_path
+from apps.players.numbers import record_number, registration_of, registrations_in
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
+from apps.players.suspensions import kept_out_of
 from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
-from apps.web.organizer.forms import AddPlayersForm, PlayerForm
+from apps.web.organizer.forms import AddPlayersForm, NumberForm, PlayerForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
 from apps.workflows.joining import join_entries, join_with_regular
 
@@ -42,8 +44,18 @@ def players(request: HttpRequest, access: Access) -> HttpResponse:
 
 @staff_view(Action.RUN_DESK)
 def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
-    entry = listed_entry_in(access.event, entry_id)
-    form = PlayerForm(request.POST or None, initial={"name": entry.name, "reading": entry.reading})
+    entry, is_number = listed_entry_in(access.event, entry_id), "player_number" in request.POST
+    names = {"name": entry.name, "reading": entry.reading}
+    form = PlayerForm(None if is_number else request.POST or None, initial=names)
+    held = registration_of(access.event.game, entry.person_id)
+    number_form = NumberForm(
+        request.POST if is_number else None, initial={"player_number": held and held.shown_number}
+    )
+    if number_form.is_valid():
+        with showing_refusal_in(number_form):
+            record_number(caller_of(request), access.event, entry_id, **number_form.cleaned_data)
+            messages.success(request, gettext("Saved."))
+            return redirect(request.path)
     if form.is_valid():
         with showing_refusal_in(form):
             rename_player(caller_of(request), access.event, entry_id, **form.cleaned_data)
@@ -51,6 +63,8 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
             return back(request, access, "console-players")
     link = Address.of(request, private_path(access.event, entry))
     context = {"link": link, "is_loopback": is_loopback(request), "has_begun": has_begun(access.event)}
+    if held or registrations_in(access.event.game).exists():
+        context |= {"number_form": number_form, "is_suspended": kept_out_of(access.event).covers(entry)}
     return staff_page(request, access, "edit_player.html", entry=entry, form=form, **context)
 
 

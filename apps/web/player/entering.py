@@ -18,6 +18,7 @@ from apps.players.desk_list import visitors_of
 from apps.players.links import Token, guest_of, private_path
 from apps.players.models import Entry
 from apps.players.names import search_key
+from apps.players.numbers import registrations_in
 from apps.web.player.forms import EntryForm
 from apps.web.player.remembered import remembered_entries
 from apps.web.public.access import coded_view, event_view
@@ -90,7 +91,8 @@ def my_page(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _entry_page(request: HttpRequest, access: Access, came_by: Code | None, **extra: object) -> HttpResponse:
-    event, form = access.event, EntryForm(request.POST or None)
+    event = access.event
+    form = EntryForm(request.POST or None, takes_numbers=registrations_in(event.game).exists())
     if form.is_valid():
         with showing_refusal_in(form):
             # Staff may be entering someone else on a device that is signed in.

@@ -23,6 +23,12 @@ class EntryForm(ConsentForm):
         help_text=_("For your link and news of this event. Only staff see it."),
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
+    player_number = forms.CharField(
+        label=_("Player number (optional)"),
+        required=False,
+        help_text=_("If the publisher has issued you one. Only staff and the publisher see it."),
+        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
+    )
     agrees_to_rules = forms.BooleanField(
         label=_("I agree to the floor rules and to this event's rules."),
         required=False,
@@ -34,7 +40,9 @@ class EntryForm(ConsentForm):
         widget=forms.CheckboxInput({"required": True}),
     )
 
-    def __init__(self, data: QueryDict | None) -> None:
+    def __init__(self, data: QueryDict | None, *, takes_numbers: bool = False) -> None:
         super().__init__(data)
+        if not takes_numbers:
+            del self.fields["player_number"]
         if not settings.MAIL_IS_SET_UP:
             del self.fields["email"]

@@ -1,0 +1,112 @@
+"""Whom the publisher keeps out of an event (§10.2). An account or a number blocks; a name only warns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
+
+from apps.accounts.models import today
+from apps.events.models import Event
+from apps.events.refusals import Refusal
+from apps.players.models import Entry, Person, Registration, Suspension
+from apps.players.names import sort_key
+from apps.players.numbers import Holding, registrations_in
+
+_SHORT_NAME = 4  # up to this length, one letter makes another name
+
+
+class NotAdmitted(Refusal):
+    code = "not_admitted"
+
+
+class DeskFlags(NamedTuple):
+    suspended: list[Entry]
+    alike: list[Entry]
+
+
+@dataclass(frozen=True)
+class KeptOut:
+    people: frozenset[int] = frozenset()
+    accounts: frozenset[int] = frozenset()
+
+    def covers(self, entry: Entry) -> bool:
+        return entry.person_id in self.people or entry.account_id in self.accounts
+
+
+def suspended_from(event: Event) -> QuerySet[Registration]:
+    """A term counts on the event's day, or today for an event that runs on past it."""
+    reaches = Q(scope=Suspension.Scope.ALL) | Q(scope=Suspension.Scope.NAMED, events=event)
+    if event.regulation.is_competitive:
+        reaches |= Q(scope=Suspension.Scope.COMPETITIVE)
+    suspensions = Suspension.objects.in_force(max(event.date, today())).filter(reaches)
+    return registrations_in(event.game).filter(pk__in=suspensions.values("registration"))
+
+
+def kept_out_of(event: Event) -> KeptOut:
+    """One query where nobody is suspended, and otherwise two."""
+    suspended = suspended_from(event)
+    if not (accounts := list(suspended.values_list("account", flat=True))):
+        return KeptOut()
+    holders = Person.objects.filter(registrations__in=suspended)
+    people = Person.objects.filter(
+        Q(pk__in=holders)
+        | Q(user__in=suspended.values("account"))
+        | Exists(holders.filter(user=OuterRef("user"), name=OuterRef("name"))),
+        organization=event.organization_id,
+    )
+    return KeptOut(frozenset(people.values_list("id", flat=True)), frozenset(filter(None, accounts)))
+
+
+def admissible(event: Event, entries: Iterable[Entry]) -> list[Entry]:
+    kept_out = kept_out_of(event)
+    return [entry for entry in entries if not kept_out.covers(entry)]
+
+
+def require_not_suspended(event: Event, entries: Iterable[Entry]) -> None:
+    """For staff, who must turn the person away. They are told neither the grounds nor the term."""
+    kept_out = kept_out_of(event)
+    if names := [entry.name for entry in entries if kept_out.covers(entry)]:
+        raise not_admitted(", ".join(names))
+
+
+def not_admitted(name: str) -> NotAdmitted:
+    message = gettext("The publisher does not allow %(name)s to take part in this event (§10.2).")
+    return NotAdmitted(message % {"name": name})
+
+
+def turned_away(field: str = "") -> Refusal:
+    """For a phone. A number that is unknown, in use or suspended gets these same words."""
+    message = gettext("This cannot be done by phone. If you gave a player number, check it. Ask at the desk.")
+    return NotAdmitted.about(field, message) if field else NotAdmitted(message)
+
+
+def desk_flags(event: Event) -> DeskFlags:
+    """Someone who has shown a number of their own is no longer taken for a namesake."""
+    suspended = suspended_from(event)
+    fields = ("name", "reading", "people__name", "people__reading", "account__email")
+    if not (known := list(suspended.values_list(*fields))):
+        return DeskFlags([], [])
+    spellings = {spelling for row in known for text in row[:4] for spelling in _spellings(text or "")}
+    addresses = {row[4].lower() for row in known if row[4]}
+    numbered = Holding.objects.filter(
+        person=OuterRef("person"), registration__in=registrations_in(event.game)
+    )
+    expected = Entry.objects.listed().filter(event=event, dropped_at=None)
+    expected = expected.exclude(status__in=(Entry.Status.CANCELLED, Entry.Status.ABSENT))
+    kept_out, flags = kept_out_of(event), DeskFlags([], [])
+    for entry in expected.annotate(has_number=Exists(numbered)).order_by("number"):
+        own = _spellings(entry.name) | _spellings(entry.reading) | _spellings(entry.listed_as)
+        if kept_out.covers(entry):
+            flags.suspended.append(entry)
+        elif not entry.has_number and (own & spellings or entry.email.lower() in addresses):
+            flags.alike.append(entry)
+    return flags
+
+
+def _spellings(name: str) -> set[str]:
+    """Two names share one of these if they differ by at most a letter, apart from width, kana and voicing."""
+    key = sort_key(name)[0]
+    shorter = {key[:at] + key[at + 1 :] for at in range(len(key))} if len(key) > _SHORT_NAME else set()
+    return {key, *shorter} - {""}

@@ -1,0 +1,51 @@
+"""An application's terms in words."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from apps.reports.models import Application
+from apps.reports.selectors import Sanction
+from apps.reports.terms import DECK_FORMAT, Terms, differing
+from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
+
+
+class TermLine(NamedTuple):
+    setting: str
+    title: str
+    text: str
+    before: str | None = None  # in a list of changes
+
+
+def term_lines(terms: Terms) -> list[TermLine]:
+    return [TermLine(name, _label(name), _text(name, terms)) for name in _in_order(list(terms))]
+
+
+def change_lines(before: Terms, after: Terms) -> list[TermLine]:
+    names = _in_order(differing(before, after))
+    return [TermLine(name, _label(name), _text(name, after), _text(name, before)) for name in names]
+
+
+def unagreed_lines(sanction: Sanction) -> list[TermLine]:
+    return change_lines(sanction.agreed.terms, sanction.terms) if sanction.agreed else []
+
+
+def asked_lines(sanction: Sanction, application: Application) -> list[TermLine]:
+    """What an application that waits asks the publisher to agree to."""
+    if sanction.agreed:
+        return change_lines(sanction.agreed.terms, application.terms)
+    return term_lines(application.terms)
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """As on the settings page: Postgres does not keep the order of stored keys."""
+    order = [name for section in SECTIONS.values() for name in section]
+    return sorted(names, key=lambda name: order.index(name) if name in order else len(order))
+
+
+def _label(name: str) -> str:
+    return gettext("Deck format") if name == DECK_FORMAT else setting_label(name)
+
+
+def _text(name: str, terms: Terms) -> str:
+    return setting_value(name, terms.get(name))
