@@ -5,12 +5,14 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 
+from apps.accounts.selectors import publisher_of
+from apps.decklists.selectors import choice_of
 from apps.events.models import Event
 from apps.pairings.event_settings import SettingRows, matters
 
 Terms = dict[str, Any]
 
-DECK_FORMAT = "deck_format"
+DECK_FORMAT, OFFICIAL_FORMAT = "deck_format", "official_format"
 CARD_POOL = frozenset({"card_pool", DECK_FORMAT})
 
 # How the desk works is the organizer's own business.
@@ -30,7 +32,17 @@ def terms_of(event: Event) -> Terms:
         for name, value in values.items()
         if name not in _UNREPORTED and matters(name, values) and value not in ("", None)
     }
-    return dict(json.loads(json.dumps(terms, cls=DjangoJSONEncoder)))
+    return dict(json.loads(json.dumps(terms | _format_terms(event), cls=DjangoJSONEncoder)))
+
+
+def _format_terms(event: Event) -> Terms:
+    """An organizer's format goes whole, since it can be edited later. The publisher's goes by name."""
+    if (chosen := choice_of(event).card_format) is None:
+        return {}
+    if chosen.organization == publisher_of(event.game):
+        return {OFFICIAL_FORMAT: chosen.name}
+    rules = {part: value for part, value in vars(chosen.as_format()).items() if value}
+    return {DECK_FORMAT: {"name": chosen.name} | rules}
 
 
 def differing(before: Terms, after: Terms) -> list[str]:

@@ -22,11 +22,13 @@ from apps.players.selectors import players_of
 from apps.prizes.selectors import prize_accounts
 from apps.reports.selectors import Sanction, reportable_penalties
 from apps.reports.tables import Table
+from apps.reports.terms import CARD_POOL, OFFICIAL_FORMAT
 from apps.workflows.log_text import log_lines
-from apps.workflows.sanction_text import unagreed_lines
+from apps.workflows.sanction_text import term_lines, unagreed_lines
 from apps.workflows.setting_text import describe_moment
 
 Row = dict[str, Any]
+_CARDS = CARD_POOL | {OFFICIAL_FORMAT}
 
 
 def report_of(sanction: Sanction, *, with_matches: bool = False) -> list[Table]:
@@ -100,7 +102,7 @@ def _summary(sanction: Sanction) -> Table:
         (gettext("Rounds played"), str(Round.objects.published().filter(event=event).count())),
         (gettext("End of the event"), ending),
         (gettext("Those on the staff"), ", ".join(f"{r.user.name} ({r.get_role_display()})" for r in staff)),
-        (gettext("Card pool"), event.regulation.card_pool),
+        *((line.title, line.text) for line in term_lines(sanction.terms) if line.setting in _CARDS),
         (
             gettext("Sanctioned by"),
             sanction.office.organization.name if sanction.office and sanction.agreed else "",

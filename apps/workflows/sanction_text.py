@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from apps.reports.models import Application
 from apps.reports.selectors import Sanction
-from apps.reports.terms import DECK_FORMAT, Terms, differing
+from apps.reports.terms import DECK_FORMAT, OFFICIAL_FORMAT, Terms, differing
 from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
 
 
@@ -44,8 +44,30 @@ def _in_order(names: list[str]) -> list[str]:
 
 
 def _label(name: str) -> str:
-    return gettext("Deck format") if name == DECK_FORMAT else setting_label(name)
+    own = {
+        DECK_FORMAT: gettext("The organizer's card format"),
+        OFFICIAL_FORMAT: gettext("The publisher's card format"),
+    }
+    return own.get(name) or setting_label(name)
 
 
 def _text(name: str, terms: Terms) -> str:
+    if name == DECK_FORMAT and name in terms:
+        return _format_text(terms[name])
     return setting_value(name, terms.get(name))
+
+
+def _format_text(rules: Terms) -> str:
+    parts = {
+        "limits": gettext("Deck-building limits"),
+        "allowed": gettext("Cards that are allowed"),
+        "allowed_sets": gettext("Sets that are allowed"),
+        "banned": gettext("Cards that are banned"),
+        "limited": gettext("Cards that are limited"),
+    }
+    lines = [rules["name"]]
+    for part, label in parts.items():
+        if items := rules.get(part):
+            listed = [f"{key} = {items[key]}" for key in sorted(items)] if isinstance(items, dict) else items
+            lines.append(f"{label}: {', '.join(listed)}")
+    return "\n".join(lines)

@@ -172,7 +172,7 @@ class ReportedStandingSerializer(Output):
     dropped = serializers.BooleanField()
 
 
-class ReportedMatchSerializer(Output):
+class MatchInReportSerializer(Output):
     round = serializers.IntegerField()
     table = serializers.IntegerField(allow_null=True)
     a = serializers.CharField()
@@ -189,7 +189,7 @@ class EventReportSerializer(Output):
     changes = ReportedChangeSerializer(many=True, required=False)
     prizes = ReportedPrizeSerializer(many=True, required=False)
     standings = ReportedStandingSerializer(many=True, required=False)
-    matches = ReportedMatchSerializer(many=True, required=False)
+    matches = MatchInReportSerializer(many=True, required=False)
 
 
 class NewComplaintSerializer(Input):
