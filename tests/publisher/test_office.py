@@ -58,7 +58,8 @@ def test_the_owner_names_a_new_organization_whose_first_member_comes_by_a_link(o
     assert refusal(api.put(address, {"organization": desk.event.organization_id})) == (409, "refused")
     assert api.put("/api/v1/publishers/chess/", {"name": "X"}).status_code == 404
     assert api.delete(address).status_code == 204
-    assert publisher_of(GAME) is None and member.get(f"/publisher/{GAME}/").status_code == 403
+    assert publisher_of(GAME) is None
+    assert member.get(f"/publisher/{GAME}/").status_code == 403
     assert ok(api.put(address, {"organization": desk.event.organization_id}))["member_link"] is None
 
 
@@ -117,11 +118,14 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
     def notice():
         return desk.browser().get(desk.page("about/")).text
 
-    assert answer(1, agrees=True).status_code == 404 and sanction_of(desk.event).needs_pool_agreed
+    assert answer(1, agrees=True).status_code == 404
+    assert sanction_of(desk.event).needs_pool_agreed
     first = apply(message="Our first cup")
     assert apply() == first
     shown = desk.browser(office.user).get(event_page).text
-    assert "First set only" in shown and "banned: Wolf" in shown and "Our first cup" in shown
+    assert "First set only" in shown
+    assert "banned: Wolf" in shown
+    assert "Our first cup" in shown
     with desk.refuses(Forbidden):
         desk.run(sanctioning.answer_application, first, agrees=True)
     assert refusal(answer(first, agrees=False)) == (400, "invalid")
@@ -135,10 +139,8 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
     with desk.refuses(Stale):
         desk.run(sanctioning.answer_application, replaced, agrees=True, by=office.user)
     ok(answer(second, agrees=True))
-    assert (
-        "Daiko Games, the game's publisher, has sanctioned" in notice()
-        and "agreed to the card pool" in notice()
-    )
+    assert "Daiko Games, the game's publisher, has sanctioned" in notice()
+    assert "agreed to the card pool" in notice()
 
     desk.run(change_settings, {"players_report": False})
     assert refusal(organizer.post(desk.endpoint("application/"), {})) == (409, "refused")
@@ -153,7 +155,8 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
 
     penalise(desk, desk.sign_up("Wolf").name)
     desk.browser(office.user).post(event_page, {"revoke": "", "answer": "Prizes were sold"})
-    assert "has sanctioned" not in notice() and "revoked the event's sanction" in desk.log()[0]
+    assert "has sanctioned" not in notice()
+    assert "revoked the event's sanction" in desk.log()[0]
     assert ok(publisher.get(office.endpoint("penalties/")))["count"] == 1
 
 
@@ -207,9 +210,10 @@ def test_the_publisher_sees_penalties_at_once_and_the_rest_with_the_report(open_
     }
     assert len(report["matches"]) == 4
     page = desk.browser(office.user).get(office.page(f"events/{desk.slug}/")).text
-    assert (
-        "All went well" in page and "Rescinded" in page and "only a caution" not in page and "<r>" not in page
-    )
+    assert "All went well" in page
+    assert "Rescinded" in page
+    assert "only a caution" not in page
+    assert "<r>" not in page
 
     assert not desk.run(sanctioning.submit_report, "All went well").changed
     desk.run(reopen_event, reason="A mistake")
@@ -230,7 +234,8 @@ def test_a_shop_with_no_publisher_downloads_a_workbook_whose_text_stays_text(ope
     )
     assert answer["Content-Type"] == XLSX
     book = CalamineWorkbook.from_filelike(io.BytesIO(answer.content))
-    assert len(book.sheet_names) == 7 and "罰則" in book.sheet_names
+    assert len(book.sheet_names) == 7
+    assert "罰則" in book.sheet_names
     cells = {
         cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row
     }
@@ -263,7 +268,8 @@ def test_a_complaint_leaves_no_trace_for_the_organizer_even_one_who_works_for_th
         own_address(desk, "Player 002") + "complaint/", {"text": "Unfair"}, "application/json"
     )
     assert answer.status_code == 204
-    assert seen() == before and "kept the prizes" not in player.get(own).text
+    assert seen() == before
+    assert "kept the prizes" not in player.get(own).text
 
     listed = ok(api.get(office.endpoint("complaints/")))["results"]
     assert [(row["name"], row["text"]) for row in listed] == [
@@ -274,7 +280,8 @@ def test_a_complaint_leaves_no_trace_for_the_organizer_even_one_who_works_for_th
         for complaint_id in (listed[0]["id"], uuid.uuid4()):
             assert desk.browser(user).get(office.page(f"complaints/{complaint_id}/")).status_code == 404
     closed = ok(api.put(office.endpoint(f"complaints/{listed[0]['id']}/"), {"closed": True, "note": "Asked"}))
-    assert closed["closed_at"] and closed["note"] == "Asked"
+    assert closed["closed_at"]
+    assert closed["note"] == "Asked"
 
 
 @pytest.mark.rule("6.7")
@@ -284,4 +291,6 @@ def test_where_nobody_impartial_could_read_a_complaint_the_page_says_where_to_wr
     office = Office.open(Membership.objects.get(user=desk.user))
     desk.browser().post(office.page("members/"), {"contact": "rules@example.org"})
     page = Client().post(address, {"text": "What I typed"}).text
-    assert "rules@example.org" in page and "What I typed" in page and not Complaint.objects.exists()
+    assert "rules@example.org" in page
+    assert "What I typed" in page
+    assert not Complaint.objects.exists()

@@ -57,18 +57,22 @@ def test_a_suspension_closes_every_way_in_and_tells_a_stranger_nothing(open_even
     assert refusal(answers[0]) == (409, "not_admitted")
     assert all(answer.json() == answers[0].json() for answer in answers)
     page = Client().post(desk.page("enter/"), {"name": "Kept", "player_number": number} | AGREES).text
-    assert "Ask at the desk" in page and 'value="Kept"' in page and "uspend" not in page
+    assert "Ask at the desk" in page
+    assert 'value="Kept"' in page
+    assert "uspend" not in page
     with desk.refuses(NotAdmitted, "Ask at the desk"):
         desk.sign_up("Another name", account)
     with desk.refuses(NotAdmitted, "does not allow Wolf"):
         desk.run(front_desk.add_walk_in, "Wolf", player_number=wide, reason="Please")
-    listed = f"Name,Player number,Email\nWolf,{number},\nLupus,,{account.email.upper()}\nOtter,{office.issue('Otter')},"
+    otter = office.issue("Otter")
+    listed = f"Name,Player number,Email\nWolf,{number},\nLupus,,{account.email.upper()}\nOtter,{otter},"
     rows = read_entry_list(listed.encode()).rows
     for position in (0, 1):
         with desk.refuses(NotAdmitted):
             desk.run(import_list, rows, {position: True})
     desk.run(import_list, rows, {})
-    assert list(desk.statuses()) == ["Hare", "Otter"] and len(entry_numbers(desk.event)) == 2
+    assert list(desk.statuses()) == ["Hare", "Otter"]
+    assert len(entry_numbers(desk.event)) == 2
 
     office.run(discipline.lift_suspension, suspension)
     assert desk.sign_up("Wolf", account, player_number=wide).status == "entered"
@@ -170,7 +174,8 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
     assert not Registration.objects.exists()
     record = browser.post(address, {"term": "3", "scope": "all", "grounds": "Stalled"}, follow=True).text
     held = Registration.objects.get()
-    assert held.shown_number in record and held.suspensions.get().until.year in (
+    assert held.shown_number in record
+    assert held.suspensions.get().until.year in (
         today().year + 3,
         today().year + 2,
     )
@@ -193,7 +198,9 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
     assert [entry.name for entry in desk_flags(elsewhere.event).alike] == ["ＭＡＬＬＯＲＹ"]
     with CaptureQueriesContext(connection) as few:
         page = clerk.get(elsewhere.page("console/desk/")).text
-    assert "may well be someone else" in page and held.shown_number not in page and "Stalled" not in page
+    assert "may well be someone else" in page
+    assert held.shown_number not in page
+    assert "Stalled" not in page
     count = len(few)
     elsewhere.add(*(f"Mallor{letter}" for letter in "abcdefgh"))
     with CaptureQueriesContext(connection) as many:
@@ -266,7 +273,8 @@ def test_a_ban_takes_roles_away_at_once_and_for_its_game_alone(desk, office):
     assert browser.get(desk.page("console/")).status_code == 200
     office.ban("staffing", email=head.email)
     assert refusal(desk.api(head).get(desk.endpoint("desk/"))) == (403, "banned")
-    assert browser.get(desk.page("console/")).status_code == 403 and "has banned you" in browser.get("/").text
+    assert browser.get(desk.page("console/")).status_code == 403
+    assert "has banned you" in browser.get("/").text
     with desk.refuses(Banned):
         desk.enter(table, by=head)
     assert Action.DECIDE in actions_of(desk.user, desk.event)  # so the event still has a head judge
