@@ -40,7 +40,7 @@ REGATTA = replace(
 
 
 def casual_match(open_event, game="acg", **settings):
-    """Fox and Otter at table 1 of a casual Swiss event."""
+    """Fox and Otter at table 1 of a casual meetup."""
     desk = open_event(["Fox", "Otter"], game=game, kind="meetup", **settings)
     desk.pair()
     return desk

@@ -142,8 +142,9 @@ function showOutcome({ ending }) {
   byId("reason").hidden = !ending.reason;
   byId("refusal").textContent = outbox?.latest()?.message ?? "";
   if (!result) return;
-  const [own, other] = result.score;
-  const score = table.most_games > 1 ? `${Math.max(own, other)}–${Math.min(own, other)}` : "";
+  const [own, other, drawn] = result.score;
+  const counts = [Math.max(own, other), Math.min(own, other), ...(drawn ? [drawn] : [])];
+  const score = table.most_games > 1 ? counts.join("–") : "";
   const details = [score, ...game.gamesOf(state.now).map(describeGame)].filter(Boolean).join(" · ");
   byId("result-details").textContent = details && `(${details})`;
 }

@@ -83,7 +83,7 @@ def reported(desk):
 def test_a_best_of_three_by_life_is_counted_offline_and_reported_when_the_network_is_back(
     site, open_event, open_page
 ):
-    desk = casual_match(open_event, match_format="best_of_three")
+    desk = casual_match(open_event, match_format="best_of_three", format="random", planned_rounds=2)
     phone = Phone(open_page("phone"), site + desk.own_page("Fox") + "counter/")
     phone.start()
     expect(phone.page.locator("#board")).to_be_hidden()  # no source gives a starting life
@@ -134,6 +134,12 @@ def test_a_best_of_three_by_life_is_counted_offline_and_reported_when_the_networ
     expect(phone.page.locator("#report")).to_be_hidden()
     desk.as_player("Otter", report_result, desk.tables()[0].id, "loss")
     assert desk.places() == "1Fox 2Otter"
+    desk.add("Owl", "Bear", reason="They came late")
+    desk.pair()
+    with phone.page.expect_event("load"):
+        phone.press("New match")
+    expect(phone.page.locator("#set-up")).to_contain_text("Round 2")
+    assert [field.input_value() for field in phone.page.locator("[data-start]").all()] == ["6", ""]
 
 
 def test_a_damage_zone_fills_past_cnt_cards_and_healing_and_the_staff_are_to_be_told(
