@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from apps.rules.errors import RulesError, gettext_noop
+from apps.rules.errors import gettext_noop
 from apps.rules.match_formats import DOUBLE_SIDED, GameScore
 from apps.rules.profiles import PROFILES, GameProfile
 from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
@@ -52,7 +52,7 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
     given = {} if own.get("regulation") is None else an_object(own["regulation"], f"{OWN_KEY}.regulation")
     regulation = read_regulation({"sides": sides} | given, profile)
 
-    remarks: list[RulesError] = []
+    remarks: list[FileError] = []
     results = ResultsFile(
         name=loose_text(document.get("name"), "name") or "",
         profile=profile,
@@ -118,7 +118,7 @@ def _has_a_result(matches: list[Listed]) -> bool:
 
 
 def _scored_rounds(
-    rounds: list[list[Listed]], has_cut: bool, scoring: Scoring, remarks: list[RulesError]
+    rounds: list[list[Listed]], has_cut: bool, scoring: Scoring, remarks: list[FileError]
 ) -> list[list[MatchResult]]:
     last = next((matches for matches in reversed(rounds) if _has_a_result(matches)), None)
     scored = []
@@ -132,7 +132,7 @@ def _scored_rounds(
 
 
 def _results(
-    matches: list[Listed], is_over: bool, scoring: Scoring, remarks: list[RulesError]
+    matches: list[Listed], is_over: bool, scoring: Scoring, remarks: list[FileError]
 ) -> list[MatchResult]:
     results: list[MatchResult] = []
     numbered = 0

@@ -1,13 +1,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from apps.rules.errors import RulesError
 from apps.rules.field import Field
 from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.profiles import GameProfile
 from apps.rules.results import MatchResult
 from apps.rules.results_file.record import AsPaired, RecordedRound, StageRecord, in_order, players_at
+from apps.rules.results_file.values import FileError
 from apps.rules.rounds import rounds_after
 from apps.rules.scoring import Record, Scoring, tally
 from apps.rules.sides import SideHistory
@@ -38,7 +38,7 @@ class ResultsFile:
     record: StageRecord | None = None  # only in an exported event
     parts: list["ResultsFile"] = field(default_factory=list)  # its further groups and stages
     date: str | None = None  # YYYY-MM-DD; only the community's format has one
-    remarks: list[RulesError] = field(default_factory=list)  # what a reader passed over; never raised
+    remarks: list[FileError] = field(default_factory=list)  # what a reader passed over; never raised
 
     @property
     def sides_bear_on_pairing(self) -> bool:
