@@ -79,6 +79,13 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
+@staff_view(Action.RUN_DESK)
+@require_safe
+def missing(request: HttpRequest, access: Access) -> HttpResponse:
+    """The desk's notice of who has no list."""
+    return decks_page(request, access, "slots/desk.html")
+
+
 @staff_view(Action.VIEW_DECKS)
 @require_safe
 def one_list(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:

@@ -6,6 +6,7 @@ from apps.web.routes import Routes
 routes = Routes(
     console=[
         path("decks/", staff.overview, name="deck-lists"),
+        path("decks/missing/", staff.missing, name="missing-deck-lists"),
         path("decks/format/", staff.card_format, name="deck-format"),
         path("decks/sheets/", staff.sheets, name="deck-sheets"),
         path("decks/chart/", staff.chart, name="deck-chart"),
