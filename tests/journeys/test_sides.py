@@ -35,7 +35,7 @@ def test_two_games_a_round_and_then_a_choice_of_side(open_page, tmp_path):
         ada.select_option("#way-1", "flatline")
         assert_usable(ada)
         ada.locator('[value="win-2-0-0.a,a"]').click()
-        expect(table(clerk, 1)).to_contain_text("Corp: Win (Flatline) / Runner: Win")
+        expect(table(clerk, 1)).to_contain_text("Says: Win 2–0")
         clerk.fill("#table-number", "2")
         clerk.keyboard.press("r")
         expect(table(clerk, 2).locator("[data-key=R]")).to_have_attribute("aria-pressed", "true")
@@ -47,8 +47,8 @@ def test_two_games_a_round_and_then_a_choice_of_side(open_page, tmp_path):
         clerk.locator("main .button-main").click()
         expect(bo.locator("#own-record")).to_contain_text("Points 4")
         clerk.goto(public + "console/")
-        clerk.locator("#main-step").click()  # accepts Ada's report
-        expect(ada.locator("#own-result")).to_be_visible()
+        clerk.locator("#accept").click()
+        expect(ada.locator("#own-result")).to_contain_text("フラットライン")
         clerk.goto(public + "console/cut/")
         clerk.locator("main .button-main").click()
 
