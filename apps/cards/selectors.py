@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Count, Q, QuerySet, When
 from django.db.models.functions import Length
+from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.accounts.selectors import publisher_of
 from apps.cards.models import CardFormat, CardPool, PoolCard
+from apps.events.refusals import Missing
 from apps.rules.decks import DeckList, DeckRules, Format, Pool, Report, check_deck, loose_key, read_deck
 from apps.rules.decks.names import MAX_NAME_LENGTH, UNREADABLE
 from apps.rules.profiles import PROFILES
@@ -36,6 +38,17 @@ def formats_for(organization: Organization, game: str | None = None) -> QuerySet
 
 def cards_of(pool: CardPool) -> QuerySet[PoolCard]:
     return pool.cards.filter(voided_at=None)
+
+
+def card_in(pool: CardPool, card_id: int) -> PoolCard:
+    if card := cards_of(pool).filter(pk=card_id).first():
+        return card
+    raise Missing(gettext("There is nothing at this address."))
+
+
+def with_sizes(pools: QuerySet[CardPool]) -> QuerySet[CardPool]:
+    """Adds `size`, the number of cards."""
+    return pools.annotate(size=Count("cards", filter=Q(cards__voided_at=None)))
 
 
 def search_cards(pool: CardPool, query: str, leaders: bool | None = None) -> QuerySet[PoolCard]:

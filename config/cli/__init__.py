@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from config.cli import files, rosters, server
+from config.cli import decks, files, rosters, server
 
 app = typer.Typer(
     help="Torikumi runs card game tournaments.",
@@ -23,6 +23,7 @@ app.command()(files.pair)
 app.command()(files.verify)
 app.command()(files.simulate)
 app.command()(rosters.roster)
+app.command()(decks.deck)
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from apps.rules.errors import gettext_noop
 _MOST_NAMES_WITH_SUGGESTIONS = 100  # far more than a deck has; each takes a pass over the pool
 
 _UNREAD = gettext_noop("“%(text)s” could not be read. Write a count and a name, as in “4 Card name”.")
+_GUESSED = gettext_noop("This was read as %(count)s of “%(name)s”. If that is wrong, put the name in 《》.")
 _UNKNOWN = gettext_noop("“%(name)s” is not in the card pool. Write the official name in full.")
 _NO_CARDS = gettext_noop("The list has no cards.")
 _NO_LEADER = gettext_noop("%(leader)s is missing. Add a line such as “%(leader)s: Card name”.")
@@ -58,6 +59,10 @@ def check_deck(
     heads = [Held(line.name, pool.named(line.name), {"": 1}, (line.number,)) for line in listed.leaders]
     found = [
         *(Problem("unread", _UNREAD, {"text": line.text}, (line.number,)) for line in listed.unread),
+        *(
+            Problem("guessed", _GUESSED, {"name": name, "count": copies}, (number,), is_note=True)
+            for number, _, name, copies in listed.guessed
+        ),
         *_leader_problems(listed, deck, pool),
         *_unknown_names(held, pool),
         *(problem for section in rules.sections for problem in _section_problems(section, listed, deck)),

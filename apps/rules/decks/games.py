@@ -155,7 +155,12 @@ NETRUNNER_DECKS = DeckRules(
         DeckKind("corp", gettext_noop("Corp deck"), side="corp"),
         DeckKind("runner", gettext_noop("Runner deck"), side="runner"),
     ),
-    leader=Leader("identity", gettext_noop("Identity"), ("ID", "アイデンティティ"), heads_exports=True),
+    leader=Leader(
+        "identity",
+        gettext_noop("Identity"),
+        ("ID", "アイデンティティ", "corp identity", "runner identity"),
+        heads_exports=True,
+    ),
     limits=(
         Limit("main_least", _LEAST_CARDS, None, True, ("minimum_deck_size", "最小デッキ枚数", "最小枚数")),
         Limit("influence", gettext_noop("Most influence"), None, True, ("influence_limit", "影響値上限")),
@@ -168,6 +173,7 @@ NETRUNNER_DECKS = DeckRules(
             FactKind.TEXT,
             ("side_code", "side_id", "陣営", "サイド"),
             {"corporation": "corp", "コーポ": "corp", "ランナー": "runner"},
+            ("corp", "runner"),
         ),
         Fact("faction", gettext_noop("Faction"), FactKind.TEXT, ("faction_code", "faction_id", "派閥")),
         Fact("influence", gettext_noop("Influence cost"), FactKind.NUMBER, ("faction_cost", "影響値")),

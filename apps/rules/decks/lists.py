@@ -35,6 +35,7 @@ class DeckList:
     leaders: tuple[Line, ...] = ()  # more than one is a problem
     unread: tuple[TextLine, ...] = ()  # each is a problem
     remarks: tuple[TextLine, ...] = ()  # understood, and no card: comments, totals, an export's footer
+    guessed: tuple[Line, ...] = ()  # those of `lines` whose count could be at either end
     title: str = ""
     stated_sizes: Mapping[str, int] = field(default_factory=dict)  # what the headings say
 

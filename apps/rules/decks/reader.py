@@ -17,6 +17,7 @@ MAX_LINE_LENGTH = 400
 
 _EXPORTED = re.compile(r"\d+x ")
 _LINES_THAT_MAKE_A_HABIT = 3
+_MOST_LIKELY_COPIES = 20
 
 
 def read_deck(content: str | bytes, rules: DeckRules, pool: Pool | None = None) -> DeckList:
@@ -49,6 +50,7 @@ class _Reader:
     def __init__(self, rules: DeckRules, pool: Pool) -> None:
         self.rules, self.pool = rules, pool
         self.vocabulary = Vocabulary(rules, pool)
+        self.guessed: list[Line] = []
 
     def read(self, text: str) -> DeckList:
         numbered = enumerate(text.split("\n"), start=1)
@@ -142,7 +144,7 @@ class _Reader:
         """What the plain lines of a list do settles its doubtful ones."""
         sides = [{r.count_first for r in row.readings if r.sureness > Sureness.JOINED} for row in rows]
         before, after = sides.count({True}), sides.count({False})
-        self.count_first = before >= after
+        self.count_first = 3 * before >= after
         self.keeps_to_it = min(before, after) == 0 and before + after >= _LINES_THAT_MAKE_A_HABIT
         uncounted = [row for row in rows if not row.has_count]
         self.repeats = Counter(name_key(unwrap(row.text)) for row in uncounted)
@@ -160,6 +162,7 @@ class _Reader:
                 self._card(reading.name) is not None,
                 reading.sureness is Sureness.FENCED,
                 reading.sureness > Sureness.JOINED,
+                0 < reading.copies <= _MOST_LIKELY_COPIES,
                 usual and self.keeps_to_it,
                 reading.sureness is Sureness.MARKED,
                 usual,
@@ -221,6 +224,7 @@ class _Reader:
             leaders=tuple(line for line in lines if not line.section),
             unread=tuple(unread),
             remarks=tuple(remarks),
+            guessed=tuple(self.guessed),
             title=title,
             stated_sizes=sizes,
         )
@@ -232,7 +236,15 @@ class _Reader:
         exported = self.has_packs and _EXPORTED.match(row.text) and reading.sureness is not Sureness.FENCED
         name = self._name(reading.name, bool(exported))
         card = self._card(name)
-        return Line(row.number, "" if card and card.is_leader else section, name, reading.copies)
+        line = Line(row.number, "" if card and card.is_leader else section, name, reading.copies)
+        if card is None and self._is_a_guess(reading, row):
+            self.guessed.append(line)
+        return line
+
+    def _is_a_guess(self, chosen: Reading, row: _Row) -> bool:
+        """The number at the other end of the line could be the count just as well."""
+        least = chosen.sureness + (self.keeps_to_it and chosen.count_first == self.count_first)
+        return any(r.count_first != chosen.count_first and r.sureness >= least for r in row.readings)
 
 
 def _is_marked(row: _Row) -> bool:

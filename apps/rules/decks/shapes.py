@@ -72,6 +72,7 @@ class Fact:
     kind: FactKind
     headings: tuple[str, ...] = ()  # of its column in a card file
     values: Mapping[str, str] = field(default_factory=dict)  # other spellings of a text, and what they mean
+    choices: tuple[str, ...] = ()  # the only texts, where they are fixed
 
 
 class Held(NamedTuple):

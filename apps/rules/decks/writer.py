@@ -44,10 +44,10 @@ def _leader_line(label: str, name: str, copies: int, rules: DeckRules) -> str:
 
 def _card_lines(item: Item, rules: DeckRules) -> list[str]:
     full, rest = divmod(item.copies, 999)  # a count has three digits
-    return [_card_line(item.name, copies, rules) for copies in [999] * full + [rest] * bool(rest)]
+    return [card_line(item.name, copies, rules) for copies in [999] * full + [rest] * bool(rest)]
 
 
-def _card_line(name: str, copies: int, rules: DeckRules) -> str:
+def card_line(name: str, copies: int, rules: DeckRules) -> str:
     """A name that would be misread is fenced."""
     forms = (rules.line_form, "{count} 《{name}》", "{count} 【{name}】", "{count}\t{name}")
     lines = [form.format(count=copies, name=name) for form in forms]

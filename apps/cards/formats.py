@@ -1,0 +1,131 @@
+"""Formats: the cards that an event allows, bans or limits, and its own construction limits (§3.5)."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.cards.files import MAX_CARDS
+from apps.cards.models import CardFormat, CardPool
+from apps.cards.rows import OrganizationWrite, own, save_named
+from apps.cards.selectors import load_pool, pools_for
+from apps.cards.values import checked_limits, checked_number, checked_text, checked_texts, rules_of
+from apps.events.gate import Done, Unchanged, command
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid
+from apps.rules.decks import Pool, Problem, name_key
+from apps.rules.errors import gettext_noop
+
+_RULES = ("limits", "allowed", "allowed_sets", "banned", "limited")
+_MOST_FAULTS_TOLD = 20
+_UNKNOWN_CARD = gettext_noop("“%(name)s” is not in the card pool. Write the official name in full.")
+_UNKNOWN_SET = gettext_noop("No card of the pool is in a set named “%(name)s”.")
+
+
+@command(Action.MANAGE_ORGANIZATION)
+def create_format(write: OrganizationWrite, *, game: str, name: str, **values: Any) -> Done:
+    """`values` are those of change_format."""
+    rules_of(game)
+    card_format = CardFormat(organization=write.scope, game=game)
+    _assign(card_format, {"name": name, **values})
+    save_named(card_format)
+    typed = {"name": card_format.name}
+    return Done(
+        "card_format_created", {"format": card_format.pk}, after=_state(card_format), typed_after=typed
+    )
+
+
+@command(Action.MANAGE_ORGANIZATION)
+def change_format(write: OrganizationWrite, format_id: int, **values: Any) -> Done | Unchanged:
+    """Any of name, pool (an id or None), limits, allowed, allowed_sets, banned, limited and is_offered."""
+    card_format = own(write, CardFormat, format_id)
+    name, before = card_format.name, _state(card_format)
+    _assign(card_format, values)
+    after, subject = _state(card_format), {"format": card_format.pk}
+    if (name, before) == (card_format.name, after):
+        return Unchanged(subject)
+    save_named(card_format)
+    return Done("card_format_changed", subject, before, after, {"name": name}, {"name": card_format.name})
+
+
+def _state(card_format: CardFormat) -> dict[str, Any]:
+    rules = {key: getattr(card_format, key) for key in _RULES}
+    return {"pool": card_format.pool_id, "is_offered": card_format.voided_at is None, **rules}
+
+
+def _assign(card_format: CardFormat, values: Mapping[str, Any]) -> None:
+    card_format.name = values.get("name", card_format.name).strip()
+    if "is_offered" in values:
+        card_format.voided_at = None if values["is_offered"] else card_format.voided_at or timezone.now()
+    if values.get("pool", card_format.pool_id) != card_format.pool_id:
+        card_format.pool = _pool_to_use(card_format, values["pool"])
+    if "limits" in values:
+        card_format.limits = checked_limits(values["limits"], card_format.profile.decks.limits)
+    if values.keys() & {"pool", "allowed", "allowed_sets", "banned", "limited"}:
+        _assign_cards(card_format, _state(card_format) | dict(values))
+
+
+def _pool_to_use(card_format: CardFormat, pool_id: int | None) -> CardPool | None:
+    if pool_id is None:
+        return None
+    if pool := pools_for(card_format.organization, card_format.game).filter(pk=pool_id).first():
+        return pool
+    raise Invalid.about("pool", gettext("Choose a pool of this game: your own, or the publisher's."))
+
+
+def _assign_cards(card_format: CardFormat, values: Mapping[str, Any]) -> None:
+    names = _Names(load_pool(card_format.pool) if card_format.pool else Pool())
+    card_format.allowed = names.cards("allowed", values["allowed"])
+    card_format.banned = names.cards("banned", values["banned"])
+    card_format.allowed_sets = names.sets(values["allowed_sets"])
+    checked_texts("limited", values["limited"], MAX_CARDS)
+    limited: dict[str, tuple[str, int]] = {}
+    for typed, most in values["limited"].items():
+        name, copies = names.card("limited", typed), checked_number("limited", most, least=1)
+        if limited.setdefault(name_key(name), (name, copies))[1] != copies:
+            names.fault("limited", gettext("“%(name)s” has two limits. Keep one.") % {"name": name})
+    card_format.limited = dict(limited[key] for key in limited if key)
+    for name in card_format.banned:
+        if name_key(name) in limited:
+            names.fault(
+                "limited", gettext("“%(name)s” is both banned and limited. Keep one.") % {"name": name}
+            )
+    if names.faults:
+        raise Invalid(" ".join(text for texts in names.faults.values() for text in texts), names.faults)
+
+
+class _Names:
+    """Gives the official name for a name or a card number. A misspelt ban would ban nothing, so it is refused."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.faults: dict[str, list[str]] = {}
+
+    def fault(self, field: str, message: str) -> None:
+        if self._has_room(field):
+            self.faults.setdefault(field, []).append(message)
+
+    def _has_room(self, field: str) -> bool:
+        return len(self.faults.get(field, ())) < _MOST_FAULTS_TOLD
+
+    def card(self, field: str, typed: str) -> str:
+        name = checked_text(field, typed)
+        if card := self.pool.find(name):
+            return card.name
+        if self.pool.lists_cards and self._has_room(field):
+            unknown = Problem("unknown", _UNKNOWN_CARD, {"name": name}, suggestions=self.pool.suggest(name))
+            self.fault(field, unknown.words(gettext))
+        return name
+
+    def cards(self, field: str, typed: Iterable[str]) -> list[str]:
+        names = (self.card(field, name) for name in checked_texts(field, typed, MAX_CARDS))
+        return list({name_key(name): name for name in names}.values())
+
+    def sets(self, typed: Iterable[str]) -> list[str]:
+        known = {name_key(name): name for card in self.pool.cards for name in card.sets}
+        given = {name_key(name): name for name in checked_texts("allowed_sets", typed, MAX_CARDS)}
+        for key, name in given.items():
+            if key not in known:
+                self.fault("allowed_sets", gettext(_UNKNOWN_SET) % {"name": name})
+        return [known.get(key, name) for key, name in given.items()]

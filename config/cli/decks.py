@@ -1,0 +1,97 @@
+"""The command that reads and checks a deck list."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from apps.cards import files
+from apps.rules import decks
+from apps.rules.errors import RulesError
+from apps.rules.profiles import PROFILES
+from config.cli.files import AsJson
+from config.cli.output import fail, print_json, print_table, printable
+
+HAS_PROBLEMS = 1
+_SECTIONS_ALWAYS_GIVEN = ("main", "territory", "reserve")  # outside programs read these keys
+
+T = TypeVar("T")
+
+
+def deck(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A deck list, as text.", readable=False)],
+    game: Annotated[str, typer.Option(help=f"One of {', '.join(PROFILES)}.")],
+    cards: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The card pool: CSV, Excel or NetrunnerDB's JSON.", readable=False),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read a deck list and check it. The exit status is 1 where it has problems."""
+    if game not in PROFILES:
+        fail(f"--game: {game} is not one of {', '.join(PROFILES)}.")
+    rules = PROFILES[game].decks
+    pool = _load_pool(cards, rules) if cards else None
+    listed = _load(file, decks.MAX_BYTES, lambda content: decks.read_deck(content, rules, pool))
+    report = decks.check_deck(listed, rules, pool)
+    if as_json:
+        _print_for_programs(listed, report, rules)
+    else:
+        _print_for_people(listed, report, rules)
+    notes = [note.words() for note in report.notes]
+    notes += [f"Line {line.number} is no card: {line.text}" for line in listed.remarks]
+    for note in notes:
+        print(f"Note: {printable(note)}", file=sys.stderr if as_json else sys.stdout)
+    if report.problems:
+        raise typer.Exit(HAS_PROBLEMS)
+
+
+def _load(file: Path, most_bytes: int, read: Callable[[bytes], T]) -> T:
+    try:
+        with file.open("rb") as stream:
+            return read(stream.read(most_bytes + 1))
+    except OSError as error:
+        fail(f"{file}: {error.strerror or error}")
+    except RulesError as error:
+        fail(f"{file}: {error}")
+
+
+def _load_pool(file: Path, rules: decks.DeckRules) -> decks.Pool:
+    def read(content: bytes) -> files.CardFile:
+        found = files.read_card_file(content, rules)
+        found.require_cards()
+        return found
+
+    found = _load(file, files.MAX_BYTES, read)
+    notes = [doubt.words() for doubt in found.doubts]
+    if unused := [column.heading for column in found.columns if column.heading and not column.meaning]:
+        notes.append(f"These columns are not used: {', '.join(unused)}.")
+    for note in notes:
+        print(printable(f"{file}: {note}"), file=sys.stderr)
+    return decks.Pool(found.cards)
+
+
+def _print_for_programs(listed: decks.DeckList, report: decks.Report, rules: decks.DeckRules) -> None:
+    sections = {key: [] for key in _SECTIONS_ALWAYS_GIVEN} | listed.sections
+    shown = {
+        "sections": {
+            key: [{"name": item.name, "count": item.copies} for item in items]
+            for key, items in sections.items()
+        },
+        "problems": [problem.words() for problem in report.problems],
+    }
+    print_json(shown | {"leader": listed.leader or None} if rules.leader else shown)
+
+
+def _print_for_people(listed: decks.DeckList, report: decks.Report, rules: decks.DeckRules) -> None:
+    rows = [[rules.leader.name, line.copies, line.name] for line in listed.leaders if rules.leader]
+    sections = listed.sections
+    rows += [[part.name, item.copies, item.name] for part in rules.sections for item in sections[part.key]]
+    print_table(["Part", "Count", "Name"], rows, right={1})
+    print("\n" + ", ".join(f"{section.name}: {listed.size(section.key)}" for section in rules.sections))
+    for problem in report.problems:
+        print(f"Problem: {printable(problem.words())}")
+    if not report.problems:
+        print("No problems found.")
