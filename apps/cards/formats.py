@@ -96,7 +96,7 @@ def _assign_cards(card_format: CardFormat, values: Mapping[str, Any]) -> None:
 
 
 class _Names:
-    """Gives the official name for a name or a card number. A misspelt ban would ban nothing, so it is refused."""
+    """Gives the official name for a name or number. A misspelt ban would ban nothing, so it is refused."""
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool

@@ -44,7 +44,8 @@ _FORMS = [
             rf"{_N}(?:{_X}|\s+[xｘ]|\s*{_TIMES}|\s*{_UNIT}[:：]?)\s+{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES}|枚)(?!{_DIGIT}){_NAME}",
             rf"(?:{_TIMES}|[xｘ]){_N}\s+{_NAME}",
-            rf"{_LAZY_NAME}(?:\s+[xｘ]|\s+{_TIMES}|(?<!{_DIGIT}){_TIMES}|(?<![ -~０-９]){_X})\s*{_N}枚?",
+            rf"{_LAZY_NAME}(?:\s+[xｘ]|\s+{_TIMES}|(?<![ -~０-９]){_X})\s*{_N}枚?",
+            rf"{_LAZY_NAME}(?<!{_DIGIT})(?!\*\s){_TIMES}\s*{_N}枚?",  # the star of "Star* 3" is in the name
             rf"{_LAZY_NAME}(?<!{_DIGIT})(?:[\s,:：…]*|\s*{_TIMES}){_N}\s*{_UNIT}",
             rf"{_LAZY_NAME}\s*[(（](?:{_TIMES}|{_X}|(?={_DIGIT}+枚)){_N}枚?[)）]",
         ),

@@ -101,15 +101,18 @@ class _Reader:
             row = rows[at] if at < len(rows) else None
             if row is None or row.heading or row.title or not row.text:
                 continue
-            name = row.text.lstrip("# ")
+            # jinteki.net has no place for an identity, so players add it as they would a card.
+            name = re.sub(r"^#+ |^1x? (?=.+\S: \D)", "", row.text)
             card = self._card(unwrap(name))
-            counted = any(r.sureness > Sureness.SPACED or r.count_first for r in row.readings)
-            counted |= any(self._card(reading.name) for reading in row.readings)
+            readings = readings_of(name)
+            counted = any(
+                r.sureness > Sureness.SPACED or r.count_first or self._card(r.name) for r in readings
+            )
             shaped = bool(re.search(r"\S(?:: |：)\D", name)) or name != without_pack(name)
             is_comment = row.is_remark and not row.text.startswith("##")
             if card.is_leader if card else leader.heads_exports and shaped and not counted and not is_comment:
                 row.leader, row.is_remark = name, False
-                if at and self._may_be_title(rows[0]):
+                if at and not row.text.startswith(("1 ", "1x ")) and self._may_be_title(rows[0]):
                     rows[0].title, rows[0].is_remark = rows[0].text.lstrip("# "), False
                 return
 

@@ -1,4 +1,4 @@
-"""The forms only gather what is typed: the services judge it. A game's own fields are `limits.KEY` and `facts.KEY`."""
+"""The forms gather, and the services judge. A game's own fields are `limits.KEY` and `facts.KEY`."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,275 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from apps.rules.decks import Card, DeckList, Line, Pool, check_deck, name_key, read_deck, write_deck
+from apps.rules.errors import RulesError
+from tests.cards.made_up import (
+    ACG,
+    ACG_CSV,
+    ACG_LIST,
+    CORP_LIST,
+    GATE_RULER,
+    NETRUNNER,
+    NETRUNNER_JSON,
+    cards_in,
+    pool_of,
+)
+
+GAMES = st.sampled_from([ACG, GATE_RULER, NETRUNNER])
+FORMS = (
+    *(
+        "4 {}",
+        "4x {}",
+        "4X {}",
+        "4 x {}",
+        "4× {}",
+        "4 × {}",
+        "4*《{}》",
+        "4枚 {}",
+        "4\t{}",
+        "４　{}",
+        "４ｘ　{}",
+    ),
+    *(
+        "{} 4",
+        "{} x4",
+        "{} ×４",
+        "{} * 4",
+        "{} 4枚",
+        "{}\t4",
+        "《{}》4",
+        "【{}】×4枚",
+        "4【{}】",
+        "{}（4枚）",
+    ),
+    *("- 4 {}", "・{} ×4", "4,{}", "{},4", "{}\n×4", "  4   {}\u3000\u200b"),
+)
+ODD_NAMES = (
+    *(
+        "7 Sleepers",
+        "Agent 47",
+        "100万匹の羊",
+        "鉄の巨人28",
+        "X-Ray",
+        "Xeno Box",
+        "Phoenix",
+        "Model X",
+        "猫×犬",
+    ),
+    *(
+        "Grid 3x3",
+        "A*B",
+        "Star*",
+        "鏡(割れた)",
+        "Mirror (Broken)",
+        "【秘】の書",
+        "《光》と《闇》",
+        "Wall 2.0",
+    ),
+)
+
+
+@pytest.mark.parametrize("name", ["落とし穴", "Tall Plan"])
+def test_a_count_is_read_however_it_is_typed(name):
+    for form in FORMS:
+        deck = read_deck(form.format(name), ACG)
+        assert (cards_in(deck), deck.unread) == ([(name, 4)], ()), form
+
+
+@pytest.mark.parametrize("form", ["3 {}", "3x {}", "3*《{}》", "{}\t3", "{} ×3", "{} 3枚", "{} 3", "3\t{}"])
+@pytest.mark.parametrize("rules", [ACG, NETRUNNER])
+def test_names_with_digits_signs_and_brackets_survive(form, rules):
+    deck = read_deck("\n".join(map(form.format, ODD_NAMES)), rules)
+    assert cards_in(deck) == [(name, 3) for name in ODD_NAMES]
+
+
+def test_a_line_with_two_readings_is_settled_by_the_pool_or_pointed_out():
+    assert cards_in(read_deck("2 Unit 3", ACG, Pool([Card("2 Unit")]))) == [("2 Unit", 3)]
+    notes = check_deck(read_deck("2 Unit 3", ACG), ACG).notes
+    assert "Line 1: This was read as 2 of “Unit 3”." in notes[-1].words()
+    assert cards_in(read_deck("猫 ×4\n犬 ×4\n3 Agent 47", ACG))[-1] == ("Agent 47", 3)
+    assert cards_in(read_deck("猫4\n犬3", ACG)) == [("猫", 4), ("犬", 3)]
+    numbered = "4 T1-001 月夜のカワウソ\n2 落とし穴(T1-002)"
+    assert cards_in(read_deck(numbered, ACG, pool_of(ACG_CSV, ACG))) == [
+        ("月夜のカワウソ", 4),
+        ("落とし穴", 2),
+    ]
+
+
+@pytest.mark.rule("4.1.8")
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("(40)基礎デッキ", "(10)領土デッキ", "(0)予備デッキ"),
+        ("【基礎デッキ】", "■領土デッキ（１０枚）", "予備デッキ：2枚"),
+        ("Main Deck (40 cards)", "Territory:", "// Sideboard"),
+        ("# main", "--- Territory deck ---", "RESERVE 15"),
+        ("メイン 40枚", "《領土デッキ》", "[サイド]"),
+    ],
+)
+def test_headings_part_the_three_decks_and_one_card_adds_up_over_lines(headings):
+    deck = read_deck("{}\n動物(3)\n2 Ｃat\n1 cat\n{}\n《領土》×10\n\n{}\nCat x1".format(*headings), ACG)
+    assert [cards_in(deck, key) for key in deck.sections] == [[("Ｃat", 3)], [("領土", 10)], [("Cat", 1)]]
+    assert not deck.unread
+
+
+def test_one_copy_a_line_and_counts_on_lines_of_their_own():
+    assert cards_in(read_deck("猫\n猫\n鉄人28\n猫\n犬", ACG)) == [("猫", 3), ("鉄人28", 1), ("犬", 1)]
+    assert cards_in(read_deck("4\n猫\n2\nAgent 7\n1\n犬", ACG)) == [("猫", 4), ("Agent 7", 2), ("犬", 1)]
+
+
+@pytest.mark.rule("4.1.8")
+def test_a_line_that_cannot_be_read_is_shown_with_its_number():
+    lines = [
+        "4 猫",
+        "落とし穴",
+        "4 犬",
+        "0 鳥",
+        "4 魚",
+        "4枚",
+        "4 牛",
+        "-1 馬",
+        "4 虎",
+        "99999 羊",
+        "4 a\0b",
+        "4 兎",
+    ]
+    lines += ["3匹の子豚", "4 猿"]
+    deck = read_deck("\r\n".join(lines), ACG)
+    assert [line.number for line in deck.unread] == [2, 4, 6, 8, 10, 11, 13]
+    assert deck.unread[5].text == "4 a\ufffdb"
+    told = [problem.words() for problem in check_deck(deck, ACG).problems]
+    assert any(text.startswith("Line 2: “落とし穴” could not be read") for text in told)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932"])
+def test_each_encoding_gives_the_same_list(encoding):
+    assert read_deck(ACG_LIST.replace("\n", "\r\n").encode(encoding), ACG) == read_deck(ACG_LIST, ACG)
+
+
+def test_what_is_too_large_or_no_text_is_refused():
+    assert read_deck("1 猫\n" * 1000, ACG).size("main") == 1000
+    for content, cause in [
+        ("1 猫\n" * 1001, "1,000 lines"),
+        (b"x" * (1024**2 + 1), "1 MB"),
+        ("猫" * 400_000, "1 MB"),
+        (b"\x89PNG\r\n", "not text"),
+        (bytes(range(256)), "not text"),
+    ]:
+        with pytest.raises(RulesError, match=cause):
+            read_deck(content, ACG)
+
+
+def _as_markdown(text):
+    text = re.sub(r"(?m)^(\dx) (.+) (\([^()]+\))", r"* \1 [\2](https://example.org/1) _\3_", text)
+    text = re.sub(r"(?m)^(Steel.+) \(", r"[\1](https://example.org/2) (", text)
+    return "## " + re.sub(r"(?m)^(Agenda|Asset|Code)", r"### \1", text)
+
+
+def _as_bbcode(text):
+    text = re.sub(r"(?m)^(\dx) (.+) (\([^()]+\))", r"\1 [url=https://example.org/1]\2[/url] [i]\3[/i]", text)
+    return re.sub(r"(?m)^((?:Walls|Agenda|Asset|Code).*)", r"[b]\1[/b]", text)
+
+
+def _without_packs(text):
+    return re.sub(r" \((?:\w+ Pack|23 Hours)\)", "", text)
+
+
+@pytest.mark.parametrize("export", [str, _as_markdown, _as_bbcode, _without_packs])
+@pytest.mark.parametrize("pool", [None, pool_of(NETRUNNER_JSON, NETRUNNER)])
+def test_netrunnerdb_exports(export, pool):
+    deck = read_deck(export(CORP_LIST), NETRUNNER, pool)
+    assert (deck.title, deck.leader) == ("Walls all day 2", "Steelworks: Built to Last")
+    names = ["Tall Plan", "Short Plan", "Gadget (v2)", "Café Front", "Crowd", "Wall 2.0"]
+    assert cards_in(deck) == list(zip(names, [3, 2, 3, 2, 2, 3], strict=True))
+    assert (deck.unread, len(deck.remarks)) == ((), 5)
+
+
+def test_a_list_saved_by_western_windows():
+    text = CORP_LIST.replace("☆ ", "")
+    assert read_deck(text.encode("cp1252"), NETRUNNER) == read_deck(text, NETRUNNER)
+
+
+def test_the_leader_is_found_by_its_label_its_heading_or_its_card():
+    for head in (
+        "ルーラー：見習い 7",
+        "【ルーラー】見習い 7",
+        "Ruler (1)\n1 見習い 7",
+        "■ルーラー\n《見習い 7》\nデッキ",
+    ):
+        deck = read_deck(f"{head}\n4 猫", GATE_RULER)
+        assert (deck.leader, cards_in(deck), deck.unread) == ("見習い 7", [("猫", 4)], ()), head
+    assert read_deck("ウィザード\n4 猫", GATE_RULER).leader == "ウィザード"
+    pool = pool_of(NETRUNNER_JSON, NETRUNNER)
+    for text, known in [
+        ("404: Lost Child\n3 Lock Pick", None),
+        ("1 404: Lost Child\n3 Lock Pick", None),
+        ("3 Lock Pick\n404: Lost Child", None),
+        ("3 Lock Pick\n3 Other\n1 404: Lost Child", pool),
+    ]:
+        deck = read_deck(text, NETRUNNER, known)
+        assert (deck.leader, cards_in(deck)[0]) == ("404: Lost Child", ("Lock Pick", 3)), text
+
+
+PIECES = st.sampled_from(
+    [
+        *"014４xX×*枚\t 《》【】()[]:,#/•\n\n\n猫a\0²",
+        "領土デッキ",
+        "Ruler",
+        "Identity: ",
+        "Agenda",
+        "Wizard",
+        "草原",
+    ]
+)
+TEXTS = st.text() | st.lists(PIECES, max_size=60).map("".join)
+
+
+@settings(max_examples=500)
+@given(TEXTS | st.binary() | TEXTS.map(lambda text: text.encode("utf-16")), GAMES, st.booleans())
+def test_nothing_crashes_the_reader_the_check_or_the_writer(content, rules, has_pool):
+    pool = Pool([Card("草原"), Card("猫", is_leader=rules.leader is not None)]) if has_pool else None
+    try:
+        deck = read_deck(content, rules, pool)
+    except RulesError:
+        assert isinstance(content, bytes)
+        return
+    report = check_deck(deck, rules, pool)
+    shown = write_deck(deck, rules) + "".join(problem.words() for problem in report.problems + report.notes)
+    assert b"\0" not in shown.encode()
+    assert {line.number for line in deck.unread} <= {n for problem in report.problems for n in problem.lines}
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.text("14x× *《》(猫a:", min_size=1).filter(lambda text: set(text) & set("猫a")), max_size=8)
+)
+def test_no_line_is_dropped(lines):
+    deck = read_deck("\n".join(lines), ACG)
+    numbers = [line.number for line in (*deck.lines, *deck.unread, *deck.remarks)]
+    assert sorted(numbers) == list(range(1, len(lines) + 1))
+
+
+NAMES = st.sampled_from(ODD_NAMES) | st.text("14x× *()猫a:#•", min_size=1).map(str.strip).filter(
+    lambda text: set(text) & set("猫a")
+)
+
+
+@settings(max_examples=200)
+@given(
+    GAMES,
+    st.lists(st.tuples(NAMES, st.integers(1, 30)), max_size=6, unique_by=lambda c: name_key(c[0])),
+    NAMES,
+)
+def test_a_written_list_reads_back(rules, cards, leader):
+    keys = tuple(section.key for section in rules.sections)
+    lines = tuple(Line(0, keys[copies % len(keys)], name, copies) for name, copies in cards)
+    deck = DeckList(keys, lines, (Line(0, "", leader, 1),) if rules.leader else ())
+    again = read_deck(write_deck(deck, rules), rules)
+    assert (sorted(line[1:] for line in again.lines), again.leader) == (
+        sorted(c[1:] for c in lines),
+        deck.leader,
+    )
