@@ -18,6 +18,8 @@ from apps.pairings.entering import drop_self
 from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
 from apps.pairings.reporting import report_result
 from apps.pairings.selectors.progress import Step
+from apps.penalties import calls
+from apps.penalties.models import Call
 from apps.rules.results import Outcome
 from tests.live.listening import Visitor, card_path
 from tests.processes import serving, wait_until
@@ -212,3 +214,14 @@ def test_phones_on_two_web_processes_get_the_round_that_a_worker_made(
             True,
         ]
     assert [phone.until_closed() for phone in phones] == [[], []]
+
+
+@pytest.mark.rule("5.5.6")
+def test_of_eight_judges_who_claim_one_call_together_one_gets_it(desk, at_once):
+    table, judges = desk.tables()[0], [desk.staff(Role.JUDGE) for _ in range(8)]
+    call = desk.as_player(table.a.player.id, calls.call_judge, table.id)["call"]
+    outcomes = at_once([partial(desk.run, calls.claim_call, call, by=judge) for judge in judges])
+    (winner,) = [
+        judge for judge, outcome in zip(judges, outcomes, strict=True) if not isinstance(outcome, Stale)
+    ]
+    assert Call.objects.get().judge == winner

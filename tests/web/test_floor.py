@@ -112,9 +112,11 @@ def test_no_form_of_the_floor_breaks_on_bad_values(desk, value):
         "penalties/decide",
         "penalties/rescind",
     ):
-        assert browser.post(floor_page(desk, f"{path}/"), sent, headers=OUTBOX).status_code in (400, 404), (
-            path
-        )
+        assert browser.post(floor_page(desk, f"{path}/"), sent, headers=OUTBOX).status_code in (
+            400,
+            404,
+            409,
+        ), path
     assert everything_stored() == stored
     for path in ("", "person/", "penalties/"):
         query = dict.fromkeys(("zone", "show", "q", "entry", "infraction", "page"), value)

@@ -1,0 +1,112 @@
+"""Judges on tablets."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.screens import assert_usable, create_event, create_owner
+from tests.processes import serving
+
+pytestmark = pytest.mark.browser
+
+
+def press(page, selector):
+    """As a person would, who does not tap again within the same moment."""
+    expect(page.locator(".settling")).to_have_count(0)
+    page.locator(selector).locator("visible=true").first.click()
+
+
+def start_round(page, server, **choices):
+    create_owner(page, server)
+    public = create_event(page, server, "Winter cup", ["Fox", "Otter", "Crane", "Bear"], **choices)
+    press(page, "main .button-main")
+    expect(page.locator("#tables .is-open")).to_have_count(2)
+    return public
+
+
+def open_table(page, number):
+    page.locator(".tile").nth(number - 1).click()
+    expect(page.locator("#sheet-title")).to_contain_text(str(number))
+
+
+def test_a_penalty_entered_offline_outlives_the_tab_and_arrives_once(open_page, tmp_path):
+    tablet = open_page("tablet")
+    with serving(tmp_path) as server:
+        public = start_round(tablet, server)
+        floor, browser = public + "console/floor/", tablet.context
+        tablet.goto(floor)
+        name = tablet.locator(".tile bdi").first.inner_text()
+        browser.set_offline(True)
+        open_table(tablet, 1)  # the first of four taps
+        tablet.locator("[name=players]").first.click()
+        tablet.locator("[name=infraction][value=unsporting]").click()
+        expect(tablet.locator("#give")).to_contain_text("Match loss")
+        assert_usable(tablet)
+        tablet.locator("#give").click()
+        open_table(tablet, 2)
+        tablet.locator("#sheet-result summary").click()
+        press(tablet, "[name=pick][value=b]")
+        expect(tablet.locator("#outbox li")).to_have_count(2)
+        assert_usable(tablet)
+        tablet.close()
+
+        # The server now gets the penalty again and again, but its answers are lost.
+        arrived = []
+        browser.route(
+            "**/penalties/give/", lambda route: (arrived.append(route.fetch().status), route.abort())
+        )
+        browser.set_offline(False)
+        desk = browser.new_page()
+        desk.goto(public + "console/")
+        press(desk, '#tables [data-table="2"] [data-key="A"]')
+        expect(desk.locator("#tables .is-open")).to_have_count(1)
+        tablet = browser.new_page()
+        tablet.goto(floor)
+        expect(tablet.locator("#outbox li").first).to_contain_text(
+            f"Table 1 · {name} · Unsporting conduct · Match loss"
+        )
+        for _ in range(100):
+            tablet.wait_for_timeout(200 * (len(arrived) < 2))
+        assert arrived[:2] == [200, 200]
+        browser.unroute_all(behavior="wait")
+
+        conflict = tablet.locator("#outbox li.notice-error")
+        expect(conflict).to_contain_text("was changed meanwhile")
+        expect(conflict).to_contain_text("wins the match")
+        assert_usable(tablet)
+        conflict.locator("[data-part=force]").click()
+        expect(tablet.locator("#outbox")).to_be_hidden()
+        expect(desk.locator('#tables [data-key="B"][aria-pressed=true]')).to_have_count(2)
+        tablet.goto(floor + "penalties/")
+        expect(tablet.locator("#penalties li")).to_have_count(1)
+
+
+@pytest.mark.rule("5.6.1")
+def test_the_panel_walks_through_extra_turns_with_no_network(open_page, tmp_path):
+    tablet = open_page("tablet", "ja")
+    with serving(tmp_path) as server:
+        public = start_round(tablet, server)
+        tablet.goto(public + "console/settings/")
+        tablet.select_option("[name=overtime]", "extra_turns")
+        press(tablet, "main .button-main")
+        tablet.wait_for_load_state()
+        tablet.goto(public + "console/floor/")
+        winner = tablet.locator(".tile bdi").nth(1).inner_text()
+        open_table(tablet, 1)
+        tablet.locator("#sheet-overtime summary").click()
+        press(tablet, "[value=in_game-0-0]")
+        expect(tablet.locator(".is-extra_turns")).to_have_count(1)
+        tablet.context.set_offline(True)
+        for turn in (1, 2, 3):
+            press(tablet, "[name=step][value=next]")
+            expect(tablet.get_by_text(f"延長ターン {turn} / 3", exact=True)).to_be_visible()
+        press(tablet, "[name=step][value=next]")
+        for life in ("4", "9"):
+            tablet.fill("[name=life_a]", "4")
+            tablet.fill("[name=life_b]", life)
+            assert_usable(tablet)
+            press(tablet, "[data-by-life] button")
+        expect(tablet.locator("#sheet")).to_be_hidden()
+        tablet.context.set_offline(False)
+        expect(tablet.locator("#toasts")).to_contain_text(winner)
+        expect(tablet.locator(".is-done")).to_have_count(1)
+        expect(tablet.locator("#outbox")).to_be_hidden()
