@@ -2,12 +2,15 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner
 from apps.events.actors import Caller
+from apps.events.staff_list import name_only_account
 from apps.workflows.organizations import open_organization
 
 _QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
@@ -23,6 +26,20 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form)
         open_organization(Caller(user), user, form.cleaned_data["organization"])
         return user
+
+    def clean_email(self, email: str) -> str:
+        self._refuse_name_only()
+        return email
+
+    def clean_password(self, password: str, user: User | None = None) -> str:
+        self._refuse_name_only()
+        return str(super().clean_password(password, user))
+
+    def _refuse_name_only(self) -> None:
+        """An invitation is no way round a closed sign-up, and an organizer can sign such an account in."""
+        user = getattr(self.request, "user", None)
+        if isinstance(user, User) and name_only_account(user):
+            raise ValidationError(gettext("A name-only account has no email or password. Sign out first."))
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any

@@ -13,6 +13,7 @@ from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, live_tokens, organization_of
 from apps.events.actors import SYSTEM
 from apps.events.refusals import Refusal
+from apps.events.staff_list import name_only_account
 from apps.web.account.forms import OwnerForm, PasswordForm, TokenForm
 from apps.web.account.links import demo_role, is_owner_token
 from apps.web.errors import error_page
@@ -88,6 +89,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "secret": secret,
         "tokens": live_tokens(user),
         "organization": organization_of(user),
+        "name_only": name_only_account(user),
     }
     return render(request, "account/account.html", context)
 

@@ -1,0 +1,116 @@
+"""The prize table."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid
+from apps.events.selectors import Access
+from apps.pairings.selectors.stages import first_stage
+from apps.players.models import Entry
+from apps.players.names import search_key
+from apps.prizes import handing_over, services
+from apps.prizes.models import Prize
+from apps.prizes.selectors import prize_in
+from apps.prizes.winners import prize_states
+from apps.web.organizer.access import back, staff_context, staff_view
+from apps.web.player.own_page import player_view
+from apps.web.prizes.forms import PrizeForm
+from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in, whole_number
+
+_ROWS_A_PAGE = 100
+_ABOUT_A_PLAYER = {
+    "hand": handing_over.hand_over,
+    "take_back": handing_over.take_back,
+    "pass": handing_over.pass_over,
+}
+
+
+@staff_view(Action.RUN_DESK)
+def prizes(request: HttpRequest, access: Access) -> HttpResponse:
+    event, sent = access.event, {request.POST.get("basis"): request.POST}
+    if "quick" in request.POST:
+        services.draw_one_winner(caller_of(request), event)
+        return redirect("prizes", event.slug)
+    has_places = first_stage(event).rules.has_matches
+    bases = [basis for basis in Prize.Basis.values if has_places or basis != Prize.Basis.PLACE]
+    forms = [PrizeForm(basis, sent.get(basis)) for basis in bases]
+    for form in forms:
+        if form.is_valid():
+            with showing_refusal_in(form):
+                services.add_prize(
+                    caller_of(request), event, form.basis, form.cleaned_data, draw="draw" in request.POST
+                )
+                return redirect("prizes", event.slug)
+    context = {"states": prize_states(event)[::-1], "forms": forms}
+    return render(request, "prizes/prizes.html", staff_context(access) | context)
+
+
+@staff_view(Action.RUN_DESK)
+def prize(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
+    event, found = access.event, prize_in(access.event, prize_id)
+    form = PrizeForm(
+        found.basis, request.POST or None, {name: getattr(found, name) for name in services.TERMS}
+    )
+    if form.is_valid():
+        with showing_refusal_in(form):
+            services.change_prize(caller_of(request), event, prize_id, form.cleaned_data)
+            messages.success(request, gettext("Saved."))
+            return redirect("prize", event.slug, prize_id)
+    (state,), search = prize_states(event, [found]), request.GET.get("q", "")[:100]
+    key = search_key(search)
+    awards = [a for a in state.awards if key in a.player.search_text or key == f"#{a.player.number}"]
+    context = {
+        "state": state,
+        "form": form,
+        "search": search,
+        "page": Paginator(awards, _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "pager_query": urlencode({"q": search}) + "&",
+    }
+    return render(request, "prizes/prize.html", staff_context(access) | context)
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def act(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
+    """The name of the button says what to do."""
+    caller, event = caller_of(request), access.event
+    if name := next((name for name in _ABOUT_A_PLAYER if name in request.POST), None):
+        _ABOUT_A_PLAYER[name](caller, event, prize_id, posted_number(request, name))
+    elif "all" in request.POST:
+        handing_over.hand_over_to_all(caller, event, prize_id)
+    elif "draw" in request.POST:
+        services.draw_prize(caller, event, prize_id)
+    elif "remove" in request.POST:
+        services.remove_prize(caller, event, prize_id)
+        return redirect("prizes", event.slug)
+    else:
+        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+    return back(request, access, "prizes")
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def settle_tie(request: HttpRequest, access: Access) -> HttpResponse:
+    tied, by_hand = posted_numbers(request, "tied"), "by_hand" in request.POST
+    if by_hand:
+        at = {whole_number(request.POST.get(f"place-{entry_id}")): entry_id for entry_id in tied}
+        if at.keys() != set(places := range(1, len(tied) + 1)):
+            message = gettext("Number the players from 1 to %(last)s, in the order drawn.")
+            raise Invalid(message % {"last": len(tied)})
+        tied = [at[place] for place in places]
+    services.settle_shared_rank(caller_of(request), access.event, tied, drawn_by_hand=by_hand)
+    messages.success(request, gettext("The lot is recorded."))
+    return back(request, access, "prizes")
+
+
+@require_safe
+@player_view
+def own_prizes(request: HttpRequest, entry: Entry) -> HttpResponse:
+    return render(request, "prizes/own_fragment.html", {"entry": entry})

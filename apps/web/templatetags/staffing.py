@@ -1,0 +1,21 @@
+from typing import Any
+
+from django import template
+
+from apps.events.models import Event
+from apps.web.staffing.checks import CHECKED
+from apps.workflows.floor_check import findings_of
+
+register = template.Library()
+
+_ON_THE_CONSOLE_ALREADY = ("unannounced", "regulation")
+_ON_ITS_PAGE_ONLY = ("last_resort",)  # true of every shop's knockout, and no breach
+
+
+@register.simple_tag
+def console_check(event: Event) -> dict[str, Any]:
+    left_out = _ON_THE_CONSOLE_ALREADY + _ON_ITS_PAGE_ONLY
+    return {
+        "findings": [found for found in findings_of(event) if not found.reason and found.key not in left_out],
+        "seen": event.revision_of(*CHECKED),
+    }
