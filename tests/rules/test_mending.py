@@ -178,7 +178,7 @@ def test_the_holder_loses_the_bye_to_someone_who_is_now_lower():
 
 def test_fixed_tables_are_left_out_whatever_they_cost():
     mended = mend_round(field_of(A=6, B=0, C=6, D=0), posted("AB CD"), 1, [("A", "B")])
-    assert mended.tables == ((1, "C", "D", (Reason.ODD_GROUP,), ""),)
+    assert mended.tables == ((1, "C", "D", (Reason.ODD_GROUP,), "", None),)
 
 
 def test_the_look_ahead_counts_fixed_tables():
