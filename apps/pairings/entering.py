@@ -163,7 +163,10 @@ def come_back(write: EventWrite) -> Done | Unchanged:
     regulation = write.scope.regulation
     if regulation.is_competitive or not regulation.late_entry_allowed:
         raise Refusal(gettext("To come back, ask the staff."))
-    return roster.undo_drop(write, _own_place(write))
+    entry = _own_place(write)
+    if kept_out_of(write.scope).covers(entry):
+        raise turned_away()
+    return roster.undo_drop(write, entry)
 
 
 def _own_place(write: EventWrite) -> Entry:
