@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext
@@ -43,7 +44,7 @@ def registration_of(game: str, person_id: int) -> Registration | None:
     return registrations_in(game).filter(people=person_id).first()
 
 
-def numbers_of(game: str, people: Iterable[object]) -> dict[int, str]:
+def numbers_of(game: str, people: Iterable[Any]) -> dict[int, str]:
     """By person, as they are shown. `people` holds ids, or is a query for them."""
     held = Holding.objects.filter(registration__in=registrations_in(game), person__in=people)
     return {row.person_id: row.registration.shown_number for row in held.select_related("registration")}

@@ -12,7 +12,7 @@ from apps.events.models import Event
 from apps.events.refusals import Refusal
 from apps.players.models import Entry, Person, Registration, Suspension
 from apps.players.names import sort_key
-from apps.players.numbers import Holding, registrations_in
+from apps.players.numbers import entry_numbers, registrations_in
 
 _SHORT_NAME = 4  # up to this length, one letter makes another name
 
@@ -90,17 +90,15 @@ def desk_flags(event: Event) -> DeskFlags:
         return DeskFlags([], [])
     spellings = {spelling for row in known for text in row[:4] for spelling in _spellings(text or "")}
     addresses = {row[4].lower() for row in known if row[4]}
-    numbered = Holding.objects.filter(
-        person=OuterRef("person"), registration__in=registrations_in(event.game)
-    )
+    numbered = entry_numbers(event)
     expected = Entry.objects.listed().filter(event=event, dropped_at=None)
     expected = expected.exclude(status__in=(Entry.Status.CANCELLED, Entry.Status.ABSENT))
     kept_out, flags = kept_out_of(event), DeskFlags([], [])
-    for entry in expected.annotate(has_number=Exists(numbered)).order_by("number"):
+    for entry in expected.order_by("number"):
         own = _spellings(entry.name) | _spellings(entry.reading) | _spellings(entry.listed_as)
         if kept_out.covers(entry):
             flags.suspended.append(entry)
-        elif not entry.has_number and (own & spellings or entry.email.lower() in addresses):
+        elif entry.pk not in numbered and (own & spellings or entry.email.lower() in addresses):
             flags.alike.append(entry)
     return flags
 

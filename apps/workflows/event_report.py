@@ -16,7 +16,7 @@ from apps.pairings.selectors.tables import views_of
 from apps.pairings.standings import StandingRow, standings_of
 from apps.pairings.wording import describe_result
 from apps.penalties.models import Penalty
-from apps.players.models import Entry
+from apps.players.models import Entry, Suspension
 from apps.players.numbers import numbers_of
 from apps.players.selectors import players_of
 from apps.prizes.selectors import prize_accounts
@@ -55,7 +55,15 @@ def report_for_publisher(sanction: Sanction, *, with_matches: bool = False) -> l
 def penalty_rows(game: str, penalties: Iterable[Penalty]) -> list[Row]:
     penalties = list(penalties)
     numbers = numbers_of(game, {penalty.person_id for penalty in penalties})
-    return [_penalty_row(penalty, numbers.get(penalty.person_id, "")) for penalty in penalties]
+    in_force = Suspension.objects.in_force().filter(registration__publisher__game=game)
+    suspended = set(
+        in_force.filter(registration__people__in=numbers).values_list("registration__people", flat=True)
+    )
+    return [
+        _penalty_row(penalty, numbers.get(penalty.person_id, ""))
+        | {"is_suspended": penalty.person_id in suspended}
+        for penalty in penalties
+    ]
 
 
 def _penalty_row(penalty: Penalty, player_number: str) -> Row:

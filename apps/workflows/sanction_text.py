@@ -38,8 +38,13 @@ def asked_lines(sanction: Sanction, application: Application) -> list[TermLine]:
 
 
 def _in_order(names: list[str]) -> list[str]:
-    """As on the settings page: Postgres does not keep the order of stored keys."""
-    order = [name for section in SECTIONS.values() for name in section]
+    """The cards first (§3.5), then as on the settings page. Postgres does not keep the order of keys."""
+    order = [
+        "card_pool",
+        DECK_FORMAT,
+        OFFICIAL_FORMAT,
+        *(name for part in SECTIONS.values() for name in part),
+    ]
     return sorted(names, key=lambda name: order.index(name) if name in order else len(order))
 
 

@@ -174,6 +174,7 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
     assert not Registration.objects.exists()
     record = browser.post(address, {"term": "3", "scope": "all", "grounds": "Stalled"}, follow=True).text
     held = Registration.objects.get()
+    assert address not in browser.get(office.page("penalties/")).text
     assert held.shown_number in record
     assert held.suspensions.get().until.year in (
         today().year + 3,
