@@ -112,13 +112,18 @@ class _Reader:
             is_comment = row.is_remark and not row.text.startswith("##")
             if card.is_leader if card else leader.heads_exports and shaped and not counted and not is_comment:
                 row.leader, row.is_remark = name, False
-                if at and not row.text.startswith(("1 ", "1x ")) and self._may_be_title(rows[0]):
+                if at and not row.text.startswith(("1 ", "1x ")) and self._opens_with_title(rows):
                     rows[0].title, rows[0].is_remark = rows[0].text.lstrip("# "), False
                 return
 
-    def _may_be_title(self, row: _Row) -> bool:
+    def _opens_with_title(self, rows: list[_Row]) -> bool:
+        """Only an export's headings show that "3 Blind Mice" above the leader is no card."""
+        row, has_headings = rows[0], any(other.heading for other in rows[2:3])
         card = self._card(row.text)
-        is_card = any(r.sureness > Sureness.SPACED or self._card(r.name) for r in row.readings)
+        is_card = any(
+            r.sureness > Sureness.SPACED or self._card(r.name) or (r.count_first and not has_headings)
+            for r in row.readings
+        )
         exports = self.rules.leader is not None and self.rules.leader.heads_exports
         return exports and not (row.heading or row.title or is_card or (card and card.is_leader))
 
