@@ -18,6 +18,7 @@ from apps.pairings.knockout_corrections import Effect, carry_forward, who_goes_o
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import play_has_started
 from apps.pairings.selectors.tables import match_in
 from apps.pairings.storage import end_matches, reopen_table, replace_result
@@ -44,6 +45,8 @@ def enter_result(
     The same result with less detail changes nothing, unless it is meant `exactly`.
     """
     match = editable_match(write, match_id)
+    if write.scope.profile.ways_to_win and not exactly and not any(game.way for game in games):
+        games = _as_reported(match, Claim(*settled(write, match, outcome, score, games))) or games
     return record_result(
         write, match, version, outcome, score, games, while_running=while_running, exactly=exactly
     )
@@ -92,6 +95,12 @@ def settled(
     seats = match.seats.filter(voided_at=None).order_by("position")
     sides = list(seats.values_list("side", flat=True)) if any(game.way for game in games) else ["", ""]
     return settle_games(write.scope.profile, match.round.match_rules, sides, outcome, score, games)
+
+
+def _as_reported(match: Match, entered: Claim) -> Games:
+    """Staff who enter what a player has reported keep that report's word on how the games were won."""
+    claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {}).values()
+    return next((claim.games for claim in claims if claim.agrees_with(entered)), ())
 
 
 def require_fit_for(match: Match, outcome: Outcome, score: GameScore | None) -> None:

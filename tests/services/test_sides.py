@@ -262,6 +262,16 @@ def test_reports_must_agree_on_the_sides_but_not_on_the_ways(open_event):
     assert [[side.wins for side in way.by_side] for way in stats.ways] == [[0, 0], [1, 0], [0, 1]]
 
 
+@pytest.mark.parametrize(("outcome", "expected"), [(Outcome.B, "B wins (Damage)"), (Outcome.A, "A wins")])
+def test_staff_who_enter_what_was_reported_keep_its_way(open_event, outcome, expected):
+    desk = open_event(list("AB"), game="gate-ruler")
+    desk.type_round("A B")
+    (table,) = desk.tables()
+    desk.as_player("B", report_result, table.id, "win", ways=["damage"])
+    desk.enter(table, outcome)
+    assert desk.tables()[0].result_text == expected
+
+
 def test_a_slip_gives_games_and_ways_and_the_same_result_again_keeps_them(open_event):
     desk = open_event(list("AB"), game="netrunner")
     desk.type_round("A B")
