@@ -16,7 +16,7 @@ from apps.prizes.services import add_prize
 from apps.workflows.closing import checklist_of, tick
 from apps.workflows.floor_check import findings_of, override_findings
 from tests.desk import Desk, next_week
-from tests.factories import MembershipFactory
+from tests.factories import MembershipFactory, UserFactory
 
 
 def found(desk):
@@ -84,7 +84,9 @@ def test_staff_and_the_publishers_people_are_found_by_account_and_a_like_name_is
         assert found(desk) == ({"staff_name", "publisher_name"} if is_competitive else set())
         assert not any(finding.is_open for finding in findings_of(desk.event))
         desk.sign_up("In disguise", judge)
-        desk.sign_up("Visitor", official.user)
+        recruit = UserFactory()  # entry refuses the publisher's people, so this one joins them afterwards
+        desk.sign_up("Visitor", recruit)
+        MembershipFactory(organization=official.organization, user=recruit)
         breaches = {finding.key: finding.text for finding in findings_of(desk.event) if finding.is_open}
         assert breaches.keys() == ({"staff_playing", "publisher_playing"} if is_competitive else set())
     assert "In disguise" in breaches["staff_playing"]
