@@ -10,7 +10,7 @@ from apps.decklists.reading import sorted_cards
 from apps.decklists.secrecy import public_lists
 from apps.decklists.selectors import construction_of, lists_of
 from apps.events.models import Event, Revision
-from apps.rules.decks import name_key
+from apps.rules.decks import DeckKind, DeckRules, name_key
 
 MOST_BARS = 20
 FEWEST_SECRET_LISTS = 5
@@ -54,6 +54,13 @@ def shown_of_secret(holding: int, secret_lists: int) -> int:
     return min(holding, secret_lists - 1)
 
 
+def _title(rules: DeckRules, kind: DeckKind, part: str, part_name: str) -> str:
+    if len(rules.kinds) == 1:
+        return part_name
+    is_whole_deck = [part] == [section.key for section in rules.sections]
+    return gettext(kind.name) if is_whole_deck else f"{gettext(kind.name)}: {part_name}"
+
+
 def _count(event: Event, with_secret: bool) -> list[Chart]:
     construction, versions = construction_of(event), list(lists_of(event).values_list("pk", "texts"))
     public = (
@@ -85,7 +92,7 @@ def _count(event: Event, with_secret: bool) -> list[Chart]:
                     Chart(
                         kind.key,
                         part,
-                        f"{gettext(kind.name)}: {title}" if kinds[1:] else title,
+                        _title(construction.rules, kind, part, title),
                         counted,
                         bars,
                     )

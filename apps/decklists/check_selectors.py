@@ -42,7 +42,7 @@ def with_players(event: Event, checks: list[DeckCheck]) -> list[CheckRow]:
 
 
 def check_in_event(event: Event, check_id: int) -> DeckCheck:
-    if check_id < 2**62 and (check := checks_of(event).filter(pk=check_id).first()):
+    if check := checks_of(event).filter(pk=check_id).first():
         return check
     raise Missing(gettext("There is no such deck check."))
 

@@ -60,6 +60,8 @@ def lock_on(event: Event, entry: Entry) -> Lock:
 
 def has_started(entry: Entry) -> bool:
     """By the player's own first pairing, a bye included, so that a late entrant can still hand one in."""
+    if entry.event.regulation.deck_lists_open:  # a withdrawn round cannot take back what the player has seen
+        return Seat.objects.filter(entry=entry, round__published_at__isnull=False).exists()
     return seats_so_far().filter(entry=entry).exists()
 
 

@@ -22,7 +22,7 @@ class InMatch(Forbidden):
 
 def public_lists(event: Event) -> QuerySet[ListVersion]:
     """Once the event has ended, those whose players have agreed."""
-    agreed = _of_players(event).filter(entry__list_terms__may_be_published=True)
+    agreed = ListVersion.objects.of_players(event).filter(entry__list_terms__may_be_published=True)
     return agreed if event.finished_at else agreed.none()
 
 
@@ -41,7 +41,7 @@ def open_lists(event: Event, viewer: Entry) -> QuerySet[ListVersion]:
     if not has_started(viewer):
         raise Forbidden(gettext("The other lists open once you have been paired."))
     started = seats_so_far().filter(round__event=event).values("entry")
-    return _of_players(event).filter(entry__in=started).exclude(entry=viewer)
+    return ListVersion.objects.of_players(event).filter(entry__in=started).exclude(entry=viewer)
 
 
 def require_out_of_match(event: Event, entry: Entry) -> None:
@@ -76,7 +76,3 @@ def earlier_lists(entry: Entry, user: User | None, on_this_phone: Collection[int
 
 def _is_same_player(one: Entry, other: Entry) -> bool:
     return one.person_id == other.person_id or search_key(one.name) == search_key(other.name)
-
-
-def _of_players(event: Event) -> QuerySet[ListVersion]:
-    return event.deck_lists.current().filter(entry__in=Entry.objects.live().filter(event=event))

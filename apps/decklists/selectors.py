@@ -47,8 +47,7 @@ def construction_of(event: Event) -> Construction:
 
 
 def lists_of(event: Event) -> QuerySet[ListVersion]:
-    """The current list of each player who has a place."""
-    return event.deck_lists.current().filter(entry__in=Entry.objects.live().filter(event=event))
+    return ListVersion.objects.of_players(event)
 
 
 def current_list(entry: Entry) -> ListVersion | None:

@@ -79,6 +79,12 @@ def consent_to_publish(write: EventWrite, *, agrees: bool) -> Done | Unchanged:
     return _set_consent(write, entry, agrees) or Unchanged({"entry": entry.pk})
 
 
+def take_over_list(write: EventWrite, kept: Entry, other: Entry) -> None:
+    """For joining two records of one player, of which only the spare has a list. Consent stays behind."""
+    if current_list(kept) is None and (theirs := current_list(other)):
+        _store(write, kept, None, theirs.texts, by_staff=True)
+
+
 def _require_right_to_enter(write: EventWrite, entry: Entry, *, is_change: bool) -> None:
     event = write.scope
     if terms_of(entry).is_reopened or (is_change and event.regulation.deck_changes_allowed):

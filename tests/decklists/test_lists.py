@@ -17,6 +17,7 @@ from apps.decklists.selectors import format_name_of, leaders_of
 from apps.events.models import Role
 from apps.events.refusals import Forbidden, Invalid, NeedsReason, Stale
 from apps.pairings.ending import finish_event
+from apps.pairings.rounds import withdraw_round
 from apps.pairings.setup import change_settings
 from apps.players.models import Entry
 from apps.rules.profiles import PROFILES
@@ -167,6 +168,9 @@ def test_open_lists_open_only_between_players_whose_own_are_locked(open_event):
     assert (sees("A"), sees("Late")) == ({True}, {False})
     assert "The list of my opponent, B" in Client().get(desk.own_page("A") + "decks/").text
     assert Client().get(desk.page("decks/")).status_code == 404
+    desk.run(withdraw_round, 1, reason="Paired too soon")
+    with desk.refuses(services.Locked):  # A has seen B's
+        hand_in(desk, "A")
 
 
 @pytest.mark.rule("6.4")

@@ -24,6 +24,10 @@ class ListVersionQuerySet(models.QuerySet["ListVersion"]):
     def current(self) -> "ListVersionQuerySet":
         return self.filter(voided_at=None)
 
+    def of_players(self, event: Event) -> "ListVersionQuerySet":
+        """The current list of each player who has a place."""
+        return self.current().filter(event=event, entry__in=Entry.objects.live().filter(event=event))
+
 
 class ListVersion(models.Model):
     """A player's decks as typed (§4.1.8). Problems are found on reading, as a pool or format can change."""
