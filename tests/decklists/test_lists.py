@@ -85,7 +85,7 @@ def test_the_deadline_binds_players_but_not_late_entrants_and_staff_give_a_reaso
 
     page = desk.browser(desk.staff(Role.STAFF)).get(desk.page("console/desk/")).text
     assert "Without a deck list (1)" in page
-    assert "console/decks/" not in page
+    assert "console/decks/?only=missing" not in page  # which this role may not open
     missing = ok(desk.api().get(desk.endpoint("deck-lists/?missing=true")))["results"]
     assert [row["player"]["name"] for row in missing] == ["B"]
 

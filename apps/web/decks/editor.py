@@ -126,7 +126,7 @@ class Editor:
         if upload := request.FILES.get(f"file_{key}"):
             try:
                 self._took_over |= bool(box.text.strip())
-                box.put(storable(upload.read(MAX_BYTES + 1)))  # type: ignore[union-attr]
+                box.put(storable(upload.read(MAX_BYTES + 1)))
                 box.error = ""
             except RulesError as error:
                 box.error = describe(error)

@@ -32,7 +32,7 @@ def own_list(request: HttpRequest, entry: Entry) -> HttpResponse:
     lock, version = lock_on(event, entry), current_list(entry)
     if version is None and lock is Lock.OPEN:
         return redirect(private_path(event, entry) + "deck/edit/")
-    context = {
+    context: dict[str, object] = {
         "lock": lock,
         "version": version,
         "terms": terms_of(entry),

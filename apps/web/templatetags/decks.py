@@ -17,8 +17,8 @@ from apps.players.models import Entry
 register = template.Library()
 register.simple_tag(rules_of, name="deck_rules_of")
 _NAMES_AT_THE_DESK = 40
-_LINES_A_SHEET = 56
-_LINES_A_SECTION = 12
+_LINES_A_SHEET = 62
+_LINES_A_SECTION = 15
 
 
 @register.simple_tag
