@@ -24,7 +24,7 @@ _UNKNOWN_SET = gettext_noop("No card of the pool is in a set named â€œ%(name)sâ€
 
 
 @command(Action.MANAGE_ORGANIZATION)
-def create_format(write: OrganizationWrite, *, game: str, name: str, **values: Any) -> Done:
+def create_format(write: OrganizationWrite, /, *, game: str, name: str, **values: Any) -> Done:
     """`values` are those of change_format."""
     rules_of(game)
     card_format = CardFormat(organization=write.scope, game=game)
@@ -37,7 +37,7 @@ def create_format(write: OrganizationWrite, *, game: str, name: str, **values: A
 
 
 @command(Action.MANAGE_ORGANIZATION)
-def change_format(write: OrganizationWrite, format_id: int, **values: Any) -> Done | Unchanged:
+def change_format(write: OrganizationWrite, /, format_id: int, **values: Any) -> Done | Unchanged:
     """Any of name, pool (an id or None), limits, allowed, allowed_sets, banned, limited and is_offered."""
     card_format = own(write, CardFormat, format_id)
     name, before = card_format.name, _state(card_format)
