@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.selectors import organization_of
 from apps.events.permissions import Action
-from apps.events.refusals import Refusal, Stale, refusing_bad_values
+from apps.events.refusals import Refusal, Stale, describe, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
 from apps.pairings import ending
 from apps.pairings.event_settings import SettingRows, foreign_to
@@ -87,6 +87,9 @@ def import_event(request: HttpRequest) -> HttpResponse:
                 results = parse_results(file.read(MAX_BYTES + 1))
             slug, stem = form.cleaned_data["slug"] or None, PurePath(file.name).stem
             receipt = import_results(caller_of(request), organization, results, slug=slug, fallback_name=stem)
+            for remark in results.remarks:
+                place = f"{remark.place}: " if remark.place else ""
+                messages.warning(request, place + describe(remark))
             return redirect("console", receipt["slug"])
     return render(request, "organizer/import_event.html", {"form": form})
 
