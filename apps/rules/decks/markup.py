@@ -3,6 +3,7 @@
 import re
 
 _EDGES = re.compile(r"^[\s\u200b-\u200f\u2060\ufeff]+|[\s\u200b-\u200f\u2060\ufeff]+$")
+_PADDING = re.compile(r"\s{4,}")  # long runs would make the patterns for counts slow
 _BULLET = re.compile(r"^(?:[-*+•]\s+|・\s*)(?=\S)")
 _BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size)(?:=[^\]]*)?\]")
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\(https?://[^\s)]*\)")
@@ -13,7 +14,8 @@ _PACK = re.compile(r"(.*\S)\s+\((?![a-z])[^()]+\)")
 
 
 def tidy(line: str, names_packs: bool) -> str:
-    text = _BULLET.sub("", _EDGES.sub("", line))
+    text = _PADDING.sub(lambda run: "\t" if "\t" in run[0] else " ", line)
+    text = _BULLET.sub("", _EDGES.sub("", text))
     if "[/" in text:
         text = _BBCODE.sub("", text)
     if "](http" in text:
