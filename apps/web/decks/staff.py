@@ -27,6 +27,7 @@ from apps.decklists.selectors import (
     terms_of,
     version_of,
 )
+from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Stale
 from apps.events.selectors import Access
@@ -47,7 +48,7 @@ def decks_page(request: HttpRequest, access: Access, template: str, /, **context
     return render(request, f"decks/{template}", staff_context(access) | context)
 
 
-@staff_view(Action.VIEW_DECKS)
+@staff_view(Action.VIEW_DECKS, follows=(Revision.NOTICE, Revision.ENTRIES, Revision.STAFF))
 @require_safe
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     event, search, only = access.event, search_of(request), request.GET.get("only", "")
