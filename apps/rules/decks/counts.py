@@ -46,13 +46,13 @@ _FORMS = [
             rf"(?:{_TIMES}|[xｘ]){_N}\s+{_NAME}",
             rf"{_LAZY_NAME}(?:\s+[xｘ]|\s+{_TIMES}|(?<![ -~０-９]){_X})\s*{_N}枚?",
             rf"{_LAZY_NAME}(?<!{_DIGIT})(?!\*\s){_TIMES}\s*{_N}枚?",  # the star of "Star* 3" is in the name
-            rf"{_LAZY_NAME}(?<!{_DIGIT})(?:[\s,:：…]*|\s*{_TIMES}){_N}\s*{_UNIT}",
+            rf"{_LAZY_NAME}(?<![\s,:：…])(?:[\s,:：…]++|\s*{_TIMES}|(?<!{_DIGIT})){_N}\s*{_UNIT}",
             rf"{_LAZY_NAME}\s*[(（](?:{_TIMES}|{_X}|(?={_DIGIT}+枚)){_N}枚?[)）]",
         ),
         Sureness.SPACED: (
             rf"{_N}(?:\s+-\s|\s|[,，、](?!{_DIGIT}))\s*{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES})(?={_DIGIT}){_NAME}",
-            rf"{_LAZY_NAME}(?:\s+-\s+|\s*[:：…]+\s*|[,，、]\s*(?!0)|\s+X|\s+){_N}",
+            rf"{_LAZY_NAME}(?:\s+-\s+|\s*[:：…]{{1,6}}\s*|[,，、]\s*(?!0)|\s+X|\s+){_N}",
             rf"(?P<name>.*{_DIGIT})(?:{_X}|{_TIMES}){_N}",
         ),
         Sureness.JOINED: (
