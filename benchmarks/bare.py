@@ -11,10 +11,13 @@ _queues: set[asyncio.Queue[bytes]] = set()
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    """`/send/N` broadcasts N bytes. Any other path is a stream."""
+    """`/send/N` broadcasts N bytes. `/healthz` only answers. Any other path is a stream."""
     await send(
         {"type": "http.response.start", "status": 200, "headers": [(b"content-type", b"text/event-stream")]}
     )
+    if scope["path"] == "/healthz":
+        await send({"type": "http.response.body", "body": b""})
+        return
     if scope["path"].startswith("/send/"):
         message = (b"event: now\ndata: " + MARK).ljust(
             int(scope["path"].removeprefix("/send/")) - 2, b"."

@@ -3,8 +3,9 @@
 import selectors
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+PAIRED = (b"phase-table", b"phase-bye")
 _AT_ONCE = 500  # below the server's backlog
 _PATIENCE_SECONDS = 120
 
@@ -19,12 +20,13 @@ class Phones:
                 phone.sendall(f"GET {path} HTTP/1.1\r\n{_HEADERS}Host: 127.0.0.1:{port}\r\n\r\n".encode())
                 self._selector.register(phone, selectors.EVENT_READ, len(self._sockets))
                 self._sockets.append(phone)
-            self.receive(b"event: card", first=start)
+            self.receive(b"event: card", among=range(start, len(self._sockets)))
 
-    def receive(self, mark: bytes, first: int = 0) -> list[bytes]:
-        """Waits until each phone has a whole message that holds `mark`, and gives those messages."""
+    def receive(self, *marks: bytes, among: Iterable[int] | None = None) -> list[bytes]:
+        """Waits until each phone has a whole message that holds a mark, and gives those messages."""
         received = [b""] * len(self._sockets)
-        waiting, deadline = set(range(first, len(received))), time.monotonic() + _PATIENCE_SECONDS
+        waiting = set(range(len(received)) if among is None else among)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
         while waiting:
             if time.monotonic() > deadline:
                 raise RuntimeError(f"{len(waiting)} phones got nothing.")
@@ -33,7 +35,7 @@ class Phones:
                     raise RuntimeError("The server closed a stream.")
                 if key.data in waiting:
                     text = received[key.data] = received[key.data] + chunk
-                    if (start := text.find(mark)) >= 0 and (end := text.find(b"\n\n", start)) >= 0:
+                    if (start := max(map(text.find, marks))) >= 0 and (end := text.find(b"\n\n", start)) >= 0:
                         received[key.data] = text[text.rfind(b"event: now", 0, start) : end + 2]
                         waiting.remove(key.data)
         return received

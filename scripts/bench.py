@@ -23,7 +23,10 @@ def main() -> int:
             variables["DATABASE_URL"] = running.enter_context(services.postgres(postgres))
             variables["REDIS_URL"] = running.enter_context(services.redis(redis))
         command = [str(environment.program("python")), "-m", "benchmarks", *sys.argv[1:]]
-        return subprocess.call(command, cwd=environment.ROOT, env=variables)
+        benchmarks = subprocess.Popen(command, cwd=environment.ROOT, env=variables)
+        running.callback(benchmarks.wait)
+        running.callback(benchmarks.terminate)  # not kill: it has servers of its own to stop
+        return benchmarks.wait()
 
 
 if __name__ == "__main__":

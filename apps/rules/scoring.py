@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
 
 from apps.rules.errors import RulesError, gettext_noop
 from apps.rules.results import MatchResult, Outcome, Rounds
@@ -68,30 +69,32 @@ class Record:
 
 def tally(players: Iterable[str], rounds: Rounds, scoring: Scoring) -> dict[str, Record]:
     records = {player: Record() for player in players}
-    for results in rounds:
-        add_round(records, results, scoring)
+    add_round(records, chain.from_iterable(rounds), scoring)
     return records
 
 
 def add_round(records: dict[str, Record], results: Iterable[MatchResult], scoring: Scoring) -> None:
-    for result in results:
-        a, points = records[result.a], scoring.points_for(result)
+    # Looked up once: this loop is most of the time that standings take.
+    usual = {outcome: scoring.points_for(MatchResult("", "", outcome)) for outcome in Outcome}
+    a_won, b_won, drawn = Outcome.A, Outcome.B, Outcome.DRAW
+    for first, second, outcome, _, given, _, _ in results:
+        a, points = records[first], usual[outcome] if given is None else given
         a.points += points[0]
-        if result.b is None:
+        if second is None:
             a.byes += 1
             a.bye_points += points[0]
             continue
-        b = records[result.b]
+        b = records[second]
         b.points += points[1]
-        a.opponents.append(result.b)
-        b.opponents.append(result.a)
-        if result.outcome is Outcome.A:
+        a.opponents.append(second)
+        b.opponents.append(first)
+        if outcome is a_won:
             a.wins += 1
             b.losses += 1
-        elif result.outcome is Outcome.B:
+        elif outcome is b_won:
             a.losses += 1
             b.wins += 1
-        elif result.outcome is Outcome.DRAW:
+        elif outcome is drawn:
             a.draws += 1
             b.draws += 1
         else:
