@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.factories import PASSWORD
 from tests.journeys.screens import assert_usable, create_event, create_owner
 from tests.processes import serving
 
@@ -26,6 +27,96 @@ def start_round(page, server, **choices):
 def open_table(page, number):
     page.locator(".tile").nth(number - 1).click()
     expect(page.locator("#sheet-title")).to_contain_text(str(number))
+
+
+def invite(clerk, public, role, tablet, name):
+    clerk.goto(public + "console/staff/")
+    clerk.select_option("#invite [name=role]", role)
+    press(clerk, "#invite .button-main")
+    tablet.goto(clerk.locator(".invitation code").inner_text())
+    tablet.fill("[name=name]", name)
+    tablet.keyboard.press("Enter")
+    tablet.wait_for_url("**/floor/")
+    return tablet
+
+
+def enter(phone, public, name, number):
+    phone.goto(public + "enter/")
+    phone.fill("[name=name]", name)
+    phone.fill("[name=player_number]", number)
+    for box in ("agrees_to_rules", "agrees_to_name"):
+        phone.check(f"[name={box}]")
+    press(phone, "#entry-form .button-main")
+
+
+@pytest.mark.rule("10.2")
+def test_from_a_call_and_an_appeal_to_a_suspension_that_blocks_the_next_entry(open_page, tmp_path):
+    clerk, publisher, phone = open_page("tablet"), open_page("tablet"), open_page("phone", "ja")
+    with serving(tmp_path) as server:
+        create_owner(clerk, server)
+        clerk.goto(f"{server.url}/publishers/")
+        clerk.fill("#acg [name=name]", "Daiko Games")
+        press(clerk, "#acg button")
+        publisher.goto(clerk.locator(".member-link").inner_text())
+        for name, value in {"name": "Office", "email": "office@example.com", "password": PASSWORD}.items():
+            publisher.fill(f"[name={name}]", value)
+        publisher.keyboard.press("Enter")
+        publisher.wait_for_url("**/publisher/acg/")
+        publisher.goto(f"{server.url}/publisher/acg/players/")
+        publisher.fill("#issue [name=name]", "Wolf")
+        publisher.keyboard.press("Enter")
+        number = publisher.locator("#player-number").inner_text()
+
+        public = create_event(clerk, server, "Winter cup", ["Otter"])
+        enter(phone, public, "Wolf", number)
+        phone.wait_for_url("**/p/*/")
+        judge = invite(clerk, public, "judge", open_page("tablet", "ja"), "かえで")
+        head = invite(clerk, public, "head_judge", open_page("tablet"), "Maple")
+        clerk.goto(public + "console/")
+        press(clerk, "#step .button-main")
+
+        press(phone, "#call")
+        expect(head.locator(".is-calling")).to_have_count(1)
+        assert_usable(head)
+        press(judge, "#waiting .button-main")
+        expect(phone.locator("#judge-call")).to_contain_text("ジャッジが向かっています")
+        expect(head.locator("#waiting")).to_contain_text("かえで")
+        judge.fill("#ruling", "効果は解決される")
+        assert_usable(judge)
+        press(judge, "#record-ruling")
+        press(phone, "#appeal")
+        assert_usable(phone)
+
+        press(head, "#waiting .button-main")
+        expect(head.locator("#sheet")).to_contain_text("効果は解決される")
+        head.get_by_label("Your ruling, which is final").fill("Upheld")
+        head.get_by_role("button", name="Record the final ruling").click()
+        expect(phone.locator("#call")).to_be_visible()
+        expect(phone.locator("#appeal")).to_have_count(0)
+        open_table(head, 1)
+        head.locator("#penalty-form").get_by_label("Wolf", exact=True).click()
+        head.get_by_label("Aggression").click()
+        press(head, "#give")
+        expect(phone.locator("#own-penalties")).to_contain_text("失格")
+        expect(judge.locator(".is-done")).to_have_count(1)
+
+        clerk.reload()
+        press(clerk, "#step .button-main")
+        expect(phone.locator("#final-rank")).to_contain_text("2")
+        clerk.goto(public + "console/report/")
+        press(clerk, "#submit .button-main")
+        expect(clerk.locator("#submit")).to_contain_text("Report submitted")
+        publisher.goto(public.replace("/e/", "/publisher/acg/events/"))
+        expect(publisher.locator("main")).to_contain_text("Aggression")
+        publisher.get_by_role("link", name="Suspend… Wolf").click()
+        assert_usable(publisher)
+        press(publisher, "main .button-main")
+        expect(publisher.locator("#suspensions")).to_contain_text("Wolf")
+
+        enter(phone, create_event(clerk, server, "Spring cup", ["Otter"]), "Lupus", number)
+        expect(phone.locator("#entry-form .field-error")).to_be_visible()
+        clerk.reload()
+        expect(clerk.locator("#entered li")).to_have_count(1)
 
 
 def test_a_penalty_entered_offline_outlives_the_tab_and_arrives_once(open_page, tmp_path):
