@@ -30,6 +30,7 @@ from apps.pairings.storage import end_objections, reopen_table, void_matches
 from apps.players.models import Entry
 from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
+from apps.players.suspensions import require_not_suspended
 from apps.players.typed_list import NewPlayer
 
 
@@ -101,6 +102,7 @@ def undo_drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
     if entry.dropped_at is None:
         return Unchanged({"entry": entry.pk})
     require_not_barred(entry)
+    require_not_suspended(write.scope, [entry])
     _require_a_way_back(write, entry)
     _mark_dropped(write, entry, dropped=False)
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:

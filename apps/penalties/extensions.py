@@ -3,7 +3,7 @@
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
-from apps.events.models import Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal
 from apps.pairings.models import Match
@@ -48,8 +48,7 @@ def decide_extension(
 ) -> Done | Unchanged:
     """For one that was offered, or to take back one that was granted."""
     _require_right(write)
-    if not (extension := Extension.objects.filter(match__round__event=write.scope, pk=extension_id).first()):
-        raise Missing(gettext("There is no such extension."))
+    extension = extension_in(write.scope, extension_id)
     state = Extension.State.GRANTED if granted else Extension.State.DECLINED
     if extension.state == state and minutes in (None, extension.minutes):
         return Unchanged({"extension": extension.pk})
@@ -78,3 +77,9 @@ def _decided(write: EventWrite, extension: Extension, state: Extension.State) ->
     write.raise_revision(Revision.FLOOR)
     subject = subject_of(extension.match) | {"extension": extension.pk, "minutes": extension.minutes}
     return Done(f"extension.{state}", subject)
+
+
+def extension_in(event: Event, extension_id: int) -> Extension:
+    if extension := Extension.objects.filter(match__round__event=event, pk=extension_id).first():
+        return extension
+    raise Missing(gettext("There is no such extension."))

@@ -140,10 +140,8 @@ def _vetted(charge: Charge, *, is_spectator: bool) -> Charge:
 def _draft(write: EventWrite, charge: Charge, subject: Subject, seen: Seen) -> Penalty:
     match = effects.current_match(subject.entry) if subject.entry else None
     require_impartial(write, match)
-    if match and charge.score:
-        match.round.match_rules.outcome_of(charge.score)
-        if is_over(match.round.match_rules, charge.score):
-            raise Invalid.about("score", gettext("Give the score before the game that is lost."))
+    if match and charge.score and (min(charge.score) < 0 or is_over(match.round.match_rules, charge.score)):
+        raise Invalid.about("score", gettext("Give the score before the game that is lost."))
     given = charge._asdict()
     del given["play_moved_on"]
     penalty = Penalty(

@@ -17,15 +17,11 @@ SENTENCES: dict[str, str] = {
     "extension.granted": gettext_noop("Gave table %(table)s %(minutes)s min more."),
     "extension.declined": gettext_noop("Did not give table %(table)s %(minutes)s min more."),
     "overtime.stepped": gettext_noop("Took a step in the extra time of table %(table)s."),
-    "penalty.given": gettext_noop("Gave %(who)s a penalty: level %(level)s (§10.1.%(level)s)."),
-    "penalty.proposed": gettext_noop("Proposed a penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
-    "penalty.confirmed": gettext_noop(
-        "Confirmed the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."
-    ),
-    "penalty.declined": gettext_noop("Declined the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."),
-    "penalty.rescinded": gettext_noop(
-        "Rescinded the penalty for %(who)s: level %(level)s (§10.1.%(level)s)."
-    ),
+    "penalty.given": gettext_noop("Gave %(who)s a penalty: %(level_name)s."),
+    "penalty.proposed": gettext_noop("Proposed a penalty for %(who)s: %(level_name)s."),
+    "penalty.confirmed": gettext_noop("Confirmed the penalty for %(who)s: %(level_name)s."),
+    "penalty.declined": gettext_noop("Declined the penalty for %(who)s: %(level_name)s."),
+    "penalty.rescinded": gettext_noop("Rescinded the penalty for %(who)s: %(level_name)s."),
     "watch.begun": gettext_noop("Put %(who)s on the watch list."),
     "watch.ended": gettext_noop("Took %(who)s off the watch list."),
     "removal.made": gettext_noop("Removed %(who)s from the venue, with no penalty."),

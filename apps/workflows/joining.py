@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext
 
+from apps.decklists.services import take_over_list
 from apps.events.gate import Done, EventWrite, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
@@ -13,7 +14,7 @@ from apps.pairings.places import move_up, void_entry
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.storage import end_objections
-from apps.penalties.models import Penalty, Watch
+from apps.penalties.models import Penalty, Removal, Watch
 from apps.players.models import Entry, Person
 from apps.players.selectors import entry_in, listed_entry_in
 
@@ -30,6 +31,8 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
     seats = Seat.objects.filter(entry=other, voided_at=None, round__published_at__isnull=False)
     for entry in (kept, other):
         require_not_barred(entry)  # or a join would undo a disqualification
+    require_not_barred(kept)
+    require_not_barred(other)
     _require_joinable(write, kept, other)
     _join_numbers(kept.person, other.person)
     if moved := list(seats.select_related("match", "round")):
@@ -53,9 +56,10 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
         kept.dropped_at = None
     kept.save()
     end_objections(write, other.objections.all())
+    take_over_list(write, kept, other)
     void_entry(write, other)
     Forfeit.objects.filter(entry=other).update(entry=kept)
-    for model in (Penalty, Watch):
+    for model in (Penalty, Watch, Removal):
         model.objects.filter(entry=other).update(entry=kept, person=kept.person)
     _join_people(kept.person, other.person)
     return Done("players.joined", {"entry": kept.pk, "other": other.pk, "moved_up": move_up(write)})

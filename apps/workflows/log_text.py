@@ -10,6 +10,7 @@ from apps.accounts.models import User
 from apps.events.models import Event, LogEntry, LogText, Role
 from apps.pairings.models import Amendment, Objection
 from apps.pairings.wording import describe_result, with_side
+from apps.penalties.models.penalty import describe_level
 from apps.players.selectors import players_of
 from apps.rules.profiles import GameProfile
 from apps.workflows.log_sentences import CLOSINGS, OPENINGS, SENTENCES
@@ -99,6 +100,10 @@ def _values(
         values[f"bracket_{values['bracket']}"] = True
     if entry.kind == "tables.planned":
         values |= {"ranges": entry.after["table_ranges"], "feature": entry.after["feature_tables"]}
+    if "penalties" in values:
+        values["level_name"] = describe_level(values["level"])
+    if "invited_as" in values:
+        values["role_name"] = Role(values["invited_as"]).label
     if "role" in values:
         values |= {"role_name": Role(values["role"]).label, "user_name": user_names[values["user"]]}
     if entry.kind.startswith("cut.") and "entries" in values:

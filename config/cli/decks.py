@@ -74,7 +74,7 @@ def _load_pool(file: Path, rules: decks.DeckRules) -> decks.Pool:
 
 
 def _print_for_programs(listed: decks.DeckList, report: decks.Report, rules: decks.DeckRules) -> None:
-    sections = {key: [] for key in _SECTIONS_ALWAYS_GIVEN} | listed.sections
+    sections = {**dict.fromkeys(_SECTIONS_ALWAYS_GIVEN, ()), **listed.sections}
     shown = {
         "sections": {
             key: [{"name": item.name, "count": item.copies} for item in items]

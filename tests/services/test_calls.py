@@ -181,3 +181,10 @@ def test_zones_narrow_the_floor(open_event):
     stage, hall = floor.zones_of(desk.event)
     assert (stage.name, hall.name) == ("舞台", "Hall 1:a")
     assert [found.view.table for found in on_the_floor(desk, stage)] == [1, 2, 6]
+
+
+def test_time_in_a_double_sided_match_draws_the_games_that_are_left(open_event):
+    desk = open_event(2, game="netrunner", sides="double")
+    desk.pair()
+    desk.run(overtime.step_overtime, desk.tables()[0].id, "in_game-1-0")
+    assert [row.points for row in desk.standings().values()] == [4, 1]

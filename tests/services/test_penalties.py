@@ -90,7 +90,7 @@ def test_a_match_loss_counts_as_any_loss_for_one_player_or_both(desk):
     for change in (lambda t: desk.enter(t), lambda t: desk.run(results.clear_result, t.id, t.version)):
         with desk.refuses(match="comes from a penalty"):
             change(desk.tables()[0])
-    assert "level 4" in desk.log()[0]
+    assert "Match loss" in desk.log()[0]
 
 
 @pytest.mark.rule("10.1.3")

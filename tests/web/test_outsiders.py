@@ -6,14 +6,24 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
-from apps.events.models import Announcement
+from apps.decklists.checks import check_player
+from apps.decklists.models import DeckCheck
+from apps.events.invitations import invite
+from apps.events.models import Announcement, StaffInvitation, StaffRole
 from apps.pairings.models import Objection, PairingJob
 from apps.pairings.objections import ask_to_drop
 from apps.pairings.setup import change_settings
+from apps.penalties import concerns
+from apps.penalties.calls import call_judge
+from apps.penalties.extensions import extend_time
+from apps.penalties.models import Call, Extension, Penalty, Removal, Watch
 from apps.players.announcing import announce
 from apps.players.models import ListUpload
 from apps.players.uploads import keep_upload
+from apps.prizes.models import Prize
+from apps.prizes.services import add_prize
 from tests.desk import everything_stored
+from tests.judging import penalise
 
 PUBLIC = {
     *(
@@ -27,6 +37,7 @@ PUBLIC = {
             "players/<entry_id>/",
             "fairness/",
             "results.json",
+            "statistics/",
             "calendar.ics",
             "screen/",
             "enter/",
@@ -48,6 +59,9 @@ PUBLIC = {
             "hall/",
             "fairness/",
             "results-file/",
+            "statistics/",
+            "sanction/",
+            "card-format/",
         )
     ),
 }
@@ -70,6 +84,16 @@ def desk(desk):
     desk.run(announce, "Welcome")
     keep_upload(desk.event, b"Otter")
     desk.as_player("Player 001", ask_to_drop)
+    table = desk.tables()[0]
+    desk.staff("judge")
+    desk.run(invite, "judge")
+    desk.run(add_prize, "lot", {"name": "Mat"})
+    desk.run(check_player, table.a.player.id)
+    desk.as_player(table.a.player.id, call_judge, table.id)
+    desk.run(extend_time, table.id, 3)
+    penalise(desk, table.a.player.id, 2)
+    for note_down in (concerns.watch, concerns.remove_from_venue):
+        desk.run(note_down, "Loud", spectator="Heckler")
     return desk
 
 
@@ -87,6 +111,9 @@ def addresses(desk, slug=None):
         "kind": "cards",
         "code": "guessed",
     }
+    models = {"role": StaffRole, "invitation": StaffInvitation, "prize": Prize, "check": DeckCheck}
+    models |= {model.__name__.lower(): model for model in (Call, Extension, Penalty, Removal, Watch)}
+    values |= {f"{name}_id": model.objects.earliest("id").pk for name, model in models.items()}
     values |= {"entry_id": table.a.player.id, "player_id": table.a.player.id}
     return {
         route: "/" + re.sub(r"<(\w+)>", lambda found: str(values[found[1]]), route)

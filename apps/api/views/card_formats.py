@@ -86,7 +86,7 @@ class Rules(View):
 @TAG
 class Check(ShelfView):
     @extend_schema(
-        operation_id="try_deck_list",
+        operation_id="check_deck_list",
         summary="Read and check a list, and keep nothing",
         request=shapes.TrialListSerializer,
         responses=shapes.TrialReportSerializer,

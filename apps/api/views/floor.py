@@ -16,7 +16,6 @@ from apps.events.models import Event
 from apps.events.refusals import Missing
 from apps.pairings.selectors.tables import match_in
 from apps.penalties import approvals, calls, extensions, overtime, zones
-from apps.penalties.models import Extension
 from apps.penalties.selectors import floor, records
 from apps.penalties.selectors.time import overtime_plan
 from apps.rules.overtime import states_of
@@ -199,9 +198,10 @@ class ExtensionDecision(StaffView):
     )
     def post(self, request: Request, slug: str, extension_id: int) -> Response:
         event = self.event
+        extensions.extension_in(event, extension_id)
         caller, given = self.read(shapes.ExtensionDecisionSerializer)
         extensions.decide_extension(caller, event, extension_id, **given)
-        return Response(shapes.ExtensionSerializer(Extension.objects.get(pk=extension_id)).data)
+        return Response(shapes.ExtensionSerializer(extensions.extension_in(event, extension_id)).data)
 
 
 @_TAG

@@ -31,6 +31,8 @@ class StaffView(EventView):
 
     @property
     def event(self) -> Event:
+        if "match_id" in self.kwargs:
+            return self.event_with_match(Action.VIEW_CONSOLE)
         return self.access(Action.VIEW_CONSOLE).event
 
 

@@ -9,7 +9,7 @@ from apps.pairings.results import enter_result
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties import approvals, calls, extensions, overtime
 from apps.web.judge.access import entered_at, floor_write, optional_number
-from apps.web.organizer.picks import parse_pick
+from apps.web.organizer.picks import games_of_pick, parse_pick
 from apps.web.writes import caller_of, posted_number
 
 
@@ -61,8 +61,9 @@ def _present_version(request: HttpRequest, access: Access) -> dict[str, str]:
 def result(request: HttpRequest, access: Access) -> str:
     match = match_in(access.event, posted_number(request, "match"))
     version = posted_number(request, "version")
-    outcome, score = parse_pick(request.POST.get("pick", ""))
-    enter_result(caller_of(request), access.event, match.pk, version, outcome, score, while_running=True)
+    pick = request.POST.get("pick", "")
+    given = (*parse_pick(pick), games_of_pick(pick))
+    enter_result(caller_of(request), access.event, match.pk, version, *given, while_running=True)
     return _result_of(access, match.pk)
 
 

@@ -120,7 +120,7 @@ def _context(
         "sheet": values,
         "round": round_,
         "players": players,
-        "picks": picks_for(round_.match_rules),
+        "picks": picks_for(round_.match_rules, event.profile),
         "scores": scores_before_a_loss(round_),
         "is_timed": not round_.stage.rules.is_continuous,
         "plan": plan,
