@@ -133,5 +133,6 @@ def _after_the_game(score: GameScore, plan: Plan) -> State | End:
 
 def _draw(score: GameScore, plan: Plan) -> End:
     if plan.rules.swaps_sides:  # every game gives points, an unfinished one as a draw
-        return End(Outcome.DRAW, score._replace(drawn=plan.rules.most_games - score.a - score.b))
+        whole = score._replace(drawn=plan.rules.most_games - score.a - score.b)
+        return End(plan.rules.outcome_of(whole), whole)
     return End(Outcome.DRAW, score if plan.rules.most_games > 1 and any(score) else None)

@@ -8,7 +8,9 @@ from django.utils.translation.template import templatize
 ROOT = Path(__file__).parents[2]
 CATALOGUE = polib.pofile(str(ROOT / "locale/ja/LC_MESSAGES/django.po"))
 MARKERS = {"_": 0, "gettext": 0, "gettext_noop": 0, "ngettext": 0, "pgettext": 1, "pgettext_lazy": 1}
-TEMPLATE_CALL = re.compile(r"""(?:n?gettext|_)\(u?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+TEMPLATE_CALL = re.compile(
+    r"""\b(?:n?gettext\(|_\(|pgettext\(u?'[^']*', )u?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+)
 
 
 def marked_strings():

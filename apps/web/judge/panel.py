@@ -91,11 +91,13 @@ def _first_labels(plan: Plan, a: str, b: str) -> dict[str, str]:
     labels = {}
     for score in scores_in_play(plan.rules):
         so_far = _games_so_far(score, a, b) if plan.rules.most_games > 1 else ""
+        moments = {overtime.in_game(score): gettext("Time is up")}
         if plan.has_extra_turns:
-            labels[overtime.in_game(score)] = f"{gettext('In a game')} {so_far}".strip()
-            labels[overtime.between_games(score)] = f"{gettext('In deck adjustment')} {so_far}".strip()
-        else:
-            labels[overtime.in_game(score)] = f"{gettext('Time is up')} {so_far}".strip()
+            moments = {
+                overtime.in_game(score): gettext("In a game"),
+                overtime.between_games(score): gettext("In deck adjustment"),
+            }
+        labels |= {step: f"{moment} {so_far}".strip() for step, moment in moments.items()}
     return labels
 
 
@@ -112,6 +114,8 @@ def _words(state: State, plan: Plan) -> tuple[str, str]:
             return gettext("Where was the match when time ran out?"), gettext(
                 "In deck adjustment, it is a draw (§5.6.1)."
             )
+        case Phase.START if plan.rules.swaps_sides:
+            return gettext("This round has no extra turns"), gettext("An unfinished game counts as drawn.")
         case Phase.START:
             return gettext("This round has no extra turns"), gettext(
                 "An unfinished match is a draw, whatever the games (§5.6)."
