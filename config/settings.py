@@ -4,7 +4,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from config import environment
+from config import environment, logs
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates, static and locale inside this package; a checkout has them beside it.
@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "apps.decklists",
     "apps.prizes",
     "apps.reports",
+    "apps.webhooks",
     "apps.workflows",
     "apps.live",
     "apps.web",
@@ -178,14 +179,6 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # A refused request is no fault of the server, and its path may hold a private link.
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration()
 
 django_stubs_ext.monkeypatch()  # lets annotations subscript Django's classes

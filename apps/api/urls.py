@@ -3,7 +3,20 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from apps.api.errors import missing_slash
-from apps.api.routes import aids, cards, decks, judge, prizes, publisher, sides, staffing
+from apps.api.routes import (
+    access,
+    aids,
+    cards,
+    decks,
+    judge,
+    privacy,
+    prizes,
+    publisher,
+    sides,
+    staffing,
+    transfer,
+    webhooks,
+)
 from apps.api.views import (
     accounts,
     by_hand,
@@ -24,7 +37,23 @@ from apps.api.views import (
     tables,
 )
 
-_FEATURES = [feature.routes for feature in (judge, staffing, prizes, publisher, cards, decks, sides, aids)]
+_FEATURES = [
+    feature.routes
+    for feature in (
+        judge,
+        staffing,
+        prizes,
+        publisher,
+        cards,
+        decks,
+        sides,
+        aids,
+        transfer,
+        privacy,
+        access,
+        webhooks,
+    )
+]
 
 _event = [
     *(route for feature in _FEATURES for route in feature.event),

@@ -3,6 +3,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.i18n import set_language
 
 from apps.web import home
+from apps.web.access import urls as access
 from apps.web.account import views as account
 from apps.web.aids import urls as aids
 from apps.web.cards import urls as cards
@@ -29,14 +30,33 @@ from apps.web.organizer import (
     tables,
 )
 from apps.web.player import entering, objecting, own_page
+from apps.web.privacy import urls as privacy
 from apps.web.prizes import urls as prizes
 from apps.web.public import screen
 from apps.web.public import views as public
 from apps.web.publisher import urls as publisher
 from apps.web.sides import urls as sides
 from apps.web.staffing import urls as staffing
+from apps.web.transfer import urls as transfer
+from apps.web.webhooks import urls as webhooks
 
-_FEATURES = [feature.routes for feature in (judge, staffing, prizes, publisher, cards, decks, sides, aids)]
+_FEATURES = [
+    feature.routes
+    for feature in (
+        judge,
+        staffing,
+        prizes,
+        publisher,
+        cards,
+        decks,
+        sides,
+        aids,
+        transfer,
+        privacy,
+        access,
+        webhooks,
+    )
+]
 
 _console = [
     path("more/", more.more, name="more"),

@@ -8,8 +8,14 @@ from apps.events.log_sentences import SENTENCES as STAFF
 from apps.penalties.log_sentences import SENTENCES as PENALTIES
 from apps.prizes.log_sentences import SENTENCES as PRIZES
 from apps.reports.log_sentences import SENTENCES as REPORTS
+from apps.webhooks.log_sentences import SENTENCES as WEBHOOKS
+from apps.workflows.privacy.log_sentences import SENTENCES as PRIVACY
+from apps.workflows.transfer.log_sentences import SENTENCES as TRANSFER
 
 SENTENCES = {
+    **WEBHOOKS,
+    **PRIVACY,
+    **TRANSFER,
     **STAFF,
     **CARDS,
     **PENALTIES,

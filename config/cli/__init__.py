@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from config.cli import decks, files, rosters, server
+from config.cli import backups, decks, files, rosters, server, transfer
 
 app = typer.Typer(
     help="Torikumi runs card game tournaments.",
@@ -16,7 +16,8 @@ app = typer.Typer(
 )
 app.command()(server.serve)
 app.command()(server.worker)
-app.command("import")(server.import_event)
+transfer.add_commands(app)
+backups.add_commands(app)
 app.command("owner-link")(server.owner_link)
 app.command()(files.standings)
 app.command()(files.pair)

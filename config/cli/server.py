@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from config.cli import files, startup
-from config.cli.output import fail, printable
+from config.cli import startup
+from config.cli.output import fail
 
 DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where data is kept. Default: your user's data folder.")
@@ -81,30 +81,6 @@ def worker(
     pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
     options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
     app.worker_main(["worker", "--loglevel=INFO", *options])
-
-
-def import_event(
-    file: files.File,
-    slug: Annotated[str, typer.Option(help="The event's address: /e/SLUG/.")],
-    data_dir: DataDir = None,
-) -> None:
-    """Load a results file as a public event, which the installation's owner can carry on."""
-    results = files.load(file)
-    startup.load_django(data_dir)
-    startup.migrate()
-
-    from apps.events.actors import SYSTEM
-    from apps.events.refusals import Refusal
-    from apps.workflows.importing import import_results
-    from apps.workflows.organizations import home_organization
-
-    try:
-        import_results(SYSTEM, home_organization(), results, slug=slug, fallback_name=file.stem)
-    except Refusal as refusal:
-        fail(f"--slug: {refusal}" if "slug" in refusal.fields else f"{file}: {refusal}")
-    print(
-        f"Imported {len(results.players)} players and {len(results.rounds)} rounds as /e/{printable(slug)}/"
-    )
 
 
 def owner_link(data_dir: DataDir = None) -> None:

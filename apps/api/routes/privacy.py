@@ -1,0 +1,3 @@
+from apps.api.routes import Routes
+
+routes = Routes()

@@ -1,0 +1,3 @@
+from apps.web.routes import Routes
+
+routes = Routes()
