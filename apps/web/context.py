@@ -4,12 +4,14 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from apps.web.fragments import wants_fragment
+from apps.workflows.backups.automatic import last_failure
 
 
 def installation(request: HttpRequest) -> dict[str, object]:
     return {
         "signup_open": settings.SIGNUP_OPEN,
         "mail_is_set_up": settings.MAIL_IS_SET_UP,
+        "backup_failure": last_failure(),
         "is_refresh": request.method == "GET" and wants_fragment(request),
         "page_key": secrets.token_hex(8),  # see apps.web.writes.caller_of
     }

@@ -1,10 +1,15 @@
 """Loads Django for the commands that need the database."""
 
 import os
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from config.cli.output import fail
+
+_MIGRATION_LOCK = 0x746F7269  # any number that no other program uses
 
 
 def load_django(data_dir: Path | None) -> None:
@@ -28,9 +33,48 @@ def load_django(data_dir: Path | None) -> None:
 
 def migrate() -> None:
     from django.core.management import call_command
-    from django.db import DatabaseError
+    from django.db import DatabaseError, connection
 
+    from apps.workflows.backups.automatic import back_up_before_upgrade, is_laptop
+
+    share_data()
     try:
-        call_command("migrate", interactive=False, verbosity=0)
+        with closing(connection):  # which gives the lock back
+            if not is_laptop():  # web processes that start together migrate in turn
+                connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+            back_up_before_upgrade()
+            call_command("migrate", interactive=False, verbosity=0)
     except DatabaseError as error:
-        fail(f"The database cannot be opened: {' '.join(str(error).split())}")
+        advice = " If it is damaged, `torikumi restore` takes a file from the data folder's backups."
+        fail(f"The database cannot be opened: {' '.join(str(error).split())}." + advice * is_laptop())
+
+
+def start_upkeep() -> None:
+    from apps.workflows import upkeep
+
+    upkeep.start()
+
+
+@cache
+def share_data() -> sqlite3.Connection:
+    """Until this process ends, however it ends, no restore can start."""
+    return _lock("BEGIN; SELECT * FROM sqlite_master", "A backup is being restored. Wait until that ends.")
+
+
+@contextmanager
+def sole_use_of_data() -> Iterator[None]:
+    with closing(_lock("BEGIN EXCLUSIVE", "Torikumi is running on this data. Stop it, then restore.")):
+        yield
+
+
+def _lock(statements: str, if_taken: str) -> sqlite3.Connection:
+    """On an empty SQLite file: its shared and exclusive locks work alike on every system."""
+    from django.conf import settings
+
+    file = Path(settings.DATA_DIR) / "in-use"
+    try:
+        lock = sqlite3.connect(file, timeout=1, isolation_level=None)
+        lock.executescript(statements)
+    except sqlite3.Error as error:
+        fail(if_taken if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else f"{file} cannot be used: {error}")
+    return lock

@@ -1,0 +1,1 @@
+"""Copies of the whole installation. docs/backups.md says what is promised."""
