@@ -20,6 +20,7 @@ Migration = tuple[str, str]
 Table = type[models.Model]
 
 _FILE = "backup"  # the connection's alias
+_LEDGER: Table = MigrationRecorder.Migration
 _BATCH = 2_000
 _ID_GAP = range(200_000, 2_000_000)
 
@@ -48,7 +49,7 @@ def take_snapshot(file: Path) -> None:
         _execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         if not (applied := applied_migrations()) <= known_migrations():
             raise UnknownSchema("the database belongs to a newer Torikumi, so back it up with that one")
-        for table in (MigrationRecorder.Migration, *_tables_at(applied)):
+        for table in (_LEDGER, *_tables_at(applied)):
             _execute(copy, f"CREATE TABLE {_name(table)} ({_columns(table)})")  # restoring makes the schema
             _copy(table, connection, copy)
 
@@ -59,7 +60,7 @@ def load_snapshot(file: Path, migrations: Collection[Migration]) -> None:
     graph = executor.loader.graph
     order = dict.fromkeys(step for last in graph.leaf_nodes() for step in graph.forwards_plan(last))
     plan = [(executor.loader.get_migration(*step), False) for step in order if step in migrations]
-    executor.migrate(None, plan=plan)  # type: ignore[arg-type]
+    executor.migrate(None, plan=plan)
     tables, gap = _tables_at(migrations), secrets.choice(_ID_GAP)
     with transaction.atomic(), _opened(file) as source:
         for table in tables:
@@ -73,7 +74,7 @@ def drop_tables() -> None:
     """On Postgres, inside a transaction. Tables that are not Torikumi's stay."""
     if not (applied := applied_migrations()) <= known_migrations():
         raise UnknownSchema("the database belongs to a newer Torikumi, so restore into an empty one")
-    names = ", ".join(map(_name, (MigrationRecorder.Migration, *_tables_at(applied))))
+    names = ", ".join(map(_name, (_LEDGER, *_tables_at(applied))))
     _execute(connection, f"DROP TABLE IF EXISTS {names}")
 
 
@@ -105,7 +106,7 @@ def _is_json(field: "models.Field[Any, Any]") -> bool:
 
 
 def _skip_ids(table: Table, gap: int) -> None:
-    """Ids given out after the backup live on in private links and tablets' outboxes. None may be given again."""
+    """Ids given out after the backup live on in private links and outboxes. None may be given again."""
     if (key := table._meta.auto_field) is None:
         return
     last, name = (
