@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 import zoneinfo
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -16,6 +17,10 @@ from django.core.exceptions import ImproperlyConfigured
 
 def text(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
 
 
 def switch(name: str, default: bool) -> bool:
@@ -101,6 +106,16 @@ def mail() -> dict[str, Any]:
         "EMAIL_TIMEOUT": 10,
         "DEFAULT_FROM_EMAIL": text("EMAIL_FROM") or f"torikumi@{server.hostname}",
     }
+
+
+def webhook_networks() -> list[IPv4Network | IPv6Network]:
+    """The private addresses that the owner lets webhooks reach."""
+    try:
+        return [ip_network(word, strict=False) for word in words("TORIKUMI_WEBHOOK_ALLOW")]
+    except ValueError:
+        raise ImproperlyConfigured(
+            "TORIKUMI_WEBHOOK_ALLOW must list addresses or networks, such as 127.0.0.1,192.168.1.0/24."
+        ) from None
 
 
 def local_time_zone() -> str:

@@ -53,6 +53,7 @@ def serve(
     from apps.pairings.jobs import resume_unfinished_jobs
     from apps.players.letters import resume_letters
     from apps.players.uploads import forget_old_uploads
+    from apps.webhooks.courier import Courier
     from config.asgi import application
 
     resume_unfinished_jobs()
@@ -61,7 +62,7 @@ def serve(
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
     application.max_streams = listening.room_for_streams()
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), Courier():
         listening.Server(application, application.close).run([listener])
 
 

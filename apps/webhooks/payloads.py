@@ -1,0 +1,99 @@
+"""What a message says. Each field is listed here by hand, so nothing private can come along (§8.8)."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from apps.events.links import public_address
+from apps.events.models import Event
+from apps.pairings.models import Round
+from apps.pairings.selectors.tables import SeatView, TableView, views_of
+from apps.pairings.standings import standings_of
+from apps.players.models import Entry
+from apps.webhooks.models import Delivery, Webhook
+
+Data = dict[str, Any]
+_FEW_PLAYERS = 200
+
+
+def round_data(event: Event, round_: Round) -> Data:
+    matches = round_.matches.filter(voided_at=None)
+    if round_.stage.rules.is_continuous:
+        matches = matches.filter(ended_at=None)  # its one round holds the whole day
+    return {
+        "round": round_.number,
+        "stage": round_.stage.number,
+        "minutes": round_.minutes,
+        "matches": [match_data(view) for view in views_of(event, matches)],
+    }
+
+
+def match_data(view: TableView) -> Data:
+    score = view.score
+    return {
+        "id": view.id,
+        "round": view.round_number,
+        "table": view.table,
+        "kind": view.kind,
+        "version": view.version,
+        "a": _seat(view.a),
+        "b": view.b and _seat(view.b),
+        "result": view.outcome,
+        "games": score and {"a": score.a, "b": score.b, "drawn": score.drawn},
+        "advances": view.advances,
+        "is_featured": view.is_featured,
+    }
+
+
+def _seat(seat: SeatView) -> Data:
+    return {"player": seat.player.id, "side": seat.side, "points_won": seat.points_won}
+
+
+def standings_data(event: Event) -> Data:
+    first, second = event.profile.tiebreakers.keys
+    rows = [
+        {
+            "rank": row.rank,
+            "player": row.player.id,
+            "points": row.points,
+            first: row.first,
+            second: row.second,
+        }
+        | {"wins": row.wins, "losses": row.losses, "draws": row.draws, "byes": row.byes}
+        | {"dropped": row.player.dropped, "group": row.group, "in_top_cut": row.in_top_cut}
+        for row in standings_of(event)
+    ]
+    return {"standings": rows}
+
+
+def body_of(webhook: Webhook, delivery: Delivery) -> bytes:
+    event, base = webhook.event, public_address()
+    players = list(_players_in(delivery.data))
+    names = _names(webhook, [player["player"] for player in players])
+    for player in players:
+        player["name"] = names.get(player["player"])
+    about = {"slug": event.slug, "name": event.name, "url": f"{base}/e/{event.slug}/" if base else None}
+    message = {
+        "type": delivery.type,
+        "timestamp": delivery.created_at.isoformat(),
+        "sequence": delivery.pk,
+        "data": {"event": about} | delivery.data,
+    }
+    return json.dumps(message, ensure_ascii=False).encode()
+
+
+def _names(webhook: Webhook, ids: list[int]) -> dict[int, str]:
+    entries = Entry.objects.listed().filter(event=webhook.event_id)
+    if len(ids) <= _FEW_PLAYERS:
+        entries = entries.filter(pk__in=ids)
+    if not webhook.everyone_agreed:
+        entries = entries.exclude(consented_at=None)
+    return dict(entries.values_list("id", "name"))
+
+
+def _players_in(value: object) -> Iterator[Data]:
+    if isinstance(value, dict) and "player" in value:
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _players_in(part)

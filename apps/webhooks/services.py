@@ -1,0 +1,70 @@
+"""What an organizer does with webhooks. The log gets the host alone, since a path may be a secret."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.events.refusals import Invalid, Refusal
+from apps.webhooks.addresses import check_url
+from apps.webhooks.following import start_from_now
+from apps.webhooks.models import Topic, Webhook
+from apps.webhooks.selectors import delivery_in, webhook_in, webhooks_of
+from apps.webhooks.sending import PING
+
+MAX_WEBHOOKS = 5
+
+
+@command(Action.MANAGE_EVENT)
+def add_webhook(
+    write: EventWrite, url: str, topics: Sequence[str] = tuple(Topic.values), everyone_agreed: bool = False
+) -> Done:
+    url, existing = url.strip(), list(webhooks_of(write.scope).values_list("url", flat=True))
+    check_url(url)
+    if not topics or not set(topics) <= set(Topic.values):
+        raise Invalid.about("topics", gettext("Choose what to send."))
+    if url in existing:
+        raise Refusal.about("url", gettext("This event has a webhook to this address already."))
+    if len(existing) >= MAX_WEBHOOKS:
+        message = gettext("An event has at most %(most)s webhooks. Remove one first.")
+        raise Refusal(message % {"most": MAX_WEBHOOKS})
+    chosen = [topic for topic in Topic.values if topic in topics]
+    webhook = Webhook(event=write.scope, url=url, topics=chosen, everyone_agreed=everyone_agreed)
+    start_from_now(webhook)
+    webhook.save()
+    return _done(write, "webhook.added_with_names" if everyone_agreed else "webhook.added", webhook)
+
+
+@command(Action.MANAGE_EVENT)
+def remove_webhook(write: EventWrite, webhook_id: int) -> Done:
+    """Deleted, not voided: its address and secret should not stay behind."""
+    webhook = webhook_in(write.scope, webhook_id)
+    done = _done(write, "webhook.removed", webhook)
+    webhooks_of(write.scope).select_for_update().get(pk=webhook_id).delete()  # waits for a turn's new rows
+    return done
+
+
+@command(Action.MANAGE_EVENT)
+def send_test(write: EventWrite, webhook_id: int) -> Done | Unchanged:
+    webhook = webhook_in(write.scope, webhook_id)
+    if waiting := webhook.deliveries.filter(type=PING).exclude(due_at=None).first():
+        return Unchanged({"webhook": webhook.pk, "delivery": waiting.pk})
+    return _done(write, "webhook.tested", webhook, delivery=webhook.deliveries.create(type=PING).pk)
+
+
+@command(Action.MANAGE_EVENT)
+def retry_delivery(write: EventWrite, webhook_id: int, delivery_id: int) -> Done | Unchanged:
+    webhook = webhook_in(write.scope, webhook_id)
+    delivery, now = delivery_in(webhook, delivery_id), timezone.now()
+    if delivery.due_at and delivery.due_at <= now:
+        return Unchanged({"webhook": webhook.pk, "delivery": delivery.pk})
+    webhook.deliveries.filter(pk=delivery.pk).update(due_at=now, attempts=0, status=None, failure="")
+    return _done(write, "webhook.retried", webhook, delivery=delivery.pk)
+
+
+def _done(write: EventWrite, kind: str, webhook: Webhook, **subject: int) -> Done:
+    write.raise_revision(Revision.STAFF)
+    return Done(kind, {"webhook": webhook.pk} | subject, typed_after={"host": webhook.host})
