@@ -34,10 +34,17 @@ if _public:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if _public and _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz"]  # a health check comes straight to the port, not through the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = environment.switch("TORIKUMI_HSTS_SUBDOMAINS", default=True)
+    SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
 else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers reject it over plain HTTP, with a console error
+SECURE_REFERRER_POLICY = "same-origin"  # an address may be a private link
+CSRF_COOKIE_HTTPONLY = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -69,13 +76,16 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "apps.web.middleware.content_security_policy",
+    "apps.web.middleware.keep_out_of_caches",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "apps.web.middleware.content_security_policy",
+    "apps.web.middleware.say_when_to_retry",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "apps.web.access.screening.Screening",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -83,6 +93,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000  # the seeding form has one for each player
+DATA_UPLOAD_MAX_NUMBER_FILES = 10
 ROOT_URLCONF = "config.urls"
 CSRF_FAILURE_VIEW = "apps.web.errors.expired_form"
 
@@ -125,7 +136,15 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "apps.web.account.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "apps.web.account.forms.SignupForm"}
+ACCOUNT_FORMS = {
+    "signup": "apps.web.account.forms.SignupForm",
+    "reset_password": "apps.web.account.forms.ResetForm",
+    "reset_password_from_key": "apps.web.account.forms.NewPasswordForm",
+}
+# allauth counts these by address and in one process, and a hall would trip them. See apps.events.rates.
+ACCOUNT_RATE_LIMITS = dict.fromkeys(
+    ("login", "login_failed", "signup", "reset_password", "reset_password_from_key")
+)
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None

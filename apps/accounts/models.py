@@ -124,3 +124,11 @@ class Ban(models.Model):
     @property
     def is_in_force(self) -> bool:
         return self.lifted_at is None and (self.until is None or self.until >= today())
+
+
+class Tally(models.Model):
+    """How often one sender did one thing lately. In the database, so that every web process shares it."""
+
+    key = models.CharField(max_length=64, primary_key=True)  # a keyed digest: no address or email is kept
+    count = models.PositiveIntegerField()
+    ends_at = models.DateTimeField(db_index=True)

@@ -20,9 +20,10 @@ class Schema(AutoSchema):
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         bodies = super()._get_response_bodies(direction)
-        for status, meaning in (
-            _READ_ERRORS if self.method == "GET" else _READ_ERRORS | _WRITE_ERRORS
-        ).items():
+        errors = _READ_ERRORS if self.method == "GET" else _READ_ERRORS | _WRITE_ERRORS
+        if self.method != "GET" and getattr(self.view, "rate", None):
+            errors |= {429: "Too many in a short time. `Retry-After` gives the seconds to wait."}
+        for status, meaning in errors.items():
             response = OpenApiResponse(ErrorSerializer, meaning)
             bodies[str(status)] = self._get_response_for_code(response, str(status))  # type: ignore[no-untyped-call]
         return bodies

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.accounts.text import validate_text
-from apps.events import changes
+from apps.events import changes, quotas
 from apps.events.actors import Caller, Guest
 from apps.events.bans import ORGANIZING, explain_ban, require_not_banned
 from apps.events.models import Audience, Event, LogEntry, LogText, RequestReceipt, Revision
@@ -116,6 +116,7 @@ def command(
                 outcome = service(write, *args, **kwargs)
                 if isinstance(outcome, Done):
                     _check_new_event(caller, outcome.created_event)
+                    quotas.require_room(write.scope, outcome.kind)
                     _record(write, outcome)
                 receipt = Receipt(outcome.subject, changed=isinstance(outcome, Done))
                 _keep_receipt(write, request, receipt)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 from django.conf import settings
 from django.utils.translation import get_language
 
-from apps.live import streams, web
+from apps.live import bodies, streams, web
 from apps.live.hub import Hub
 from apps.live.passes import Pass
 from apps.live.room import Listener, Show, Unavailable
@@ -35,7 +35,7 @@ class Lane:
         elif key := SharedPages.key_of(scope):
             await self._started()[1].serve(key, scope, receive, send)
         else:
-            await self._django(scope, receive, send)
+            await bodies.pass_on(self._django, scope, receive, send)
 
     def close(self) -> None:
         """Ends every stream, so that a shutdown need not wait for them."""

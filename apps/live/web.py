@@ -15,7 +15,10 @@ Headers = Iterable[tuple[bytes, bytes]]
 
 _SAFETY = [
     (b"cache-control", b"no-store, no-transform"),
-    (b"content-security-policy", b"default-src 'none'; frame-ancestors 'none'"),
+    (
+        b"content-security-policy",
+        b"default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
@@ -35,7 +38,15 @@ def is_own_host(scope: Scope) -> bool:
 
 
 async def start(send: Send, status: int, headers: Headers = ()) -> None:
-    await send({"type": "http.response.start", "status": status, "headers": [*_SAFETY, *headers]})
+    await send({"type": "http.response.start", "status": status, "headers": [*_SAFETY, *_hsts(), *headers]})
+
+
+def _hsts() -> Headers:
+    """As Django's. A browser heeds it only over TLS."""
+    if not settings.SECURE_HSTS_SECONDS:
+        return []
+    reach = b"; includeSubDomains; preload" if settings.SECURE_HSTS_INCLUDE_SUBDOMAINS else b""
+    return [(b"strict-transport-security", b"max-age=%d%s" % (settings.SECURE_HSTS_SECONDS, reach))]
 
 
 async def answer(send: Send, status: int, body: bytes = b"", headers: Headers = ()) -> None:

@@ -20,6 +20,8 @@ from apps.pairings.selectors.tables import table_of
 from apps.players.links import own_entry
 from apps.rules.match_formats import GameScore
 
+MAX_REPORTS_A_SEAT = 50
+
 
 @command(Action.ACT_AS_PLAYER)
 def report_result(
@@ -53,6 +55,8 @@ def report_result(
         done = record_result(write, match, match.version, *agreed, while_running=True)
         assert isinstance(done, Done), "the table had no result"
         return replace(done, kind="result.confirmed")
+    if match.reports.filter(position=position).count() >= MAX_REPORTS_A_SEAT:
+        raise Stale(gettext("You have changed this report many times. Tell the staff the result."))
     _void_own_report(write, match, position)
     Report.objects.create(
         match=match, position=position, outcome=claim.outcome, score=claim.score, games=claim.games or None

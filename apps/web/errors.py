@@ -5,15 +5,19 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
+from apps.events.rates import too_fast
 
-def error_page(request: HttpRequest, status: int, code: str, message: str, console: str = "") -> HttpResponse:
+
+def error_page(
+    request: HttpRequest, status: int, code: str, message: str, console: str = "", own_page: str = ""
+) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"code": code, "detail": message, "fields": {}}, status=status)
     if status >= 500 or not hasattr(request, "user"):  # the session may be what is broken
         return HttpResponse(
             render_to_string("error.html", {"status": status, "message": message}), status=status
         )
-    context = {"status": status, "message": message, "console": console}
+    context = {"status": status, "message": message, "console": console, "own_page": own_page}
     return render(request, "error.html", context, status=status)
 
 
@@ -28,6 +32,11 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error_page(request, 404, "not_found", gettext("There is nothing at this address."))
+
+
+def too_many_tries(request: HttpRequest) -> HttpResponse:
+    refusal = too_fast(request, 60)
+    return error_page(request, refusal.status, refusal.code, str(refusal))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -1,10 +1,16 @@
+"""What holds for every response of Django's, static files and errors included."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from apps.events.rates import RETRY_AFTER
+
 _POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
 )
+_SECRET_PARTS = frozenset({"token", "code", "key"})  # of an address, as the URL configuration names them
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -13,6 +19,35 @@ def content_security_policy(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", _POLICY)
+        return response
+
+    return middleware
+
+
+def keep_out_of_caches(get_response: View) -> View:
+    """Nothing is stored unless its view says so, and never what a secret address gave."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.resolver_match and not _SECRET_PARTS.isdisjoint(request.resolver_match.kwargs):
+            response["X-Robots-Tag"] = "noindex"
+            if "no-store" not in response.get("Cache-Control", ""):
+                del response["Cache-Control"]
+        response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+def say_when_to_retry(get_response: View) -> View:
+    """A form that a rate limit refused comes back as it was typed, with its error, as a 429."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if seconds := request.META.get(RETRY_AFTER):
+            response["Retry-After"] = str(seconds)
+            if response.status_code == 200:
+                response.status_code = 429
         return response
 
     return middleware

@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers.floor import OwnCallSerializer, OwnJudgingSerializer
 from apps.api.views.play import PlayerView
+from apps.events.rates import CALLS_FROM_A_LINK
 from apps.penalties import calls
 from apps.penalties.selectors.players import Told, told_of
 from apps.players.links import entry_with_token
@@ -31,6 +32,8 @@ class Judging(PlayerView):
 
 @_TAG
 class Call(PlayerView):
+    rate = CALLS_FROM_A_LINK
+
     @extend_schema(
         operation_id="call_judge",
         summary="Call a judge to the table",
@@ -59,6 +62,8 @@ class Withdraw(PlayerView):
 
 @_TAG
 class Appeal(PlayerView):
+    rate = CALLS_FROM_A_LINK
+
     @extend_schema(
         operation_id="appeal_own_ruling",
         summary="Appeal the table's latest ruling to the head judge",

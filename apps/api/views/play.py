@@ -16,6 +16,7 @@ from apps.api.serializers.common import Input
 from apps.api.views.base import View
 from apps.api.views.hall import hall_values
 from apps.api.views.rounds import games_in
+from apps.events import rates
 from apps.events.actors import Caller, Guest
 from apps.events.links import kind_of_code
 from apps.events.models import Event
@@ -68,14 +69,20 @@ class _GuestView(View):
 
 
 class PlayerView(_GuestView):
+    rate: rates.Rate | None = None  # of writes, for one link
+
     def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
         entry = entry_with_token(self.kwargs["token"])
+        if self.rate:
+            rates.spend(self.request, [self.rate.of(entry.pk)])
         caller, given = self.read(serializer)
         return replace(caller, guest=guest_of(entry)), entry.event, given
 
 
 @_TAG
 class Entries(_GuestView):
+    rate = rates.ENTRIES_FROM_AN_ADDRESS
+
     @extend_schema(
         operation_id="get_door",
         summary="Whether entry is open, and the lottery's draw",
@@ -100,12 +107,15 @@ class Entries(_GuestView):
             self.event_for(given.get("code", "")),
             request.user if isinstance(request.user, User) else None,
         )
+        rates.limit_entry(request, event.pk)
         receipt = entering.enter_event(replace(caller, user=user), event, **given)
         return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
 
 
 @_TAG
 class Claims(_GuestView):
+    rate = rates.ENTRIES_FROM_AN_ADDRESS
+
     @extend_schema(
         operation_id="claim_entry",
         summary="Pick your name at the venue, once",
@@ -115,6 +125,7 @@ class Claims(_GuestView):
     def post(self, request: Request, slug: str) -> Response:
         caller, given = self.read(entry_shapes.ClaimSerializer)
         event = self.event_for(given["code"])
+        rates.limit_entry(request, event.pk)
         receipt = check_in.claim_entry(caller, event, given["code"], given["player"])
         return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
 
@@ -208,6 +219,8 @@ class Drop(PlayerView):
 
 @_TAG
 class ComeBack(PlayerView):
+    rate = rates.CHANGES_FROM_A_LINK
+
     @extend_schema(
         operation_id="come_back",
         summary="Come back to a casual event",
@@ -221,6 +234,8 @@ class ComeBack(PlayerView):
 
 @_TAG
 class Push(PlayerView):
+    rate = rates.CHANGES_FROM_A_LINK
+
     @extend_schema(
         operation_id="subscribe_to_push",
         summary="Ask for web push",

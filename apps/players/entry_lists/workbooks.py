@@ -1,11 +1,13 @@
 """Reads xlsx, xls and ods workbooks, and picks the sheet that holds the list."""
 
+import copy
 import io
 import json
 import re
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from apps.players.entry_lists.shapes import NAME_COLUMNS, Doubt, Record
 from apps.rules.errors import RulesError, gettext_noop
 
 MAX_UNPACKED_BYTES = 100 * 1024**2
+MAX_MEMBERS = 10_000
 MAX_SECONDS = 15
 
 _ZIP = b"PK\x03\x04"
@@ -68,13 +71,31 @@ def read_workbook(content: bytes, chosen: int | None) -> Workbook:
 def _check_archive(content: bytes) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+            names = [name.lower() for name in archive.namelist()]
+            is_ours = any(name.startswith(("xl/", "xl\\", "content.xml")) for name in names)
+            fits = is_ours and _fits(archive)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
         raise _refusal({"problem": "damaged"}) from None
-    if not any(member.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for member in members):
+    if not is_ours:
         raise not_a_list()
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+    if not fits:
         raise _refusal({"problem": "size"})
+
+
+def _fits(archive: zipfile.ZipFile) -> bool:
+    """Unpacks up to the limit and keeps nothing, since an archive may understate its sizes."""
+    members, left = archive.infolist(), MAX_UNPACKED_BYTES
+    if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > left:
+        return False
+    for member in map(copy.copy, members):
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # no spreadsheet writes the others, which unpack with no bound
+        member.file_size = 2 * MAX_UNPACKED_BYTES  # or zipfile would stop at the stated size
+        with archive.open(member) as packed:
+            while part := packed.read(1024**2):
+                if (left := left - len(part)) < 0:
+                    return False
+    return True
 
 
 def _run(content: bytes) -> list[dict[str, Any]]:

@@ -4,13 +4,15 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner
+from apps.events import rates
 from apps.events.actors import Caller
 from apps.events.staff_list import name_only_account
+from apps.web.account.guessing import guess_counts, know_browser
 from apps.workflows.organizations import open_organization
 
 _QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
@@ -26,6 +28,21 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form)
         open_organization(Caller(user), user, form.cleaned_data["organization"])
         return user
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        """Counted before the check and given back after it, so that guesses sent together all count."""
+        counts = guess_counts(request, credentials.get("email", ""))
+        try:
+            rates.spend(request, counts)
+        except rates.TooFast as refusal:
+            raise ValidationError(str(refusal), refusal.code) from None
+        user: User | None = super().authenticate(request, **credentials)
+        if user:
+            rates.refund(counts)
+        return user
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        return know_browser(super().post_login(request, user, **details), user.email)
 
     def clean_email(self, email: str) -> str:
         self._refuse_name_only()

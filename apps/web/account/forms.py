@@ -1,11 +1,15 @@
 from typing import Any
 
 from allauth.account import forms as allauth_forms
+from allauth.core import context
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+from apps.events import rates
+from apps.web.account.guessing import forgive_guesses
+from apps.web.writes import showing_refusal_in
 
 _PASSWORD_HELP = _("At least 8 characters.")
 
@@ -47,6 +51,34 @@ class SignupForm(allauth_forms.SignupForm, _Names):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = _PASSWORD_HELP
         self.order_fields(["name", "organization", "email", "password1"])
+
+    def clean(self) -> Any:
+        request = context.request
+        counts = [
+            rates.SIGN_UPS_FROM_A_BROWSER.of(rates.browser_of(request)),
+            rates.SIGN_UPS_FROM_AN_ADDRESS.of(rates.address_of(request)),
+        ]
+        with showing_refusal_in(self):
+            rates.spend(request, counts)
+        return super().clean()
+
+
+class ResetForm(allauth_forms.ResetPasswordForm):  # type: ignore[misc]
+    def clean(self) -> Any:
+        if email := self.cleaned_data.get("email"):
+            counts = [
+                rates.RESETS_OF_AN_ACCOUNT.of(email.lower()),
+                rates.RESETS_FROM_AN_ADDRESS.of(rates.address_of(context.request)),
+            ]
+            with showing_refusal_in(self):
+                rates.spend(context.request, counts)
+        return super().clean()
+
+
+class NewPasswordForm(allauth_forms.ResetPasswordKeyForm):  # type: ignore[misc]
+    def save(self) -> None:
+        super().save()
+        forgive_guesses(context.request, self.user.email)
 
 
 class TokenForm(forms.Form):

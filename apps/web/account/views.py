@@ -15,6 +15,7 @@ from apps.events.actors import SYSTEM
 from apps.events.refusals import Refusal
 from apps.events.staff_list import name_only_account
 from apps.web.account.forms import OwnerForm, PasswordForm, TokenForm
+from apps.web.account.guessing import know_browser
 from apps.web.account.links import demo_role, is_owner_token
 from apps.web.errors import error_page
 from apps.web.writes import caller_of, showing_refusal_in, user_of
@@ -45,7 +46,7 @@ def _create_owner(request: HttpRequest) -> HttpResponse:
             organizations.create_owner(SYSTEM, organizations.home_organization(), user, given["organization"])
             EmailAddress.objects.create(user=user, email=user.email, primary=True)
             login(request, user)
-            return redirect("home")
+            return know_browser(redirect("home"), user.email)
     return render(request, "account/owner.html", {"form": form})
 
 
@@ -55,7 +56,7 @@ def _choose_password(request: HttpRequest, user: User) -> HttpResponse:
         user.set_password(form.cleaned_data["password"])
         user.save(update_fields=["password"])
         login(request, user)
-        return redirect("home")
+        return know_browser(redirect("home"), user.email)
     return render(request, "account/owner.html", {"form": form, "owner": user})
 
 

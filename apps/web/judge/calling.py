@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 
+from apps.events.rates import CALLS_FROM_A_LINK, spend
 from apps.penalties import calls
 from apps.players.models import Entry
 from apps.web.player.own_page import caller_for, player_write
@@ -10,6 +11,7 @@ from apps.web.writes import posted_number
 
 @player_write
 def call(request: HttpRequest, entry: Entry) -> None:
+    spend(request, [CALLS_FROM_A_LINK.of(entry.pk)])
     calls.call_judge(caller_for(entry), entry.event, posted_number(request, "match"))
 
 
@@ -20,4 +22,5 @@ def withdraw(request: HttpRequest, entry: Entry) -> None:
 
 @player_write
 def appeal(request: HttpRequest, entry: Entry) -> None:
+    spend(request, [CALLS_FROM_A_LINK.of(entry.pk)])
     calls.appeal_own_ruling(caller_for(entry), entry.event, posted_number(request, "match"))

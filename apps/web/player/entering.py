@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.models import User
 from apps.events.actors import Caller, Guest
 from apps.events.links import Code, code_of
+from apps.events.rates import limit_entry
 from apps.events.selectors import Access
 from apps.pairings.entering import enter_event
 from apps.pairings.selectors.door import door_of, entry_window
@@ -50,6 +51,7 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
                 return redirect(private_path(event, entry))
         return redirect(request.path)
     if "claim" in request.POST:
+        limit_entry(request, event.pk)
         visitor = Caller(None, request_key=request_key_of(request), guest=Guest())
         return _to_own_page(
             access, **check_in.claim_entry(visitor, event, code, posted_number(request, "claim")).subject
@@ -95,6 +97,7 @@ def _entry_page(request: HttpRequest, access: Access, came_by: Code | None, **ex
     form = EntryForm(request.POST or None, takes_numbers=registrations_in(event.game).exists())
     if form.is_valid():
         with showing_refusal_in(form):
+            limit_entry(request, event.pk)
             # Staff may be entering someone else on a device that is signed in.
             user = request.user if isinstance(request.user, User) and not access.actions else None
             caller = Caller(user, request_key=request_key_of(request), guest=Guest())

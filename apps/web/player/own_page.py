@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
+from apps.events import rates
 from apps.events.actors import Caller
 from apps.events.refusals import Missing, Refusal, refusing_bad_values
 from apps.events.selectors import access_to
@@ -30,7 +31,7 @@ from apps.players.links import entry_with_token, guest_of, private_path, token_o
 from apps.players.models import Entry
 from apps.web.addresses import Address
 from apps.web.errors import error_page
-from apps.web.fragments import done_in_place
+from apps.web.fragments import done_in_place, wants_fragment
 from apps.web.player.forms import ConsentForm
 from apps.web.player.remembered import remember
 from apps.web.public.content import WHY
@@ -54,12 +55,12 @@ def player_view(view: Callable[[HttpRequest, Entry], HttpResponse | None]) -> Vi
         address = private_path(entry.event, entry)
         try:
             with timezone.override(entry.event.zone):
-                response = view(request, entry) or done_in_place(request, address)
+                return view(request, entry) or done_in_place(request, address)
         except Refusal as refusal:
+            if isinstance(refusal, rates.TooFast) and not wants_fragment(request):
+                return error_page(request, refusal.status, refusal.code, str(refusal), own_page=address)
             messages.error(request, str(refusal))
-            response = done_in_place(request, address, refusal.status)
-        response["X-Robots-Tag"] = "noindex"
-        return response
+            return done_in_place(request, address, refusal.status)
 
     return guarded
 
@@ -132,6 +133,7 @@ def drop(request: HttpRequest, entry: Entry) -> None:
 
 @player_write
 def come_back(request: HttpRequest, entry: Entry) -> None:
+    rates.spend(request, [rates.CHANGES_FROM_A_LINK.of(entry.pk)])
     entering.come_back(caller_for(entry), entry.event)
 
 
@@ -140,6 +142,7 @@ def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
     given = request.POST
     try:
         if "endpoint" in given:
+            rates.spend(request, [rates.CHANGES_FROM_A_LINK.of(entry.pk)])
             alerts.subscribe(caller_for(entry), entry.event, given["endpoint"], given.dict())
         else:
             alerts.unsubscribe(caller_for(entry), entry.event)

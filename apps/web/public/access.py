@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from apps.events.links import Code, kind_of_code
+from apps.events.rates import TooFast
 from apps.events.refusals import Missing, Refusal
 from apps.events.selectors import Access, access_to
 from apps.web.errors import error_page
@@ -59,7 +60,7 @@ def _run(
         with timezone.override(access.event.zone):
             return view(request, access, **kwargs)
     except Refusal as refusal:
-        if request.method != "POST" or isinstance(refusal, Missing):
+        if request.method != "POST" or isinstance(refusal, Missing | TooFast):
             return error_page(request, refusal.status, refusal.code, str(refusal))
         messages.error(request, str(refusal))
         return redirect(request.path)
