@@ -188,5 +188,5 @@ def _person_of_account(write: EventWrite, entry: Entry) -> Person:
     """One account may enter several people, such as a family. A name tells which."""
     values = {"organization_id": write.scope.organization_id, "user": write.caller.user, "name": entry.name}
     in_this_event = Entry.objects.listed().filter(event=write.scope).values("person")
-    known = Person.objects.filter(**values).exclude(pk__in=in_this_event).first()
+    known = Person.objects.filter(**values, erased_at=None).exclude(pk__in=in_this_event).first()
     return known or Person.objects.create(**values, reading=entry.reading)

@@ -50,7 +50,9 @@ def add_walk_in(
 def add_regulars(write: EventWrite, person_ids: Sequence[int]) -> Done | Unchanged:
     if not person_ids:
         raise Invalid(gettext("Tick at least one name."))
-    people = Person.objects.filter(organization=write.scope.organization_id, pk__in=person_ids)
+    people = Person.objects.filter(
+        organization=write.scope.organization_id, pk__in=person_ids, erased_at=None
+    )
     if people.count() != len(set(person_ids)):
         raise Missing(gettext("There is no such person in this organization."))
     here = Entry.objects.listed().filter(event=write.scope).values("person")

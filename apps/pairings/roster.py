@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
-from apps.events.models import Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal
 from apps.pairings.floor import open_floor, refill_tables
@@ -126,11 +126,15 @@ def remove_player(write: EventWrite, entry_id: int) -> Done:
     return Done("player.removed", {"entry": entry.pk, "moved_up": move_up(write)})
 
 
-def require_never_paired(write: EventWrite, entry: Entry) -> None:
+def has_been_paired(event: Event, entry: Entry) -> bool:
     is_scheduled = (
-        entry.memberships.filter(voided_at=None).exists() and stage_of(write.scope).rules.has_fixed_lineup
+        entry.memberships.filter(voided_at=None).exists() and stage_of(event).rules.has_fixed_lineup
     )
-    if is_scheduled or entry.seats.filter(voided_at=None, round__published_at__isnull=False).exists():
+    return is_scheduled or entry.seats.filter(voided_at=None, round__published_at__isnull=False).exists()
+
+
+def require_never_paired(write: EventWrite, entry: Entry) -> None:
+    if has_been_paired(write.scope, entry):
         raise Refusal(
             gettext("%(name)s has been paired already. Drop the player instead.") % {"name": entry.name}
         )

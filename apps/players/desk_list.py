@@ -108,7 +108,7 @@ def earlier_people(event: Event, taken: Collection[str] = ()) -> list[Person]:
     listed = Entry.objects.listed().filter(event=event)
     earlier = Q(entries__voided_at=None, entries__status=Entry.Status.ENTERED)
     people = (
-        Person.objects.filter(earlier, organization=event.organization_id)
+        Person.objects.filter(earlier, organization=event.organization_id, erased_at=None)
         .annotate(last_event=Max("entries__event"))
         .exclude(pk__in=listed.values("person"))
         .order_by("-last_event", "id")

@@ -16,6 +16,7 @@ class Person(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     reading = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    erased_at = models.DateTimeField(null=True, blank=True)  # from then on, nobody's record (§8.8)
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

@@ -102,6 +102,8 @@ def _require_joinable(write: EventWrite, kept: Entry, other: Entry) -> None:
 
 
 def _join_people(kept: Person, other: Person) -> bool:
+    if kept.erased_at or other.erased_at:
+        raise Refusal(gettext("An erased record cannot be joined to another."))
     events = Entry.objects.listed().filter(person=kept).values("event")
     if Entry.objects.listed().filter(person=other, event__in=events).exists():
         return False

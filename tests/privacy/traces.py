@@ -1,0 +1,79 @@
+"""A person who has left a trace in every place that can hold one, and a search of the whole database."""
+
+import json
+
+from django.contrib.sessions.models import Session
+from django.db import connection
+
+from apps.decklists import checks
+from apps.pairings import ending, objections
+from apps.penalties import calls, concerns
+from apps.players import alerts, services
+from apps.players.announcing import announce
+from apps.players.uploads import keep_upload
+from apps.reports import complaints, sanctioning
+from apps.reports.models import Complaint
+from tests.decklists.decks import hand_in
+from tests.judging import penalise
+
+MARK = "zqx"  # in everything that is theirs
+NAME, EMAIL = "Zqxname Otter", "zqxmail@example.org"
+
+
+def tables_holding(marker=MARK):
+    """Read by SQL, so that a table of any app is searched, whatever its columns."""
+    found = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
+            rows = [[bytes(v) if isinstance(v, memoryview) else v for v in row] for row in cursor.fetchall()]
+            if table == Session._meta.db_table:
+                rows = [json.dumps(session.get_decoded()) for session in Session.objects.all()]
+            if holds(repr(rows), marker):
+                found.add(table)
+    return found
+
+
+def holds(text, marker=MARK):
+    """Not by chance, in a random key."""
+    return any(f"{marker}{part}" in text.lower() for part in _PARTS) if marker == MARK else marker in text
+
+
+_PARTS = ("name", "first", "read", "mail", "word", "phone")
+
+
+def play_and_leave_traces(desk, office, user=None):
+    """Gives their entry, in an event that has ended and been reported."""
+    entry = desk.sign_up("Zqxfirst", user, key="k" * 20, reading="Zqxreading", email=EMAIL)
+    desk.run(services.rename_player, entry.pk, NAME, reason="zqxword: a typo")
+    desk.run(sanctioning.apply, f"{NAME} needs a low table")
+    keep_upload(desk.event, f"{NAME},{EMAIL}".encode())
+    hand_in(desk, NAME, "4 zqxword Newt", publish=True)
+    keys = {"p256dh": "p" * 87, "auth": "a" * 22}
+    desk.pair()
+    table = desk.match_of(NAME)
+    check = desk.run(checks.check_player, entry.pk)["check"]
+    desk.run(checks.record_finding, check, "sleeves", note="zqxword: bent corners")
+    desk.run(checks.settle_finding, check, "zqxword: new sleeves")
+    call = desk.as_player(NAME, calls.call_judge, table.id)["call"]
+    desk.run(calls.record_ruling, table.id, "zqxword: drew twice", call)
+    desk.as_player(NAME, objections.object_to_pairing, table.id, "have_met")
+    penalise(desk, NAME, 2, note="zqxword: slow")
+    other = next(player for player in table.entry_ids if player != entry.pk)
+    penalise(desk, other, 2, note="Rude to ZQXNAME otter", reason="Seen by Ｚｑｘｆｉｒｓｔ")
+    desk.run(concerns.watch, "zqxword: looks around", entry.pk)
+    desk.run(concerns.watch, "ZqxnameOtterさんの父", spectator="Heron")
+    desk.run(announce, f"{NAME}, come to the desk")
+    desk.enter_all()
+    desk.play(1)
+    desk.run(concerns.remove_from_venue, "zqxword: a fever", entry.pk)
+    desk.run(ending.finish_event, reason=f"{NAME} went home")
+    desk.as_player(
+        NAME, alerts.subscribe, "https://fcm.googleapis.com/zqxphone", keys
+    )  # last: nothing is sent
+    desk.run(sanctioning.submit_report, f"Write to {EMAIL}")
+    complaints.complain(desk.entry(NAME), "zqxword: too hot", EMAIL)
+    office.run(
+        complaints.handle, Complaint.objects.latest("created_at").pk, closed=True, note="zqxword: rang"
+    )
+    return desk.entry(NAME)
