@@ -116,7 +116,8 @@ def test_erasure_leaves_no_trace_in_any_table_and_moves_no_rank(open_event, offi
     if account:
         office.issue(NAME, email=EMAIL)
     link, before, matches = desk.own_page(NAME), figures(desk), exports.download(desk)["rounds"]
-    assert letters() and tables_holding() >= PLANTED
+    assert letters()
+    assert tables_holding() >= PLANTED
 
     erase(desk, entry, account)
 
@@ -127,7 +128,8 @@ def test_erasure_leaves_no_trace_in_any_table_and_moves_no_rank(open_event, offi
     assert desk.standings()[entry.pk].player.name == "Anonymous 6"
     assert Client().get(link).status_code == 404
     assert exports.download(desk)["rounds"] == matches
-    assert exports.reports_of(exports.download(desk)) and exports.faults_of(exports.download(desk)) == []
+    assert exports.reports_of(exports.download(desk))
+    assert exports.faults_of(exports.download(desk)) == []
     assert "Gave Anonymous 6 a penalty: Warning." in desk.log()
     assert "Announced: Anonymous 6, come to the desk" in desk.log()
     browser = desk.browser()
@@ -160,7 +162,8 @@ def test_a_copy_has_what_is_theirs_and_only_the_organizers_has_the_staffs_notes(
         assert [match["round"] for match in event["matches"]] == [1, 2]
         assert event["standing"]["rank"] == desk.standings()[entry.pk].rank
         assert [penalty["level"] for penalty in event["penalties"]] == [2]
-        assert "too hot" not in answer.text and "Rude to" not in answer.text
+        assert "too hot" not in answer.text
+        assert "Rude to" not in answer.text
         for note in ("slow", "a fever", "looks around", "drew twice", "bent corners"):
             assert (note in answer.text) == (answer in staffs)
     assert own[2].json()["account"]["email"] == EMAIL

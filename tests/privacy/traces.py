@@ -8,7 +8,7 @@ from django.db import connection
 from apps.decklists import checks
 from apps.pairings import ending, objections
 from apps.penalties import calls, concerns
-from apps.players import alerts, services
+from apps.players import services
 from apps.players.announcing import announce
 from apps.players.uploads import keep_upload
 from apps.reports import complaints, sanctioning
@@ -49,7 +49,6 @@ def play_and_leave_traces(desk, office, user=None):
     desk.run(sanctioning.apply, f"{NAME} needs a low table")
     keep_upload(desk.event, f"{NAME},{EMAIL}".encode())
     hand_in(desk, NAME, "4 zqxword Newt", publish=True)
-    keys = {"p256dh": "p" * 87, "auth": "a" * 22}
     desk.pair()
     table = desk.match_of(NAME)
     check = desk.run(checks.check_player, entry.pk)["check"]
@@ -68,9 +67,7 @@ def play_and_leave_traces(desk, office, user=None):
     desk.play(1)
     desk.run(concerns.remove_from_venue, "zqxword: a fever", entry.pk)
     desk.run(ending.finish_event, reason=f"{NAME} went home")
-    desk.as_player(
-        NAME, alerts.subscribe, "https://fcm.googleapis.com/zqxphone", keys
-    )  # last: nothing is sent
+    entry.push_subscriptions.create(endpoint="https://push.invalid/zqxphone", keys={})
     desk.run(sanctioning.submit_report, f"Write to {EMAIL}")
     complaints.complain(desk.entry(NAME), "zqxword: too hot", EMAIL)
     office.run(
