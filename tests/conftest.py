@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings as django_settings
 from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
+from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import HealthCheck
@@ -25,7 +26,13 @@ def pytest_configure():
     # Django would fill in two tables that the product never reads, after each test's flush.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     post_migrate.disconnect(create_contenttypes)
+    DatabaseOperations.sql_flush = _delete_every_row
     compile_catalogues(Path(django_settings.LOCALE_PATHS[0]))
+
+
+def _delete_every_row(operations, style, tables, **_):
+    """TRUNCATE makes new files for every table and index, which takes longer than most tests."""
+    return ["; ".join(f"DELETE FROM {operations.quote_name(table)}" for table in tables)]
 
 
 def pytest_runtest_setup(item):
