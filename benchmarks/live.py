@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 PHONES = 5000
 PLAYERS = 5250  # so that as many as there are phones are left after the drops
 RUNS = 9
-_SETTLE_SECONDS = 1
+_SETTLE_SECONDS = 0.5
 
 
 def live_delivery(setting: Setting) -> Iterator[Figure]:
@@ -40,6 +40,7 @@ def live_delivery(setting: Setting) -> Iterator[Figure]:
         for _run in range(RUNS):
             seconds, size = _deliver(event, phones)
             ours.append(seconds)
+            event.finish_standings()
             theirs.append(_broadcast(bare_port, bare_phones, size))
             event.withdraw()
             phones.receive(b"phase-between_rounds")
@@ -72,7 +73,7 @@ def _deliver(event: "Championship", phones: Phones) -> tuple[float, int]:
 
 
 def _broadcast(port: int, phones: Phones, size: int) -> float:
-    time.sleep(_SETTLE_SECONDS)  # until the worker has the standings, which would slow the peer
+    time.sleep(_SETTLE_SECONDS)
     started = time.perf_counter()
     with socket.create_connection(("127.0.0.1", port)) as link:
         link.sendall(f"GET /send/{size} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())

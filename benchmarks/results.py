@@ -1,7 +1,6 @@
 """Entering a result: late in a large event against early in a small one, and with the hall's phones open."""
 
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cache
@@ -22,7 +21,6 @@ PHONES = 5000
 GROWTH_RUNS, SMALL_EVENTS_A_RUN = 5, 4
 LOAD_RUNS, RESULTS_A_LOAD_RUN = 3, 80
 WAYS: dict[str, Callable[[Desk, int], float]] = {"page": Desk.tap, "api": Desk.put}
-_SETTLE_SECONDS = 1  # so that one batch's standings are not computed during the next
 
 
 def result_growth(setting: Setting) -> Iterator[Figure]:
@@ -45,7 +43,7 @@ def result_growth(setting: Setting) -> Iterator[Figure]:
             for _run in range(GROWTH_RUNS):
                 few.append(statistics.median(batch := small_batch(way)))
                 many.append(statistics.median(_enter(desk, large, way, setting.size(len(batch)))))
-                time.sleep(_SETTLE_SECONDS)
+                large.finish_standings()
             ratios[way] = median_ratio(many, few)
             details.append(f"{way} {ratios[way]:.2f}: {in_ms(many)} against {in_ms(few)}")
     about = f"{setting.size(MANY_PLAYERS)} players in round {ROUND} against {FEW_PLAYERS} in round 1"

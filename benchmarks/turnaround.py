@@ -42,6 +42,8 @@ def laptop_turnaround(setting: Setting) -> Iterator[Figure]:
     players = setting.size(LAPTOP_PLAYERS)
     with multiprocessing.get_context("spawn").Pool(1) as other:  # a process has one database
         seconds = other.apply(_on_a_laptop, [players])
+        other.close()
+        other.join()
     detail = f"{players} players and as many phones, median of {RUNS}; SQLite, with no worker"
     yield Figure("laptop_turnaround_seconds", statistics.median(seconds), detail)
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
-from operator import itemgetter
+from operator import add, itemgetter, sub
 from typing import NamedTuple
 
 from django.db.models import F, FilteredRelation, Q, QuerySet
@@ -147,9 +147,7 @@ class Board:
 
     def _count(self, table: Table, sign: int) -> None:
         for player, gain in zip(table.players, table.gains, strict=False):
-            self.records[player] = tuple(
-                [own + sign * more for own, more in zip(self.records[player], gain, strict=True)]
-            )
+            self.records[player] = tuple(map(add if sign > 0 else sub, self.records[player], gain))
 
 
 def read_changes(event: Event, board: Board | None, only: int | None = None) -> Changes:
@@ -161,7 +159,9 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
     # Matches come and go only in the latest round, which may have been another at the last read.
     # Earlier ones change by their results.
     seen = board.rounds if board and not is_anew else []
-    known = {round_.pk for round_ in (seen[:-1] if is_paired else seen)}
+    known = {round_.pk for round_ in seen}
+    if board and seen and is_paired and not _has_only_been_followed(board, rounds):
+        known.remove(seen[-1].pk)
     whole = {round_.pk for round_ in rounds if round_.pk not in known or (is_paired and round_ == rounds[-1])}
     wanted = Q(round__in=whole)
     if old and old.results_revision != event.results_revision:
@@ -188,6 +188,14 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         else None,
         queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
+
+
+def _has_only_been_followed(board: Board, rounds: list[Round]) -> bool:
+    """Whether the board's latest round has the same matches and a later round, so that it need not be read."""
+    if (last := board.rounds[-1]) not in rounds[:-1]:
+        return False
+    matches = Match.objects.filter(round=last, voided_at=None).values_list("id", flat=True)
+    return set(matches) == board.by_round.get(last.pk, {}).keys()
 
 
 def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:
@@ -223,7 +231,8 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
     )
     for match_id, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
-        round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points = seated[0][2:-2]
+        first, last = seated[0], seated[-1]
+        _, player, round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points, side, _ = first
         score, games = played.get(match_id, (None, ()))
         gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
         yield Table(
@@ -234,15 +243,15 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
             slot,
             ended_at is not None,
             is_changed,
-            tuple([row[1] for row in seated]),
+            (player,) if first is last else (player, last[1]),
             outcome,
             score,
             advances,
             claims.get(match_id),
             gains,
             games,
-            tuple([row[-2] for row in seated]) if seated[0][-2] else (),
-            0 if seated[0][-1] else 1 if seated[-1][-1] else None,
+            tuple([row[-2] for row in seated]) if side else (),
+            0 if first[-1] else 1 if last[-1] else None,
         )
 
 

@@ -4,8 +4,10 @@ A card is a shape, which thousands of players share, and a few blanks. The templ
 shape and language: rendering it for each phone would take longer than sending it.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -96,9 +98,8 @@ class Card(NamedTuple):
             *question,
             asker and escape(asker),
         )
-        pieces = list(_form(self.shape, language))
-        pieces[1::2] = [str(values[int(index)]) for index in pieces[1::2]]
-        return "".join(pieces)
+        form, take = _form(self.shape, language)
+        return form % take(values)
 
     @property
     def headline(self) -> str:
@@ -239,8 +240,8 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
 
 
 @lru_cache(maxsize=2048)
-def _form(shape: Shape, language: str) -> tuple[str, ...]:
-    """The card's HTML on one line, in pieces: every second one is a blank's index."""
+def _form(shape: Shape, language: str) -> tuple[str, Callable[[tuple[object, ...]], object]]:
+    """The card's HTML on one line with `%s` for each blank, and what takes those blanks from all of them."""
     marks = Blanks._make(f"\0{index}\0" for index in range(len(Blanks._fields)))
     context = shape._asdict() | marks._asdict()
     with translation.override(language):
@@ -257,7 +258,9 @@ def _form(shape: Shape, language: str) -> tuple[str, ...]:
                 "way_prompts": way_prompts(profile, rules),
             }
         html = " ".join(render_to_string("player/card.html", context).split())
-    return tuple(html.split("\0"))
+    pieces = html.replace("%", "%%").split("\0")
+    indexes = [int(index) for index in pieces[1::2]]
+    return "%s".join(pieces[::2]), itemgetter(*indexes) if indexes else lambda _: ()
 
 
 @lru_cache(maxsize=4096)

@@ -23,6 +23,7 @@ class DrawnRound(NamedTuple):
     matches: list[NewMatch]
     notes: list[str]
     as_paired: list[dict[str, Any]]
+    fields: list[ToPair]  # what it was drawn from
 
 
 def draw_round(
@@ -63,6 +64,7 @@ def draw_round(
         tables + byes,
         list(dict.fromkeys(note for draw in draws for note in draw.notes)),
         [as_paired_to_json(AsPaired(*draw.swiss, ENGINE_VERSION)) for draw in draws if draw.swiss],
+        list(fields),
     )
 
 

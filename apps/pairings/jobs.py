@@ -20,11 +20,10 @@ from apps.pairings.models.stages import new_seed
 from apps.pairings.reseating import at_their_tables, listed
 from apps.pairings.selectors.fields import ToPair, fields_to_pair
 from apps.pairings.sides import side_keys_of, with_sides
-from apps.pairings.storage import store_matches
+from apps.pairings.storage import insert_matches
 from apps.pairings.transitions import end_job, mark_published
 from apps.players.alerts import alert_phones
 from apps.rules.field import Reason
-from apps.rules.play import digest_of
 
 logger = logging.getLogger(__name__)
 
@@ -103,7 +102,7 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
     if not (fields := _fields_of(write.scope, job)):
         end_job(write, job, PairingJob.Status.CANCELLED)
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
-    if drawn and drawn.digest != digest_of(fields):
+    if drawn and drawn.fields != fields:  # as good as comparing digests, and far quicker
         return Unchanged({"ended": False})
     drawn = drawn or draw_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
     job.digest = drawn.digest
@@ -130,10 +129,10 @@ def _create_round(write: EventWrite, job: PairingJob, drawn: DrawnRound) -> Done
         as_paired=drawn.as_paired,
         notes=drawn.notes,
     )
-    stored = store_matches(job.round, with_sides(write.scope, job.round, matches))
+    match_ids = insert_matches(job.round, with_sides(write.scope, job.round, matches))
     if awarded := [
-        listed(row.pk, None, new.entry_ids)
-        for row, new in zip(stored, matches, strict=True)
+        listed(match_id, None, new.entry_ids)
+        for match_id, new in zip(match_ids, matches, strict=True)
         if Reason.BYE_AWARDED in new.reasons
     ]:
         Amendment.objects.create(round=job.round, kind=Amendment.Kind.AWARDED, after=awarded)
@@ -154,7 +153,7 @@ def _add_to_running_round(
     end_job(write, job, PairingJob.Status.DONE)
     if not drawn.matches:
         return Unchanged({"ended": True})
-    store_matches(round_, with_sides(write.scope, round_, drawn.matches))
+    insert_matches(round_, with_sides(write.scope, round_, drawn.matches))
     _serve_forfeits(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     alert_phones(write)

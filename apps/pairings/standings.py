@@ -15,13 +15,17 @@ from apps.pairings.marks import unranked_entries
 from apps.pairings.models import Stage, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import first_stage, public_stages
+from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
 from apps.rules.cut import final_places
 from apps.rules.formats.base import RankStep
 from apps.rules.standings import Standing, ranks_without
 from apps.rules.tiebreakers import win_rate
 
+# A job waits for the rest of a burst: longer in a large event, or results would keep a worker busy all round.
 _BURST_SECONDS = 0.5
+_BURST_SECONDS_A_PLAYER = 0.001
+_LONGEST_BURST_SECONDS = 10
 _LOST_AFTER = timedelta(seconds=30)
 
 
@@ -98,7 +102,9 @@ def _queue_refresh(event_id: int) -> None:
     idle = Q(queued_at=None) | Q(queued_at__lt=now - _LOST_AFTER)
     stages = Stage.objects.filter(event_id=event_id)
     if StandingsCache.objects.filter(idle, stage__in=stages).update(queued_at=now):
-        broker.send(broker.REFRESH_STANDINGS, event_id, delay=_BURST_SECONDS)
+        by_size = Entry.objects.filter(event=event_id).count() * _BURST_SECONDS_A_PLAYER
+        delay = min(max(_BURST_SECONDS, by_size), _LONGEST_BURST_SECONDS)
+        broker.send(broker.REFRESH_STANDINGS, event_id, delay=delay)
 
 
 def _compute_and_keep(event: Event, stage: Stage) -> list[list[Any]]:

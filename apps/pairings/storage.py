@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
+from apps.pairings.bulk import insert_rows
 from apps.pairings.game_points import points_for_games
 from apps.pairings.games import Games
 from apps.pairings.lineups import groups_of, void_lineup
@@ -33,38 +34,47 @@ class NewMatch(NamedTuple):
 
 
 def store_matches(round_: Round, new: Sequence[NewMatch]) -> list[Match]:
-    groups = groups_of(round_.stage)
-    matches = Match.objects.bulk_create(
-        Match(
-            round=round_,
-            group=groups[m.group - 1],
-            table=m.table,
-            kind=m.kind,
-            slot=m.slot,
-            reasons=list(m.reasons),
-        )
+    match_ids = insert_matches(round_, new)
+    stored = round_.matches.filter(pk__gte=min(match_ids)).in_bulk() if match_ids else {}
+    return [stored[pk] for pk in match_ids]
+
+
+def insert_matches(round_: Round, new: Sequence[NewMatch]) -> list[int]:
+    """For a whole round, of which the caller needs no more than the ids."""
+    round_id, groups = round_.pk, [group.pk for group in groups_of(round_.stage)]
+    rows = [
+        {
+            "round_id": round_id,
+            "group_id": groups[m.group - 1],
+            "table": m.table,
+            "kind": m.kind,
+            "slot": m.slot,
+            "reasons": list(m.reasons),
+        }
         for m in new
-    )
-    Seat.objects.bulk_create(
-        Seat(
-            match=match,
-            round=round_,
-            entry_id=entry_id,
-            position=position,
-            side=item.sides[position] if item.sides else "",
-            chooses_side=position == item.chooser,
-        )
-        for match, item in zip(matches, new, strict=True)
+    ]
+    match_ids = insert_rows(Match, rows)
+    seats = [
+        {
+            "match_id": match_id,
+            "round_id": round_id,
+            "entry_id": entry_id,
+            "position": position,
+            "side": item.sides[position] if item.sides else "",
+            "chooses_side": position == item.chooser,
+        }
+        for match_id, item in zip(match_ids, new, strict=True)
         for position, entry_id in enumerate(item.entry_ids)
-    )
+    ]
+    insert_rows(Seat, seats)
     results = Result.objects.bulk_create(
-        Result(match=match, outcome=item.outcome, points=item.points)
-        for match, item in zip(matches, new, strict=True)
+        Result(match_id=match_id, outcome=item.outcome, points=item.points)
+        for match_id, item in zip(match_ids, new, strict=True)
         if item.outcome
     )
     decided = zip(results, (item for item in new if item.outcome), strict=True)
     Game.objects.bulk_create(row for result, item in decided for row in _game_rows(result, None, item.games))
-    return matches
+    return match_ids
 
 
 def _game_rows(result: Result, score: GameScore | None, games: Games) -> list[Game]:

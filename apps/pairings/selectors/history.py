@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
 from apps.pairings.models import Match, Round, Seat, Stage
@@ -17,22 +15,25 @@ from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.scoring import Record, tally
 
+# An enum's members are slow to look up, and a large event has tens of thousands of matches.
+_PLAYED = Match.Kind.PLAYED.value
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
+
 
 def as_result(kind: str, outcome: str, players: list[str], points: list[int] | None) -> MatchResult:
     given = None if points is None else tuple(points)
-    if kind == Match.Kind.PLAYED:
-        return MatchResult(players[0], players[1], Outcome(outcome), points=given)
+    if kind == _PLAYED:
+        return MatchResult(players[0], players[1], _OUTCOMES[outcome], None, given)
     if kind == Match.Kind.BYE:
         return MatchResult(players[0], None, Outcome.BYE, points=given)
     present, absent = players if outcome == Outcome.A else reversed(players)
     return MatchResult(present, None, Outcome.BYE, absent, given)
 
 
-def plays_of(event: Event, stage: Stage) -> list[Play]:
-    """One for each group, from the published rounds."""
-    rounds = list(
-        Round.objects.published().filter(stage=stage).order_by("number").values_list("id", "purpose")
-    )
+def plays_of(event: Event, stage: Stage, *, with_rounds: bool = True) -> list[Play]:
+    """One for each group, from the published rounds. Without them, it only tells who is in it."""
+    published = Round.objects.published().filter(stage=stage).order_by("number")
+    rounds = list(published.values_list("id", "purpose")) if with_rounds else []
     first_side = next((side.key for side in event.profile.side_names), None)
     played = list(_bouts(Seat.objects.filter(round__in=[round_id for round_id, _ in rounds]), first_side))
     lineup = lineup_of(stage)
@@ -94,6 +95,19 @@ def records_before(event: Event, round_: Round, among: Collection[int] | None) -
     return tally(seated, [results], event.regulation.scoring)
 
 
+def unbeaten_in(stage: Stage, rounds_played: int) -> set[str]:
+    """Those who have won that many regular rounds, a bye being a win. It reads no history into memory."""
+    regular = Round.objects.published().filter(stage=stage, purpose=Purpose.REGULAR)
+    won = (
+        Q(match__results__outcome=Outcome.BYE)
+        | Q(match__results__outcome=Outcome.A, position=Seat.A)
+        | Q(match__results__outcome=Outcome.B, position=Seat.B)
+    )
+    wins = Seat.objects.filter(won, match__results__voided_at=None, round__in=regular, voided_at=None)
+    counted = wins.values("entry").annotate(wins=Count("id")).filter(wins=rounds_played)
+    return set(map(str, counted.values_list("entry", flat=True)))
+
+
 def _bouts(seats: QuerySet[Seat], first_side: str | None = None) -> Iterator[tuple[int, Bout]]:
     """With its round's id, in the order of pairing. One query, so that it is of one moment."""
     rows = (
@@ -109,16 +123,22 @@ def _bouts(seats: QuerySet[Seat], first_side: str | None = None) -> Iterator[tup
             *("outcome", "points", "advances", "went_on", "side"),
         )
     )
-    for _, match_rows in groupby(rows, key=itemgetter(0)):
-        seated = list(match_rows)
-        players = [str(row[1]) for row in seated]
-        round_id, kind, table, slot, ended_at, outcome, points, advances, went_on = seated[0][2:-1]
+    seated = list(rows)
+    index, end = 0, len(seated)
+    while index < end:
+        row = seated[index]
+        match_id, entry_id, round_id, kind, table, slot, ended, outcome, points, advances, went_on, side = row
+        a, b = str(entry_id), None
+        players, first = [a], a if first_side and side == first_side else None
+        index += 1
+        if index < end and (other := seated[index])[0] == match_id:
+            players.append(b := str(other[1]))
+            first = first or (b if first_side and other[-1] == first_side else None)
+            index += 1
         result = as_result(kind, outcome, players, points) if outcome else None
-        b, chosen = players[1] if len(players) > 1 else None, None if advances is None else players[advances]
+        chosen = None if advances is None else players[advances]
         onward = None if went_on is None else tuple(players[went_on : went_on + 1])
-        first = next((str(row[1]) for row in seated if row[-1] == first_side), None) if first_side else None
-        ended = ended_at and _tick(ended_at)
-        yield round_id, Bout(players[0], b, result, table, slot, chosen, ended, onward, first_side=first)
+        yield round_id, Bout(a, b, result, table, slot, chosen, ended and _tick(ended), onward, first)
 
 
 def _tick(moment: datetime) -> int:

@@ -11,7 +11,7 @@ from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors import rounds
 from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.fields import fields_to_pair
-from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.history import plays_of, unbeaten_in
 from apps.pairings.selectors.inbox import open_objections
 from apps.pairings.selectors.reports import open_reports
 from apps.pairings.selectors.stages import members_of, plan_of, planned_rounds, stage_of, top_cut_of
@@ -19,7 +19,7 @@ from apps.players.models import Entry
 from apps.rules.field import Reason
 from apps.rules.plans import PlanError
 from apps.rules.play import digest_of
-from apps.rules.rounds import recommended_rounds, won_every_match
+from apps.rules.rounds import recommended_rounds
 
 
 class Step(StrEnum):
@@ -194,13 +194,15 @@ def _ending(event: Event, progress: Progress) -> Ending | None:
             return Ending.FORCED_REMATCH
         if not latest.is_draft or latest.number == 1:
             return None
-    plays = plays_of(event, progress.stage)
+    # Swiss is over only when too few are left, and the whole hall would wait for its history to be read.
+    plays = plays_of(event, progress.stage, with_rounds=not format_.recommends_rounds)
     if progress.is_last_round and not (format_.eliminates and all(map(format_.is_over, plays))):
         return Ending.PLANNED_ROUNDS_PLAYED
     if all(map(format_.is_over, plays)):
         return Ending.DECIDED if format_.eliminates or progress.active_players > 1 else Ending.TOO_FEW_PLAYERS
     if format_.recommends_rounds:
-        unbeaten = max(len(won_every_match(play.records, progress.played)) for play in plays)
+        winners = unbeaten_in(progress.stage, progress.played) if progress.played else None
+        unbeaten = max(len(play.seeds if winners is None else winners & play.seeds.keys()) for play in plays)
         if unbeaten < 2:
             return Ending.ONE_UNBEATEN if unbeaten else Ending.NONE_UNBEATEN
     has_no_plan = format_.recommends_rounds and progress.planned_rounds is None

@@ -59,7 +59,10 @@ def _from_play() -> QuerySet[Result]:
 
 
 def is_unplayed(round_: Round) -> bool:
-    return not _from_play().filter(match__round=round_).exists()
+    # From the match that changed last, which an index gives at once, and which nearly always has a result.
+    played = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=False)
+    matches = round_.matches.filter(Exists(played), voided_at=None, kind=Match.Kind.PLAYED)
+    return matches.order_by("-revision").values_list("id").first() is None
 
 
 def waiting_for(tables: list[int]) -> str:
