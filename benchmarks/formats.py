@@ -12,7 +12,7 @@ from apps.rules.simulator import Chances
 from benchmarks.figure import Figure, timed
 
 SIZES = 512, 5120
-RUNS = 5
+RUNS = 3
 CASUAL_ROUNDS = 8
 GROUP_SIZES = {"round_robin": 8}
 NOTHING_TO_PAIR = ("free_play", "none")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 PHONES = 5000
 PLAYERS = 5250  # so that as many as there are phones are left after the drops
-RUNS = 9
+RUNS = 7
 _SETTLE_SECONDS = 0.5
 
 

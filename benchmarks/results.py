@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 FEW_PLAYERS, MANY_PLAYERS = 16, 4096
 PHONES = 5000
-GROWTH_RUNS, SMALL_EVENTS_A_RUN = 5, 4
-LOAD_RUNS, RESULTS_A_LOAD_RUN = 3, 80
+GROWTH_RUNS, SMALL_EVENTS_A_RUN = 5, 2
+LOAD_RUNS, RESULTS_A_LOAD_RUN = 3, 40
 WAYS: dict[str, Callable[[Desk, int], float]] = {"page": Desk.tap, "api": Desk.put}
 
 
@@ -54,7 +54,7 @@ def console_under_load(setting: Setting) -> Iterator[Figure]:
     event, phone_count = _large_event(setting), setting.size(PHONES)
     from benchmarks.hall import organizer
 
-    count, owners = setting.size(RESULTS_A_LOAD_RUN), event.owners(phone_count)
+    count, owners = max(4, setting.size(RESULTS_A_LOAD_RUN)), event.owners(phone_count)
     alone: dict[str, list[float]] = {way: [] for way in WAYS}
     watched: dict[str, list[float]] = {way: [] for way in WAYS}
     with working():
@@ -62,7 +62,7 @@ def console_under_load(setting: Setting) -> Iterator[Figure]:
             with serving() as server:  # anew, since a server keeps following an event after its phones leave
                 desk = Desk(server.port, organizer(), event.slug)
                 for way in WAYS:
-                    _enter(desk, event, way, count // 5)  # it loads its code and opens its connections
+                    _enter(desk, event, way, count // 4)  # it loads its code and opens its connections
                     alone[way].append(slow_end(_enter(desk, event, way, count)))
                 with closing(Phones(server.port, event.stream_paths(phone_count))) as phones:
                     before = event.open_tables()

@@ -22,7 +22,7 @@ PLAYERS = 8192
 PHONES = 5000
 LAPTOP_PLAYERS = 512
 RUNS = 5
-_SETTLE_SECONDS = 2
+_SETTLE_SECONDS = 1
 
 
 def turnaround_vs_npm(setting: Setting) -> Iterator[Figure]:

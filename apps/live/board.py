@@ -191,7 +191,7 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
 
 
 def _has_only_been_followed(board: Board, rounds: list[Round]) -> bool:
-    """Whether the board's latest round has the same matches and a later round, so that it need not be read."""
+    """Whether the board's latest round has a successor and the same matches, so it need not be read."""
     if (last := board.rounds[-1]) not in rounds[:-1]:
         return False
     matches = Match.objects.filter(round=last, voided_at=None).values_list("id", flat=True)
@@ -232,7 +232,9 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
     for match_id, match_rows in groupby(rows, key=itemgetter(0)):
         seated = list(match_rows)
         first, last = seated[0], seated[-1]
-        _, player, round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points, side, _ = first
+        _, player, round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points, side, _ = (
+            first
+        )
         score, games = played.get(match_id, (None, ()))
         gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
         yield Table(

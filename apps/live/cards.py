@@ -30,6 +30,7 @@ from apps.rules.profiles import PROFILES
 
 _ENTERED = Entry.Status.ENTERED.value
 _UNTOLD = Told()
+_TEXT_BLANKS = ("name", "opponent", "record", "heading", "asker")  # the others are numbers
 
 
 class Seating(NamedTuple):
@@ -83,20 +84,26 @@ class Card(NamedTuple):
     blanks: Blanks
 
     def html(self, language: str) -> str:
-        name, number, match, table, opponent, place, points, record, slot, *question, asker = self.blanks
-        heading = slot and _heading(slot, language)
+        return self.encoded(language).decode()
+
+    def encoded(self, language: str) -> bytes:
+        """On one line. Bytes from the start: encoding a whole card takes longer than filling it in."""
+        name, number, match, table, opponent, place, points, record, slot, asked, asked_in, asker = (
+            self.blanks
+        )
         values = (
-            escape(name),
+            _escaped(name),
             number,
             match,
             table,
-            escape(opponent),
+            _escaped(opponent),
             place,
             points,
-            record,
-            heading,
-            *question,
-            asker and escape(asker),
+            record.encode(),
+            _heading(slot, language) if slot else b"",
+            asked,
+            asked_in,
+            _escaped(asker) if asker else b"",
         )
         form, take = _form(self.shape, language)
         return form % take(values)
@@ -240,8 +247,8 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
 
 
 @lru_cache(maxsize=2048)
-def _form(shape: Shape, language: str) -> tuple[str, Callable[[tuple[object, ...]], object]]:
-    """The card's HTML on one line with `%s` for each blank, and what takes those blanks from all of them."""
+def _form(shape: Shape, language: str) -> tuple[bytes, Callable[[tuple[object, ...]], object]]:
+    """The card's HTML on one line with a place for each blank, and what picks the blanks for those places."""
     marks = Blanks._make(f"\0{index}\0" for index in range(len(Blanks._fields)))
     context = shape._asdict() | marks._asdict()
     with translation.override(language):
@@ -260,10 +267,15 @@ def _form(shape: Shape, language: str) -> tuple[str, Callable[[tuple[object, ...
         html = " ".join(render_to_string("player/card.html", context).split())
     pieces = html.replace("%", "%%").split("\0")
     indexes = [int(index) for index in pieces[1::2]]
-    return "%s".join(pieces[::2]), itemgetter(*indexes) if indexes else lambda _: ()
+    pieces[1::2] = ["%b" if Blanks._fields[index] in _TEXT_BLANKS else "%a" for index in indexes]
+    return "".join(pieces).encode(), itemgetter(*indexes) if indexes else lambda _: ()
+
+
+def _escaped(name: str) -> bytes:
+    return escape(name).replace("\n", " ").replace("\r", " ").encode()
 
 
 @lru_cache(maxsize=4096)
-def _heading(slot: str, language: str) -> str:
+def _heading(slot: str, language: str) -> bytes:
     with translation.override(language):
-        return escape(describe_slot(Slot.parse(slot)))
+        return _escaped(describe_slot(Slot.parse(slot)))

@@ -70,27 +70,29 @@ class Room:
         self.board: Board | None = None  # only once a player listens
         self.generation = 0  # rises whenever the event may have changed
         self.used_at = time.monotonic()
-        self.listeners: set[Listener] = set()
+        self.listeners: dict[Listener, None] = {}  # in the order of joining, which is that of their memory
         self._by_player: dict[int | None, set[Listener]] = defaultdict(set)
-        self._hall, self._hall_html = Hall([]), dict[tuple[Viewer, str], str]()
+        self._hall, self._hall_lines = Hall([]), dict[tuple[Viewer, str], bytes]()
         self._wants_board = False
         self._next_reading: asyncio.Future[bool] | None = None
         self._reader: asyncio.Task[None] | None = None
         self._page_timer: asyncio.TimerHandle | None = None
 
     def join(self, listener: Listener) -> None:
-        self.listeners.add(listener)
+        self.listeners[listener] = None
         self._by_player[listener.player if listener.show is Show.CARD else None].add(listener)
 
     def leave(self, listener: Listener) -> None:
-        self.listeners.discard(listener)
+        self.listeners.pop(listener, None)
         self._by_player[listener.player if listener.show is Show.CARD else None].discard(listener)
         self.used_at = time.monotonic()
 
-    def hall_html(self, event: Event, viewer: Viewer, language: str) -> str:
-        if (viewer, language) not in self._hall_html:
-            self._hall_html[viewer, language] = hall_html(event, self._hall, viewer, language)
-        return self._hall_html[viewer, language]
+    def hall_line(self, event: Event, viewer: Viewer, language: str) -> bytes:
+        """A line break would end an event's data, and in HTML a space does as well."""
+        if (line := self._hall_lines.get((viewer, language))) is None:
+            html = hall_html(event, self._hall, viewer, language)
+            line = self._hall_lines[viewer, language] = html.replace("\n", " ").replace("\r", " ").encode()
+        return line
 
     async def ready(self, *, with_board: bool, fresh: bool = False) -> None:
         self.used_at = time.monotonic()
@@ -134,7 +136,7 @@ class Room:
     def _apply(self, reading: _Reading) -> None:
         old, self.event = self.event, reading.event
         if reading.hall:
-            self._hall, self._hall_html = reading.hall, {}
+            self._hall, self._hall_lines = reading.hall, {}
         touched: set[int] | None = set()
         if isinstance(reading.board, Board):
             self.board, touched = reading.board, None

@@ -16,22 +16,25 @@ from apps.pairings.selectors.hall import Viewer
 HEARTBEAT_SECONDS = 15.0  # static/js/live.js gives up on a stream that is silent for 40
 _STAFF_PAUSE_SECONDS = 0.2  # each message costs a check of the session, and a fetch
 _STREAM_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+_CARD, _STAFF, _PHONE = Show.CARD, Show.STAFF, Viewer.PHONE  # an enum's members are slow to look up
 
 
-def parts_for(room: Room, listener: Listener, language: str) -> dict[str, str]:
+def parts_for(room: Room, listener: Listener, language: str) -> dict[str, bytes]:
     """A player's message carries the card itself, so that no phone fetches. Staff learn only what moved."""
     event, show = room.event, listener.show
     assert event is not None, "a pass holds only in a room that has been read"
-    if show is Show.STAFF:
-        return {"revision": event.revision_of(*Revision)}
-    hall = room.hall_html(event, Viewer.SCREEN if show is Show.SCREEN else Viewer.PHONE, language)
-    if show is Show.CARD and room.board and listener.player:
-        return {"hall": hall, "card": card_of(room.board, listener.player).html(language)}
-    return {"hall": hall, "revision": event.revision_of(*PUBLIC_REVISIONS)}
+    if show is _CARD and room.board and listener.player:
+        card = card_of(room.board, listener.player).encoded(language)
+        return {"hall": room.hall_line(event, _PHONE, language), "card": card}
+    if show is _STAFF:
+        return {"revision": event.revision_of(*Revision).encode()}
+    hall = room.hall_line(event, Viewer.SCREEN if show is Show.SCREEN else _PHONE, language)
+    return {"hall": hall, "revision": event.revision_of(*PUBLIC_REVISIONS).encode()}
 
 
 async def poll(room: Room, listener: Listener, language: str, scope: web.Scope, send: web.Send) -> None:
-    body = json.dumps(parts_for(room, listener, language), ensure_ascii=False).encode()
+    parts = {name: line.decode() for name, line in parts_for(room, listener, language).items()}
+    body = json.dumps(parts, ensure_ascii=False).encode()
     tag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
     headers = [(b"etag", tag.encode()), (b"x-now", b"%d" % _now())]
     if tag in web.header(scope, b"if-none-match"):
@@ -50,19 +53,19 @@ async def stream(
     try:
         await web.start(send, 200, _STREAM_HEADERS)
         while not listener.is_closed and await pass_.holds(room) and room.event:
-            parts = parts_for(room, listener, language)
-            news = {name: text for name, text in parts.items() if sent.get(name) != hash(text)}
+            news = _news(parts_for(room, listener, language), sent)
             if is_due := loop.time() >= beat_at - 0.1:
                 # Spread out, so that thousands of phones that came together do not beat together.
                 beat_at = loop.time() + HEARTBEAT_SECONDS * random.uniform(0.7, 1)
                 heartbeat = loop.call_at(beat_at, listener.wake)
             if news or is_due:
-                sent = {name: hash(text) for name, text in parts.items()}
-                body = _events({"now": str(_now())} | news)
+                # Lets the others make their messages first: making and sending by turns is far slower.
+                await asyncio.sleep(0)
+                body = b"event: now\ndata: %d\n\n%b" % (_now(), news)
                 await send({"type": "http.response.body", "body": body, "more_body": True})
                 del body
-            del parts, news  # or each waiting stream would keep its card in memory
-            if listener.show is Show.STAFF:
+            del news  # or each waiting stream would keep its card in memory
+            if listener.show is _STAFF:
                 await asyncio.sleep(_STAFF_PAUSE_SECONDS)
             await listener.woken()
         await send({"type": "http.response.body", "body": b""})
@@ -73,10 +76,14 @@ async def stream(
             heartbeat.cancel()
 
 
-def _events(parts: dict[str, str]) -> bytes:
-    """A line break would end the data, and in HTML a space does as well."""
-    lines = {name: text.replace("\n", " ").replace("\r", " ") for name, text in parts.items()}
-    return "".join([f"event: {name}\ndata: {line}\n\n" for name, line in lines.items()]).encode()
+def _news(parts: dict[str, bytes], sent: dict[str, int]) -> bytes:
+    """An event for each part that differs from the one last sent, whose hash `sent` keeps."""
+    events = b""
+    for name, line in parts.items():
+        if sent.get(name) != (mark := hash(line)):
+            sent[name] = mark
+            events += b"event: %b\ndata: %b\n\n" % (name.encode(), line)
+    return events
 
 
 async def _close_on_hangup(listener: Listener, receive: web.Receive) -> None:

@@ -2,7 +2,8 @@ import pytest
 from django.utils import timezone
 
 from apps.events import broker
-from apps.pairings import jobs
+from apps.pairings import jobs, storage
+from apps.pairings.bulk import insert_rows
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.progress import Step
@@ -27,7 +28,9 @@ def test_a_failure_halfway_leaves_no_partial_round_and_a_retry_keeps_the_seed(op
     """Scenario 4, in process."""
     desk = open_event(9)
     with monkeypatch.context() as broken:
-        broken.setattr(Seat.objects, "bulk_create", lambda rows: 1 / 0)
+        broken.setattr(
+            storage, "insert_rows", lambda model, rows: 1 / 0 if model is Seat else insert_rows(model, rows)
+        )
         desk.pair()
     assert (Round.objects.count(), Match.objects.count()) == (0, 0)
     assert desk.progress.step is Step.RETRY_PAIRING
