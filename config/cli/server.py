@@ -57,6 +57,7 @@ def serve(
     from config.asgi import application
 
     resume_unfinished_jobs()
+    startup.start_upkeep()
     resume_letters()
     forget_old_uploads()
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
