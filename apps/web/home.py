@@ -1,6 +1,5 @@
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -11,6 +10,7 @@ from apps.accounts.selectors import installation_owner, organization_of
 from apps.events.selectors import coming_events, events_staffed_by, public_events
 from apps.web.writes import user_of
 from apps.workflows.history import entries_of, history_rows
+from config import health as checks
 
 _EVENTS_A_PAGE = 30
 
@@ -50,9 +50,13 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"status": "no database"}, status=503)
-    return JsonResponse({"status": "ok"})
+    """Without `check`, the database alone: an event goes on with no broker and no worker."""
+    if not (asked := request.GET.get("check")):
+        is_up = checks.database() == checks.OK
+        return JsonResponse({"status": "ok" if is_up else "no database"}, status=200 if is_up else 503)
+    parts = list(checks.PARTS if asked == "all" else dict.fromkeys(asked.split(",")))
+    if not set(parts) <= checks.PARTS.keys():
+        return JsonResponse({"status": f"check takes all, or any of {','.join(checks.PARTS)}"}, status=400)
+    found = checks.check(parts)
+    down = next((part for part, state in found.items() if state == checks.DOWN), None)
+    return JsonResponse({"status": f"no {down}" if down else "ok"} | found, status=503 if down else 200)

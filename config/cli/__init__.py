@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(server.serve)
 app.command()(server.worker)
+app.command()(server.health)
 transfer.add_commands(app)
 backups.add_commands(app)
 app.command("owner-link")(server.owner_link)

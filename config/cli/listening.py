@@ -1,6 +1,7 @@
 """Runs uvicorn the way that thousands of open streams need."""
 
 import gc
+import logging
 import socket
 import sys
 from collections.abc import Callable
@@ -18,8 +19,8 @@ class Server(uvicorn.Server):
         super().__init__(
             uvicorn.Config(
                 application,
-                log_level="warning",
-                access_log=False,  # paths hold private links
+                log_config=None,  # its records go to config.logs, which hides private links
+                access_log=logging.getLogger().isEnabledFor(logging.INFO),
                 lifespan="off",
                 server_header=False,
                 timeout_graceful_shutdown=5,

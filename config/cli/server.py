@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from config.cli import startup
-from config.cli.output import fail
+from config.cli.output import fail, note
 
 DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where data is kept. Default: your user's data folder.")
@@ -47,7 +47,7 @@ def serve(
         os.environ["TORIKUMI_VENUE_URL"] = venue_urls[0]
     if demo:
         os.environ["TORIKUMI_DEMO"] = "yes"
-    startup.load_django(data_dir)
+    _start_service(data_dir)
     startup.migrate()
 
     from apps.pairings.jobs import resume_unfinished_jobs
@@ -71,31 +71,69 @@ def worker(
     concurrency: Annotated[int, typer.Option(min=1, metavar="N", help="Jobs to run at once.")] = 2,
     data_dir: DataDir = None,
 ) -> None:
-    """Compute pairings and tiebreakers. Needs DATABASE_URL and REDIS_URL."""
+    """Compute pairings and tiebreakers, and send mail and webhooks. Needs DATABASE_URL and REDIS_URL."""
     if not (os.environ.get("REDIS_URL") and os.environ.get("DATABASE_URL")):
         fail(
             "A worker needs DATABASE_URL and REDIS_URL. Without them, `torikumi serve` does the work itself."
         )
-    startup.load_django(data_dir)
+    _start_service(data_dir)
+
+    from django.db import connection
 
     from config.celery import app
 
+    connection.close()  # or the pool's processes would share it
     pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
     options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
-    app.worker_main(["worker", "--loglevel=INFO", *options])
+    app.worker_main(["--quiet", "worker", *options])
+
+
+def health(
+    data_dir: DataDir = None,
+    local_worker: Annotated[
+        bool, typer.Option("--local-worker", help="Count only a worker on this host, as in its container.")
+    ] = False,
+) -> None:
+    """Check the database, the broker and the workers. The exit status is 1 where one is down."""
+    startup.load_django(data_dir)
+
+    from config import health as checks
+
+    found = checks.check(checks.PARTS) | ({"worker": checks.local_worker()} if local_worker else {})
+    for part, state in found.items():
+        print(f"{part}: {state}")
+    raise typer.Exit(int(checks.DOWN in found.values()))
 
 
 def owner_link(data_dir: DataDir = None) -> None:
     """Print a one-time link that creates the owner, or lets the owner choose a new password."""
     startup.load_django(data_dir)
-    startup.migrate()
 
     from django.conf import settings
 
+    from apps.accounts.selectors import installation_owner
     from apps.web.account.links import owner_path
+    from config.cli import preflight
 
+    preflight.require_database()
+    startup.migrate()
+    owner = installation_owner()
+    purpose = f"sets a new password for {owner.email}" if owner else "creates the owner"
+    note(f"This link {purpose}. It works once, within a day, while Torikumi runs on {settings.DATA_DIR}.")
     last_served = _address_file().read_text() if _address_file().exists() else "http://127.0.0.1:8000"
     print((settings.PUBLIC_URL or last_served) + owner_path())
+
+
+def _start_service(data_dir: Path | None) -> None:
+    startup.load_django(data_dir)
+
+    from config import logs
+    from config.cli import preflight
+
+    logs.capture_the_rest()
+    preflight.require_database()
+    preflight.check_broker()
+    preflight.warn_of_doubts()
 
 
 def _address_file() -> Path:
