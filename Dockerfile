@@ -5,10 +5,11 @@ COPY requirements.txt .
 RUN pip install --no-cache-dir --requirement requirements.txt
 COPY . .
 RUN pip install --no-cache-dir --no-deps --no-build-isolation . \
-    && useradd --create-home torikumi \
+    && useradd --create-home --uid 1000 torikumi \
     && install --directory --owner=torikumi --mode=700 /data
 
-USER torikumi
+# By number, so that an orchestrator can tell that it is not root.
+USER 1000
 WORKDIR /data
 ENV TORIKUMI_DATA_DIR=/data PYTHONUNBUFFERED=1
 EXPOSE 8000
