@@ -90,7 +90,7 @@ def candidates_of(event: Event) -> dict[int, Candidate]:
         pk: Candidate(
             player,
             took_part=(not player.dropped or pk in left_after_playing) if has_matches else player.attended,
-            is_disqualified=(pk, Level.DISQUALIFICATION) in levels,
+            is_disqualified=(pk, Level.DISQUALIFICATION) in levels or (pk, Level.EJECTION) in levels,
             loses_prizes=(pk, Level.NO_PRIZES) in levels,
             caution=cautions.get(pk),
         )

@@ -37,6 +37,7 @@ class Prize(models.Model):
     last_place = models.PositiveIntegerField(_("To place"), null=True, blank=True, validators=_PLACE)
     includes_drops = models.BooleanField(_("Players who drop can still get it"), default=False)  # §6.3
     skips_winners = models.BooleanField(_("Leave out winners of earlier lots"), default=False)
+    passes_down = models.BooleanField(_("If a player cannot get it, those below move up"), default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True, blank=True)
 

@@ -1,6 +1,6 @@
 """Who holds the places that a prize is for. A shared rank is split only by a recorded lot."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -50,13 +50,16 @@ def ranks_of(event: Event, candidates: dict[int, Candidate]) -> list[SharedRank]
 
 
 def holders_of(prize: Prize, ranks: list[SharedRank], lots: Sequence[list[int]]) -> Iterator[Placed | Tie]:
-    """Whoever cannot have the prize keeps the place, behind any who share it, and it is left over."""
+    """Whoever cannot have the prize keeps the place, behind any who share it, unless it passes down."""
+    passed: Counter[int | None] = Counter()
     for group, rank, level in ranks:
-        if not any(place in prize.places for place in range(rank, rank + len(level))):
-            continue
+        first = rank - passed[group]
         eligible = [found for found in level if found.bar_from(prize) is None]
         barred = [found for found in level if found.bar_from(prize)]
-        wins = [place in prize.places for place in range(rank, rank + len(level))]
+        if prize.passes_down:
+            passed[group] += len(barred)
+            barred = []
+        wins = [place in prize.places for place in range(first, first + len(eligible) + len(barred))]
         contested = wins[: len(eligible)]
         if any(contested) and not all(contested):
             by_number = {found.player.number: found for found in eligible}

@@ -20,7 +20,16 @@ from apps.prizes.winners import prize_states
 from apps.rules.lots import drawn_order
 
 MAX_PRIZES = 100
-TERMS = ("name", "quantity", "each", "first_place", "last_place", "includes_drops", "skips_winners")
+TERMS = (
+    "name",
+    "quantity",
+    "each",
+    "first_place",
+    "last_place",
+    "includes_drops",
+    "skips_winners",
+    "passes_down",
+)
 # Not STAFF, which reloads every console: prizes are handed over while rounds run.
 PRIZES = Revision.FLOOR
 

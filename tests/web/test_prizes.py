@@ -271,3 +271,26 @@ def test_the_queries_do_not_grow_with_the_players(open_event):
         return found
 
     assert counts(4) == counts(128)
+
+
+@pytest.mark.rule("6.3")
+def test_a_place_that_a_drop_cannot_claim_passes_down_where_the_prize_says_so(played):
+    desk, terms = played, {"includes_drops": False, "passes_down": True}
+    kept = add(desk, "place", includes_drops=False)
+    first, third = add(desk, "place", **terms), add(desk, "place", first_place=3, **terms)
+    desk.drop(desk.id_of("A"))
+    assert (due(desk, kept), due(desk, first), due(desk, third)) == ("", "", "D")
+    assert [(tie.rank, tie.places) for tie in state(desk, first).ties] == [(2, 1)]
+    desk.drop(desk.id_of("B"))
+    assert (due(desk, first), due(desk, third)) == ("C", "")
+    changed = desk.api().patch(desk.endpoint(f"prizes/{kept}/"), {"passes_down": True}, format="json")
+    assert changed.json()["prize"]["passes_down"]
+    assert due(desk, kept) == "C"
+
+
+@pytest.mark.rule("10.1.7")
+def test_an_ejected_player_keeps_the_prizes_that_a_disqualified_one_keeps(played):
+    first = add(played, "place", includes_drops=False)
+    played.drop(played.id_of("A"))
+    disqualify(played, "A", 7)
+    assert due(played, first) == "A"

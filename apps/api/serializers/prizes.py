@@ -13,6 +13,9 @@ class PrizeTermsSerializer(ReasonSerializer):
     last_place = serializers.IntegerField(required=False, min_value=1)
     includes_drops = serializers.BooleanField(required=False, help_text="If left out: true, except by lot.")
     skips_winners = serializers.BooleanField(required=False, help_text="Leaves out winners of earlier lots.")
+    passes_down = serializers.BooleanField(
+        required=False, help_text="By place: those below move up past a player who cannot get it."
+    )
 
 
 class PrizeChangeSerializer(PrizeTermsSerializer):
@@ -64,6 +67,7 @@ class PrizeOfferSerializer(Output):
     last_place = serializers.IntegerField(allow_null=True)
     includes_drops = serializers.BooleanField()
     skips_winners = serializers.BooleanField()
+    passes_down = serializers.BooleanField()
 
 
 class PrizeSummarySerializer(Output):

@@ -10,6 +10,7 @@ from apps.rules.results_file import MAX_PLAYERS
 _ONLY_FOR = {
     "first_place": Prize.Basis.PLACE,
     "last_place": Prize.Basis.PLACE,
+    "passes_down": Prize.Basis.PLACE,
     "skips_winners": Prize.Basis.LOT,
 }
 
@@ -31,6 +32,9 @@ class PrizeForm(forms.Form):
         label=_("How many each person gets"), min_value=1, max_value=MAX_EACH, initial=1
     )
     includes_drops = forms.BooleanField(label=_("Players who drop can still get it"), required=False)
+    passes_down = forms.BooleanField(
+        label=_("If a player cannot get it, those below move up"), required=False
+    )
     skips_winners = forms.BooleanField(
         label=_("Leave out winners of earlier lots"), required=False, initial=True
     )
