@@ -24,6 +24,8 @@ def describe_result(
     """`result` is as the log keeps it: kind, outcome, score and who advances. Its games need `profile`."""
     if not result:
         return gettext("no result")
+    if result["kind"] == Match.Kind.BYE:
+        return gettext("Bye")
     games = describe_games(profile, games_from_json(result.get("played")), names) if profile else ""
     outcome, score = result["outcome"], GameScore(*result["score"]) if result["score"] else None
     if outcome == Outcome.B:

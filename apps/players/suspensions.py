@@ -64,6 +64,14 @@ def admissible(event: Event, entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if not kept_out.covers(entry)]
 
 
+def suspended_players(event: Event) -> list[Entry]:
+    """Those who would still be paired."""
+    if (kept_out := kept_out_of(event)) == KeptOut():
+        return []
+    covered = Q(person__in=kept_out.people) | Q(account__in=kept_out.accounts)
+    return list(Entry.objects.active().filter(covered, event=event).order_by("number"))
+
+
 def require_not_suspended(event: Event, entries: Iterable[Entry]) -> None:
     """For staff, who must turn the person away. They are told neither the grounds nor the term."""
     kept_out = kept_out_of(event)

@@ -131,6 +131,16 @@ def remove_member(write: OfficeWrite, game: str, user_id: int) -> Done:
     return Done("publisher.member_removed", {"user": user_id})
 
 
+@command(Action.MANAGE_OWN_ACCOUNT)
+def replace_link(write: Write[User], game: str) -> Done:
+    """By a member, or by the owner while the office has none."""
+    office = office_of(game) if game in PROFILES else None
+    if office is None or installation_owner() != write.scope or first_member_token(office) is None:
+        office = office_for(write.scope, game)
+    office.organization.publishing.update(link_serial=F("link_serial") + 1)
+    return Done("publisher.link_replaced", {"publisher": office.pk})
+
+
 def _spend_links(write: OfficeWrite) -> None:
     write.scope.publishing.update(link_serial=F("link_serial") + 1)
 

@@ -77,7 +77,7 @@ class Sanction:
         if self.submission is None:
             return False
         later = self.event.log.filter(created_at__gt=self.submission.created_at, player=None)
-        return later.exclude(kind__startswith="sanction.").exists()
+        return later.exclude(kind__startswith="sanction.").exclude(kind="event.exported").exists()
 
     @property
     def shows_penalties(self) -> bool:

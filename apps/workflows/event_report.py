@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Q
@@ -23,6 +24,7 @@ from apps.prizes.selectors import prize_accounts
 from apps.reports.selectors import Sanction, reportable_penalties
 from apps.reports.tables import Table
 from apps.reports.terms import CARD_POOL, OFFICIAL_FORMAT
+from apps.rules.tiebreakers import Tiebreakers
 from apps.workflows.log_text import log_lines
 from apps.workflows.sanction_text import term_lines, unagreed_lines
 from apps.workflows.setting_text import describe_moment
@@ -218,16 +220,17 @@ def _prizes(event: Event) -> Table:
 
 
 def _standings(event: Event) -> Table:
-    entries = Entry.objects.live().filter(event=event)
+    entries, ties = Entry.objects.live().filter(event=event), event.profile.tiebreakers
     people, numbers = (
         dict(entries.values_list("id", "person")),
         numbers_of(event.game, entries.values("person")),
     )
     if has_begun(event):
-        standings = [_standing_row(row) for row in standings_of(event)]
+        standings = [_standing_row(row, ties) for row in standings_of(event)]
     else:  # a workshop, or an event that was called off
         standings = [
-            _standing_row(StandingRow(player, 1)) | {"rank": None} for player in players_of(event).values()
+            _standing_row(StandingRow(player, 1), ties) | {"rank": None}
+            for player in players_of(event).values()
         ]
     rows = [
         row | {"person": people[row["id"]], "player_number": numbers.get(people[row["id"]], "")}
@@ -241,14 +244,16 @@ def _standings(event: Event) -> Table:
         **({"player_number": gettext("Player number")} if numbers else {}),
         "points": gettext("Points"),
         "record": gettext("W–L–D"),
-        "omwp": "OMWP",
-        "oomwp": "OOMWP",
+        "omwp": ties.labels[0],
+        "oomwp": ties.labels[1],
         "standing": gettext("Status"),
     }
     return Table("standings", gettext("Standings"), columns, rows, gettext("Nobody has been entered yet."))
 
 
-def _standing_row(row: StandingRow) -> Row:
+def _standing_row(row: StandingRow, ties: Tiebreakers) -> Row:
+    # A float is shown as a percentage.
+    first, second = (float(x) if ties.are_rates else Decimal(f"{x:.3f}") for x in (row.first, row.second))
     standing = gettext("Dropped") if row.player.dropped else ""
     return {
         "id": row.player.id,
@@ -260,8 +265,8 @@ def _standing_row(row: StandingRow) -> Row:
         "losses": row.losses,
         "draws": row.draws,
         "record": f"{row.wins}–{row.losses}–{row.draws}",
-        "omwp": float(row.first) if row.has_opponents else None,
-        "oomwp": float(row.second) if row.has_opponents else None,
+        "omwp": first if row.has_opponents else None,
+        "oomwp": second if row.has_opponents else None,
         "dropped": row.player.dropped,
         "standing": gettext("Unranked by a penalty") if row.rank is None else standing,
     }

@@ -16,6 +16,7 @@ from apps.events.staff_list import ORGANIZERS, StaffMember, staff_of
 from apps.pairings.models import Stage
 from apps.players.models import Entry
 from apps.players.names import search_key
+from apps.players.suspensions import suspended_players
 from apps.workflows.setting_text import setting_label
 
 ONE_JUDGE_UP_TO = 32  # §8.3
@@ -57,6 +58,7 @@ def findings_of(event: Event) -> list[Finding]:
         *_organizer(present),
         *(_judges(event.regulation, present, players) if stages else ()),
         *(_who_plays(event, staff, players) if event.regulation.is_competitive else ()),
+        *_suspended(event, players),
         *_announcements(event),
         *_deciders(event.regulation, stages),
     ]
@@ -152,6 +154,14 @@ def _who_plays(event: Event, staff: list[StaffMember], players: list[_Player]) -
             yield Finding(f"{key}_playing", clause, breach % _names(same), [player.id for player in same])
         if alike:
             yield Finding(f"{key}_name", clause, doubt % _names(alike), is_note=True)
+
+
+def _suspended(event: Event, players: list[_Player]) -> Iterator[Finding]:
+    """They had a place before the suspension, and are paired until staff take them out."""
+    suspended = {entry.pk for entry in suspended_players(event)}
+    if found := [player for player in players if player.id in suspended]:
+        text = gettext("The publisher has suspended these players, so they may not take part: %(names)s.")
+        yield Finding("suspended", "10.2", text % _names(found), [player.id for player in found])
 
 
 def _names(players: list[_Player]) -> dict[str, str]:

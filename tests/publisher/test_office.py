@@ -31,6 +31,7 @@ from apps.rules.results import Outcome
 from tests.api.calls import ok, own_address, refusal
 from tests.desk import everything_stored
 from tests.factories import PASSWORD, MembershipFactory
+from tests.judging import penalise as give_penalty
 from tests.publisher.office import GAME, Office, owner, penalise
 
 
@@ -294,3 +295,52 @@ def test_where_nobody_impartial_could_read_a_complaint_the_page_says_where_to_wr
     assert "rules@example.org" in page
     assert "What I typed" in page
     assert not Complaint.objects.exists()
+
+
+@pytest.mark.rule("8.12")
+def test_the_report_calls_a_bye_a_bye_and_lists_an_unranked_player_last(open_event):
+    desk = open_event(list("ABC"))
+    desk.type_round("A B a; C")
+    give_penalty(desk, "A", 6)
+    report = ok(desk.api().get(desk.endpoint("report/")))
+    assert [match["result"] for match in report["matches"]] == ["A wins", "Bye"]
+    assert [(row["rank"], row["name"]) for row in report["standings"]] == [(1, "C"), (2, "B"), (None, "A")]
+    assert "Unranked by a penalty" in desk.browser().get(desk.page("console/report/")).text
+    assert sheet_of(desk, "Standings")[-1][:2] == ["", "A"]
+
+
+def test_a_netrunner_report_gives_strength_of_schedule_and_no_percentage(open_event):
+    desk = open_event(list("AB"), game="netrunner", sides="single")
+    desk.play(1)
+    headings, _, loser = sheet_of(desk, "Standings")
+    assert "OMWP" not in headings
+    assert float(loser[headings.index("SoS")]) == 3
+    assert "3.000" in desk.browser().get(desk.page("console/report/")).text
+    assert ok(desk.api().get(desk.endpoint("report/")))["standings"][1]["omwp"] == 3
+
+
+def sheet_of(desk, name):
+    content = desk.browser().get(desk.page("console/report.xlsx")).content
+    return CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(name).to_python()
+
+
+def test_a_link_for_a_new_member_is_replaced_by_a_member_or_for_an_empty_office_by_the_owner(
+    open_event, office
+):
+    desk = open_event()
+
+    def link_in(text):
+        return re.search(r"/publishers/join/[\w.-]+/", text)[0]
+
+    member = desk.browser(office.user)
+    old = link_in(member.get(office.page("members/")).text)
+    for stranger in (desk.user, owner()):
+        assert desk.api(stranger).post(office.endpoint("member-link/")).status_code == 403
+    assert Client().get(old).status_code == 200
+    new = link_in(member.post(office.page("members/"), {"replace_link": GAME}, follow=True).text)
+    assert [Client().get(link).status_code for link in (old, new)] == [404, 200]
+
+    api, address = desk.api(owner()), "/api/v1/publishers/netrunner/"
+    old = link_in(ok(api.put(address, {"name": "Null"}, format="json"))["member_link"])
+    new = link_in(ok(api.post(address + "member-link/"))["member_link"])
+    assert [Client().get(link).status_code for link in (old, new)] == [404, 200]

@@ -26,6 +26,7 @@ from apps.players.selectors import same_people
 from apps.players.suspensions import NotAdmitted, desk_flags
 from apps.reports import discipline, offices, sanctioning
 from apps.reports.discipline import Term
+from apps.workflows.floor_check import findings_of
 from apps.workflows.joining import join_entries, join_with_regular
 from tests.api.calls import ok, refusal
 from tests.desk import Desk, next_week
@@ -329,3 +330,23 @@ def test_bad_input_is_refused_and_changes_nothing(open_event, office):
     made = ok(api.post(office.endpoint("suspensions/"), {"number": number, "until": None, "grounds": "x"}))
     assert (made["until"], made["is_in_force"]) == (None, True)
     assert not ok(api.post(office.endpoint(f"suspensions/{made['id']}/lift/")))["is_in_force"]
+
+
+@pytest.mark.rule("10.2")
+def test_the_console_names_a_suspended_player_until_they_are_out(open_event, office):
+    desk, number = open_event(["Wolf", "Fox", "Owl", "Hare"]), office.issue("Wolf")
+    desk.run(record_number, desk.id_of("Wolf"), number)
+
+    def is_warned():
+        return "may not take part" in desk.browser().get(desk.page("console/")).text
+
+    assert not is_warned()
+    office.suspend(number=number)
+    assert [(found.clause, found.causes) for found in findings_of(desk.event)] == [
+        ("10.2", [desk.id_of("Wolf")])
+    ]
+    assert is_warned()
+    desk.pair()
+    assert is_warned()
+    desk.drop(desk.id_of("Wolf"))
+    assert not is_warned()

@@ -6,6 +6,7 @@ from apps.api.views import discipline, office, sanctions
 _office = [
     path("", office.Naming.as_view()),
     path("office/", office.Office.as_view()),
+    path("member-link/", office.MemberLink.as_view()),
     path("members/<int:user_id>/", office.Member.as_view()),
     path("events/", office.Events.as_view()),
     path("events/<slug:address>/", office.EventSanction.as_view()),

@@ -136,6 +136,19 @@ class Office(OfficeView):
 
 
 @TAG
+class MemberLink(SignedInView):
+    @extend_schema(
+        operation_id="replace_member_link",
+        summary="Replace the link for a new member, so that earlier ones stop working",
+        request=None,
+        responses=shapes.NamedPublisherSerializer,
+    )
+    def post(self, request: Request, game: str) -> Response:
+        office = Publisher.objects.get(pk=offices.replace_link(self.caller(), self.user, game)["publisher"])
+        return Response(_described(office, offices.member_token(office)))
+
+
+@TAG
 class Member(OfficeView):
     @extend_schema(operation_id="remove_office_member", summary="Remove a member", responses={204: None})
     def delete(self, request: Request, game: str, user_id: int) -> Response:

@@ -28,6 +28,8 @@ def publishers(request: HttpRequest) -> HttpResponse:
     if "take_back" in request.POST:
         offices.take_back(caller_of(request), user, request.POST["take_back"])
         return saved(request)
+    if "replace_link" in request.POST:
+        return _replace_link(request)
     organizations, games = labelled(Organization.objects.order_by("id")), []
     for game in PROFILES:
         form = NamingForm(request.POST if game == posted else None, game, organizations)
@@ -70,6 +72,8 @@ def people(request: HttpRequest, office: Publisher) -> HttpResponse:
             caller_of(request), office.organization, office.game, posted_number(request, "remove")
         )
         return saved(request, gettext("That person no longer belongs to the office."))
+    if "replace_link" in request.POST:
+        return _replace_link(request)
     form = ContactForm(request.POST or None, initial={"contact": office.contact})
     if form.is_valid():
         with showing_refusal_in(form):
@@ -78,6 +82,11 @@ def people(request: HttpRequest, office: Publisher) -> HttpResponse:
     members = User.objects.filter(memberships__organization=office.organization).order_by("id")
     link = _link(request, offices.member_token(office))
     return office_page(request, office, "people.html", "people", form=form, members=members, link=link)
+
+
+def _replace_link(request: HttpRequest) -> HttpResponse:
+    offices.replace_link(caller_of(request), user_of(request), request.POST["replace_link"])
+    return saved(request, gettext("Here is a new link. The earlier ones no longer work."))
 
 
 def _link(request: HttpRequest, token: str) -> Address:
