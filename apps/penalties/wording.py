@@ -12,8 +12,10 @@ def describe_effect(penalty: Penalty, pending: Collection[int]) -> str:
     if penalty.status != Penalty.Status.GIVEN:
         return str(Penalty.Status(penalty.status).label)
     is_pending = penalty.forfeit_id in pending and not penalty.mark_id
+    has_left = is_pending and penalty.entry is not None and penalty.entry.dropped_at is not None
     effects = [
-        (is_pending, gettext("It applies to their next match.")),
+        (is_pending and not has_left, gettext("It applies to their next match.")),
+        (has_left, gettext("They have left the event, so it applies only if they come back.")),
         (
             penalty.forfeit_id and not is_pending and penalty.level == Level.GAME_LOSS,
             gettext("The game is lost."),

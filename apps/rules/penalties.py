@@ -93,9 +93,12 @@ def suggest(
     *,
     is_spectator: bool = False,
 ) -> Suggestion:
-    """`earlier` holds the person's infractions and levels. A repeat suggests the next level (§10)."""
+    """`earlier` holds the person's infractions and levels. A repeat suggests the next level (§10).
+
+    Two penalties for “something else” need not be for the same thing, so they make no repeat.
+    """
     usual = level_for_lateness(minutes_late or 0) if infraction is LATE else infraction.level
-    highest = max((level for key, level in earlier if key == infraction.key), default=0)
+    highest = max((level for key, level in earlier if key == infraction.key != "other"), default=0)
     # Repeating a mistake does not make it deliberate, so a repeat alone never costs the prizes.
     level = max(usual, Level(min(highest + 1, Level.DISQUALIFICATION)))
     if is_spectator:

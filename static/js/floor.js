@@ -1,9 +1,11 @@
 // A table's sheet over the floor. Without the server, a blank sheet is filled in from the table's tile.
 
-import { box, isWaiting, post, say } from "./outbox.js";
+import { box, isWaiting, post, say, sayUnreachable } from "./outbox.js";
 import "./penalty.js";
+import { blankOf, fetchPeople, finder } from "./people-offline.js";
 
 const PATIENCE_MILLISECONDS = 2000;
+const PAGE_PATIENCE_MILLISECONDS = 5000;
 const dialog = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
 const toasts = document.getElementById("toasts");
@@ -34,14 +36,19 @@ function put(html) {
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
 }
 
-function putBlank(values) {
-  const sheet = document.getElementById("blank-sheet").content.cloneNode(true);
+function filled(template, values) {
+  const sheet = template.content.cloneNode(true);
   const fill = (text) => text.replace(/@(\w+)@/g, (mark, name) => values[name] ?? mark);
   const walker = document.createTreeWalker(sheet, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode;
     for (const part of node.attributes ?? [node]) part.nodeValue = fill(part.nodeValue);
   }
+  return sheet;
+}
+
+function putBlank(values) {
+  const sheet = filled(document.getElementById("blank-sheet"), values);
   for (const unknown of sheet.querySelectorAll('[data-needs=""]')) unknown.remove();
   sheet.getElementById("sheet-ruling")?.toggleAttribute("open", Boolean(values.call));
   body.replaceChildren(sheet);
@@ -53,17 +60,45 @@ async function open(path) {
   const tile = document.querySelector(`.tile[href="${path}"]`);
   const html = tile && !navigator.onLine ? "" : await fetched(path);
   if (address !== path) return;
-  if (!html && !tile) return location.assign(path);
+  if (!html && !tile) return leaveFor(path);
   shown = "";
   body.replaceChildren();
   if (html) put(html);
   else putBlank(JSON.parse(tile.dataset.sheet));
   if (html && panels.has(path) && isWaiting()) showScreen(panels.get(path));
+  showSheet();
+}
+
+function showSheet() {
   // The rest of the page is out of reach under the sheet.
   body.before(box);
   body.after(toasts);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+}
+
+function showOffline(sheet) {
+  address = null;
+  body.replaceChildren(sheet);
+  showSheet();
+}
+
+// Someone who is playing gets their table's sheet, since a loss must take that match.
+function choosePerson(person) {
+  if (!person) return showOffline(filled(blankOf("spectator"), {}));
+  const tile = [...document.querySelectorAll(".tile")].find((found) => {
+    const values = JSON.parse(found.dataset.sheet);
+    return values.open_match && [values.a_id, values.b_id].includes(person.id);
+  });
+  return tile ? open(tile.getAttribute("href")) : showOffline(filled(blankOf("player"), person));
+}
+
+// A page that fails to load would take this one with it, and with it the only way to enter anything.
+async function leaveFor(path, otherwise = sayUnreachable) {
+  const options = { method: "HEAD", cache: "no-store", redirect: "error", signal: AbortSignal.timeout?.(PAGE_PATIENCE_MILLISECONDS) };
+  const response = await fetch(import.meta.url, options).catch(() => null);
+  if (response?.ok) location.assign(path);
+  else otherwise();
 }
 
 async function refresh() {
@@ -108,10 +143,12 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   if (event.target === dialog && event.clientY < dialog.getBoundingClientRect().top) return dialog.close();
-  const link = event.target.closest("a[data-sheet]");
-  if (!link || !dialog || event.ctrlKey || event.metaKey) return;
+  const link = event.target.closest('a[href]:not([href^="#"], [target], [download])');
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  open(link.getAttribute("href"));
+  if (dialog && link.matches("[data-sheet]")) open(link.getAttribute("href"));
+  else if (link.id === "find-person" && blankOf("finder")) leaveFor(link.href, () => showOffline(finder(choosePerson)));
+  else leaveFor(link.href);
 });
 
 dialog?.addEventListener("close", () => {
@@ -127,8 +164,11 @@ let calls = countCalls();
 document.addEventListener("htmx:afterSwap", () => {
   if (countCalls() > calls && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([200, 100, 200]);
   calls = countCalls();
+  fetchPeople();
 });
 document.body.addEventListener("wake", refresh);
+document.body.addEventListener("wake", fetchPeople);
+fetchPeople();
 
 say(sessionStorage.said);
 sessionStorage.removeItem("said");

@@ -118,6 +118,13 @@ export function say(text) {
   document.getElementById("toasts").append(toast);
 }
 
+export function sayUnreachable() {
+  document.querySelector("#toasts [data-unreachable]")?.remove();
+  const toast = document.getElementById("unreachable-toast").content.firstElementChild.cloneNode(true);
+  toast.dataset.unreachable = "";
+  document.getElementById("toasts").append(toast);
+}
+
 function rowOf(entry) {
   const row = box.querySelector("template").content.firstElementChild.cloneNode(true);
   const part = (name) => row.querySelector(`[data-part=${name}]`);

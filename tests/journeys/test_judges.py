@@ -201,3 +201,48 @@ def test_the_panel_walks_through_extra_turns_with_no_network(open_page, tmp_path
         expect(tablet.locator("#toasts")).to_contain_text(winner)
         expect(tablet.locator(".is-done")).to_have_count(1)
         expect(tablet.locator("#outbox")).to_be_hidden()
+
+
+def test_with_no_network_a_link_keeps_the_floor_open_and_anyone_can_be_found(open_page, tmp_path):
+    tablet = open_page("tablet")
+    with serving(tmp_path) as server:
+        public = start_round(tablet, server)
+        press(tablet, '#tables [data-table="1"] [data-key="A"]')
+        expect(tablet.locator("#tables .is-open")).to_have_count(1)
+        floor = public + "console/floor/"
+        with tablet.expect_response("**/person/offline/*") as fetched:
+            tablet.goto(floor)
+        fetched.value.finished()
+        finished, _, playing, _ = tablet.locator(".tile bdi").all_inner_texts()
+        # The tablet still has its Wi-Fi, and nothing gets through.
+        tablet.route("**/*", lambda route: route.abort())
+        tablet.get_by_role("link", name="Watch list").click()
+        expect(tablet.locator("#toasts")).to_contain_text("that page cannot open")
+
+        def find(name):
+            press(tablet, "#find-person")
+            tablet.fill("#find", name.upper())
+            expect(tablet.locator("#found button")).to_have_count(1)
+            press(tablet, "#found button")
+
+        find(playing)
+        expect(tablet.locator("#sheet-title")).to_contain_text("Table 2")
+        tablet.keyboard.press("Escape")
+        find(finished)
+        tablet.get_by_label("Unsporting conduct").click()
+        assert_usable(tablet)
+        press(tablet, "#give")
+        press(tablet, "#find-person")
+        expect(tablet.locator("#found button")).to_have_count(4)
+        assert_usable(tablet)
+        press(tablet, "#a-spectator")
+        tablet.fill("#spectator", "Heckler")
+        tablet.get_by_label("A breach of spectator rules").click()
+        press(tablet, "#give")
+        expect(tablet.locator("#outbox li")).to_have_count(2)
+
+        tablet.unroute_all(behavior="wait")
+        expect(tablet.locator("#outbox")).to_be_hidden()
+        tablet.get_by_role("link", name="Penalties").click()
+        expect(tablet.locator("#penalties li")).to_contain_text(["Heckler", finished])
+        expect(tablet.locator("#penalties li").last).to_contain_text("It applies to their next match.")

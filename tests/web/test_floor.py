@@ -4,7 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from apps.events.models import Role
-from apps.penalties import calls, concerns, extensions
+from apps.penalties import calls, concerns, extensions, zones
 from apps.penalties.models import Penalty
 from tests.desk import everything_stored
 from tests.judging import penalise
@@ -148,3 +148,29 @@ def test_at_the_end_of_a_round_the_floor_shows_only_the_open_tables(open_event):
         desk.browser().get(floor_page(desk) + query).text.count('class="tile"') for query in ("", "?show=all")
     ]
     assert shown == [5, 20]
+
+
+def test_tables_that_the_zones_leave_out_get_a_zone_of_their_own(open_event):
+    desk = open_event(10)
+    desk.pair()
+    desk.run(zones.set_zones, [("A", "1-2"), ("B", "4")])
+    page = desk.browser().get(floor_page(desk) + "?zone=3").text
+    assert "Other tables" in page
+    assert [table.table for table in desk.tables() if f'id="tile-{table.id}"' in page] == [3, 5]
+    desk.run(zones.set_zones, [("A", "1-9")])
+    assert "Other tables" not in desk.browser().get(floor_page(desk)).text
+
+
+def test_a_loss_for_someone_who_has_left_promises_no_next_match(desk):
+    player = desk.tables()[0].a.player.id
+    penalise(desk, player, 5)
+    penalise(desk, player, 4)
+    page = desk.browser().get(floor_page(desk, "penalties/")).text
+    assert "only if they come back" in page
+    assert "their next match" not in page
+
+
+@pytest.mark.parametrize(("infraction", "levels"), [("small_mistake", [1, 2]), ("other", [1, 1])])
+def test_only_a_named_infraction_makes_a_repeat(desk, infraction, levels):
+    player = desk.tables()[0].a.player.id
+    assert [penalise(desk, player, None, infraction).level for _ in levels] == levels

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.pairings.models import Forfeit, Match, Result, Round
@@ -72,10 +73,14 @@ def zones_of(event: Event) -> list[ZoneView]:
 
 
 def zones_to_show(event: Event, round_: Round) -> list[ZoneView]:
-    """Those named, or else a large hall in equal parts."""
-    named, last = zones_of(event), _on_the_floor(round_).aggregate(last=Max("table"))["last"] or 0
-    if named or last <= _TABLES_A_ZONE:
-        return named
+    """Those named and one for any tables that they leave out, or else a large hall in equal parts."""
+    if named := zones_of(event):
+        covered = {number for zone in named for number in parse_tables(zone.tables)}
+        others = sorted(set(_on_the_floor(round_).values_list("table", flat=True)) - covered)
+        return [*named, ZoneView(gettext("Other tables"), ", ".join(map(str, others)))] if others else named
+    last = _on_the_floor(round_).aggregate(last=Max("table"))["last"] or 0
+    if last <= _TABLES_A_ZONE:
+        return []
     size = _TABLES_A_ZONE * (2 if last > 16 * _TABLES_A_ZONE else 1)
     spans = [(first, min(first + size - 1, last)) for first in range(1, last + 1, size)]
     return [ZoneView(f"{first}–{end}", f"{first}-{end}") for first, end in spans]

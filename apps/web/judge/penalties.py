@@ -72,6 +72,29 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     return judge_page(request, access, "person.html", players=[player], match=match, sheet=sheet, **context)
 
 
+@staff_view(Action.VIEW_CONSOLE)
+@require_safe
+def people_offline(request: HttpRequest, access: Access) -> HttpResponse:
+    """What the floor fetches ahead, so that “Find a person” opens with no network."""
+    event = access.event
+    repeats = records.repeat_levels(event)
+    people = [
+        {
+            "id": visitor.id,
+            "label": visitor.label,
+            "search": f"{search_key(visitor.name)} {search_key(visitor.reading)} #{visitor.number}",
+            "repeats": json.dumps(repeats.get(visitor.id, {})),
+        }
+        for visitor in sorted(visitors_of(event), key=lambda visitor: visitor.sort_key)
+    ]
+    context = penalty_form_of(event) | {
+        "people": json.dumps(people, ensure_ascii=False),
+        "blank": [SheetPlayer("@id@", "@label@", "@repeats@")],
+        "sheet": {"open_match": 0},
+    }
+    return judge_page(request, access, "parts/people_offline.html", **context)
+
+
 @floor_write(anyway=lambda request, access: {"open_match": "", "last_penalty": ""})
 def give(request: HttpRequest, access: Access) -> str:
     event, given = access.event, request.POST

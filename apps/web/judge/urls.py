@@ -20,6 +20,7 @@ _floor = [
     path("extend/decide/", at_table.decide_extension, name="decide-extension"),
     path("overtime/", at_table.step_overtime, name="overtime"),
     path("person/", penalties.find_person, name="penalty"),
+    path("person/offline/", penalties.people_offline, name="people-offline"),
     path("penalties/", penalties.penalties, name="penalties"),
     path("penalties/give/", penalties.give, name="give-penalty"),
     path("penalties/decide/", penalties.decide, name="decide-penalty"),
