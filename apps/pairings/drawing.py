@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from apps.events import meter
+from apps.events.meter import Phase
 from apps.pairings.models import Match
 from apps.pairings.selectors.fields import ToPair
 from apps.pairings.sides import in_seat_order
@@ -30,7 +32,9 @@ def draw_round(
     format_: Format, fields: Sequence[ToPair], seed: int, side_keys: Sequence[str] = ()
 ) -> DrawnRound:
     """Each field is drawn from the next seed, and its tables follow on from the last field's."""
+    meter.note(Phase.PAIRING)
     draws = [_draw(format_, field, seed + index) for index, field in enumerate(fields)]
+    meter.note(Phase.SAVING)
     tables: list[NewMatch] = []
     byes: list[NewMatch] = []
     for field, draw in zip(fields, draws, strict=True):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Max
 from django.utils import timezone
 
+from apps.events.bulk import insert_rows
 from apps.pairings.models import Group, Member, Stage
 from apps.pairings.selectors.stages import Lineup, bye_seats, group_sizes, members_of
 
@@ -20,11 +21,12 @@ def groups_of(stage: Stage) -> list[Group]:
 
 def store_lineup(stage: Stage, lineup: Lineup) -> None:
     now = timezone.now()
-    Member.objects.bulk_create(
-        Member(stage=stage, group=group, entry_id=entry_id, seed=seed, arrived_at=now)
+    members = [
+        {"stage_id": stage.pk, "group_id": group.pk, "entry_id": entry_id, "seed": seed, "arrived_at": now}
         for group, seeds in zip(groups_of(stage), lineup, strict=True)
         for entry_id, seed in seeds.items()
-    )
+    ]
+    insert_rows(Member, members)
 
 
 def void_lineup(stage: Stage) -> None:
@@ -41,5 +43,5 @@ def join_late(stage: Stage, entry_ids: Sequence[int]) -> None:
     for seed, entry_id in enumerate(entry_ids, start=last_seed + 1):
         group_id = free_seats.pop(0) if free_seats else min(sizes, key=lambda group: (sizes[group], group))
         sizes[group_id] += 1
-        members.append(Member(stage=stage, group_id=group_id, entry_id=entry_id, seed=seed, arrived_at=now))
-    Member.objects.bulk_create(members)
+        members.append({"group_id": group_id, "entry_id": entry_id, "seed": seed})
+    insert_rows(Member, [member | {"stage_id": stage.pk, "arrived_at": now} for member in members])

@@ -6,6 +6,7 @@ import unicodedata
 _EMAIL = re.compile(r"[\w.+-]@[a-z0-9-]+(\.[a-z0-9-]+)*\.[a-z]{2,}", re.IGNORECASE | re.ASCII)
 _KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _VARIANT_KANJI = str.maketrans("髙﨑𠮷濵濱邊邉澤齋齊德", "高崎吉浜浜辺辺沢斎斉徳")  # common in family names
+_FOLDED = _KATAKANA_TO_HIRAGANA | _VARIANT_KANJI
 _SMALL_TO_LARGE = str.maketrans("ぁぃぅぇぉっゃゅょゎゕゖ", "あいうえおつやゆよわかけ")
 _VOICING_MARKS = "\u3099\u309a"
 _VOWEL_OF = {
@@ -34,7 +35,7 @@ def search_key(text: str) -> str:
     """Ignores width, case, kana type, spaces, variant kanji and the accents of Latin letters."""
     if text.isascii():
         return "".join(text.lower().split())
-    parts = unicodedata.normalize("NFKD", text).casefold().translate(_KATAKANA_TO_HIRAGANA | _VARIANT_KANJI)
+    parts = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDED)
     kept = (c for c in parts if not c.isspace() and (c in _VOICING_MARKS or not unicodedata.combining(c)))
     return unicodedata.normalize("NFC", "".join(kept))
 

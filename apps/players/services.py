@@ -8,6 +8,7 @@ from django.db.models import Max
 from django.utils.translation import gettext
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+from apps.events.bulk import insert_objects, insert_rows
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
@@ -114,17 +115,17 @@ def new_person(event: Event, entry: Entry) -> Person:
 
 def create_entries(event: Event, entries: list[Entry]) -> list[Entry]:
     """Saves new entries, each with the next number, and with a new person unless it has one."""
-    strangers = [entry for entry in entries if not hasattr(entry, "person")]
-    people = Person.objects.bulk_create(
-        Person(organization_id=event.organization_id, name=entry.name, reading=entry.reading)
+    strangers = [entry for entry in entries if not entry.person_id]
+    people = [
+        {"organization_id": event.organization_id, "name": entry.name, "reading": entry.reading}
         for entry in strangers
-    )
-    for entry, person in zip(strangers, people, strict=True):
-        entry.person = person
+    ]
+    for entry, person_id in zip(strangers, insert_rows(Person, people), strict=True):
+        entry.person_id = person_id
     last = Entry.objects.filter(event=event).aggregate(last=Max("number"))["last"] or 0
     for number, entry in enumerate(entries, start=last + 1):
         entry.event, entry.number, entry.listed_as = event, number, entry.name
-    return Entry.objects.bulk_create(entries)
+    return insert_objects(entries)
 
 
 @command(Action.MANAGE_PLAYERS)

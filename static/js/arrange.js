@@ -10,5 +10,5 @@ form.addEventListener("change", ({ target }) => {
 window.addEventListener("pageshow", () => chosen().forEach((box) => (box.checked = false)));
 // Enter would press the first table's Lock button.
 form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+  if (event.key === "Enter" && event.target.matches("input:not([form=finding])")) event.preventDefault();
 });

@@ -33,11 +33,15 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 
 const forgetNotSaved = (path) => toasts.querySelector(`[data-not-saved="${CSS.escape(path)}"]`)?.remove();
 
+export function showError(text) {
+  const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
+  if (text) toast.querySelector("p").textContent = text;
+  return toasts.appendChild(toast);
+}
+
 function reportNotSaved(path) {
   forgetNotSaved(path);
-  const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
-  toast.dataset.notSaved = path;
-  toasts.append(toast);
+  showError().dataset.notSaved = path;
 }
 
 // A refusal that carries parts of the page shows them; any other failure is no answer at all.

@@ -1,11 +1,18 @@
 // Narrows a round's tables, and enters a result by table number and key.
 
+import { showError } from "./connection.js";
 import { searchKey, showRows } from "./search.js";
+import { bringRow, followToolbar, isInWindow, isWindow, rowAt } from "./table-window.js";
 
-const [tables, find, onlyOpen, number, message] = ["tables", "find", "only-open", "table-number", "key-message"].map(
+const PAUSE_MILLISECONDS = 120;
+const list = () => document.getElementById("tables");
+const [find, onlyOpen, number, message] = ["find", "only-open", "table-number", "key-message"].map(
   (id) => document.getElementById(id),
 );
 let buttonToConfirm = null;
+let fetchTimer;
+let entering = Promise.resolve();
+let turn = 0; // rises with whatever is typed in the number box
 // Fixed when the box is ticked: a row that vanished on its result would slide the next under the finger.
 let openWhenTicked = new Set();
 
@@ -13,11 +20,10 @@ const typedNumber = () => number?.value.normalize("NFKC").replace(/\D/g, "").rep
 
 function narrow() {
   const [table, name] = [typedNumber(), searchKey(find.value)];
-  showRows(document.getElementById("tables"), document.getElementById("no-tables"), (row) =>
-    table
-      ? row.dataset.table === table
-      : row.dataset.search.includes(name) && (!onlyOpen?.checked || openWhenTicked.has(row.id)),
-  );
+  const isFound = (row) => row.dataset.search.includes(name) && (!onlyOpen?.checked || openWhenTicked.has(row.id));
+  const isWanted = table ? (row) => row.dataset.table === table : isWindow ? isInWindow : isFound;
+  showRows(list(), document.getElementById("no-tables"), isWanted);
+  document.getElementById("window-links")?.classList.toggle("is-put-aside", Boolean(table));
 }
 
 function resetNumber(value) {
@@ -31,30 +37,64 @@ function enterByKey(event) {
   // The key's position serves where a kana layout gives no Latin letter.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
   if (event.key === "Escape") resetNumber("");
-  const isOffered = "ABD".includes(letter) || tables.querySelector(`[data-key="${CSS.escape(letter)}"]`);
+  const isOffered = "ABD".includes(letter) || [...document.querySelectorAll("#keys kbd")].some((key) => key.textContent === letter);
   if (letter.length !== 1 || !isOffered || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   if (event.repeat || !typedNumber()) return;
 
-  const row = tables.querySelector(`[data-table="${typedNumber()}"]`);
-  const withKey = (key) => row?.querySelector(`[data-key="${key}"]`);
-  const button = (event.shiftKey && withKey(`Shift+${letter}`)) || withKey(letter);
+  const keys = event.shiftKey ? [`Shift+${letter}`, letter] : [letter];
+  if (isWindow && !rowAt(typedNumber())) enterOnceFetched(typedNumber(), keys);
+  else press(typedNumber(), keys);
+}
+
+function buttonAt(table, keys) {
+  return keys.map((key) => rowAt(table)?.querySelector(`[data-key="${key}"]`)).find(Boolean);
+}
+
+// A mistyped number must not silently overwrite another table's result.
+const isHarmless = (button) => button.closest(".is-open") || button.ariaPressed === "true";
+
+function press(table, keys) {
+  const button = buttonAt(table, keys);
   if (!button) {
     message.textContent = number.dataset.unknown;
-  } else if (row.classList.contains("is-open") || button.ariaPressed === "true" || buttonToConfirm === button.id) {
+  } else if (isHarmless(button) || buttonToConfirm === button.id) {
     button.click();
     resetNumber("");
   } else {
-    // A mistyped number must not silently overwrite another table's result.
     buttonToConfirm = button.id;
     message.textContent = number.dataset.again;
   }
 }
 
-if (tables && find) {
+// The box is free at once for the next slip. If this one cannot go in by then, a message that stays says so.
+function enterOnceFetched(table, keys) {
+  resetNumber("");
+  const [ownTurn, arrival] = [++turn, bringRow(table)];
+  entering = entering.then(async () => {
+    const [isAnswered, button] = [await arrival, buttonAt(table, keys)];
+    if (button && isHarmless(button)) return button.click();
+    if (!isAnswered || ownTurn !== turn) return showError(number.dataset.notEntered.replace("#", table));
+    resetNumber(table);
+    press(table, keys);
+  });
+}
+
+function fetchTyped() {
+  clearTimeout(fetchTimer);
+  if (!isWindow || !typedNumber() || rowAt(typedNumber())) return;
+  document.getElementById("no-tables").hidden = true; // not known yet
+  fetchTimer = setTimeout(() => typedNumber() && bringRow(typedNumber()).then(narrow), PAUSE_MILLISECONDS);
+}
+
+if (isWindow) {
+  const refresh = () => (narrow(), fetchTyped());
+  followToolbar(refresh);
+  document.addEventListener("htmx:afterSettle", refresh);
+} else if (list() && find) {
   find.addEventListener("input", narrow);
   onlyOpen?.addEventListener("change", () => {
-    openWhenTicked = new Set([...tables.querySelectorAll(".is-open")].map((row) => row.id));
+    openWhenTicked = new Set([...list().querySelectorAll(".is-open")].map((row) => row.id));
     narrow();
   });
   document.addEventListener("htmx:afterSettle", () => {
@@ -63,7 +103,11 @@ if (tables && find) {
 }
 
 if (number) {
-  number.addEventListener("input", () => resetNumber(typedNumber()));
+  number.addEventListener("input", () => {
+    turn += 1;
+    resetNumber(typedNumber());
+    fetchTyped();
+  });
   number.addEventListener("keydown", enterByKey);
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target.matches("input:not([type=checkbox]), textarea, select");
@@ -74,11 +118,11 @@ if (number) {
 }
 
 // The step above the tables can change its height, and so move another button under the finger.
-if (tables) {
-  let top = tables.offsetTop;
+if (list()) {
+  let top = list().offsetTop;
   document.addEventListener("htmx:afterSettle", () => {
-    if (tables.offsetTop !== top) document.dispatchEvent(new Event("rearranged"));
-    top = tables.offsetTop;
+    if (list().offsetTop !== top) document.dispatchEvent(new Event("rearranged"));
+    top = list().offsetTop;
   });
 }
 

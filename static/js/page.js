@@ -58,6 +58,9 @@ main.addEventListener("click", (event) => {
   if (button.closest("[data-rearranges]")) settleSince(Date.now());
 });
 
+// Not on a player's first page. The console's buttons come and go.
+if (document.querySelector("[data-long], #step")) import("./working.js");
+
 document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
 
 document.addEventListener("keydown", (event) => {

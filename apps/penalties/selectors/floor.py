@@ -86,8 +86,8 @@ def zones_to_show(event: Event, round_: Round) -> list[ZoneView]:
     return [ZoneView(f"{first}–{end}", f"{first}-{end}") for first, end in spans]
 
 
-def count_tables(round_: Round) -> int:
-    return _on_the_floor(round_).count()
+def table_numbers(round_: Round) -> list[int]:
+    return [table for table in _on_the_floor(round_).values_list("table", flat=True) if table]
 
 
 def floor_tables(event: Event, round_: Round, zone: ZoneView | None = None) -> list[FloorTable]:

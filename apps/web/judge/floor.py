@@ -19,10 +19,10 @@ from apps.penalties.selectors.time import time_ends_at
 from apps.web.fragments import nothing_new, wants_fragment
 from apps.web.judge.access import FLOOR_FOLLOWS, judge_page
 from apps.web.judge.sheets import blank_sheet, penalty_form_of, sheet_of, tile_values
+from apps.web.judge.zone_parts import MOST_TILES, in_parts
 from apps.web.organizer.access import staff_view
 from apps.web.writes import whole_number
 
-_MOST_TILES = 256  # a larger hall is shown zone by zone
 _FEW_TABLES = 16
 
 
@@ -44,8 +44,10 @@ def floor(request: HttpRequest, access: Access) -> HttpResponse:
 
 def _grid(request: HttpRequest, access: Access, round_: Round) -> dict[str, object]:
     event, show = access.event, request.GET.get("show", "")
-    zones, count = selectors.zones_to_show(event, round_), selectors.count_tables(round_)
-    must_choose = bool(zones) and count > _MOST_TILES
+    zones, numbers = selectors.zones_to_show(event, round_), selectors.table_numbers(round_)
+    must_choose = bool(zones) and len(numbers) > MOST_TILES
+    if must_choose:
+        zones = in_parts(zones, numbers)
     chosen = whole_number(request.GET.get("zone")) or 0
     chosen = chosen if 1 <= chosen <= len(zones) else int(must_choose)
     tables = selectors.floor_tables(event, round_, zones[chosen - 1] if chosen else None)

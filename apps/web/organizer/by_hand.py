@@ -15,6 +15,7 @@ from apps.pairings.selectors.seating import match_at, open_round, round_to_rearr
 from apps.pairings.typed_rounds import read_typed_round, type_round
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.mending_forms import TypedRoundForm
+from apps.web.organizer.window import Wanted, tables_to_arrange
 from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
 
 
@@ -28,7 +29,8 @@ def arrange(request: HttpRequest, access: Access) -> HttpResponse:
     if (round_ := round_to_rearrange(event)) is None:
         return redirect("inbox", event.slug)
     seating = seating_of(event, round_)
-    context = {"round": round_, "tables": seating.tables, "unseated": seating.unseated()}
+    context = {"round": round_, "unseated": seating.unseated()}
+    context |= tables_to_arrange(seating.tables, Wanted.parse(request.GET))
     return staff_page(request, access, "arrange.html", **context)
 
 

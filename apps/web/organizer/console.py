@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from apps.events.meter import reading_of
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.selectors import Access
@@ -15,17 +16,19 @@ from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.progress import Progress, Step, progress_of
-from apps.pairings.selectors.rounds import active_job, round_in, rounds_of
+from apps.pairings.selectors.rounds import active_job, latest_round, round_in, rounds_of
 from apps.pairings.selectors.stages import plan_of, stage_of
 from apps.pairings.selectors.tables import tables_of
+from apps.pairings.selectors.window import changed_among, tables_among
 from apps.pairings.wording import describe_estimate
 from apps.players.desk_list import turnout_of
 from apps.players.selectors import players_of
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm
-from apps.web.organizer.picks import picks_for
+from apps.web.organizer.picks import Picks, picks_for
 from apps.web.organizer.step_buttons import buttons_for
+from apps.web.organizer.window import ALL_PLAYERS_UP_TO, Wanted, shown_in, tables_to_show
 from apps.web.public.content import STANDINGS
 from apps.web.public.query import Query
 from apps.web.writes import whole_number
@@ -68,8 +71,10 @@ class Seen(NamedTuple):
 @require_safe
 def console(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
+    if "X-Round" in request.headers:
+        return _other_tables(request, access)
     progress = progress_of(event)
-    context = _board(access, progress) | {
+    context = _board(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
     }
@@ -90,19 +95,22 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
     context = {
         "round": round_,
         "rounds": rounds,
-        "tables": tables_of(event, round_),
         "picks": picks_for(round_.match_rules, event.profile) if may_correct else None,
-    }
-    return staff_page(request, access, "past_round.html", corrects=True, **context)
+    } | tables_to_show(event, round_, Wanted.parse(request.GET))
+    template = "parts/tables.html" if "X-Round" in request.headers else "past_round.html"
+    return staff_page(request, access, template, corrects=True, **context)
 
 
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def changes(request: HttpRequest, access: Access) -> HttpResponse:
     seen, stage = Seen.parse(request.GET.get("seen", "")), stage_of(access.event)
-    if seen == Seen.now(access.event, stage, active_job(stage)):
-        return nothing_new()
-    return patch_since(request, access, seen)
+    job, shown = active_job(stage), shown_in(request.GET)
+    if seen != Seen.now(access.event, stage, job) or (shown and changed_among(access.event, shown)):
+        return patch_since(request, access, seen)
+    if job and not job.round_id and not job.is_stuck and (reading := reading_of(f"pairing-{job.pk}")):
+        return staff_page(request, access, "parts/pairing_meter.html", reading=reading)
+    return nothing_new()
 
 
 def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 200) -> HttpResponse:
@@ -112,10 +120,53 @@ def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 
     if seen.page != now.page:
         return HttpResponseClientRefresh()
     since = seen.results if seen.every_table == now.every_table else None
-    return staff_page(request, access, "patch.html", status, is_patch=True, **_board(access, progress, since))
+    board = _board(access, progress, Wanted(), since, shown_in(request.POST or request.GET))
+    return staff_page(request, access, "patch.html", status, is_patch=True, **board)
 
 
-def _board(access: Access, progress: Progress, since: int | None = None) -> dict[str, Any]:
+def _other_tables(request: HttpRequest, access: Access) -> HttpResponse:
+    """Another window on the round that a screen has. In a newer round a number means another match."""
+    event, round_ = access.event, latest_round(access.event)
+    if (
+        round_ is None
+        or round_.pk != whole_number(request.headers["X-Round"])
+        or not _may_see(access, round_)
+    ):
+        return HttpResponseClientRefresh()
+    tables = tables_to_show(event, round_, Wanted.parse(request.GET))
+    return staff_page(
+        request, access, "parts/tables.html", round=round_, picks=_picks(access, round_), **tables
+    )
+
+
+def _picks(access: Access, round_: Round | None) -> Picks | None:
+    if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
+        return picks_for(round_.match_rules, access.event.profile)
+    return None
+
+
+def _tables(
+    event: Event, round_: Round, wanted: Wanted, since: int | None, shown: dict[int, int] | None
+) -> dict[str, Any]:
+    if shown is not None:
+        tables = tables_among(event, round_, shown if since is None else changed_among(event, shown))
+    elif since is not None:
+        tables = tables_of(event, round_, changed_since=since)
+    else:
+        return tables_to_show(event, round_, wanted)
+    return {
+        "tables": tables,
+        "table_count": round_.matches.filter(voided_at=None).exclude(table=None).count(),
+    }
+
+
+def _board(
+    access: Access,
+    progress: Progress,
+    wanted: Wanted,
+    since: int | None = None,
+    shown: dict[int, int] | None = None,
+) -> dict[str, Any]:
     event, stage, round_ = access.event, progress.stage, _round_to_show(access, progress)
     board: dict[str, Any] = {
         "progress": progress,
@@ -124,16 +175,16 @@ def _board(access: Access, progress: Progress, since: int | None = None) -> dict
     }
     if round_ and round_.is_running:
         board["hall"] = hall_of(event)
-    if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
-        board["picks"] = picks_for(round_.match_rules, event.profile)
+    if picks := _picks(access, round_):
+        board["picks"] = picks
     if round_ and stage.rules.is_continuous:
         board["floor"] = floor_of(event, round_)
     elif round_:
-        board |= {"round": round_, "tables": tables_of(event, round_, changed_since=since)}
-        board["table_count"] = round_.matches.filter(voided_at=None).exclude(table=None).count()
+        board |= {"round": round_} | _tables(event, round_, wanted, since, shown)
         board["done_count"] = board["table_count"] - len(progress.open_tables)
     elif progress.round is None:
         board["players"] = players = list(players_of(event).values())
+        board["newest_players"] = players[-ALL_PLAYERS_UP_TO:]
         board["turnout"] = turnout_of(event)
         board["attending"] = sum(player.attended for player in players)
         if progress.step is Step.PAIR and not stage.rules.is_continuous:
@@ -154,4 +205,8 @@ def _round_to_show(access: Access, progress: Progress) -> Round | None:
         or progress.stage.rules.is_continuous
     ):
         return None
-    return None if progress.round.is_draft and Action.RUN_ROUNDS not in access.actions else progress.round
+    return progress.round if _may_see(access, progress.round) else None
+
+
+def _may_see(access: Access, round_: Round) -> bool:
+    return not round_.is_draft or Action.RUN_ROUNDS in access.actions

@@ -30,6 +30,7 @@ from apps.players.services import Duplicates, shown_name_problem
 from apps.rules.typed_results import plain
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import WalkInForm
+from apps.web.organizer.window import ALL_PLAYERS_UP_TO
 from apps.web.writes import caller_of, posted_numbers, showing_refusal_in
 
 _ROWS_A_PAGE = 100
@@ -105,7 +106,8 @@ def last_call(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method != "POST":
         missing = _found(access, "", "missing")
         context = {"missing": missing, "turnout": turnout_of(event), "has_begun": has_begun(event)}
-        return staff_page(request, access, "last_call.html", **context)
+        page = Paginator(missing, ALL_PLAYERS_UP_TO).get_page(request.GET.get("page"))
+        return staff_page(request, access, "last_call.html", page=page, **context)
     absent = posted_numbers(request, "missing") if "leave_out" in request.POST else []
     front_desk.close_entry(caller_of(request), event, absent)
     messages.success(request, gettext("Entry is closed."))

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.events.meter import Phase
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, refusing_bad_values
 from apps.events.selectors import Access
@@ -14,6 +15,7 @@ from apps.pairings.selectors.door import awaits_lottery, places_in_turn
 from apps.players.entry_lists import ENCODINGS, MAX_BYTES, Choices, Column, EntryList, read_entry_list
 from apps.players.list_matching import describe_doubt, match_rows
 from apps.players.uploads import keep_upload, kept_upload
+from apps.web.long_work import shows_progress
 from apps.web.organizer.access import staff_page, staff_view
 from apps.web.organizer.desk import say_added
 from apps.web.organizer.forms import ListForm
@@ -34,6 +36,7 @@ _MEANINGS = {
 }
 
 
+@shows_progress(Phase.READING)
 @staff_view(Action.MANAGE_PLAYERS)
 def upload(request: HttpRequest, access: Access) -> HttpResponse:
     form = ListForm(request.POST or None, request.FILES or None)
@@ -48,6 +51,7 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     return staff_page(request, access, "list_upload.html", form=form)
 
 
+@shows_progress(Phase.READING, Phase.CHECKING, Phase.SAVING)
 @staff_view(Action.MANAGE_PLAYERS)
 def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpResponse:
     """The organizer's choices are in the address, for the import too."""

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts.selectors import organization_of
+from apps.events.meter import Phase
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale, describe, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
@@ -23,6 +24,7 @@ from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
 from apps.rules.profiles import DEFAULT_PROFILE
 from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
+from apps.web.long_work import shows_progress
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
 from apps.web.organizer.forms import AnnouncementForm
@@ -76,6 +78,7 @@ def _estimate(request: HttpRequest, unsaved_rows: Callable[[], SettingRows]) -> 
     return render(request, "organizer/parts/estimate.html", {"text": text})
 
 
+@shows_progress(Phase.READING, Phase.SAVING)
 @login_required
 @never_cache
 def import_event(request: HttpRequest) -> HttpResponse:

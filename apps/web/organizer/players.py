@@ -19,6 +19,7 @@ from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm, NumberForm, PlayerForm
+from apps.web.organizer.window import Wanted, players_to_show
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
 from apps.workflows.joining import join_entries, join_with_regular
 
@@ -39,7 +40,8 @@ def players(request: HttpRequest, access: Access) -> HttpResponse:
             )
             return back(request, access, "console-players")
     listed = sorted(players_of(event).values(), key=lambda player: player.sort_key)
-    return staff_page(request, access, "players.html", form=form, players=listed, has_begun=has_begun(event))
+    shown = players_to_show(listed, Wanted.parse(request.GET))
+    return staff_page(request, access, "players.html", form=form, has_begun=has_begun(event), **shown)
 
 
 @staff_view(Action.RUN_DESK)

@@ -20,6 +20,10 @@ class Button(NamedTuple):
     is_link: bool = False
     url: str = ""
 
+    @property
+    def pairs(self) -> bool:
+        return self.route == "pair" or self.name == "again"
+
 
 class Buttons(NamedTuple):
     main: Button | None

@@ -6,15 +6,18 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
+from apps.events.meter import Phase
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.events.selectors import Access
 from apps.pairings import ending, floor, rounds
 from apps.rules.play import Purpose
+from apps.web.long_work import shows_progress
 from apps.web.organizer.access import back, staff_view
 from apps.web.writes import caller_of, posted_number, posted_numbers
 
 
+@shows_progress(Phase.READING, Phase.PAIRING, Phase.SAVING)
 @staff_view(Action.RUN_ROUNDS)
 @require_POST
 def pair(request: HttpRequest, access: Access) -> HttpResponse:
@@ -40,6 +43,7 @@ def publish(request: HttpRequest, access: Access) -> HttpResponse:
     return back(request, access)
 
 
+@shows_progress(Phase.READING, Phase.PAIRING, Phase.SAVING)
 @staff_view(Action.RUN_ROUNDS)
 @require_POST
 def discard(request: HttpRequest, access: Access) -> HttpResponse:

@@ -2,11 +2,14 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from apps.events.meter import Phase
 from apps.events.selectors import Access
+from apps.web.long_work import shows_progress
 from apps.web.public.views import public_view
 from apps.workflows.community_export import community_document
 
 
+@shows_progress(Phase.WRITING)
 @public_view
 def community_file(request: HttpRequest, access: Access) -> HttpResponse:
     response = JsonResponse(community_document(access.event), json_dumps_params={"ensure_ascii": False})

@@ -4,10 +4,12 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from apps.events.meter import Phase
 from apps.events.selectors import Access
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.selectors import entry_in
 from apps.web.addresses import Address
+from apps.web.long_work import shows_progress
 from apps.web.public import content
 from apps.web.public.access import View, event_view
 from apps.web.public.calendar import calendar_file
@@ -52,6 +54,7 @@ def fairness(request: HttpRequest, access: Access) -> HttpResponse:
     return live_page(request, access, content.FAIRNESS)
 
 
+@shows_progress(Phase.WRITING)
 @public_view
 def results_file(request: HttpRequest, access: Access) -> HttpResponse:
     compact = {"ensure_ascii": False, "separators": (",", ":")}

@@ -1,0 +1,26 @@
+"""Keeps the grid small in a large hall, whatever zones the organizer has named."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext
+
+from apps.penalties.selectors.floor import ZoneView
+from apps.rules.table_plan import parse_tables
+
+MOST_TILES = 256  # a larger hall is shown zone by zone
+_TILES_A_PART = 128
+
+
+def in_parts(zones: Sequence[ZoneView], tables: Sequence[int]) -> list[ZoneView]:
+    """There is no view of the whole hall, so the tables that no zone has get one."""
+    in_use, elsewhere, parts = set(tables), set(tables), []
+    for zone in zones:
+        own = in_use.intersection(parse_tables(zone.tables))
+        elsewhere -= own
+        parts += [zone] if len(own) <= MOST_TILES else _split(zone.name, sorted(own))
+    return parts + _split(gettext("Other tables"), sorted(elsewhere))
+
+
+def _split(name: str, tables: list[int]) -> list[ZoneView]:
+    parts = (tables[start : start + _TILES_A_PART] for start in range(0, len(tables), _TILES_A_PART))
+    return [ZoneView(f"{name} {part[0]}–{part[-1]}", ",".join(map(str, part))) for part in parts]

@@ -1,0 +1,72 @@
+import os
+
+import pytest
+from django.urls import reverse
+
+from apps.events import broker, meter
+from apps.events.meter import Phase
+from apps.pairings import list_import
+from apps.players.uploads import keep_upload
+from scripts.services import free_port
+
+KEY = "0123456789abcdef" * 2
+
+
+def test_an_import_tells_whoever_holds_its_key_how_far_it_has_got(open_event, monkeypatch):
+    desk, told, add_entries = open_event(), [], list_import.add_entries
+    address = reverse("preview-list", args=[desk.slug, keep_upload(desk.event, b"name\nAnn\nBo\n")])
+    client = desk.browser()
+    client.cookies["work"] = KEY
+
+    def ask(key=KEY):
+        return client.get(address, headers={"X-Work": key, "Accept-Language": "ja"}).json()
+
+    def adding(*args, **kwargs):
+        told.append(meter.reading_of(KEY))
+        return add_entries(*args, **kwargs)
+
+    monkeypatch.setattr(list_import, "add_entries", adding)
+    assert client.post(address).status_code == 302
+    assert [(reading.phase, reading.share, reading.has_ended) for reading in told] == [
+        (Phase.SAVING, 2 / 3, False)
+    ]
+    assert ask() == {"text": "(3/3) 保存しています…", "share": 1, "ended": True}
+    assert ask("f" * 32) == {}
+
+
+def counted(key):
+    with meter.metered(key, Phase.READING, Phase.SAVING):
+        meter.note(Phase.SAVING, 2500, 10_000)
+        meter.note(Phase.READING)  # left behind
+        meter.note(Phase.WRITING)  # no part of this work
+        return meter.reading_of(key)
+
+
+def test_a_meter_counts_within_a_phase_and_never_goes_back():
+    assert (counted("a").text, counted("a").share) == ("(2/2) Saving… 2,500 / 10,000", 0.625)
+
+
+@pytest.mark.server
+def test_with_redis_other_processes_can_read_a_meter(settings):
+    settings.CELERY_BROKER_URL = os.environ["TORIKUMI_TEST_REDIS_URL"]
+    assert counted("b").done == 2500
+    meter._store.cache_clear()  # as in a process that has never heard of it
+    assert meter.reading_of("b").has_ended
+
+
+def test_work_goes_on_when_redis_is_gone(settings):
+    settings.CELERY_BROKER_URL = f"redis://127.0.0.1:{free_port()}/0"
+    assert counted("c") is None
+
+
+def test_the_console_follows_a_pairing_that_a_worker_has(open_event, monkeypatch):
+    desk = open_event(4)
+    monkeypatch.setattr(broker, "send", lambda *args, **kwargs: True)
+    job, client = desk.pair()["job"], desk.browser()
+    console = client.get(desk.page("console/"))
+    assert 'id="pairing-meter"' in console.text
+    with meter.metered(f"pairing-{job}", Phase.READING, Phase.PAIRING, Phase.SAVING):
+        meter.note(Phase.PAIRING)
+        patch = client.get(desk.page("console/changes/"), {"seen": str(console.context["seen"])})
+    assert "(2/3) Pairing, and checking the tables…" in patch.text
+    assert '<progress value="33"' in patch.text
