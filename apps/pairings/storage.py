@@ -7,9 +7,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from apps.events.bulk import insert_objects, insert_rows
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
-from apps.pairings.bulk import insert_rows
 from apps.pairings.game_points import points_for_games
 from apps.pairings.games import Games
 from apps.pairings.lineups import groups_of, void_lineup
@@ -67,24 +67,23 @@ def insert_matches(round_: Round, new: Sequence[NewMatch]) -> list[int]:
         for position, entry_id in enumerate(item.entry_ids)
     ]
     insert_rows(Seat, seats)
-    results = Result.objects.bulk_create(
-        Result(match_id=match_id, outcome=item.outcome, points=item.points)
-        for match_id, item in zip(match_ids, new, strict=True)
-        if item.outcome
-    )
-    decided = zip(results, (item for item in new if item.outcome), strict=True)
-    Game.objects.bulk_create(row for result, item in decided for row in _game_rows(result, None, item.games))
+    decided = {match_id: item for match_id, item in zip(match_ids, new, strict=True) if item.outcome}
+    results = [
+        {"match_id": pk, "outcome": item.outcome, "points": item.points} for pk, item in decided.items()
+    ]
+    stored = zip(insert_rows(Result, results), decided.values(), strict=True)
+    insert_objects([row for result_id, item in stored for row in _game_rows(result_id, None, item.games)])
     return match_ids
 
 
-def _game_rows(result: Result, score: GameScore | None, games: Games) -> list[Game]:
+def _game_rows(result_id: int, score: GameScore | None, games: Games) -> list[Game]:
     if games:
         return [
-            Game(result=result, number=number, winner=game.winner, way=game.way, first_side=game.first)
+            Game(result_id=result_id, number=number, winner=game.winner, way=game.way, first_side=game.first)
             for number, game in enumerate(games, start=1)
         ]
     winners = [Seat.A] * score.a + [Seat.B] * score.b + [None] * score.drawn if score else []
-    return [Game(result=result, winner=winner) for winner in winners]
+    return [Game(result_id=result_id, winner=winner) for winner in winners]
 
 
 def void_matches(matches: QuerySet[Match]) -> None:
@@ -135,7 +134,7 @@ def replace_result(
     if outcome:
         points = points_for_games(write.scope, match, score)
         result = Result.objects.create(match=match, outcome=outcome, advances=advances, points=points)
-        Game.objects.bulk_create(_game_rows(result, score, games))
+        Game.objects.bulk_create(_game_rows(result.pk, score, games))
     write.raise_revision(Revision.RESULTS)
     if not match.round.is_running:
         write.raise_revision(Revision.PAIRINGS)  # later rounds show points that this changes

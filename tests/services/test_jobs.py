@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from apps.events import broker
+from apps.events.bulk import insert_rows
 from apps.pairings import jobs, storage
-from apps.pairings.bulk import insert_rows
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.progress import Step
