@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apps.rules.decks import Card, DeckList, Line, Pool, check_deck, name_key, read_deck, write_deck
+from apps.rules.decks.markup import tidy
+from apps.rules.decks.splitting import cards_on
 from apps.rules.errors import RulesError
 from tests.cards.made_up import (
     ACG,
@@ -45,6 +47,8 @@ FORMS = (
         "4【{}】",
         "{}（4枚）",
     ),
+    *("{} 4x", "{} ４×", "{} = 4", "4;{}", "{};4", "4,{},,", ",{},,4,", "| 4 | {} |", "4個 {}"),
+    *("●{}×4", "■ 4 {}", "> 4 {}", "1. {} ×4", "12) 4 {}", "③{} 4枚", "4 {} ※プロモ"),
     *("- 4 {}", "・{} ×4", "4,{}", "{},4", "{}\n×4", "  4   {}\u3000\u200b"),
 )
 ODD_NAMES = (
@@ -108,12 +112,98 @@ def test_a_line_with_two_readings_is_settled_by_the_pool_or_pointed_out():
         ("Main Deck (40 cards)", "Territory:", "// Sideboard"),
         ("# main", "--- Territory deck ---", "RESERVE 15"),
         ("メイン 40枚", "《領土デッキ》", "[サイド]"),
+        ("基礎デッキ / Main deck", "領土デッキ (Territory) 10枚", "予備デッキ（15枚まで）"),
+        ("1.基礎デッキ", "2. テリトリー", "リザーブ,,"),
+        ("40 Main deck", "Territory Cards (10)", "SB:"),
     ],
 )
 def test_headings_part_the_three_decks_and_one_card_adds_up_over_lines(headings):
     deck = read_deck("{}\n動物(3)\n2 Ｃat\n1 cat\n{}\n《領土》×10\n\n{}\nCat x1".format(*headings), ACG)
     assert [cards_in(deck, key) for key in deck.sections] == [[("Ｃat", 3)], [("領土", 10)], [("Cat", 1)]]
     assert not deck.unread
+
+
+@pytest.mark.rule("4.1.8")
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "4*《猫》 3*《犬》",
+            "《猫》×4、《犬》×3",
+            "《猫》4 《犬》3",
+            "猫×4　犬×3",
+            "猫4枚 犬3枚",
+            "猫4、犬3",
+        ),
+        *("4x 猫, 3x 犬", "4 猫, 3 犬", "猫 x4 / 犬 x3", "猫 4\t犬 3", "基礎デッキ：猫×4、犬×3"),
+    ],
+)
+def test_several_cards_on_one_line_are_all_counted(line):
+    deck = read_deck(line, ACG)
+    assert (cards_in(deck), deck.unread) == ([("猫", 4), ("犬", 3)], ())
+
+
+def test_cards_that_share_lines_count_toward_the_limit_of_lines():
+    deck = read_deck("猫×1、犬×1\n" * 600, ACG)
+    assert (len(deck.lines), len(deck.unread)) == (800, 200)
+
+
+def test_a_name_that_looks_like_several_cards_stays_whole():
+    for line, name in [
+        ("4 Fox, Who Has 9 Tails", "Fox, Who Has 9 Tails"),
+        ("4 Agent 47, Mark 2", "Agent 47, Mark 2"),
+        ("4 《1 Up, 2 Down》", "1 Up, 2 Down"),
+        ("《注※意》×4", "注※意"),
+        ("切り札3枚 重ね ×4", "切り札3枚 重ね"),
+    ]:
+        pool = Pool([Card(name)]) if "切り札" in name else None
+        assert cards_in(read_deck(line, ACG, pool)) == [(name, 4)]
+    assert cards_in(read_deck("4x Fox, the Sly, 3x Owl", ACG)) == [("Fox, the Sly", 4), ("Owl", 3)]
+    assert cards_in(read_deck("4 X Cat\nOwl X 3", ACG, Pool([Card("Cat"), Card("Owl")]))) == [
+        ("Cat", 4),
+        ("Owl", 3),
+    ]
+
+
+@pytest.mark.rule("4.1.8")
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "領土デッキ: 森×10\n予備デッキ：なし",
+        "【領土デッキ】森 10枚\n予備デッキ\nなし",
+        "領土デッキ\t森\t10",
+        "Territory: 10 森\nSideboard: none",
+    ],
+)
+def test_a_card_beside_its_heading_is_in_that_deck(rest):
+    deck = read_deck(f"4 猫\n{rest}", ACG)
+    assert [cards_in(deck, key) for key in deck.sections] == [[("猫", 4)], [("森", 10)], []]
+    assert not deck.unread
+
+
+def test_a_capital_x_is_a_sign_where_the_list_keeps_to_it():
+    for text in ("4 X Cat\n3 X X Wing", "Cat X 4\nX Wing X 3"):
+        assert cards_in(read_deck(text, ACG)) == [("Cat", 4), ("X Wing", 3)]
+    for text in ("4 Cat\n3 X Wing\n2 Unit 3X", "Cat 4x\nX Wing 3x\nUnit 3X 2x"):
+        assert cards_in(read_deck(text, ACG)) == [("Cat", 4), ("X Wing", 3), ("Unit 3X", 2)]
+
+
+def test_a_shortened_identity_at_the_head_gets_a_suggestion():
+    pool = pool_of(NETRUNNER_JSON, NETRUNNER)
+    deck = read_deck("Built to Last\n3 Tall Plan", NETRUNNER, pool)
+    told = {problem.code: problem.suggestions for problem in check_deck(deck, NETRUNNER, pool).problems}
+    assert (deck.leader, told["unknown"]) == ("Built to Last", ("Steelworks: Built to Last",))
+    named_below = read_deck("Built to Last\n3 Tall Plan\n1 Steelworks: Built to Last", NETRUNNER, pool)
+    assert [line.name for line in named_below.leaders] == ["Steelworks: Built to Last"]
+
+
+def test_a_label_needs_no_colon_where_it_cannot_be_a_name():
+    for head in ("ルーラー　ナイト", "ルーラー(1) ナイト", "Ruler - ナイト"):
+        assert read_deck(f"{head}\n4 猫", GATE_RULER).leader == "ナイト"
+    assert read_deck("Ruler Wizard", GATE_RULER).leader == "Wizard"
+    deck = read_deck("Ruler of Winds\nルーラー 召喚 ×4", GATE_RULER)
+    assert (deck.leader, cards_in(deck)) == ("", [("ルーラー 召喚", 4)])
+    assert not read_deck("Corp deck:\nIdentity: A: B\n3 Wall", NETRUNNER).unread
 
 
 def test_one_copy_a_line_and_counts_on_lines_of_their_own():
@@ -216,7 +306,7 @@ def test_the_leader_is_found_by_its_label_its_heading_or_its_card():
 
 PIECES = st.sampled_from(
     [
-        *"014４xX×*枚\t 《》【】()[]:,#/•\n\n\n猫a\0²",
+        *"014４xX×*枚\t 《》【】()[]:,#/•\n\n\n猫a\0²、※|;.①",
         "領土デッキ",
         "Ruler",
         "Identity: ",
@@ -250,7 +340,8 @@ def test_nothing_crashes_the_reader_the_check_or_the_writer(content, rules, has_
 def test_no_line_is_dropped(lines):
     deck = read_deck("\n".join(lines), ACG)
     numbers = [line.number for line in (*deck.lines, *deck.unread, *deck.remarks)]
-    assert sorted(numbers) == list(range(1, len(lines) + 1))
+    cards = [len(cards_on(tidy(line, False))) for line in lines]
+    assert sorted(numbers) == [number for number, count in enumerate(cards, 1) for _ in range(count)]
 
 
 NAMES = st.sampled_from(ODD_NAMES) | st.text("14x× *()猫a:#•", min_size=1).map(str.strip).filter(

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from apps.rules.decks.names import MAX_NAME_LENGTH, name_key
@@ -41,7 +42,7 @@ _FORMS = [
             rf"{_WRAPPED}[\s,:：…]*{_ANY_COUNT}",
         ),
         Sureness.MARKED: (
-            rf"{_N}(?:{_X}|\s+[xｘ]|\s*{_TIMES}|\s*{_UNIT}[:：]?)\s+{_NAME}",
+            rf"{_N}(?:{_X}|\s+[xｘ]|\s*{_TIMES}|\s*{_UNIT}[:：]?|個)\s+{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES}|枚)(?!{_DIGIT}){_NAME}",
             rf"(?:{_TIMES}|[xｘ]){_N}\s+{_NAME}",
             rf"{_LAZY_NAME}(?:\s+[xｘ]|\s+{_TIMES}|(?<![ -~０-９]){_X})\s*{_N}枚?",
@@ -50,15 +51,18 @@ _FORMS = [
             rf"{_LAZY_NAME}\s*[(（](?:{_TIMES}|{_X}|(?={_DIGIT}+枚)){_N}枚?[)）]",
         ),
         Sureness.SPACED: (
-            rf"{_N}(?:\s+-\s|\s|[,，、](?!{_DIGIT}))\s*{_NAME}",
+            rf"{_N}(?:\s+-\s|\s|[,，、;](?!{_DIGIT}))\s*{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES})(?={_DIGIT}){_NAME}",
-            rf"{_LAZY_NAME}(?:\s+-\s+|\s*[:：…]{{1,6}}\s*|[,，、]\s*(?!0)|\s+X|\s+){_N}",
+            rf"{_LAZY_NAME}(?:\s+-\s+|\s*[:：…=＝]{{1,6}}\s*|[,，、;]\s*(?!0)|\s+X|\s+){_N}",
+            rf"{_LAZY_NAME}\s+{_N}(?:{_X}|{_TIMES})",
             rf"(?P<name>.*{_DIGIT})(?:{_X}|{_TIMES}){_N}",
         ),
         Sureness.JOINED: (
             rf"{_N}(?![ -~０-９]){_NAME}",
             rf"(?P<name>.*[^ -~０-９]){_N}",
             rf"{_LAZY_NAME}\s*[(（]{_N}[)）]",
+            rf"{_N}\s+[XＸ]\s+{_NAME}",  # unless a pool knows better, the X of "4 X Wing" is in the name
+            rf"{_LAZY_NAME}\s+[XＸ]\s+{_N}",
         ),
     }.items()
     for pattern in patterns
@@ -67,7 +71,8 @@ _COUNT_ALONE = re.compile(_ANY_COUNT)
 _PAIRS = {"《": "》", "【": "】", "≪": "≫"}
 
 
-def readings_of(text: str) -> list[Reading]:
+@lru_cache(maxsize=4096)  # an event's lists share most of their lines
+def readings_of(text: str) -> tuple[Reading, ...]:
     """The surest first. A count of 0 is among them, so that it is not taken for part of a name."""
     found = []
     for form, count_first, sureness in _FORMS:
@@ -77,7 +82,8 @@ def readings_of(text: str) -> list[Reading]:
             half_fenced = sureness is Sureness.FENCED and "\t" not in text and name == match["name"]
             if is_name(name) and not half_fenced:
                 found.append(Reading(name, int(match["count"]), count_first, sureness))
-    return [] if count_alone(text) is not None and "\t" not in text and len(text.split()) < 2 else found
+    is_a_count = count_alone(text) is not None and "\t" not in text and len(text.split()) < 2
+    return () if is_a_count else tuple(found)
 
 
 def count_alone(text: str) -> int | None:

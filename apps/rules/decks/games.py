@@ -38,7 +38,7 @@ ACG_DECKS = DeckRules(
         Section(
             "territory",
             gettext_noop("Territory deck"),
-            ("領土デッキ", "territories", *_TERRITORY_TYPES),
+            ("領土デッキ", "テリトリー", "テリトリーデッキ", "territories", *_TERRITORY_TYPES),
             only_types=_TERRITORY_TYPES,
         ),
         Section(
@@ -53,6 +53,9 @@ ACG_DECKS = DeckRules(
                 "side",
                 "side deck",
                 "sideboard",
+                "SB",
+                "リザーブ",
+                "リザーブデッキ",
             ),
         ),
     ),
@@ -125,7 +128,7 @@ GATE_RULER_DECKS = DeckRules(
             ("faction", "軍", "所属", "所属軍"),
             dict.fromkeys(("none", "neutral", "なし", "無所属"), ""),
         ),
-        Fact("level", gettext_noop("Level"), FactKind.NUMBER, ("lv", "レベル")),
+        Fact("level", gettext_noop("Card level"), FactKind.NUMBER, ("lv", "レベル")),
         Fact("cnt", gettext_noop("CNT card"), FactKind.FLAG, ("counter", "カウンター")),
         Fact("legend", gettext_noop("Legend card"), FactKind.FLAG, ("legendary", "レジェンド")),
         _OWN_LIMIT,

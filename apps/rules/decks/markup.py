@@ -4,7 +4,9 @@ import re
 
 _EDGES = re.compile(r"^[\s\u200b-\u200f\u2060\ufeff]+|[\s\u200b-\u200f\u2060\ufeff]+$")
 _PADDING = re.compile(r"\s{4,}")  # long runs would make the patterns for counts slow
-_BULLET = re.compile(r"^(?:[-*+•]\s+|・\s*)(?=\S)")
+_BULLET = re.compile(r"^(?:[-*+•>★☆○◎□◇]\s+|[・●■◆▼▶]\s*)(?=\S)")
+_EMPTY_CELLS = re.compile(r"^[,;]+|(?<![,;])[,;]+$|(?<=,),+")
+_TABLE_ROW = re.compile(r"\|([^|]+)\|([^|]+)\|")
 _BBCODE = re.compile(r"\[/?(?:b|i|u|url|color|size)(?:=[^\]]*)?\]")
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\(https?://[^\s)]*\)")
 _SLANTED_PACK = re.compile(r"(?<= )_(\(.+\))_")
@@ -16,6 +18,10 @@ _PACK = re.compile(r"(.*\S)\s+\((?![a-z])[^()]+\)")
 def tidy(line: str, names_packs: bool) -> str:
     text = _PADDING.sub(lambda run: "\t" if "\t" in run[0] else " ", line)
     text = _BULLET.sub("", _EDGES.sub("", text))
+    if not text.startswith(";;"):
+        text = _EMPTY_CELLS.sub("", text) or text
+    if cells := _TABLE_ROW.fullmatch(text):
+        text = "\t".join(cell.strip() for cell in cells.groups())
     if "[/" in text:
         text = _BBCODE.sub("", text)
     if "](http" in text:

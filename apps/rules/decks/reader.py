@@ -5,17 +5,20 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from apps.rules.decks.counts import Reading, Sureness, count_alone, is_name, readings_of, unwrap
-from apps.rules.decks.decoding import decode_list
+from apps.rules.decks.decoding import MAX_LINES, decode_list
 from apps.rules.decks.headings import GROUP, LEADER, Heading, Vocabulary, is_remark, labelled_title
 from apps.rules.decks.lists import DeckList, Line, TextLine
 from apps.rules.decks.markup import tidy, without_pack
 from apps.rules.decks.names import UNREADABLE, name_key
 from apps.rules.decks.pools import Card, Pool
 from apps.rules.decks.shapes import DeckRules
+from apps.rules.decks.splitting import cards_on
 
 MAX_LINE_LENGTH = 400
 
 _EXPORTED = re.compile(r"\d+x ")
+_NUMBERING = re.compile(r"^(?:\d{1,2}(?:[.)]\s|[．）])|[①-⑳])\s*(?=\S)")
+_CAPITAL_X = re.compile(r"^(\d+\s+)[XＸ](?=\s)|(?<=\s)[XＸ](?=\s+\d+$)")
 _LINES_THAT_MAKE_A_HABIT = 3
 _MOST_LIKELY_COPIES = 20
 
@@ -42,6 +45,10 @@ class _Row:
         return bool(self.text) and not (self.heading or self.leader or self.title or self.is_remark)
 
     @property
+    def is_fenced(self) -> bool:
+        return any(reading.sureness is Sureness.FENCED for reading in self.readings)
+
+    @property
     def has_count(self) -> bool:
         return any(reading.sureness > Sureness.JOINED for reading in self.readings)
 
@@ -51,21 +58,49 @@ class _Reader:
         self.rules, self.pool = rules, pool
         self.vocabulary = Vocabulary(rules, pool)
         self.guessed: list[Line] = []
+        self.spare_lines = 0  # for cards that share a line, which count toward the limit too
 
     def read(self, text: str) -> DeckList:
+        self.spare_lines = MAX_LINES - 1 - text.count("\n")
         numbered = enumerate(text.split("\n"), start=1)
-        rows = [self._row(number, line.strip()) for number, line in numbered if name_key(line)]
+        rows = [
+            row for number, line in numbered if name_key(line) for row in self._rows(number, line.strip())
+        ]
         self._find_export_head(rows)
         rows = self._join_counts(rows)
+        self._read_capital_x([row for row in rows if row.is_open])
         self._learn_habits([row for row in rows if row.is_open])
         return self._collect(rows)
 
-    def _row(self, number: int, typed: str) -> _Row:
+    def _rows(self, number: int, typed: str) -> list[_Row]:
+        """One line may hold a heading, several cards and a comment."""
         if len(typed) > MAX_LINE_LENGTH or UNREADABLE.search(typed):
             shown = typed[:MAX_LINE_LENGTH] + "…" * (len(typed) > MAX_LINE_LENGTH)
-            return _Row(number, UNREADABLE.sub("\ufffd", shown), "")
-        text = tidy(typed, self.rules.names_packs)
-        row = _Row(number, typed, text, readings=readings_of(text))
+            return [_Row(number, UNREADABLE.sub("\ufffd", shown), "")]
+        whole = self._row(number, typed, tidy(typed, self.rules.names_packs))
+        names = (unwrap(whole.text), *(reading.name for reading in whole.readings))
+        if not whole.is_open or any(map(self._card, names)):
+            return [whole]
+        text, before, after = whole.text, [], []
+        if (unnumbered := _NUMBERING.sub("", text)) != text and readings_of(unnumbered):
+            text = unnumbered
+        if labelled := self.vocabulary.labelled_cards(text):
+            heading, text = labelled
+            before.append(_Row(number, typed, whole.text, heading))
+        cards, mark, comment = text.partition("※")
+        if comment and readings_of(cards.strip()) and not whole.is_fenced:
+            text = cards.strip()
+            after.append(_Row(number, mark + comment, mark + comment, is_remark=True))
+        parts = cards_on(text)
+        if parts == [whole.text]:
+            return [whole]
+        if len(parts) - 1 > self.spare_lines:
+            return [_Row(number, typed, "")]
+        self.spare_lines -= len(parts) - 1
+        return [*before, *(self._row(number, part, part) for part in parts), *after]
+
+    def _row(self, number: int, typed: str, text: str) -> _Row:
+        row = _Row(number, typed, text, readings=list(readings_of(text)))
         if self._card(unwrap(text)) and not self.vocabulary.heading(text):
             row.readings = [reading for reading in row.readings if self._card(reading.name)]
         elif not any(self._card(reading.name) for reading in row.readings):
@@ -115,6 +150,17 @@ class _Reader:
                 if at and not row.text.startswith(("1 ", "1x ")) and self._opens_with_title(rows):
                     rows[0].title, rows[0].is_remark = rows[0].text.lstrip("# "), False
                 return
+        self._find_shortened_leader(rows)
+
+    def _find_shortened_leader(self, rows: list[_Row]) -> None:
+        """A first line that is like a leader's name is taken for one, so that it gets suggestions."""
+        if not (rows and rows[0].is_open and not rows[0].readings) or self._card(unwrap(rows[0].text)):
+            return
+        names = (name for row in rows for name in (unwrap(row.text), *(r.name for r in row.readings)))
+        if any(card and card.is_leader for card in map(self._card, names)):
+            return
+        if any(card and card.is_leader for card in map(self._card, self.pool.suggest(rows[0].text)[:1])):
+            rows[0].leader = rows[0].text
 
     def _opens_with_title(self, rows: list[_Row]) -> bool:
         """Only an export's headings show that "3 Blind Mice" above the leader is no card."""
@@ -147,6 +193,13 @@ class _Reader:
                     named.readings = [Reading(unwrap(named.text), count, step > 0, Sureness.FENCED)]
                     joined.add(at)
         return [row for at, row in enumerate(rows) if at not in joined]
+
+    def _read_capital_x(self, rows: list[_Row]) -> None:
+        """The X of "4 X Wing" is in the name, unless most lines of the list have one there."""
+        marked = [row for row in rows if _CAPITAL_X.search(row.text)]
+        if len(marked) > 1 and 2 * len(marked) > len(rows):
+            for row in marked:
+                row.readings = [*readings_of(_CAPITAL_X.sub(r"\1×", row.text, count=1)), *row.readings]
 
     def _learn_habits(self, rows: list[_Row]) -> None:
         """What the plain lines of a list do settles its doubtful ones."""
@@ -193,7 +246,7 @@ class _Reader:
 
     def _leader_line(self, row: _Row) -> Line | None:
         text = row.leader or row.text
-        readings = [] if self._card(unwrap(text)) else readings_of(text)
+        readings = () if self._card(unwrap(text)) else readings_of(text)
         # "Unit 7" is a name; "1 Unit 7" and "Unit 7 ×2" are counts.
         counted = (r for r in readings if r.sureness > Sureness.SPACED or (r.count_first and r.sureness))
         known = (reading for reading in readings if self._card(reading.name))
