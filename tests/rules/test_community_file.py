@@ -108,6 +108,15 @@ def test_gaps_in_a_file_are_told_and_a_missing_result_is_no_draw():
     assert "counts as 0–0" in str(carried_on.remarks[0])
 
 
+def test_a_round_of_nothing_but_zeros_was_never_reported():
+    zeros = [match(seat(1, "0"), seat(3, "0")), match(seat(2, 0), seat(4, 0)), match(seat(5, 6), seat(None))]
+    played = document(SAMPLE["rounds"][0])
+    given = played | {"rounds": [*played["rounds"], zeros]}
+    assert rows_of(read(given)) == rows_of(read(played))
+    assert "rounds[1]: This round has no result" in str(read(given).remarks[0])
+    assert len(read(given | {"torikumi": {"regulation": {}}}).rounds) == 2
+
+
 @pytest.mark.parametrize(
     ("matches", "said"),
     [

@@ -58,7 +58,7 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
         profile=profile,
         scoring=regulation.scoring,
         players=list(players.values()),
-        rounds=_scored_rounds(rounds, has_cut, regulation.scoring, remarks),
+        rounds=_scored_rounds(rounds, has_cut, regulation.scoring, remarks, is_own=bool(own)),
         planned_rounds=regulation.planned_rounds,
         sides=regulation.sides,
         date=loose_date(document.get("date")),
@@ -112,18 +112,22 @@ def _way_played(profile: GameProfile, rounds: list[list[Listed]]) -> str:
     )
 
 
-def _has_a_result(matches: list[Listed]) -> bool:
+def _has_a_result(matches: list[Listed], is_own: bool) -> bool:
     """A bye is scored as the round is paired, so it counts only in a round with no table."""
-    return not all(match.may_be_unplayed for match in [m for m in matches if m.is_table] or matches)
+    tables = [match for match in matches if match.is_table]
+    # One table may be a loss for both. A whole round of them was never reported, unless we wrote it.
+    if len(tables) > 1 and not is_own:
+        return any(match.is_agreed_draw or any(seat.score for seat in match.seats) for match in tables)
+    return not all(match.may_be_unplayed for match in tables or matches)
 
 
 def _scored_rounds(
-    rounds: list[list[Listed]], has_cut: bool, scoring: Scoring, remarks: list[FileError]
+    rounds: list[list[Listed]], has_cut: bool, scoring: Scoring, remarks: list[FileError], *, is_own: bool
 ) -> list[list[MatchResult]]:
-    last = next((matches for matches in reversed(rounds) if _has_a_result(matches)), None)
+    last = next((matches for matches in reversed(rounds) if _has_a_result(matches, is_own)), None)
     scored = []
     for matches in rounds:
-        if _has_a_result(matches):
+        if _has_a_result(matches, is_own):
             scored.append(_results(matches, has_cut or matches is not last, scoring, remarks))
         else:
             place = matches[0].place.partition("]")[0] + "]"
