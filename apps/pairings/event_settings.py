@@ -151,9 +151,9 @@ class SettingRows:
                 number=1,
                 format="swiss",
                 match_format=first.key,
-                minutes=first.recommended_minutes,
+                minutes=profile.minutes_for(first),
             ),
-            Stage(event=event, number=2, cut_size=8, match_format=cut.key, minutes=cut.recommended_minutes),
+            Stage(event=event, number=2, cut_size=8, match_format=cut.key, minutes=profile.minutes_for(cut)),
         )
 
     @classmethod
@@ -173,9 +173,9 @@ class SettingRows:
 
     def assign(self, values: Mapping[str, Any]) -> None:
         """Sets `values`, fills in what follows from them, and refuses what cannot work for any field."""
-        before = self.values()
+        before, profile = self.values(), self.event.profile
         recommended = [
-            stage.minutes == stage.match_rules.recommended_minutes for stage in (self.first, self.cut)
+            stage.minutes == profile.minutes_for(stage.match_rules) for stage in (self.first, self.cut)
         ]
         self._set(values)
         self._follow_kind_and_format(values, before)
@@ -184,7 +184,7 @@ class SettingRows:
             (self.first, self.cut), ("minutes", "cut_minutes"), recommended, strict=True
         ):
             if had_recommended and name not in values:
-                stage.minutes = stage.match_rules.recommended_minutes
+                stage.minutes = profile.minutes_for(stage.match_rules)
         if self.first.planned_rounds not in (None, before["planned_rounds"]):
             self.first.open_ended = False
         elif self.first.open_ended:

@@ -32,7 +32,7 @@ PRESETS = {
     "shop_night": Preset(_("Shop night"), _("Swiss, with as many rounds as the players need."), {}),
     "swiss_top_8": Preset(
         _("Swiss with a top 8"),
-        _("A Swiss qualifier, then a best-of-three bracket."),
+        _("A Swiss qualifier, then a bracket: best of three where the game has it."),
         {"cut_format": "single_bracket", "cut_size": 8, "cut_match_format": "best_of_three"},
     ),
     "knockout": Preset(

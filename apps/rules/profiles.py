@@ -47,6 +47,7 @@ class GameProfile:
     sides: Mapping[str, Sides] = field(default_factory=dict)  # the first is the default
     side_names: tuple[Side, ...] = ()  # none or two, the first side first
     cut_match_format: MatchFormat | None = None  # where a top cut has one of its own
+    minutes: Mapping[str, int] = field(default_factory=dict)  # by match format, where §3.4's do not suit
     scoring_note: str = ""  # where the scoring is not the publisher's own
     has_community_file: bool = False  # its players exchange results as NRTM's JSON
     ways_to_win: tuple[WayToWin, ...] = ()  # where a result records how a game was won
@@ -67,6 +68,9 @@ class GameProfile:
             return ((is_top_cut and self.cut_match_format) or way.match_format,)
         default = (is_top_cut and self.cut_match_format) or self.match_format
         return tuple(dict.fromkeys((default, ONE_GAME, ONE_GAME_ADJUSTED, BEST_OF_THREE)))
+
+    def minutes_for(self, match_format: MatchFormat) -> int:
+        return self.minutes.get(match_format.key, match_format.recommended_minutes)
 
     def gives_sides(self, match_format: MatchFormat) -> bool:
         """Whether a draw says who plays which side: not where everyone plays both."""
@@ -120,6 +124,7 @@ NETRUNNER = GameProfile(
     },
     side_names=(Side("corp", gettext_noop("Corp")), Side("runner", gettext_noop("Runner"))),
     cut_match_format=ONE_GAME,
+    minutes={ONE_GAME.key: 40},  # a house default
     scoring_note=gettext_noop(
         "Points, tiebreakers and sides follow the community's practice, and are not official policy."
     ),

@@ -110,6 +110,20 @@ def test_every_format_runs_with_sides_and_ways(open_event, game, format_):
         assert [share.wins for share in stats.sides] == [1, 1]  # the rematch swapped them
 
 
+def test_one_game_of_netrunner_has_its_own_minutes_until_the_organizer_sets_them(open_event):
+    def minutes(desk, **change):
+        desk.run(change_settings, change)
+        values = SettingRows.of(desk.event).values()
+        return values["minutes"], values["cut_minutes"]
+
+    desk = open_event(game="netrunner")
+    assert minutes(desk) == (65, 40)
+    assert minutes(desk, sides="single") == (40, 40)
+    assert minutes(desk, sides="double") == (65, 40)
+    assert minutes(desk, minutes=70) == minutes(desk, sides="single") == (70, 40)
+    assert minutes(open_event(game="gate-ruler")) == (25, 25)
+
+
 def test_swiss_evens_the_sides_and_a_repair_keeps_them_even(open_event):
     desk = open_event(list("ABCDEFGH"), **SINGLE)
     desk.play(1)
