@@ -65,6 +65,10 @@ class Reading:
         return gettext(self.kind.name)
 
     @property
+    def unread(self) -> list[str]:
+        return [line.text for line in self.deck.unread]
+
+    @property
     def problems(self) -> list[Remark]:
         return [_remark(problem) for problem in self.report.problems]
 

@@ -173,6 +173,18 @@ def test_open_lists_open_only_between_players_whose_own_are_locked(open_event):
         hand_in(desk, "A")
 
 
+@pytest.mark.rule("4.1.8")
+def test_an_open_list_hides_no_card_in_a_line_that_cannot_be_read(open_event):
+    desk = open_event(list("AB"), deck_lists_open=True)
+    hand_in(desk, "B", ACG_LIST + "\nfour of <Secret> Newt")
+    desk.pair()
+    page = Client().get(desk.own_page("A") + f"decks/?player={desk.id_of('B')}")
+    assert "four of &lt;Secret&gt; Newt" in page.text
+    [shared] = ok(APIClient().get(own_address(desk, "A") + "deck-lists/"))["results"]
+    assert shared["decks"][0]["unread"] == ["four of <Secret> Newt"]
+    assert "Call a judge, who can take it from paper" in Client().get(desk.own_page("A") + "deck/").text
+
+
 @pytest.mark.rule("6.4")
 def test_the_public_chart_tells_nothing_certain_about_a_private_list(open_event):
     desk = open_event(list("ABCDEFG"), game="gate-ruler")

@@ -72,6 +72,9 @@ class SharedDeckSerializer(Output):
     key = serializers.CharField(source="kind.key")
     title = serializers.CharField(source="deck.title")
     parts = DeckPartSerializer(many=True)
+    unread = serializers.ListField(
+        child=serializers.CharField(), help_text="Lines that could not be read, as they were typed."
+    )
 
 
 class CheckedDeckSerializer(SharedDeckSerializer):
