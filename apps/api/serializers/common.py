@@ -8,6 +8,8 @@ from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
 FOR_STAFF = {"is_staff": True}
+MAX_ITEMS = 20_000  # in a list or an object that states no limit of its own
+_MOST_UNKNOWN_TOLD = 20
 
 
 class Output(serializers.Serializer[Any]):
@@ -21,8 +23,23 @@ class Input(serializers.Serializer[Any]):
         if isinstance(data, Mapping) and (
             unknown := [ascii(key)[1:-1] for key in data if key not in self.fields]
         ):
-            raise serializers.ValidationError({key: [gettext("There is no such field.")] for key in unknown})
+            raise serializers.ValidationError(
+                {key: [gettext("There is no such field.")] for key in unknown[:_MOST_UNKNOWN_TOLD]}
+            )
+        for name, field in self.fields.items() if isinstance(data, Mapping) else ():
+            _require_few_enough(name, field, data.get(name))
         return super().to_internal_value(data)
+
+
+def _require_few_enough(name: str, field: object, value: object) -> None:
+    """Django REST framework would judge each of a million items before it counted them."""
+    if not isinstance(value, list | dict) or (child := getattr(field, "child", None)) is None:
+        return
+    if len(value) > (most := getattr(field, "max_length", None) or MAX_ITEMS):
+        message = serializers.ListField.default_error_messages["max_length"]
+        raise serializers.ValidationError({name: [str(message).format(max_length=most)]})
+    for item in value.values() if isinstance(value, dict) else value:
+        _require_few_enough(name, child, item)
 
 
 class ReasonSerializer(Input):

@@ -1,0 +1,208 @@
+"""What is too large or too many is refused, before the work that it would cost."""
+
+import io
+import socket
+import struct
+import zipfile
+from contextlib import closing
+from datetime import timedelta
+from http.client import HTTPConnection, HTTPResponse
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from apps.cards.files import read_card_file
+from apps.cards.models import CardPool
+from apps.events import quotas
+from apps.events.actors import Caller
+from apps.events.models import LogEntry
+from apps.live import bodies
+from apps.pairings import reporting
+from apps.pairings.setup import create_event
+from apps.players.announcing import announce
+from apps.players.entry_lists import read_entry_list, workbooks
+from apps.rules.errors import RulesError
+from apps.rules.profiles import PROFILES
+from apps.workflows.log_sentences import SENTENCES
+from tests.decklists.decks import make_pool
+from tests.desk import next_week
+from tests.entry_lists.test_workbooks import archive, ods, saved, workbook
+
+MB = 1024**2
+FILE = "multipart/form-data; boundary=x"
+READERS = [read_entry_list, lambda content: read_card_file(content, PROFILES["acg"].decks)]
+
+
+class Unread(io.BytesIO):
+    def read(self, *_):
+        raise AssertionError("The body was read")
+
+    readline = read
+
+
+def claiming(client, address, size, kind):
+    return client.generic("POST", address, CONTENT_TYPE=kind, CONTENT_LENGTH=size, **{"wsgi.input": Unread()})
+
+
+def test_a_body_over_its_routes_limit_is_refused_unread(desk):
+    make_pool(desk)
+    pool, browser, api = CardPool.objects.get().pk, desk.browser(), desk.api()
+    for address, size, limit in [
+        (desk.page("enter/"), 3 * MB, "2.5 MB"),
+        ("/accounts/login/", 3 * MB, "2.5 MB"),
+        (desk.page("console/desk/list/"), 13 * MB, "10 MB"),
+        (f"/cards/pools/{pool}/import/", 13 * MB, "10 MB"),
+        (desk.own_page("Player 001") + "deck/edit/", 13 * MB, "10 MB"),
+        ("/events/import/", 10_000 * MB, " MB"),
+    ]:
+        refused = claiming(browser, address, size, FILE)
+        assert (refused.status_code, limit in refused.text) == (413, True), address
+    for address, size in [
+        (desk.endpoint("players/"), 5 * MB + 1),
+        (desk.endpoint("desk/lists/"), 10 * MB + 1),
+        (f"/api/v1/card-pools/{pool}/import/", 10 * MB + 1),
+        ("/api/v1/imports/", 10_000 * MB),
+    ]:
+        refused = claiming(api, address, size, "application/json")
+        assert (refused.status_code, "larger than" in refused.json()["detail"]) == (400, True), address
+
+
+def test_a_strangers_large_upload_is_not_read(desk):
+    stranger = Client(enforce_csrf_checks=True)
+    stranger.cookies["csrftoken"] = "a" * 32
+    assert claiming(stranger, "/events/import/", 100 * MB, FILE).url.startswith("/accounts/login/")
+    assert claiming(stranger, "/api/v1/imports/", 100 * MB, "application/json").status_code == 401
+    assert claiming(stranger, "/p/1.1.guessed/deck/edit/", 9 * MB, FILE).status_code == 404
+
+
+def begin_post(lane, address, size, start=b""):
+    line = socket.create_connection(("127.0.0.1", lane.port), timeout=60)
+    head = f"POST {address} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
+    line.sendall(f"{head}Content-Length: {size}\r\n\r\n".encode() + start)
+    return line
+
+
+def status_on(line):
+    with closing(line), closing(HTTPResponse(line)) as answer:
+        answer.begin()
+        return answer.status
+
+
+def test_the_server_answers_a_vast_body_without_waiting_for_it(lane, desk):
+    assert status_on(begin_post(lane, desk.page("enter/"), 10**12)) == 413
+    assert status_on(begin_post(lane, desk.endpoint("entries/"), 10**12)) == 400
+
+
+def test_phones_that_stall_hold_no_thread_and_half_a_body_is_never_used(lane, desk, monkeypatch):
+    stalled = [begin_post(lane, desk.endpoint("entries/"), 100, b"{}") for _ in range(12)]
+    assert lane.get(desk.endpoint()).status == 200
+    for line in stalled:
+        line.close()
+    monkeypatch.setattr(bodies, "SILENCE_SECONDS", 0.05)
+    assert status_on(begin_post(lane, desk.endpoint("entries/"), 100, b"{}")) == 408
+    assert lane.rendered == [desk.endpoint()]
+
+
+def test_a_body_sent_in_chunks_is_read_up_to_the_limit(lane, open_event):
+    desk = open_event()
+
+    def status_for(chunks):
+        with closing(HTTPConnection("127.0.0.1", lane.port, timeout=60)) as line:
+            line.request("POST", desk.endpoint("entries/"), chunks, {"Content-Type": "application/json"})
+            return line.getresponse().status
+
+    assert (
+        status_for(iter([b'{"name": "Otter", "agrees_to_rules": true,', b'"agrees_to_name": true}'])) == 201
+    )
+    assert status_for(b" " * MB for _ in range(6)) == 411
+
+
+def understating(content):
+    """The archive's one member claims to hold 100 bytes."""
+    forged = bytearray(content)
+    struct.pack_into("<I", forged, 22, 100)
+    struct.pack_into("<I", forged, content.rindex(b"PK\x01\x02") + 24, 100)
+    return bytes(forged)
+
+
+@pytest.fixture(scope="module")
+def bomb():
+    return archive({"xl/sharedStrings.xml": bytes(workbooks.MAX_UNPACKED_BYTES + MB)})
+
+
+@pytest.mark.parametrize("read", READERS, ids=["entries", "cards"])
+def test_a_small_workbook_that_unpacks_to_a_vast_one_is_never_opened(read, bomb, monkeypatch):
+    monkeypatch.setattr(workbooks, "_run", lambda _: pytest.fail("It was opened"))
+    many_parts = archive({f"xl/{number}": b"" for number in range(workbooks.MAX_MEMBERS + 1)})
+    for content in (bomb, understating(bomb), many_parts):
+        assert len(content) < MB
+        with pytest.raises(RulesError, match=r"once unpacked|more than 10 MB"):
+            read(content)
+
+
+@pytest.mark.parametrize("read", READERS, ids=["entries", "cards"])
+def test_a_workbook_that_claims_a_vast_sheet_is_refused_or_read_for_what_it_holds(read):
+    book = workbook(List=[["Name"], ["Ann"]])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as honest:
+        parts = {name: honest.read(name).replace(b"A1:A2", b"A1:XFD1048576") for name in honest.namelist()}
+    assert "Ann" in str(read(archive(parts)))
+    book["List"]["XFD1048576"] = "x"
+    for content in (saved(book), ods("x", repeated=1_000_000)):
+        with pytest.raises(RulesError):
+            read(content)
+
+
+def test_a_list_that_is_too_long_is_counted_before_its_items_are_judged(desk):
+    api = desk.api()
+    for address, body, most in [
+        (desk.endpoint("players/"), {"players": [0] * 100_001}, 20_000),
+        (desk.endpoint("rounds/1/rearrange/"), {"makes": [["x"] * 50_000]}, 2),
+        ("/api/v1/card-formats/", {"banned": [None] * 20_001}, 20_000),
+    ]:
+        (field,) = body
+        assert api.post(address, body).json()["fields"] == {
+            field: [f"Ensure this field has no more than {most} elements."]
+        }
+    assert len(api.post(desk.endpoint("players/"), dict.fromkeys(range(5000))).json()["fields"]) == 20
+
+
+def log_many(count, kind, **scope):
+    LogEntry.objects.bulk_create(LogEntry(kind=kind, audience="staff", **scope) for _ in range(count))
+
+
+def test_the_announcement_past_the_limit_is_refused_and_play_goes_on(desk, open_event):
+    log_many(1999, "announcement.made", event=desk.event)
+    desk.run(announce, "The last")
+    with desk.refuses(quotas.OverLimit, "at most 2,000"):
+        desk.run(announce, "One more")
+    desk.enter_all()
+    assert open_event().run(announce, "Elsewhere").changed
+
+
+def test_an_organization_makes_a_thousand_events_a_day(open_event):
+    desk = open_event()
+    organization, values = desk.event.organization, {"name": "More", "date": next_week()}
+    log_many(999, "event.imported", organization=organization)
+    with desk.refuses(quotas.OverLimit, "1,000 a day"):
+        create_event(Caller(desk.user), organization, values)
+    LogEntry.objects.update(created_at=timezone.now() - timedelta(days=1))
+    assert create_event(Caller(desk.user), organization, values).changed
+
+
+def test_every_quota_counts_a_kind_of_log_entry_that_exists():
+    assert {kind for quota in (*quotas.IN_AN_EVENT, *quotas.IN_A_DAY) for kind in quota.kinds} <= set(
+        SENTENCES
+    )
+
+
+def test_a_player_cannot_change_a_report_for_ever_or_use_up_the_opponents(desk, monkeypatch):
+    monkeypatch.setattr(reporting, "MAX_REPORTS_A_SEAT", 2)
+    table = desk.tables()[0]
+    fickle, opponent = table.entry_ids
+    for outcome in ("win", "loss"):
+        desk.as_player(fickle, reporting.report_result, table.id, outcome)
+    with desk.refuses(match="many times"):
+        desk.as_player(fickle, reporting.report_result, table.id, "win")
+    desk.as_player(opponent, reporting.report_result, table.id, "win")
+    assert desk.tables()[0].outcome
