@@ -15,7 +15,17 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from tests.desk import Desk
-from tests.safety.world import EFFORT, JUNK_TEXT, JUNK_VALUES, SEED, STATES, World, routes
+from tests.safety.world import (
+    EDGE_DATES,
+    EDGE_NUMBERS,
+    EFFORT,
+    JUNK_TEXT,
+    JUNK_VALUES,
+    SEED,
+    STATES,
+    World,
+    routes,
+)
 
 _JUNK_PARTS = ["\0", "0", "²", "2147483648", str(2**63 - 1), str(2**63), "9" * 5000, "😀"]
 _ID_FIELDS = ("match", "version", "player", "players", "entry", "person", "call", "penalty", "pool", "code")
@@ -58,7 +68,30 @@ def spoilt(value, fields, chance):
 def fields_of(document, operation):
     content = operation.definition.raw.get("requestBody", {}).get("content", {})
     name = content.get("application/json", {}).get("schema", {}).get("$ref", "").rpartition("/")[2]
-    return list(document["components"]["schemas"].get(name, {}).get("properties", ()))
+    return document["components"]["schemas"].get(name, {}).get("properties", {})
+
+
+def edges_of(field):
+    match field.get("format") or field.get("type"):
+        case "date":
+            return EDGE_DATES
+        case "date-time":
+            return ["0001-01-01T00:00+23:00", "0001-01-01T00:00Z", "9999-12-31T23:59Z"]
+        case "integer" | "int64" | "number" | "double":
+            return EDGE_NUMBERS
+        case "array":
+            return [[edge] for edge in edges_of(field.get("items", {}))]
+        case "object":
+            return [{"deck": 2**63}, {"\x01": None}]
+        case "string":
+            return ["\x01", "9" * 5000]
+    return [[]]
+
+
+def plainest(world, fields, body):
+    """With words where schemathesis draws noise, so that only the field under trial is at fault."""
+    plain = {name: "Otter" for name in ("name", "reason", "text", "grounds", "note") if name in fields}
+    return with_real_ids(world, body) | plain
 
 
 def requests_for(world, document, operation, chance):
@@ -67,7 +100,12 @@ def requests_for(world, document, operation, chance):
     if not (names or operation.body):
         yield {}, None
         return
-    for case in cases_of(operation):
+    cases = cases_of(operation)
+    if EFFORT > 1 and (bodies := [case.body for case in cases if isinstance(case.body, dict)]):
+        body = plainest(world, fields, bodies[0])
+        for name, field in fields.items():
+            yield from (({}, body | {name: edge}) for edge in edges_of(field))
+    for case in cases:
         query = case.query if isinstance(case.query, dict) else {}
         body = with_real_ids(world, case.body) if isinstance(case.body, dict | list | bytes | str) else None
         yield query, body

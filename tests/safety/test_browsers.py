@@ -44,7 +44,7 @@ def test_every_route_has_a_strict_policy_and_no_secret_address_is_stored_or_name
 
 
 def test_errors_static_files_and_the_live_lane_have_it_too(lane, desk, monkeypatch):
-    monkeypatch.setattr("apps.api.views.base.access_to", lambda *_: 1 / 0)
+    monkeypatch.setattr("apps.api.views.events.Event.get", lambda *_: 1 / 0)
     live = f"/live/{desk.event.pk}/"
     for address, status in {
         "/nothing/": 404,

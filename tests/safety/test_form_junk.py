@@ -10,7 +10,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import Resolver404, resolve
 
-from tests.safety.world import EFFORT, JUNK_TEXT, SEED, STATES, World, routes
+from tests.safety.world import EDGE_DATES, EFFORT, JUNK_TEXT, SEED, STATES, World, routes
 
 _FILLERS = {"number": "1", "email": "a@example.com", "password": "a long password", "date": "2031-01-01"}
 _JUNK_FILES = [b"", b"\0\xff", b"PK\x03\x04junk", b'{"a": "\\ud800"}', b"[" * 5000, b"name\n\0\n\xed\xa0\x80"]
@@ -89,16 +89,25 @@ def _route_of(address):
         pytest.fail(f"A form is sent to {address}, where there is nothing")
 
 
+def junk_for(values, files, chance):
+    names = [name for name in values if name != "key"]
+    for _ in range(EFFORT):
+        yield from ((name, SimpleUploadedFile("list.csv", chance.choice(_JUNK_FILES))) for name in files)
+        yield from ((name, chance.choice(JUNK_TEXT)) for name in chance.sample(names, min(len(names), 1)))
+    # Fields that differ only in a number, as one for each player, are read by the same code.
+    for name in {re.sub(r"\d+", "", name): name for name in names}.values() if EFFORT > 1 else ():
+        if re.search("date|until|_at$|deadline|^at$", name):
+            yield from ((name, day + hour) for day in EDGE_DATES for hour in ("", "T00:00", "T23:59"))
+        else:
+            yield name, "9" * 18 if values[name].isdecimal() else "a\0b"
+
+
 @pytest.mark.parametrize("state", STATES)
 def test_no_form_meets_a_server_error(trial, state):
     world, chance = World(state), random.Random(SEED)
     forms = forms_of(world, trial)
     for route, method, action, values, files in forms:
-        names = [*values, *files]
-        for name in chance.sample(names * EFFORT, min(len(names) * EFFORT, 2 * EFFORT)):
-            junk = chance.choice(JUNK_TEXT if chance.random() < 0.8 else JUNK_TEXT[:2])
-            if name in files:
-                junk = SimpleUploadedFile("list.csv", chance.choice(_JUNK_FILES))
+        for name, junk in junk_for(values, files, chance):
             send = partial(getattr(world.client_for(route), method.lower()), action, values | {name: junk})
             trial.send(f"{method} {action}", (name, junk, values), send)
     print(len(forms), "forms;", dict(trial.statuses))

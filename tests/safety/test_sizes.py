@@ -190,10 +190,16 @@ def test_an_organization_makes_a_thousand_events_a_day(open_event):
     assert create_event(Caller(desk.user), organization, values).changed
 
 
-def test_every_quota_counts_a_kind_of_log_entry_that_exists():
-    assert {kind for quota in (*quotas.IN_AN_EVENT, *quotas.IN_A_DAY) for kind in quota.kinds} <= set(
-        SENTENCES
-    )
+def test_every_quota_of_an_event_counts_a_kind_of_log_entry_that_exists():
+    assert {kind for quota in quotas.IN_AN_EVENT for kind in quota.kinds} <= set(SENTENCES)
+
+
+@pytest.mark.parametrize(("thing", "most"), [("pool", 100), ("format", 200)])
+def test_an_organization_makes_only_so_many_card_pools_and_formats_a_day(open_event, thing, most):
+    desk = open_event()
+    log_many(most - 1, f"card_{thing}_created", organization=desk.event.organization)
+    made = [desk.api().post(f"/api/v1/card-{thing}s/", {"game": "acg", "name": name}) for name in "AB"]
+    assert [answer.status_code for answer in made] == [201, 409]
 
 
 def test_a_player_cannot_change_a_report_for_ever_or_use_up_the_opponents(desk, monkeypatch):

@@ -53,6 +53,9 @@ JUNK_VALUES = [
     *("\ud800", None, True, -1, 0, 0.5, 1e308, 2**31, 2**62, 2**63, -(2**63) - 1, 10**400),
     *([], [[]], [None], {}, {"\udc00": "\0"}, {"a": {}}),
 ]
+# The longer run tries these in every field in turn.
+EDGE_NUMBERS = [-1, 2**31, 2**63, 10**400]
+EDGE_DATES = ["0001-01-01", "9999-12-31"]
 _MODELS = {
     "job": "pairingjob",
     "role": "staffrole",
@@ -185,7 +188,8 @@ class Trial(logging.Handler):
             own = [frame for frame in frames if "site-packages" not in frame.filename] or frames
             place = f"{own[-1].filename}:{own[-1].lineno} {record.exc_info[0].__name__}"
             self._sent += f" -> {record.exc_info[1]!a:.200}"
-        self.faults.setdefault(place, self._sent)
+        if place not in self.faults:
+            print(self.faults.setdefault(place, f"{place}\n    {self._sent}"), flush=True)
 
     def send(self, label, sent, request):
         self._sent = f"{label} {sent!a:.400}"
@@ -199,7 +203,7 @@ class Trial(logging.Handler):
         return response
 
     def report(self):
-        return "\n".join(f"{place}\n    {sent}" for place, sent in self.faults.items())
+        return "\n".join(self.faults.values())
 
 
 @contextmanager
