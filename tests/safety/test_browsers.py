@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,9 +10,8 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
+import config.settings
 from tests.desk import everything_stored
-from tests.live.listening import Visitor
-from tests.processes import serving
 from tests.safety.world import World, routes
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -102,18 +102,25 @@ def test_the_deployment_check_is_clean_behind_tls_with_nothing_silenced(tmp_path
     assert "no issues (0 silenced)" in checked.stdout, checked.stderr
 
 
-def test_behind_tls_cookies_are_secure_and_only_a_health_check_may_come_without_it(tmp_path):
+@pytest.fixture
+def behind_tls(settings, monkeypatch):
+    monkeypatch.setenv("TORIKUMI_URL", PUBLIC_URL)
+    for name, value in runpy.run_path(config.settings.__file__).items():
+        if re.match("SECURE_|CSRF_|.*_COOKIE_|ALLOWED_HOSTS", name):
+            setattr(settings, name, value)
+
+
+def test_behind_tls_cookies_are_secure_and_only_a_health_check_may_come_without_it(behind_tls, lane, desk):
     proxied = {"Host": "events.example.org", "X_Forwarded_Proto": "https"}
-    with serving(tmp_path, TORIKUMI_URL=PUBLIC_URL) as server:
-        visitor = Visitor(int((tmp_path / "last-address").read_text().rpartition(":")[2]))
-        assert visitor.get("/healthz").status == 200
-        assert visitor.get("/events/").headers["Location"] == f"{PUBLIC_URL}/events/"
-        page, stream = visitor.get("/accounts/login/", **proxied), visitor.get("/live/1/page/", **proxied)
-        assert all(flag in page.headers["Set-Cookie"] for flag in ("Secure", "HttpOnly", "SameSite=Lax"))
-        assert page.headers["Strict-Transport-Security"].startswith("max-age=31536000")
-        assert stream.headers["Strict-Transport-Security"] == page.headers["Strict-Transport-Security"]
-        visitor.close()
-        assert "Traceback" not in server.output
+    assert lane.get("/healthz").status == 200
+    assert lane.get("/events/").headers["Location"] == f"{PUBLIC_URL}/events/"
+    for address in ("/accounts/login/", desk.own_page("Player 001")):
+        page = lane.get(address, **proxied)
+        for cookie in page.headers.get_all("Set-Cookie"):
+            assert all(flag in cookie for flag in ("Secure", "HttpOnly", "SameSite=Lax"))
+    assert page.headers["Strict-Transport-Security"].startswith("max-age=31536000")
+    stream = lane.get(f"/live/{desk.event.pk}/page/", **proxied)
+    assert stream.headers["Strict-Transport-Security"] == page.headers["Strict-Transport-Security"]
 
 
 def test_a_laptop_asks_for_no_tls(client):
