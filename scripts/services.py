@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 _POSTGRES_FOLDERS = (
     ("/usr/lib/postgresql", "*/bin"),
@@ -26,6 +27,8 @@ _CHROMIUM_PATHS = (
     "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
 )
 _START_SECONDS = 20
+
+Service = TypeVar("Service", "Postgres", "Redis")
 
 
 class ServiceError(RuntimeError):
@@ -54,45 +57,96 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+class Postgres:
+    """It can be stopped and started again, with the same data and address."""
+
+    def __init__(self, programs: Path, folder: Path) -> None:
+        self._programs, self._folder, self._port, self._user = (
+            programs,
+            folder,
+            free_port(),
+            _unprivileged_user(),
+        )
+        self.url = f"postgres://torikumi@127.0.0.1:{self._port}/postgres"
+        self._is_running = False
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run(
+            "initdb", "--username=torikumi", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"
+        )
+
+    def start(self) -> None:
+        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self._run("pg_ctl", "start", "--wait", "--options", options)
+        self._is_running = True
+
+    def kill(self) -> None:
+        """As a crash: no checkpoint is made, and the next start recovers from the log."""
+        if self._is_running:
+            self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+        self._is_running = False
+
+    def _run(self, name: str, *arguments: str) -> None:
+        command = [str(self._programs / name), "--pgdata", str(self._folder / "data"), *arguments]
+        # To a file: the server inherits the handle, and a pipe would never close.
+        with tempfile.TemporaryFile("w+", errors="replace") as output:
+            if subprocess.call(command, user=self._user, cwd=self._folder, stdout=output, stderr=output) != 0:
+                output.seek(0)
+                raise ServiceError(f"{name} failed: {output.read()}")
+
+
+class Redis:
+    """It keeps nothing, so a new start finds every queue empty."""
+
+    def __init__(self, program: str, folder: Path) -> None:
+        self._port = free_port()
+        self.url = f"redis://127.0.0.1:{self._port}/0"
+        self._command = [
+            program,
+            "--port",
+            str(self._port),
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+            "--dir",
+            str(folder),
+        ]
+        self._server: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        self._server = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
+        _wait_for(self._port, self._server)
+
+    def kill(self) -> None:
+        if self._server:
+            self._server.kill()
+            self._server.wait()
+
+
+@contextmanager
+def started(kind: Callable[[Any, Path], Service], program: Path | str) -> Iterator[Service]:
+    with tempfile.TemporaryDirectory(prefix="torikumi-service-") as folder:
+        service = kind(program, Path(folder))
+        try:
+            service.start()
+            yield service
+        finally:
+            service.kill()
+
+
 @contextmanager
 def postgres(programs: Path) -> Iterator[str]:
     """Gives its DATABASE_URL."""
-    port, user = free_port(), _unprivileged_user()
-    with tempfile.TemporaryDirectory(prefix="torikumi-postgres-") as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(name: str, *arguments: str) -> None:
-            command = [str(programs / name), "--pgdata", str(Path(folder) / "data"), *arguments]
-            # To a file: the server inherits the handle, and a pipe would never close.
-            with tempfile.TemporaryFile("w+", errors="replace") as output:
-                status = subprocess.call(command, user=user, cwd=folder, stdout=output, stderr=output)
-                if status != 0:
-                    output.seek(0)
-                    raise ServiceError(f"{name} failed: {output.read()}")
-
-        run("initdb", "--username=torikumi", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
-        run("pg_ctl", "start", "--wait", "--options", options)
-        try:
-            yield f"postgres://torikumi@127.0.0.1:{port}/postgres"
-        finally:
-            run("pg_ctl", "stop", "--wait", "--mode=immediate")
+    with started(Postgres, programs) as service:
+        yield service.url
 
 
 @contextmanager
 def redis(program: str) -> Iterator[str]:
     """Gives its REDIS_URL."""
-    port = free_port()
-    with tempfile.TemporaryDirectory(prefix="torikumi-redis-") as folder:
-        command = [program, "--port", str(port), "--bind", "127.0.0.1", "--save", "", "--dir", folder]
-        server = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        try:
-            _wait_for(port, server)
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.terminate()
-            server.wait()
+    with started(Redis, program) as service:
+        yield service.url
 
 
 def _unprivileged_user() -> str | None:

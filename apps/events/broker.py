@@ -1,12 +1,14 @@
 """Sends tasks to the workers, where there are any."""
 
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import autodiscover_modules
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
 from config.celery import app
 
@@ -15,8 +17,11 @@ REFRESH_STANDINGS = "torikumi.refresh_standings"
 SEND_LETTERS = "torikumi.send_letters"
 PUSH_NEWS = "torikumi.push_news"
 
+_SLOW_SECONDS, _REST_SECONDS = 1, 15
+
 logger = logging.getLogger(__name__)
 background = ThreadPoolExecutor(1, "background")
+_resting_until: dict[str, float] = {}  # by address: a broker that hangs makes one request wait, not each
 
 
 def is_set_up() -> bool:
@@ -25,7 +30,8 @@ def is_set_up() -> bool:
 
 def send(task: str, row_id: int, delay: float | None = None) -> bool:
     """False where there is no broker, or it cannot be reached."""
-    if not is_set_up():
+    started = time.monotonic()
+    if not is_set_up() or started < _resting_until.get(settings.CELERY_BROKER_URL, 0):
         return False
     try:
         # No retries: someone is waiting, and the caller can do the work itself.
@@ -33,8 +39,10 @@ def send(task: str, row_id: int, delay: float | None = None) -> bool:
             settings.CELERY_BROKER_URL, transport_options={"max_retries": 0}
         ) as link:
             app.send_task(task, args=[row_id], countdown=delay, connection=link, ignore_result=True)
-    except OperationalError as error:
+    except (OperationalError, RedisError, OSError) as error:  # Redis's own, where it is full or read-only
         logger.warning("The broker cannot be reached: %s", error)
+        if time.monotonic() - started > _SLOW_SECONDS:
+            _resting_until[settings.CELERY_BROKER_URL] = time.monotonic() + _REST_SECONDS
         return False
     return True
 

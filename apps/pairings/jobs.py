@@ -1,20 +1,22 @@
 """Runs a pairing job: compute with no lock, then store the round under the gate if its inputs still hold."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
-from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.events import broker
+from apps.events import broker, meter
 from apps.events.actors import SYSTEM
 from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.meter import Phase
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.pairings.drawing import DrawnRound, draw_round
 from apps.pairings.forfeits import serve_pending
+from apps.pairings.leases import lease_end, renewing_lease
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.reseating import at_their_tables, listed
@@ -28,10 +30,7 @@ from apps.rules.field import Reason
 logger = logging.getLogger(__name__)
 
 _TRIES_WITHOUT_THE_LOCK = 2
-
-
-def lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.PAIRING_LEASE_SECONDS)
+_WAIT_FOR_A_WORKER = timedelta(seconds=5)
 
 
 def queue_job(write: EventWrite, stage: Stage, number: int, **details: object) -> PairingJob:
@@ -65,6 +64,17 @@ def resume_unfinished_jobs() -> None:
         dispatch(job_id)
 
 
+def take_up_lost_jobs() -> None:
+    """In the web process: the broker may have lost the task, and no worker may be left."""
+    now, status = timezone.now(), PairingJob.Status
+    untaken = Q(status=status.QUEUED, created_at__lte=now - _WAIT_FOR_A_WORKER)
+    abandoned = Q(status=status.RUNNING, lease_until__lte=now)
+    for job_id in list(
+        PairingJob.objects.filter(untaken | abandoned, ended_at=None).values_list("pk", flat=True)
+    ):
+        run_job(job_id)
+
+
 def run_job(job_id: int) -> float:
     """Gives 0, or the seconds until another worker's lease on the job ends."""
     unended = PairingJob.objects.filter(pk=job_id, ended_at=None).exclude(status=PairingJob.Status.FAILED)
@@ -74,10 +84,18 @@ def run_job(job_id: int) -> float:
         return max(0.1, (held.lease_until - timezone.now()).total_seconds()) if held else 0
     event = Event.objects.get(stages__jobs=job_id)
     try:
-        for _ in range(_TRIES_WITHOUT_THE_LOCK):
-            if _store_round(SYSTEM, event, job_id, _draw_unlocked(job_id))["ended"]:
-                return 0
-        _store_round(SYSTEM, event, job_id, None)  # the field keeps changing, so hold it still
+        with (
+            renewing_lease(job_id),
+            meter.metered(f"pairing-{job_id}", Phase.READING, Phase.PAIRING, Phase.SAVING),
+        ):
+            for _ in range(_TRIES_WITHOUT_THE_LOCK):
+                if _store_round(SYSTEM, event, job_id, _draw_unlocked(job_id))["ended"]:
+                    return 0
+            _store_round(SYSTEM, event, job_id, None)  # the field keeps changing, so hold it still
+    except (InterfaceError, OperationalError) as error:
+        logger.warning(
+            "Pairing job %s lost the database, and runs again when its lease ends: %s", job_id, error
+        )
     except Exception:
         logger.exception("Pairing job %s failed", job_id)
         _mark_failed(SYSTEM, event, job_id)

@@ -97,6 +97,8 @@ def _unpack(file: Path, scratch: Path) -> Backup:
     _require_sound(database)
     with closing(sqlite3.connect(database)) as source:
         migrations = set(source.execute("SELECT app, name FROM django_migrations"))
+    if not migrations:
+        raise ValueError("it names no version")
     if not migrations <= rows.known_migrations():
         raise newer
     return Backup(datetime.fromisoformat(manifest["made_at"]), key, database, migrations)

@@ -63,6 +63,7 @@ def load_snapshot(file: Path, migrations: Collection[Migration]) -> None:
     executor.migrate(None, plan=plan)
     tables, gap = _tables_at(migrations), secrets.choice(_ID_GAP)
     with transaction.atomic(), _opened(file) as source:
+        connection.check_constraints()  # which also defers those that a migration made immediate
         for table in tables:
             _execute(connection, f"DELETE FROM {_name(table)}")  # what a migration put there
             _copy(table, source, connection)

@@ -1,0 +1,61 @@
+"""What an installation answers, kept beside its backup so that a restored one can be held to it."""
+
+import json
+import sqlite3
+from contextlib import closing, suppress
+
+from django.test import Client
+
+from apps.accounts.models import User
+
+
+def answers_of(desks, pages):
+    paths = [desk.endpoint(path) for desk in desks for path in ("standings/", "players/", "rounds/")]
+    paths += [desk.endpoint(f"rounds/{n}/") for desk in desks for n in range(1, desk.progress.next_number)]
+    return {"api": {path: _get(path).json() for path in paths}, "pages": pages}
+
+
+def assert_answers(answers):
+    for path, stored in answers["api"].items():
+        assert _as_far_as(stored, _get(path).json()) == stored, path
+    for reader, path, text in answers["pages"]:
+        assert text in _get(path, reader).text, path
+
+
+def rows_in(snapshot):
+    """As {table: {column: values}}, read without Django."""
+    tables = {}
+    with closing(sqlite3.connect(snapshot)) as file:
+        for (table,) in file.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            if table not in ("sqlite_sequence", "django_migrations"):
+                found = file.execute(f'SELECT * FROM "{table}"')
+                columns = [column[0] for column in found.description]
+                rows = sorted(found, key=lambda row: row[columns.index("id") if "id" in columns else 0])
+                tables[table] = {name: [_cell(row[at]) for row in rows] for at, name in enumerate(columns)}
+    return tables
+
+
+def _cell(value):
+    """Postgres orders and spaces JSON in its own way."""
+    if isinstance(value, str) and value.startswith(("{", "[", '"')):
+        with suppress(ValueError):
+            return json.loads(value)
+    return value
+
+
+def _get(path, reader=None):
+    client = Client()
+    if reader:
+        client.force_login(User.objects.get(pk=reader))
+    response = client.get(path, follow=True)
+    assert response.status_code == 200, path
+    return response
+
+
+def _as_far_as(stored, found):
+    """Leaves out the keys that were added since."""
+    if isinstance(stored, dict) and isinstance(found, dict):
+        return {key: _as_far_as(stored[key], value) for key, value in found.items() if key in stored}
+    if isinstance(stored, list) and isinstance(found, list) and len(stored) == len(found):
+        return list(map(_as_far_as, stored, found))
+    return found

@@ -1,0 +1,161 @@
+"""A made-up installation with a row in every table, made through the services wherever there is one."""
+
+import datetime
+
+from allauth.account.models import EmailAddress, EmailConfirmation
+from django.apps import apps
+from django.utils import timezone
+
+from apps.accounts.models import Tally
+from apps.cards.importing import keep_upload as keep_card_upload
+from apps.cards.models import CardPool
+from apps.decklists import checks
+from apps.events import invitations
+from apps.events.briefing import write_briefing
+from apps.events.models import Role, StaffInvitation
+from apps.events.staff_links import invitation_token
+from apps.pairings import by_hand, front_desk, objections, reporting, top_cut
+from apps.pairings.ending import finish_event
+from apps.penalties import approvals, calls, concerns, extensions, overtime, zones
+from apps.players.announcing import announce
+from apps.players.models import Letter, PushSubscription
+from apps.players.numbers import record_number
+from apps.players.uploads import keep_upload
+from apps.prizes.handing_over import hand_over_to_all
+from apps.prizes.services import add_prize
+from apps.reports import complaints, sanctioning
+from apps.rules.match_formats import GameScore
+from apps.rules.penalties import Level
+from apps.rules.results import Outcome
+from apps.webhooks.following import start_from_now
+from apps.webhooks.models import Delivery, Webhook
+from apps.workflows.closing import tick
+from apps.workflows.floor_check import findings_of, override_findings
+from tests.decklists.decks import hand_in, use_pool
+from tests.desk import Desk
+from tests.judging import penalise
+from tests.publisher.office import Office
+
+_NEVER_WRITTEN = ("auth", "contenttypes")  # Django's own permissions and groups
+_NAMES = ["あかね", "伊吹", "ウメ", "Émile", "=1+1", "𠮷田", "Gull", "Heron", "Ibis"]
+
+
+def empty_tables():
+    models = apps.get_models(include_auto_created=True)
+    used = [model for model in models if model._meta.app_label not in _NEVER_WRITTEN]
+    return [model._meta.db_table for model in used if not model._base_manager.exists()]
+
+
+def fill():
+    """Gives the events, and pages as (the reader's id or None, path, a text that is on it)."""
+    office = Office.open()
+    finished, running, coming, sided = _finished(office), _running(), _coming(), _sided()
+    office.sanction(coming)
+    office.suspend(number=office.issue("Jay", reading="じぇい"), scope="named", events=[coming.slug])
+    office.ban("organizing", email=coming.user.email)
+    address = EmailAddress.objects.create(user=finished.user, email=finished.user.email, primary=True)
+    EmailConfirmation.create(address)
+    Tally.objects.create(key="made-up", count=1, ends_at=timezone.now())
+    finished.api()
+    finished.browser()
+    pages = [
+        (None, finished.page("standings/"), "𠮷田"),
+        (None, finished.own_page("あかね"), "Playmat"),
+        (None, running.own_page("伊吹"), "Round 2"),
+        (None, running.page(), "Lunch is at noon"),
+        (None, sided.page("standings/"), "Émile"),
+        (finished.user.pk, finished.page("console/prizes/"), "Playmat"),
+        (finished.user.pk, finished.page("console/log/"), "Ended the event"),
+        (running.user.pk, running.page("console/"), "Émile"),
+        (running.user.pk, running.page("console/decks/"), "あかね"),
+        (running.user.pk, running.page("console/floor/penalties/"), "Heron"),
+        (office.user.pk, office.page("suspensions/"), "Jay"),
+    ]
+    return [finished, running, coming, sided, _out_of_time()], pages
+
+
+def _finished(office):
+    """Swiss, a cut with a lot on its line, prizes and a report to the publisher."""
+    desk = Desk.open(
+        _NAMES[:8], name="冬の大会", slug="winter", planned_rounds=1, cut_format="single_bracket", cut_size=2
+    )
+    office.sanction(desk)
+    desk.run(record_number, desk.id_of("あかね"), office.issue("あかね"))
+    desk.play(1)
+    desk.run(top_cut.settle_tie_by_lot, [table.a.player.id for table in desk.tables()])
+    desk.run(top_cut.start_top_cut, publish=True)
+    desk.enter_all()
+    desk.run(finish_event)
+    prize = desk.run(add_prize, "taking_part", {"name": "Playmat", "quantity": 8})["prize"]
+    desk.run(hand_over_to_all, prize)
+    desk.run(add_prize, "lot", {"name": "Sleeves", "quantity": 2}, draw=True)
+    desk.run(tick, "venue")
+    desk.run(sanctioning.submit_report, "All went well")
+    complaints.complain(desk.entry("Gull"), "The hall was cold")
+    return desk
+
+
+def _running():
+    """In its second round, with deck lists and judges at work."""
+    desk = Desk.open(
+        _NAMES, name="Marsh Open", capacity=40, match_format="best_of_three", start_time=datetime.time(10, 30)
+    )
+    desk.run(
+        override_findings, [f.key for f in findings_of(desk.event) if not f.is_note], reason="A small hall"
+    )
+    use_pool(desk)
+    for name in _NAMES:
+        hand_in(desk, name, publish=True)
+    invitation = StaffInvitation.objects.get(pk=desk.run(invitations.invite, Role.JUDGE)["invitation"])
+    judge = invitations.accept_invitation(invitation_token(invitation), "かえで")
+    desk.run(write_briefing, {"evacuation": "By the north stairs"})
+    desk.run(zones.set_zones, zones.read_zones("舞台: 1-2"))
+    desk.run(by_hand.award_bye, desk.id_of("Ibis"), 1, reason="Won the last event")
+    desk.pair()
+    for table, games in zip(desk.tables(), [(2, 0), (2, 1), (1, 2), (0, 2)], strict=False):
+        desk.enter(table, None, GameScore(*games), key=f"table {table.table}")
+    penalise(desk, "Heron", Level.MATCH_LOSS)
+    penalise(desk, "Gull", Level.DISQUALIFICATION)
+    desk.pair()
+    one, two, *_ = (table for table in desk.tables() if table.is_open)
+    call = desk.as_player(one.a.player.id, calls.call_judge, one.id)["call"]
+    desk.run(calls.claim_call, call, by=judge)
+    desk.run(extensions.extend_time, one.id, 3)
+    desk.run(approvals.approve_leave, one.id, one.b.player.id, opponent_agrees=True)
+    desk.as_player(two.a.player.id, reporting.report_result, two.id, "win", GameScore(2, 0))
+    desk.as_player(two.b.player.id, objections.object_to_pairing, two.id, "have_met")
+    desk.run(concerns.watch, "Plays slowly", two.a.player.id)
+    desk.run(concerns.remove_from_venue, "Gave advice", spectator="A spectator")
+    desk.run(checks.check_by_lot)
+    desk.run(announce, "Lunch is at noon")
+    keep_card_upload(CardPool.objects.get(), desk.user, "名前\n葦".encode("cp932"))
+    return desk
+
+
+def _coming():
+    """Entry by lottery. What would go to another machine is bare rows, so that nothing is sent."""
+    desk = Desk.open(name="Spring Cup", capacity=2, admission="lottery")
+    entry, *_ = [desk.sign_up(name, email=f"{name.lower()}@example.org") for name in _NAMES[6:]]
+    desk.run(front_desk.draw_lottery, reason="Early")
+    keep_upload(desk.event, bytes(range(256)))
+    Letter.objects.create(entry=entry, sent_at=timezone.now())
+    PushSubscription.objects.create(entry=entry, endpoint="https://push.invalid/a", keys={}, language="ja")
+    start_from_now(webhook := Webhook(event=desk.event, url="https://overlay.invalid/"))
+    webhook.save()
+    Delivery.objects.create(webhook=webhook, type="ping", due_at=None)
+    return desk
+
+
+def _sided():
+    desk = Desk.open(_NAMES[:5], name="Night run", game="netrunner")
+    desk.play(1)
+    desk.pair()
+    desk.enter(desk.tables()[0], Outcome.DRAW)
+    return desk
+
+
+def _out_of_time():
+    desk = Desk.open(_NAMES[:2], name="Late night", match_format="best_of_three", overtime="extra_game")
+    desk.pair()
+    desk.run(overtime.step_overtime, desk.tables()[0].id, "in_game-0-1")
+    return desk
