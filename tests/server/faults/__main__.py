@@ -15,7 +15,7 @@ def main():
         "--seed", type=int, default=1, help="fixes the order, delays and results (default: 1)"
     )
     parser.add_argument(
-        "--passes", type=int, default=2, choices=range(1, 13), metavar="1-12", help="default: 2"
+        "--passes", type=int, default=1, choices=range(1, 13), metavar="1-12", help="default: 1"
     )
     parser.add_argument("--players", type=int, default=129, help="default: 129")
     parser.add_argument("--only", choices=["laptop", "server"])
