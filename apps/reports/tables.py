@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import xlsxwriter
@@ -52,6 +53,7 @@ def workbook_of(tables: Sequence[Table], zone: datetime.tzinfo) -> bytes:
             "long": book.add_format(font | {"quote_prefix": True, "text_wrap": True}),
             "count": book.add_format(font),
             "rate": book.add_format(font | {"num_format": "0.00%"}),
+            "decimal": book.add_format(font | {"num_format": "0.0000"}),
             "moment": book.add_format(font | {"num_format": "yyyy-mm-dd hh:mm"}),
         }
         for table in tables:
@@ -78,6 +80,8 @@ def _fill(sheet: Any, table: Table, styles: dict[str, Any], zone: datetime.tzinf
             if isinstance(value, datetime.datetime):
                 local = value.astimezone(zone).replace(tzinfo=None, microsecond=0)
                 sheet.write_datetime(line, column, local, styles["moment"])
+            elif isinstance(value, Decimal):  # a fraction that is no percentage
+                sheet.write_number(line, column, float(value), styles["decimal"])
             elif isinstance(value, int | float):
                 sheet.write_number(
                     line, column, value, styles["rate" if isinstance(value, float) else "count"]
@@ -94,6 +98,6 @@ def _write_text(sheet: Any, line: int, column: int, text: str, styles: dict[str,
 
 
 def _width(value: object) -> int:
-    if isinstance(value, datetime.datetime | float):
+    if isinstance(value, datetime.datetime | float | Decimal):
         return 16 if isinstance(value, datetime.datetime) else 8
     return max(wcswidth(line) for line in str(value or "").split("\n"))

@@ -9,6 +9,7 @@ from typing import Any
 from django.core.cache import cache
 from django.utils.translation import gettext
 
+from apps.events import meter
 from apps.events.models import PUBLIC_REVISIONS, Event
 from apps.events.refusals import Refusal
 from apps.pairings.models import Amendment, Match, Result, Round, Seat, Stage
@@ -121,7 +122,10 @@ class _Export:
         closed: list[tuple[Round, list[Bout]]],
         paired: dict[int, list[AsPaired]],
     ) -> ResultsFile:
-        recorded = [self._round(stage, group, play, r, bouts, paired[r.number]) for r, bouts in closed]
+        recorded = [
+            self._round(stage, group, play, r, bouts, paired[r.number])
+            for r, bouts in meter.counting(meter.Phase.WRITING, closed)
+        ]
         regular = [(round_, bouts) for round_, bouts in closed if round_.is_regular]
         rounds = [file_results(bouts, self.games[round_.pk]) for round_, bouts in regular]
         as_paired = [next(iter(paired[round_.number]), None) for round_, _ in regular]

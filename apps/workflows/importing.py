@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
+from apps.events import meter
 from apps.events.gate import Done, Write, command
 from apps.events.models import Event, Regulation
 from apps.events.permissions import Action
@@ -63,7 +64,7 @@ def import_results(
     if played:
         store_lineup(stage, lineup_of(stage))
     history = SideHistory()
-    for number, matches in enumerate(results.rounds, start=1):
+    for number, matches in enumerate(meter.counting(meter.Phase.SAVING, results.rounds), start=1):
         paired = results.as_paired[number - 1] if results.as_paired else None
         round_ = _closed_round(event, stage, number, paired, entry_ids)
         new = [_new_match(match, entry_ids) for match in matches]

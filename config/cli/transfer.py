@@ -1,21 +1,41 @@
 """The commands that bring an event in or take it out."""
 
+import os
+import tempfile
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from config.cli import files, startup
-from config.cli.output import fail, printable
+from apps.rules.errors import RulesError
+from apps.rules.results_file import MAX_BYTES, parse_results
+from apps.workflows.transfer.signature import is_event_file
+from config.cli import startup
+from config.cli.output import fail, note, printable
 from config.cli.server import DataDir
 
 
 def import_event(
-    file: files.File,
-    slug: Annotated[str, typer.Option(help="The event's address: /e/SLUG/.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An event file or a results file.", readable=False)
+    ],
+    slug: Annotated[
+        str | None, typer.Option(help="The event's address: /e/SLUG/. An event file can keep its own.")
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Load a results file as a public event, which the installation's owner can carry on."""
-    results = files.load(file)
+    """Load an event file, or a results file as a public event. The installation's owner can carry it on."""
+    content = _read(file)
+    results = None
+    if not is_event_file(content):
+        if slug is None:
+            fail("--slug: a results file needs an address, such as --slug friday.")
+        try:
+            results = parse_results(content)
+        except RulesError as error:
+            fail(f"{file}: {error}")
+        for remark in results.remarks:
+            note(f"{file}: {remark}")
     startup.load_django(data_dir)
     startup.migrate()
 
@@ -23,15 +43,78 @@ def import_event(
     from apps.events.refusals import Refusal
     from apps.workflows.importing import import_results
     from apps.workflows.organizations import home_organization
+    from apps.workflows.transfer.arriving import import_event_file
+    from apps.workflows.transfer.packing import unpack
 
     try:
-        import_results(SYSTEM, home_organization(), results, slug=slug, fallback_name=file.stem)
+        if results:
+            made = import_results(SYSTEM, home_organization(), results, slug=slug, fallback_name=file.stem)
+        else:
+            unpacked = unpack(content)
+            made = import_event_file(SYSTEM, home_organization(), unpacked, slug=slug)
     except Refusal as refusal:
         fail(f"--slug: {refusal}" if "slug" in refusal.fields else f"{file}: {refusal}")
-    print(
-        f"Imported {len(results.players)} players and {len(results.rounds)} rounds as /e/{printable(slug)}/"
-    )
+    print(f"Imported {made['players']} players and {made['rounds']} rounds as /e/{printable(made['slug'])}/")
+    if not results:
+        print(
+            "Private links and staff roles stayed behind: print the players' QR cards, and invite the staff."
+        )
+
+
+def export_event(
+    slug: Annotated[str, typer.Argument(metavar="SLUG", help="The event's address: /e/SLUG/.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Default: SLUG.torikumi.", readable=False)
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write a whole event as one file, which `torikumi import` loads elsewhere."""
+    startup.load_django(data_dir)
+    startup.migrate()
+
+    from apps.events.actors import SYSTEM
+    from apps.events.models import Event
+    from apps.events.refusals import Refusal
+    from apps.workflows.transfer import leaving
+    from apps.workflows.transfer.packing import EXTENSION
+
+    event = Event.objects.filter(slug=slug).first() if slug.isascii() else None
+    if event is None:
+        fail(f"There is no event at /e/{slug}/.")
+    file = file or Path()
+    file = file / f"{slug}{EXTENSION}" if file.is_dir() else file
+    try:
+        _write(file, leaving.export_event(SYSTEM, event).content)
+    except Refusal as refusal:
+        fail(str(refusal))
+    except OSError as error:
+        fail(f"{file}: The file cannot be written: {error.strerror}.")
+    print(f"Exported /e/{slug}/ to {printable(str(file))}")
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        fail(f"{file}: The file cannot be read: {error.strerror}.")
+
+
+def _write(file: Path, content: bytes) -> None:
+    """An earlier file there is replaced whole or not at all. Only its owner can read the new one."""
+    if file.exists() and not (file.is_file() and is_event_file(_read(file))):
+        fail(f"{file} exists, and is no event file. Choose another name.")
+    handle, temporary = tempfile.mkstemp(dir=file.parent, prefix=".torikumi-")
+    try:
+        with os.fdopen(handle, "wb") as opened:
+            opened.write(content)
+            opened.flush()
+            os.fsync(opened.fileno())
+        Path(temporary).replace(file)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
 
 
 def add_commands(app: typer.Typer) -> None:
     app.command("import")(import_event)
+    app.command("export")(export_event)

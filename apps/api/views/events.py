@@ -7,6 +7,7 @@ from apps.api.parsers import ResultsFileParser
 from apps.api.serializers import events as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.views.base import PAGE, EventView, View
+from apps.api.views.transfer import BytesParser, EventFileParser
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import (
@@ -24,6 +25,9 @@ from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
 from apps.rules.results_file import parse_results
 from apps.workflows.importing import import_results
+from apps.workflows.transfer.arriving import import_event_file
+from apps.workflows.transfer.packing import unpack
+from apps.workflows.transfer.signature import is_event_file
 
 _TAG = extend_schema(tags=["events"])
 
@@ -93,19 +97,26 @@ class Estimates(View):
 
 @_TAG
 class Imports(View):
-    parser_classes = [ResultsFileParser]
+    parser_classes = [ResultsFileParser, EventFileParser, BytesParser]
 
     @extend_schema(
         operation_id="import_event",
-        summary="Create an event from a results file",
+        summary="Create an event from an event file or a results file",
         parameters=[OpenApiParameter("slug", str)],
-        request=OpenApiTypes.OBJECT,
+        request={
+            ResultsFileParser.media_type: OpenApiTypes.OBJECT,
+            EventFileParser.media_type: OpenApiTypes.BINARY,
+        },
         responses={201: shapes.EventSerializer},
     )
     def post(self, request: Request) -> Response:
-        with refusing_bad_values():
-            results = parse_results(request.data.get("content", b""))  # type: ignore[union-attr]
+        content = request.data.get("content", b"")  # type: ignore[union-attr]
         slug, organization = request.query_params.get("slug"), organization_to_use(self.user)
+        if is_event_file(content):
+            receipt = import_event_file(self.caller(), organization, unpack(content), slug=slug)
+            return _event_response(request, receipt["slug"], 201)
+        with refusing_bad_values():
+            results = parse_results(content)
         receipt = import_results(
             self.caller(), organization, results, slug=slug, fallback_name="Imported event"
         )

@@ -134,9 +134,9 @@ class NewEventForm(forms.Form):
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        label=_("Results file"),
+        label=_("Event file or results file"),
         allow_empty_file=True,
-        widget=forms.FileInput({"accept": ".json,application/json"}),
+        widget=forms.FileInput({"accept": ".torikumi,.json,application/json,application/gzip"}),
     )
     slug = _address_field()
 

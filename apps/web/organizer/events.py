@@ -28,8 +28,10 @@ from apps.web.long_work import shows_progress
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
 from apps.web.organizer.forms import AnnouncementForm
+from apps.web.transfer.views import take_event_file
 from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of, whole_number
 from apps.workflows.importing import import_results
+from apps.workflows.transfer.signature import is_event_file
 
 
 @login_required
@@ -86,9 +88,11 @@ def import_event(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with showing_refusal_in(form):
             file, organization = form.cleaned_data["file"], organization_to_use(user_of(request))
-            with refusing_bad_values():
-                results = parse_results(file.read(MAX_BYTES + 1))
             slug, stem = form.cleaned_data["slug"] or None, PurePath(file.name).stem
+            if is_event_file(content := file.read(MAX_BYTES + 1)):
+                return take_event_file(request, organization, content, slug)
+            with refusing_bad_values():
+                results = parse_results(content)
             receipt = import_results(caller_of(request), organization, results, slug=slug, fallback_name=stem)
             for remark in results.remarks:
                 place = f"{remark.place}: " if remark.place else ""

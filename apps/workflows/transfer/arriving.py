@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
+from apps.events import meter
 from apps.events.gate import Done, Write, command
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -22,7 +23,7 @@ from apps.pairings.selectors.fields import fields_to_pair
 from apps.rules.errors import RulesError
 from apps.rules.play import digest_of
 from apps.workflows.transfer import new_ids
-from apps.workflows.transfer.contents import PART_OF, PARTS, Part, Row
+from apps.workflows.transfer.contents import ENTRIES_AS_TEXT, PART_OF, PARTS, Part, Row
 from apps.workflows.transfer.packing import Document, EventFile, damaged_at, from_a_newer_version
 from apps.workflows.transfer.shapes import Ids, id_in, shape_of
 from apps.workflows.transfer.soundness import reading, require_sound
@@ -41,7 +42,7 @@ def import_event_file(write: Write[Organization], file: EventFile, *, slug: str 
     ids = _ids_for(sheets)
     (event_id,) = ids["event"].values()
     given = {"event": event_id, "organization": write.scope.pk}
-    for sheet in sheets.values():
+    for sheet in meter.counting(meter.Phase.SAVING, sheets.values()):
         rows = sheet.read(ids)
         if sheet.part.model is Event:
             rows = (row | {"slug": _address(slug, row["slug"])} for row in rows)
@@ -131,7 +132,7 @@ def _sheets_of(document: Document) -> dict[str, _Sheet]:
 
 
 def _ids_for(sheets: dict[str, _Sheet]) -> Ids:
-    ids = {}
+    ids: dict[str, dict[Any, Any]] = {}
     for name, sheet in sheets.items():
         old, free = [row[0] for row in sheet.rows], new_ids.free_ids(sheet.part.model, len(sheet.rows))
         if name == "entries":
@@ -140,7 +141,7 @@ def _ids_for(sheets: dict[str, _Sheet]) -> Ids:
             ids[name] = new_ids.keeping_choosers(old, free, _seeds_of_open_matches(sheets))
         else:
             ids[name] = new_ids.in_order(old, free)
-    return ids
+    return ids | {ENTRIES_AS_TEXT: {str(old): str(new) for old, new in ids["entries"].items()}}
 
 
 def _seeds_of_open_matches(sheets: dict[str, _Sheet]) -> dict[int, int]:

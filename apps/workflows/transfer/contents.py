@@ -1,6 +1,6 @@
 """What an event file holds, part by part, and what it leaves out.
 
-A test fails on a model or field that is in neither list. A new column needs no new version if it has a default.
+A test fails on a model or field that is in neither list. A new column with a default needs no new version.
 """
 
 import secrets
@@ -29,7 +29,6 @@ from apps.rules.results import Outcome
 from apps.rules.results_file import as_paired_to_json
 from apps.rules.results_file.as_paired import read_paired_round
 from apps.rules.table_plan import parse_tables
-from apps.workflows.log_sentences import SENTENCES
 from apps.workflows.transfer.log_shapes import SUBJECT, finish_log_row
 from apps.workflows.transfer.shapes import (
     Ids,
@@ -47,6 +46,8 @@ from apps.workflows.transfer.shapes import (
 )
 
 Row = dict[str, Any]
+
+ENTRIES_AS_TEXT = "entries as text"  # their ids as the rules engine has them
 
 
 @dataclass(frozen=True)
@@ -96,15 +97,9 @@ def _free_the_job(row: Row, ids: Ids) -> None:
 
 
 def _as_paired(value: Any, ids: Ids) -> Any:
-    known = {str(old): str(new) for old, new in ids["entries"].items()} if value else {}
-    return list_of(
-        lambda item, _: as_paired_to_json(_with_plain_engine(read_paired_round(item, "as_paired", known)))
-    )(value, ids)
-
-
-def _with_plain_engine(paired: Any) -> Any:
-    plain(paired.engine, {})
-    return paired
+    paired = read_paired_round(value, "as_paired", ids[ENTRIES_AS_TEXT])
+    plain(paired.engine, ids)
+    return as_paired_to_json(paired)
 
 
 def _cause(value: Any, ids: Ids) -> Any:
@@ -243,7 +238,7 @@ PARTS = (
         "event",
         "stage number purpose level_points match_format minutes seed digest as_paired notes needs_review"
         " created_at published_at clock_running_since clock_spent closed_at was_reopened voided_at",
-        {"level_points": _NUMBERS, "as_paired": _as_paired, "notes": _REASONS},
+        {"level_points": _NUMBERS, "as_paired": list_of(_as_paired), "notes": _REASONS},
         most=5000,
     ),
     Part(
@@ -373,7 +368,6 @@ PARTS = (
         "user player kind subject before after audience created_at",
         {
             "player": _ENTRY,
-            "kind": one_of(SENTENCES),
             "subject": SUBJECT,
             "before": plain,
             "after": plain,

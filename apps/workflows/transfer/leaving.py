@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.events import meter
 from apps.events.actors import Caller
 from apps.events.gate import Done, EventWrite, command
 from apps.events.models import Audience, Event
@@ -61,7 +62,7 @@ def document_of(event: Event, *, is_judge: bool = True) -> Document:
     only = _ONLY if is_judge else _ONLY | _FOR_JUDGES
     rows = {
         part.name: _read(part, Q(**{part.way_to_event: event.pk}) & only.get(part.name, Q()))
-        for part in PARTS
+        for part in meter.counting(meter.Phase.WRITING, PARTS)
         if part.way_to_event
     }
     _hide_players_accounts(rows)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from apps.workflows.log_sentences import SENTENCES
+from apps.workflows.transfer.packing import from_a_newer_version
 from apps.workflows.transfer.shapes import (
     Ids,
     Shape,
@@ -48,6 +50,8 @@ _CONCERNS = {"watch": id_if_in("watches"), "removal": id_if_in("removals")}
 
 def finish_log_row(row: dict[str, Any], ids: Ids) -> None:
     """The ids that only the entry's kind can place."""
+    if row["kind"] not in SENTENCES and row["kind"] != "players.added":  # whose sentence has a plural
+        raise from_a_newer_version()
     if concern := _CONCERNS.get(row["kind"].partition(".")[0]):
         row["subject"]["id"] = concern(row["subject"].get("id"), ids)
     if row["kind"] == "players.seeded":

@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from apps.events.refusals import Invalid, Refusal
 from apps.rules.results_file import MAX_BYTES
 from apps.workflows.transfer.shapes import to_json
+from apps.workflows.transfer.signature import GZIP
 
 Document = dict[str, Any]
 
@@ -24,8 +25,6 @@ MEDIA_TYPE = "application/gzip"
 # One step for each version after the first, oldest first: it takes a document to the next version.
 UPGRADES: list[Callable[[Document], Document]] = []
 
-_GZIP = b"\x1f\x8b"
-_UNPACKED = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"torikumi-event/')
 _VERSION = re.compile(rf"{FORMAT}/([1-9][0-9]{{0,5}})")
 # Parsed, "[]," takes 20 times its size. These keep a file within the limit to about a gigabyte.
 _MOST_CONTAINERS = 4_000_000
@@ -44,11 +43,6 @@ def version() -> int:
     return 1 + len(UPGRADES)
 
 
-def is_event_file(content: bytes) -> bool:
-    """Also one that a browser has unpacked."""
-    return content.startswith(_GZIP) or bool(_UNPACKED.match(content[:200]))
-
-
 def pack(document: Document) -> bytes:
     whole = {"format": f"{FORMAT}/{version()}"} | document
     content = json.dumps(whole, ensure_ascii=False, separators=(",", ":"), default=to_json).encode()
@@ -58,7 +52,7 @@ def pack(document: Document) -> bytes:
 
 
 def unpack(content: bytes) -> EventFile:
-    unpacked = _gunzip(content) if content.startswith(_GZIP) and len(content) <= MAX_BYTES else content
+    unpacked = _gunzip(content) if content.startswith(GZIP) and len(content) <= MAX_BYTES else content
     if _is_too_large(unpacked):
         raise Invalid(gettext("The file holds more than an event file may: 128 MB, once unpacked."))
     try:

@@ -9,7 +9,7 @@ from typing import Any
 from django.core.validators import EmailValidator
 from django.db import models
 
-Ids = Mapping[str, Mapping[int, int]]  # by part: from the file's id to the new one
+Ids = Mapping[str, dict[Any, Any]]  # by part: from the file's id to the new one
 Shape = Callable[[Any, Ids], Any]  # raises ValueError, or a model's or the rules' own error
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -117,7 +117,7 @@ def record(shapes: Mapping[str, Shape], needs: Collection[str] = ()) -> Shape:
 def id_in(part: str) -> Shape:
     """It can only ever name a row of the same file."""
 
-    def read(value: Any, ids: Ids) -> int:
+    def read(value: Any, ids: Ids) -> Any:
         if type(value) is not int or value not in ids[part]:
             raise ValueError
         return ids[part][value]

@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+
+from apps.api.parsers import ResultsFileParser
+from apps.api.views.base import EventView
+from apps.events.permissions import Action
+from apps.reports.tables import XLSX
+from apps.rules.rounds import MAX_ROUNDS
+from apps.workflows.transfer.leaving import export_event
+from apps.workflows.transfer.packing import MEDIA_TYPE
+from apps.workflows.transfer.sheets import MEDIA_TYPES, SHEETS, sheet_download
+
+_TAG = extend_schema(tags=["events"])
+
+
+class EventFileParser(ResultsFileParser):
+    media_type = MEDIA_TYPE
+
+
+class BytesParser(ResultsFileParser):
+    media_type = "application/octet-stream"
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    """The address names the file's type, so `Accept: text/csv` is no reason to refuse."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class _Download(EventView):
+    permission_classes = [IsAuthenticated]  # type: ignore[list-item]
+    content_negotiation_class = _AnyAccept
+
+
+class SheetQuerySerializer(serializers.Serializer[Any]):
+    round = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=10 * MAX_ROUNDS,
+        help_text="For pairings: this round alone. Only those who pair get a draft.",
+    )
+
+
+@_TAG
+class EventFile(_Download):
+    @extend_schema(
+        operation_id="export_event",
+        summary="The whole event as one file, for import_event. The log notes it",
+        request=None,
+        responses={(200, MEDIA_TYPE): OpenApiTypes.BINARY},
+    )
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        event = self.access(Action.MANAGE_EVENT).event
+        return export_event(self.caller(), event).response(event)
+
+
+@_TAG
+class Sheet(_Download):
+    @extend_schema(
+        operation_id="export_sheet",
+        summary="Standings, pairings or entries as CSV or Excel, in the language of Accept-Language",
+        parameters=[
+            OpenApiParameter("sheet", str, OpenApiParameter.PATH, enum=SHEETS),
+            OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=list(MEDIA_TYPES)),
+            SheetQuerySerializer,
+        ],
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, (200, XLSX): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, slug: str, sheet: str, kind: str) -> HttpResponse:
+        access = self.access(Action.VIEW_CONSOLE)
+        query = SheetQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return sheet_download(access, sheet, kind, query.validated_data.get("round")).response(access.event)

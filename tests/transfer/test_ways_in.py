@@ -1,0 +1,66 @@
+"""The event file by page, API and command line."""
+
+from pathlib import Path
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from apps.events.models import Event, Role
+from tests.desk import Desk
+from tests.processes import torikumi
+from tests.transfer.moving import as_seen, busy_event, exported, imported
+
+STORED = Path(__file__).parent / "stored" / "version-1.torikumi"
+
+
+def test_an_organizer_downloads_the_file_and_the_import_page_takes_it(desk):
+    browser = desk.browser()
+    assert b"export-event" in browser.get(desk.page("console/export/")).content
+    assert (
+        b"export-event" not in desk.browser(desk.staff(Role.STAFF)).get(desk.page("console/export/")).content
+    )
+    content = browser.post(desk.page("console/export/event/")).content
+    assert desk.log()[0] == "Exported the event file."
+
+    def send(content):
+        form = {"file": SimpleUploadedFile("a.torikumi", content), "slug": "hall", "key": "one page"}
+        return browser.post(reverse("import-event"), form, follow=True)
+
+    assert b"damaged or incomplete" in send(content[:-1]).content
+    for _double_tap in range(2):
+        assert b"Print new QR cards" in send(content).content
+    assert Event.objects.count() == 2
+    assert as_seen(Desk("hall", desk.user)) == as_seen(desk)
+
+
+def test_the_api_exports_and_imports(desk):
+    api = desk.api()
+    assert desk.api(desk.staff(Role.SCOREKEEPER)).post(desk.endpoint("export/")).status_code == 403
+    content = api.post(desk.endpoint("export/")).content
+    made = api.post("/api/v1/imports/?slug=hall", content, content_type="application/gzip")
+    assert (made.status_code, made.json()["slug"]) == (201, "hall")
+    assert Desk("hall", desk.user).seating() == desk.seating()
+    assert (
+        api.post("/api/v1/imports/", content[:99], content_type="application/octet-stream").status_code == 400
+    )
+
+
+def test_an_event_goes_to_a_new_laptop_and_comes_back(open_event, tmp_path):
+    """The laptop has SQLite, whichever database this test has."""
+    desk, file, laptop = (
+        busy_event(open_event),
+        tmp_path / "大会.torikumi",
+        ("--data-dir", tmp_path / "laptop"),
+    )
+    file.write_bytes(exported(desk))
+    done = torikumi("import", file, *laptop)
+    assert f"Imported 12 players and 3 rounds as /e/{desk.slug}/" in done.stdout, done.stderr
+    assert torikumi("export", desk.slug, file, *laptop).returncode == 0
+    back, here = as_seen(imported(file.read_bytes())), as_seen(desk)
+    assert back["log"].pop()[1:3] == ("Torikumi", "Exported the event file.")
+    assert back == here
+
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Mine")
+    refused = torikumi("export", desk.slug, notes, *laptop)
+    assert (refused.returncode, notes.read_text()) == (2, "Mine")
