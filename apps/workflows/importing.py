@@ -19,7 +19,7 @@ from apps.pairings.lineups import store_lineup
 from apps.pairings.models import Mark, Match, Round, Seat, Stage
 from apps.pairings.selectors.stages import lineup_of
 from apps.pairings.setup import build_event
-from apps.pairings.storage import NewMatch, store_matches
+from apps.pairings.storage import NewMatch, insert_matches
 from apps.players.models import Entry
 from apps.players.services import create_entries, name_problem
 from apps.rules.results import MatchResult, Outcome
@@ -77,7 +77,7 @@ def import_results(
             history.add_results(matches)
         elif stage.match_rules.swaps_sides:
             new = [item._replace(games=_games_of(match)) for item, match in zip(new, matches, strict=True)]
-        store_matches(round_, new)
+        insert_matches(round_, new)
     if planned is not None and played >= planned:
         event.finished_at = timezone.now()
         event.save(update_fields=["finished_at"])

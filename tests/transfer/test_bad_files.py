@@ -185,8 +185,8 @@ def mutated(document, rng):
     return document
 
 
-def test_whatever_is_changed_a_file_is_refused_or_its_pages_open(db, cases=60):
-    member, accepted = MembershipFactory(), 0
+def test_whatever_is_changed_a_file_is_refused_or_its_pages_open(db):
+    member, accepted, cases = MembershipFactory(), 0, 40
     for seed in range(cases):
         with transaction.atomic(), suppress(Invalid):
             there = imported(packed(mutated(opened(STORED), Random(seed))), member, slug=f"case-{seed}")

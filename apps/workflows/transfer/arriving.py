@@ -116,7 +116,7 @@ class _Sheet:
         if field.primary_key:
             return id_in(self.part.name)
         if field.related_model:
-            return shape_of(field, id_in(PART_OF[field.related_model].name))  # type: ignore[index]
+            return shape_of(field, id_in(PART_OF[field.related_model].name))
         return shape_of(field, self.part.shapes.get(name))
 
 

@@ -177,7 +177,7 @@ PARTS = (
     Part("announcements", events.Announcement, "event", "text created_at taken_down_at"),
     Part("briefing", events.Briefing, "event", "evacuation equipment contacts notes organizer_away version"),
     Part("closing_ticks", events.ClosingTick, "event", "item user created_at voided_at"),
-    Part("people", players.Person, "", "name reading created_at", left_out="user", most=200_000),
+    Part("people", players.Person, "", "name reading created_at erased_at", left_out="user", most=200_000),
     Part(
         "entries",
         players.Entry,
@@ -388,7 +388,7 @@ PART_OF = {part.model: part for part in PARTS}
 
 LEFT_OUT = {
     "the installation's, or a way to sign in": (
-        "accounts.Organization accounts.Membership accounts.Installation accounts.ApiToken"
+        "accounts.Organization accounts.Membership accounts.Installation accounts.ApiToken accounts.Tally"
         " events.StaffInvitation events.StaffInvitation_roles_given events.NameOnlyAccount"
     ),
     "the publisher's, so no file can claim it": (
@@ -396,7 +396,9 @@ LEFT_OUT = {
         " players.Suspension players.Suspension_events reports.Application reports.Submission"
     ),
     "not for the organizer's eyes": "reports.Complaint",
-    "it would make the other side write to someone": "players.Letter players.PushSubscription",
+    "it would make the other side write to someone": (
+        "players.Letter players.PushSubscription webhooks.Webhook webhooks.Delivery"
+    ),
     "passing or derived": (
         "events.RequestReceipt players.ListUpload cards.CardUpload pairings.StandingsCache"
     ),

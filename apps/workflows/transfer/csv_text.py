@@ -14,7 +14,7 @@ KEEPS_TEXT = "\u200b"
 
 _FORMULA = re.compile(r"[=+\-−@#]|(?:true|false)\Z", re.IGNORECASE)
 _DATE_WORDS = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+|[ap]m?|令和|平成|昭和|大正|明治|午[前後]"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+|[ap]m|令和|平成|昭和|大正|明治|午[前後]"
 )
 _NUMBER_OR_DATE = re.compile(rf"(?=.*\d)(?:{_DATE_WORDS}|[\d\Wehmrst年月日時分秒元])++\Z", re.IGNORECASE)
 

@@ -42,7 +42,7 @@ SUBJECT_IDS: dict[str, Shape] = {
     "pool": id_if_in("card_pools"),
     "prize": id_if_in("prizes"),
     "lot": id_if_in("prize_lots"),
-    **dict.fromkeys(("invitation", "application", "submission", "webhook"), stays_behind),
+    **dict.fromkeys(("invitation", "application", "submission", "webhook", "delivery"), stays_behind),
 }
 SUBJECT = record(SUBJECT_IDS)
 _CONCERNS = {"watch": id_if_in("watches"), "removal": id_if_in("removals")}
