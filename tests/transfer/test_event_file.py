@@ -19,6 +19,7 @@ from apps.events.staff_links import invitation_token
 from apps.events.staff_list import known_people, staff_of
 from apps.pairings import floor, front_desk, jobs, reporting, rounds, top_cut
 from apps.pairings.by_hand import swap_players
+from apps.pairings.ending import finish_event
 from apps.pairings.selectors.progress import Step
 from apps.pairings.setup import create_event
 from apps.penalties import calls
@@ -26,6 +27,7 @@ from apps.reports.models import Complaint
 from apps.rules.audit import Replay
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
+from apps.workflows.privacy.erasing import erase_own_entry
 from apps.workflows.transfer import leaving, packing
 from apps.workflows.transfer.contents import LEFT_OUT, PART_OF, PARTS
 from apps.workflows.transfer.log_shapes import SUBJECT_IDS
@@ -340,3 +342,12 @@ def test_an_older_file_passes_through_each_upgrade_step(desk, monkeypatch):
     )
     assert imported(content).event.place == "Upgraded"
     assert moved(desk).event.place == ""
+
+
+def test_an_erased_player_stays_erased(open_event):
+    desk = open_event(["Forget me", "Other"])
+    desk.play(1)
+    desk.run(finish_event)
+    desk.as_player("Forget me", erase_own_entry)
+    assert "Forget me" not in str(opened(exported(desk)))
+    assert as_seen(moved(desk)) == as_seen(desk)

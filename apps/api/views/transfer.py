@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import IsAuthenticated
@@ -11,11 +11,10 @@ from rest_framework.request import Request
 from apps.api.parsers import ResultsFileParser
 from apps.api.views.base import EventView
 from apps.events.permissions import Action
-from apps.reports.tables import XLSX
 from apps.rules.rounds import MAX_ROUNDS
 from apps.workflows.transfer.leaving import export_event
 from apps.workflows.transfer.packing import MEDIA_TYPE
-from apps.workflows.transfer.sheets import MEDIA_TYPES, SHEETS, sheet_download
+from apps.workflows.transfer.sheets import MEDIA_TYPES, sheet_download
 
 _TAG = extend_schema(tags=["events"])
 
@@ -45,7 +44,7 @@ class SheetQuerySerializer(serializers.Serializer[Any]):
         required=False,
         min_value=1,
         max_value=10 * MAX_ROUNDS,
-        help_text="For pairings: this round alone. Only those who pair get a draft.",
+        help_text="This round alone. Only those who pair get a draft.",
     )
 
 
@@ -62,20 +61,20 @@ class EventFile(_Download):
         return export_event(self.caller(), event).response(event)
 
 
-@_TAG
-class Sheet(_Download):
-    @extend_schema(
-        operation_id="export_sheet",
-        summary="Standings, pairings or entries as CSV or Excel, in the language of Accept-Language",
-        parameters=[
-            OpenApiParameter("sheet", str, OpenApiParameter.PATH, enum=SHEETS),
-            OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=list(MEDIA_TYPES)),
-            SheetQuerySerializer,
-        ],
-        responses={(200, "text/csv"): OpenApiTypes.BINARY, (200, XLSX): OpenApiTypes.BINARY},
-    )
-    def get(self, request: Request, slug: str, sheet: str, kind: str) -> HttpResponse:
-        access = self.access(Action.VIEW_CONSOLE)
-        query = SheetQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return sheet_download(access, sheet, kind, query.validated_data.get("round")).response(access.event)
+def sheet_view(sheet: str, kind: str) -> type[EventView]:
+    @_TAG
+    class Sheet(_Download):
+        @extend_schema(
+            operation_id=f"export_{sheet}_{kind}",
+            summary=f"The {sheet} as a spreadsheet (.{kind}), in the language of Accept-Language",
+            parameters=[SheetQuerySerializer] if sheet == "pairings" else [],
+            responses={(200, MEDIA_TYPES[kind].partition(";")[0]): OpenApiTypes.BINARY},
+        )
+        def get(self, request: Request, slug: str) -> HttpResponse:
+            access = self.access(Action.VIEW_CONSOLE)
+            query = SheetQuerySerializer(data=request.query_params)
+            query.is_valid(raise_exception=True)
+            download = sheet_download(access, sheet, kind, query.validated_data.get("round"))
+            return download.response(access.event)
+
+    return Sheet

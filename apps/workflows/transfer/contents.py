@@ -356,7 +356,8 @@ PARTS = (
         "prizes",
         prizes.Prize,
         "event",
-        "name basis quantity each first_place last_place includes_drops skips_winners created_at voided_at",
+        "name basis quantity each first_place last_place includes_drops skips_winners passes_down"
+        " created_at voided_at",
         most=2000,
     ),
     Part("prize_lots", prizes.PrizeLot, "event", "prize seed numbers created_at", {"numbers": _NUMBERS}),

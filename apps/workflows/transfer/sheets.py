@@ -7,7 +7,6 @@ from typing import Any
 from django.utils.translation import gettext, pgettext
 
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
 from apps.events.selectors import Access
 from apps.pairings.models import Match, Round
 from apps.pairings.selectors.rounds import has_begun, round_in
@@ -33,8 +32,6 @@ def sheet_download(access: Access, sheet: str, kind: str, round_number: int | No
         "pairings": lambda: _pairings(access, round_number),
         "entries": lambda: _entries(access),
     }
-    if sheet not in builders or kind not in MEDIA_TYPES:
-        raise Missing(gettext("There is nothing at this address."))
     event, table = access.event, builders[sheet]()
     content = csv_of(table, event.zone) if kind == "csv" else workbook_of([table], event.zone)
     return Download(file_name(event, table.title, f".{kind}"), MEDIA_TYPES[kind], content)
