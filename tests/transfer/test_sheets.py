@@ -128,5 +128,5 @@ def test_the_api_gives_the_same_sheets_and_both_refuse_what_there_is_not(desk):
     response = desk.api().get(desk.endpoint("export/pairings.csv"), HTTP_ACCEPT="text/csv")
     assert response.content == get(desk, "pairings.csv").content
     for path in ("decks.csv", "entries.pdf", "pairings.csv?round=x", f"pairings.csv?round={10**17}"):
-        assert desk.api().get(desk.endpoint(f"export/{path}")).status_code in (400, 404)
-        assert desk.browser().get(desk.page(f"console/export/{path}")).status_code == 404
+        assert desk.api().get(desk.endpoint(f"export/{path}"), follow=True).status_code in (400, 404)
+        assert desk.browser().get(desk.page(f"console/export/{path}"), follow=True).status_code == 404
