@@ -132,9 +132,9 @@ def mark_no_show(
     outcomes = {frozenset({a}): Outcome.B, frozenset({b}): Outcome.A, frozenset({a, b}): Outcome.DOUBLE_LOSS}
     if (outcome := outcomes.get(frozenset(entry_ids))) is None:
         raise Invalid(gettext("Choose one or both of this table's players."))
-    return _and_drop(
-        write, match, record_result(write, match, version, outcome, None, while_running=True), entry_ids
-    )
+    done = record_result(write, match, version, outcome, None, while_running=True)
+    # The result is a plain loss, so only the log can tell the statistics that no game was played.
+    return _and_drop(write, match, replace(done, subject=done.subject | {"no_show": True}), entry_ids)
 
 
 def _and_drop(

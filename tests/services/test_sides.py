@@ -20,7 +20,7 @@ from apps.pairings.selectors.side_stats import side_stats_of
 from apps.pairings.selectors.tables import match_in
 from apps.pairings.setup import change_settings
 from apps.pairings.side_changes import choose_side, set_side
-from apps.pairings.slips import enter_slip, read_slip
+from apps.pairings.slips import enter_slip, mark_no_show, read_slip
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -248,6 +248,17 @@ def test_a_forfeited_game_of_two_gives_no_points(open_event, losers, refused, en
         desk.enter(table, None, entered)
     assert points(desk) == expected
     assert side_stats_of(desk.event)[0].games == 0
+
+
+def test_a_no_show_is_no_game_won_unless_it_is_played_after_all(open_event):
+    desk = open_event(list("ABCD"), **SINGLE)
+    desk.type_round("A B; C D")
+    one, other = desk.tables()
+    desk.run(mark_no_show, one.id, one.version, [desk.id_of("B")])
+    desk.enter(other, Outcome.B)
+    assert [share.wins for share in side_stats_of(desk.event)[0].sides] == [0, 1]
+    enter_games(desk, one, "a:flatline")
+    assert [share.wins for share in side_stats_of(desk.event)[0].sides] == [1, 1]
 
 
 def test_reports_must_agree_on_the_sides_but_not_on_the_ways(open_event):

@@ -1,12 +1,13 @@
-"""Win rates by side, and how games were won. Byes, walkovers and matches with a forfeit are left out."""
+"""Win rates by side, and how games were won. Byes, walkovers, no-shows and forfeits are left out."""
 
 from collections import Counter
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from apps.events.models import Event
+from apps.events.models import Event, LogEntry
 from apps.pairings.games import PlayedGame, side_of
 from apps.pairings.models import Forfeit, Game, Match, Result, Round, Seat, Stage
 from apps.pairings.selectors.stages import public_stages
@@ -60,6 +61,12 @@ def _played(stage: Stage) -> QuerySet[Result]:
     ).exclude(match__in=forfeited)
 
 
+def _no_shows(stage: Stage) -> dict[int, datetime]:
+    """When each match was last marked as one. A result that came later was played after all."""
+    marked = LogEntry.objects.filter(event=stage.event_id, subject__has_key="no_show").order_by("id")
+    return {subject["match"]: at for subject, at in marked.values_list("subject", "created_at")}
+
+
 def _stage_stats(profile: GameProfile, stage: Stage) -> StageStats:
     results = _played(stage)
     played = games_in(Game.objects.filter(result__in=results))
@@ -68,7 +75,10 @@ def _stage_stats(profile: GameProfile, stage: Stage) -> StageStats:
         (match, position): side for match, position, side in seats.values_list("match", "position", "side")
     }
     won, drawn = Counter[tuple[str, str]](), 0
-    for match_id, outcome in results.values_list("match_id", "outcome"):
+    no_shows = _no_shows(stage) if seated else {}
+    for match_id, outcome, entered_at in results.values_list("match_id", "outcome", "created_at"):
+        if match_id in no_shows and entered_at <= no_shows[match_id]:
+            continue
         sides = [seated.get((match_id, position), "") for position in (Seat.A, Seat.B)]
         games = played.get(match_id, (None, ()))[1]
         for game in games or ((PlayedGame(_WINNERS[outcome]),) if sides[0] else ()):
