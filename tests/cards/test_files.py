@@ -59,6 +59,8 @@ def test_netrunnerdb_json_in_each_of_its_shapes():
     assert (cards[0].limits, cards[0].is_leader) == ({"main_least": 15, "influence": 4}, True)
     assert (len(cards), cards[3].printings, cards[-1].limits) == (9, ("90004", "90010"), {"main_least": 3})
     assert read_card_file(json.dumps(NETRUNNER_CARDS, indent=1).encode("utf-16"), NETRUNNER).cards == cards
+    for wrapped in ("```json\r\n{}\r\n```\r\n", "\ufeff// exported today\n{}"):
+        assert read_card_file(wrapped.format(NETRUNNER_JSON).encode(), NETRUNNER).cards == cards
     newer = {
         "title": "A: B",
         "card_type_id": "runner_identity",

@@ -20,6 +20,8 @@ TOP_ROWS = limits.MAX_TITLE_ROWS
 
 _MOST_SHEETS_TRIED = 5
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[{\]"\[])')
+# What a chat or an editor puts around JSON, whose lines would then pass for a list of names.
+_AROUND_JSON = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:```|//).*")
 
 
 class Table(NamedTuple):
@@ -33,8 +35,10 @@ class Table(NamedTuple):
 def read_table(content: bytes, headings: Headings, encoding: str | None, sheet: int | None) -> Table:
     if len(content) > MAX_BYTES:
         raise _too_large()
-    if _JSON.match(content[:400].translate(None, b"\x00\xef\xbb\xbf\xfe\xff")):
-        return Table(_from_json(content, headings), is_json=True)
+    if _JSON.match(_AROUND_JSON.sub(b"", content[:400]).translate(None, b"\x00\xef\xbb\xbf\xfe\xff")):
+        is_utf8 = b"\0" not in content[:400]
+        bare = _AROUND_JSON.sub(b"", content) if is_utf8 else content
+        return Table(_from_json(bare, headings), is_json=True)
     with _speaking_of_cards():
         if is_workbook(content):
             return _from_workbook(content, headings, sheet)
