@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
 MAX_NAME_LENGTH = 100
+HOLDS_UNSTORABLE = "torikumi.unstorable"  # in request.META: its JSON has a NUL or half a pair
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _LINE_BREAKS = re.compile("[\t\n\r\u2028\u2029]")

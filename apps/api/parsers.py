@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 from django.utils.translation import gettext
-from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, JSONParser
 
+from apps.accounts.text import HOLDS_UNSTORABLE
 from apps.players import entry_lists
 from apps.rules.results_file import MAX_BYTES
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_UNSTORABLE_ESCAPE = re.compile(
+    rb"\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]", re.IGNORECASE
+)
 
 
 class BoundedJSONParser(JSONParser):
@@ -23,11 +26,10 @@ class BoundedJSONParser(JSONParser):
         body = _read(stream, MAX_BODY_BYTES)
         if len(body) > MAX_BODY_BYTES:
             raise ParseError(gettext("The request is larger than the limit of 5 MB."))
+        if parser_context and _UNSTORABLE_ESCAPE.search(body):
+            parser_context["request"].META[HOLDS_UNSTORABLE] = True
         try:
-            parsed = super().parse(io.BytesIO(body), media_type, parser_context)
-            if b"\\u" in body or b"\0" in body:  # UTF-8 JSON can hold neither in any other way
-                _require_storable(parsed)
-            return parsed
+            return super().parse(io.BytesIO(body), media_type, parser_context)
         except ParseError as error:
             cause = str(error.detail).removeprefix("JSON parse error - ")
             raise ParseError(gettext("This is not valid JSON: %(cause)s.") % {"cause": cause}) from None
@@ -57,13 +59,3 @@ def _read(stream: IO[Any], most_bytes: int) -> bytes:
         return bytes(stream.read(most_bytes + 1))
     except OSError:
         raise ParseError(gettext("The request broke off. Send it again.")) from None
-
-
-def _require_storable(value: object, path: str = "") -> None:
-    """Postgres takes no NUL, and half a surrogate pair can be neither stored nor quoted in an answer."""
-    if isinstance(value, str) and _UNSTORABLE.search(value):
-        raise ValidationError({path: [gettext("Remove the control characters from this text.")]})
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            _require_storable(key, path)
-            _require_storable(inner, f"{path}.{key}".lstrip("."))

@@ -154,3 +154,18 @@ def test_a_server_error_is_noticed(trial, monkeypatch):
     client.raise_request_exception = False
     trial.send("me", None, partial(client.get, "/api/v1/me/"))
     assert "ZeroDivisionError" in trial.report()
+
+
+def test_only_a_request_that_holds_unstorable_text_is_blamed_for_it(trial, monkeypatch):
+    monkeypatch.setattr(
+        "apps.api.views.accounts.Tokens.post", lambda _, request: [request.data, "\ud800".encode()]
+    )
+    client = Desk.open().api()
+    client.raise_request_exception = False
+    for name, status in (("\ud800", 400), ("😀", 500)):
+        assert (
+            client.generic(
+                "POST", "/api/v1/tokens/", as_bytes({"name": name}), "application/json"
+            ).status_code
+            == status
+        )

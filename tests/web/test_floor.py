@@ -120,9 +120,7 @@ def test_no_form_of_the_floor_breaks_on_bad_values(desk, value):
     assert everything_stored() == stored
     for path in ("", "person/", "penalties/"):
         query = dict.fromkeys(("zone", "show", "q", "entry", "infraction", "page"), value)
-        assert browser.get(floor_page(desk, path), query).status_code in (
-            (400,) if value == "\0" else (200, 404)
-        )
+        assert browser.get(floor_page(desk, path), query).status_code in (200, 404)
 
 
 @pytest.mark.rule("2.3.4")

@@ -238,9 +238,8 @@ def test_prizes_through_the_api(played):
     assert api.put(f"{address}handovers/{winners[1]['id']}/", {}).json()["left"] == 1
     own = Client().get(f"/api/v1/play/{token_of(desk.event, desk.entry(winners[1]['id']))}/prizes/").json()
     assert [(row["is_won"], row["received"]) for row in own["results"]] == [(True, 1)]
-    assert api.put(f"{address}handovers/{10**15}/", {}).status_code == 409
-    assert api.delete(f"{address}handovers/{10**15}/").status_code == 204
-    assert api.put(f"{address}handovers/{10**30}/", {}).status_code == 404
+    assert api.put(f"{address}handovers/{10**30}/", {}).status_code == 409
+    assert api.delete(f"{address}handovers/{10**30}/").status_code == 204
     assert api.post(address + "handovers/", {}).json()["is_settled"]
     assert api.patch(address, {"quantity": 5}).json()["left"] == 3
     raffle = api.post(prizes, {"name": "Mat", "basis": "lot"}).json()["prize"]["id"]

@@ -7,12 +7,14 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.db import DataError
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
+from apps.accounts.text import HOLDS_UNSTORABLE
 from apps.web.access import bodies
-from apps.web.errors import error_page
+from apps.web.errors import error_page, not_found
 
 _READING = ("GET", "HEAD", "OPTIONS")
 _LARGEST_KEY = 2**63 - 1
@@ -32,16 +34,29 @@ class Screening(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: View, args: Sequence[Any], parts: Mapping[str, Any]
     ) -> HttpResponse | None:
-        return _bad_address(request, parts) or _too_large(request, view) or _from_elsewhere(request, view)
+        if "\0" in request.path:
+            return not_found(request, Http404())
+        return _too_large(request, view) or _from_elsewhere(request, view)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """A view mends or refuses such values in its own words. Where one got through to the database, the
+        fault is the request's all the same, and the gate has rolled back."""
+        parts = request.resolver_match.kwargs.values() if request.resolver_match else ()
+        if isinstance(error, DataError | OverflowError) and any(
+            isinstance(part, int) and part > _LARGEST_KEY for part in parts
+        ):
+            return not_found(request, error)
+        if isinstance(error, DataError | UnicodeEncodeError) and _holds_unstorable(request):
+            return error_page(
+                request, 400, "invalid", gettext("Remove the control characters from this text.")
+            )
+        return None
 
 
-def _bad_address(request: HttpRequest, parts: Mapping[str, Any]) -> HttpResponse | None:
-    """Neither database can compare its keys with such a number, nor Postgres its text with a NUL."""
-    if "\0" in request.path or any(isinstance(part, int) and part > _LARGEST_KEY for part in parts.values()):
-        return error_page(request, 404, "not_found", gettext("There is nothing at this address."))
-    if "%00" in request.META.get("QUERY_STRING", ""):
-        return error_page(request, 400, "invalid", gettext("Remove the control characters from this text."))
-    return None
+def _holds_unstorable(request: HttpRequest) -> bool:
+    """Postgres takes no NUL, and half a surrogate pair can be neither stored nor quoted in an answer."""
+    sent = (text for given in (request.GET, request.POST) for _, texts in given.lists() for text in texts)
+    return HOLDS_UNSTORABLE in request.META or any("\0" in text for text in sent)
 
 
 def _too_large(request: HttpRequest, view: View) -> HttpResponse | None:
