@@ -76,7 +76,7 @@ def zones_to_show(event: Event, round_: Round) -> list[ZoneView]:
     """Those named and one for any tables that they leave out, or else a large hall in equal parts."""
     if named := zones_of(event):
         covered = {number for zone in named for number in parse_tables(zone.tables)}
-        others = sorted(set(_on_the_floor(round_).values_list("table", flat=True)) - covered)
+        others = sorted(set(table_numbers(round_)) - covered)
         return [*named, ZoneView(gettext("Other tables"), ", ".join(map(str, others)))] if others else named
     last = _on_the_floor(round_).aggregate(last=Max("table"))["last"] or 0
     if last <= _TABLES_A_ZONE:

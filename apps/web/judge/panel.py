@@ -88,7 +88,7 @@ def _labels(a: str, b: str) -> dict[str, str]:
 
 
 def _first_labels(plan: Plan, a: str, b: str) -> dict[str, str]:
-    labels = {}
+    labels: dict[str, str] = {}
     for score in scores_in_play(plan.rules):
         so_far = _games_so_far(score, a, b) if plan.rules.most_games > 1 else ""
         moments = {overtime.in_game(score): gettext("Time is up")}
