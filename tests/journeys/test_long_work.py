@@ -26,7 +26,7 @@ def test_a_long_import_shows_how_far_it_has_got(open_page, tmp_path):
         page.locator("main .button-main").click()
         page.wait_for_url("**/list/*/")
         page.evaluate(LISTEN)
-        page.locator("#choices .button-main").click()
+        page.locator("main .button-main").click()
         page.wait_for_url("**/console/desk/")
         assert "/3) " in page.evaluate("sessionStorage.told")
         expect(page.locator("#working")).to_be_hidden()

@@ -62,7 +62,7 @@ def test_the_grid_stays_small_and_reaches_every_table_whatever_the_zones(open_ev
     desk.run(set_zones, [("Stage", "1-4"), ("Hall", "11-290")])
     client, floor = desk.browser(), desk.page("console/floor/")
     zones = [zone.name for zone in client.get(floor).context["zones"]]
-    assert zones == ["Stage", "Hall 11–138", "Hall 139–266", "Hall 267–290", "Other tables 5–300"]
+    assert zones == ["Stage", "Hall 11–138", "Hall 139–266", "Hall 267–290", "Other tables"]
     tiles = [client.get(floor, {"zone": zone}).context["tiles"] for zone in range(1, 6)]
     assert [len(shown) for shown in tiles] == [4, 128, 128, 24, 16]
     assert {table.view.table for shown in tiles for table, _ in shown} == set(range(1, 301))

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils.translation import gettext
-
 from apps.penalties.selectors.floor import ZoneView
 from apps.rules.table_plan import parse_tables
 
@@ -12,13 +10,11 @@ _TILES_A_PART = 128
 
 
 def in_parts(zones: Sequence[ZoneView], tables: Sequence[int]) -> list[ZoneView]:
-    """There is no view of the whole hall, so the tables that no zone has get one."""
-    in_use, elsewhere, parts = set(tables), set(tables), []
+    in_use, parts = set(tables), []
     for zone in zones:
         own = in_use.intersection(parse_tables(zone.tables))
-        elsewhere -= own
         parts += [zone] if len(own) <= MOST_TILES else _split(zone.name, sorted(own))
-    return parts + _split(gettext("Other tables"), sorted(elsewhere))
+    return parts
 
 
 def _split(name: str, tables: list[int]) -> list[ZoneView]:
