@@ -26,6 +26,7 @@ class DrawnRound(NamedTuple):
     notes: list[str]
     as_paired: list[dict[str, Any]]
     fields: list[ToPair]  # what it was drawn from
+    last_write: object = None  # of the event, before those were read
 
 
 def draw_round(

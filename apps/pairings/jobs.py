@@ -107,9 +107,16 @@ def _fields_of(event: Event, job: PairingJob) -> list[ToPair]:
 
 
 def _draw_unlocked(job_id: int) -> DrawnRound:
+    last_write = _last_write(Event.objects.get(stages__jobs=job_id))  # first: all that is read is as new
     job = PairingJob.objects.select_related("stage__event__regulation").get(pk=job_id)
     event = job.stage.event
-    return draw_round(job.stage.rules, _fields_of(event, job), job.seed, side_keys_of(event))
+    drawn = draw_round(job.stage.rules, _fields_of(event, job), job.seed, side_keys_of(event))
+    return drawn._replace(last_write=last_write)
+
+
+def _last_write(event: Event) -> tuple[str, int | None]:
+    """Every write to an event leaves a log entry, under its lock."""
+    return event.revision_of(*Revision), event.log.order_by("-id").values_list("id", flat=True).first()
 
 
 @command(Action.ADMINISTER)
@@ -117,10 +124,12 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
     job = PairingJob.objects.select_related("stage").get(pk=job_id)
     if job.ended_at:
         return Unchanged({"ended": True})  # delivered twice, or cancelled
-    if not (fields := _fields_of(write.scope, job)):
+    # Reading a large event's history again would keep the hall waiting.
+    is_current = drawn is not None and drawn.last_write == _last_write(write.scope)
+    if not (fields := drawn.fields if drawn and is_current else _fields_of(write.scope, job)):
         end_job(write, job, PairingJob.Status.CANCELLED)
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
-    if drawn and drawn.fields != fields:  # as good as comparing digests, and far quicker
+    if drawn and not is_current and drawn.fields != fields:  # as good as comparing digests, and far quicker
         return Unchanged({"ended": False})
     drawn = drawn or draw_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
     job.digest = drawn.digest

@@ -9,6 +9,7 @@ from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.progress import Step
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.standings import _compute_and_keep, refresh_standings
+from apps.players.services import rename_player
 from apps.rules.field import Field
 from apps.rules.pairing import pair_round
 from apps.rules.results_file import AsPaired, as_paired_to_json
@@ -96,6 +97,23 @@ def test_players_who_drop_while_the_round_is_computed_are_left_out(open_event, m
     desk.pair()
     assert len(staying) == 6
     assert sorted(Seat.objects.values_list("entry_id", flat=True)) == sorted(staying)
+
+
+@pytest.mark.parametrize(("is_written_to", "readings"), [(False, 1), (True, 2)])
+def test_the_history_is_read_again_only_after_a_write(open_event, monkeypatch, is_written_to, readings):
+    desk = open_event(8)
+    read, compute, seen = jobs._fields_of, jobs._draw_unlocked, []
+
+    def compute_then_write(job_id):
+        draw = compute(job_id)
+        if is_written_to:
+            desk.run(rename_player, desk.event.entries.first().pk, "Renamed", "")
+        return draw
+
+    monkeypatch.setattr(jobs, "_fields_of", lambda *given: seen.append(given) or read(*given))
+    monkeypatch.setattr(jobs, "_draw_unlocked", compute_then_write)
+    desk.pair()
+    assert (len(seen), len(desk.tables())) == (readings, 4)
 
 
 def test_a_round_stores_what_is_needed_to_replay_it(open_event):
