@@ -192,3 +192,18 @@ def test_with_no_broker_the_web_process_sends_and_retries(desk, hook, receiver, 
         wait_until(lambda: Delivery.objects.filter(status=204).exists())
     sending._turns[hooked.id].result(30)
     assert receiver.types == ["result.recorded"] * 2
+
+
+def test_a_turn_is_queued_once_and_taken_here_when_no_worker_comes(desk, hook, settings, monkeypatch):
+    hooked, queued, started = hook(desk), [], []
+    desk.enter_all()
+    settings.CELERY_BROKER_URL = "memory://"
+    monkeypatch.setattr(courier.broker, "send", lambda task, row_id: queued.append(row_id) or True)
+    monkeypatch.setattr(sending, "start_turn", started.append)
+    courier.hand_out()
+    Webhook.objects.update(queued_at=timezone.now() + timedelta(minutes=1))
+    courier.hand_out()
+    assert (queued, started) == ([hooked.id], [])
+    Webhook.objects.update(queued_at=timezone.now() - timedelta(minutes=1))
+    courier.hand_out()
+    assert (queued, started) == ([hooked.id], [hooked.id])
