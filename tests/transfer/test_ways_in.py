@@ -1,5 +1,6 @@
 """The event file by page, API and command line."""
 
+import json
 from pathlib import Path
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -8,6 +9,7 @@ from django.urls import reverse
 from apps.events.models import Event, Role
 from tests.desk import Desk
 from tests.processes import torikumi
+from tests.rules.test_community_file import SAMPLE
 from tests.transfer.moving import as_seen, busy_event, exported, imported
 
 STORED = Path(__file__).parent / "stored" / "version-1.torikumi"
@@ -64,3 +66,9 @@ def test_an_event_goes_to_a_new_laptop_and_comes_back(open_event, tmp_path):
     notes.write_text("Mine")
     refused = torikumi("export", desk.slug, notes, *laptop)
     assert (refused.returncode, notes.read_text()) == (2, "Mine")
+
+
+def test_the_api_tells_what_a_community_file_passed_over(desk):
+    document = SAMPLE | {"rounds": [*SAMPLE["rounds"], []]}
+    made = desk.api().post("/api/v1/imports/", json.dumps(document), content_type="application/json")
+    assert any(warning.startswith("rounds[") for warning in made.json()["warnings"])

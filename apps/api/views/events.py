@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -9,7 +11,7 @@ from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.views.base import PAGE, EventView, View
 from apps.api.views.transfer import BytesParser, EventFileParser
 from apps.events.permissions import Action
-from apps.events.refusals import refusing_bad_values
+from apps.events.refusals import describe, refusing_bad_values
 from apps.events.selectors import (
     access_to,
     coming_events,
@@ -32,12 +34,12 @@ from apps.workflows.transfer.signature import is_event_file
 _TAG = extend_schema(tags=["events"])
 
 
-def _event_response(request: Request, slug: str, status: int = 200) -> Response:
+def _event_response(request: Request, slug: str, status: int = 200, remarks: Sequence[str] = ()) -> Response:
     event = access_to(slug, request.user).event
     shown = SettingRows.of(event).values() | shapes.EventSummarySerializer(event).data
     shown |= {
         "revision": event.notice_revision,
-        "warnings": event.regulation.warnings,
+        "warnings": [*event.regulation.warnings, *remarks],
         "table_ranges": event.table_ranges,
         "feature_tables": event.feature_tables,
     }
@@ -120,7 +122,8 @@ class Imports(View):
         receipt = import_results(
             self.caller(), organization, results, slug=slug, fallback_name="Imported event"
         )
-        return _event_response(request, receipt["slug"], 201)
+        remarks = [": ".join(filter(None, (remark.place, describe(remark)))) for remark in results.remarks]
+        return _event_response(request, receipt["slug"], 201, remarks)
 
 
 @_TAG

@@ -55,6 +55,9 @@ def take_event_file(
 @require_safe
 def imported(request: HttpRequest, access: Access) -> HttpResponse:
     """What the hall needs next, since links and accounts stay behind."""
-    latest = log_of(access.event).filter(kind=EXPORTED).first()
+    log = log_of(access.event)
+    if (arrival := log.filter(kind="event.arrived").first()) is None:
+        return redirect("console", access.event.slug)
+    latest = log.filter(kind=EXPORTED, pk__lt=arrival.pk).first()
     context = {"exported_at": latest and latest.created_at}
     return render(request, "transfer/imported.html", staff_context(access) | context)
