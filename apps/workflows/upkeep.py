@@ -11,11 +11,13 @@ from django.db import close_old_connections
 from apps.pairings.jobs import take_up_lost_jobs
 from apps.players.letters import resume_letters
 from apps.workflows.backups import automatic
+from apps.workflows.privacy.holds import forget_what_has_lapsed
 
 # Each with the seconds between its turns. Redis keeps nothing, so whatever was queued there may be lost.
 _CHORES: list[tuple[Callable[[], object], float]] = [
     (take_up_lost_jobs, 1),
     (resume_letters, 300),
+    (forget_what_has_lapsed, 600),
 ]
 _BACKUP_SECONDS = 1
 

@@ -86,7 +86,7 @@ def by_organizer_page(desk, entry, account):
 
 
 def by_organizer_api(desk, entry, account):
-    address = f"/api/v1/organizations/{desk.event.organization_id}/"
+    address = f"/api/v1/organizations/{ok(desk.api().get('/api/v1/me/'))['organization_id']}/"
     people = [found["id"] for found in ok(desk.api().get(address + "people/", {"q": EMAIL}))["results"]]
     assert desk.api().post(address + "erasures/", {"people": people} | CONFIRMED).status_code == 204
 

@@ -7,6 +7,7 @@ class MeSerializer(Output):
     name = serializers.CharField()
     email = serializers.EmailField()
     organization = serializers.CharField(allow_null=True)
+    organization_id = serializers.IntegerField(source="organization.pk", allow_null=True)
 
 
 class TokenSerializer(Output):

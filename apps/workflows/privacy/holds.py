@@ -37,7 +37,7 @@ def forget_number(registration: Registration) -> None:
 
 @transaction.atomic
 def forget_what_has_lapsed() -> None:
-    """Finishes each erasure as far as nothing holds it back now. It runs with every erasure, and at start."""
+    """Finishes each erasure as far as nothing holds it back now. It runs with each one, and as upkeep."""
     erased = Person.objects.exclude(erased_at=None)
     held = Holding.objects.filter(registration__in=suspended_numbers())
     Holding.objects.filter(person__in=erased).exclude(pk__in=held.values("pk")).delete()

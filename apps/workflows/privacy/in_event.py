@@ -30,6 +30,7 @@ TIME_TO_SUSPEND = timedelta(days=30)
 ERASED = "[…]"
 NOTED: dict[str, Any] = {"penalty": Penalty, "watch": Watch, "removal": Removal}  # by their kinds in the log
 
+_NO_SIGN_OF_LIFE = [*SENTENCES, "event.exported"]
 _SHOWS_NAMES = (Revision.ENTRIES, Revision.HALL, Revision.INBOX, Revision.FLOOR, Revision.STAFF)
 
 
@@ -39,7 +40,7 @@ class NotYet(Refusal):
 
 def is_under_way(event: Event) -> bool:
     """Still to come, or being played."""
-    recent = event.log.filter(created_at__gt=timezone.now() - IDLE).exclude(kind__in=list(SENTENCES))
+    recent = event.log.filter(created_at__gt=timezone.now() - IDLE).exclude(kind__in=_NO_SIGN_OF_LIFE)
     return event.finished_at is None and (event.date >= today() or recent.exists())
 
 

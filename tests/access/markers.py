@@ -1,0 +1,52 @@
+"""Who may see each thing that is private. Each must see it somewhere, or the search proves nothing."""
+
+import re
+
+from tests.access.matrix import audience
+from tests.access.world import DRAFT_TABLE, marker
+
+READERS = {
+    "email": "desk+player",
+    "briefing": "staff",
+    "deck": "scorers",  # not its player, who is in a match (§5.5.2)
+    "ruling": "staff",
+    "penalty": "staff+publisher",
+    "watch": "staff",
+    "check": "judges+organizer",
+    "removal": "organizers",
+    "reason": "keepers+publisher",
+    "complaint": "publisher",
+    "reply": "publisher",
+    "webhook": "organizers",
+    "player number": "desk+player+publisher",
+    "private link": "desk+player",
+    "staff invitation": "organizers+invited",
+    "sign-in link": "organizers+invited",
+}
+DRAFT, LIST = "draft", "list"  # in the other events; the second is a deck list outside a match
+
+
+def readable_by(actor):
+    return {name for name, readers in READERS.items() if actor in audience(readers)}
+
+
+class Search:
+    def __init__(self, world, scene):
+        draft = world.drafted.desk.event.rounds.get(number=2)
+        self._patterns = {name: marker(name) for name in (*READERS, LIST)} | {
+            "player number": f"{world.number[:5]}-?{world.number[5:]}",
+            "private link": scene.tokens["player"][-22:],
+            "staff invitation": scene.values["staff_invitation"][-22:],
+            "sign-in link": scene.values["sign_in_link"][-22:],
+            DRAFT: rf"(?<![\w.:=/-]){DRAFT_TABLE}(?![\w-])|{draft.seed}",
+        }
+        self.found = {}  # where each was first seen
+
+    def read(self, place, text):
+        for name, pattern in self._patterns.items():
+            if name not in self.found and re.search(pattern, text):
+                self.found[name] = place
+
+    def beyond(self, actor, also=()):
+        allowed = {*readable_by(actor), *also, *([LIST] if actor in audience("scorers+player") else [])}
+        return {name: place for name, place in self.found.items() if name not in allowed}
