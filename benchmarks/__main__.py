@@ -15,6 +15,7 @@ from benchmarks.formats import format_growth
 from benchmarks.live import live_delivery
 from benchmarks.mending import repair_vs_dense
 from benchmarks.npm import against_npm
+from benchmarks.pages import page_growth
 from benchmarks.pairing import pairing_vs_dense
 from benchmarks.results import console_under_load, result_growth
 from benchmarks.setting import Setting
@@ -32,6 +33,7 @@ BENCHMARKS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
     "live": live_delivery,
     "results": result_growth,
     "load": console_under_load,
+    "pages": page_growth,
     "laptop": laptop_turnaround,
     "shops": shops_at_once,
     "burst": burst_of_reports,

@@ -21,9 +21,16 @@ class Tab:
     def __init__(self, commands: int, answers: int) -> None:
         self._commands, self._answers = commands, answers
         self._unread, self._count = b"", 0
+        self._target = ""
+        self._renew()
+
+    def _renew(self) -> None:
+        """A new tab for each page: Chromium may never answer a navigation that overtakes another."""
         self._session: dict[str, str] = {}
-        target = self.send("Target.createTarget", url="about:blank")["targetId"]
-        self._session = self.send("Target.attachToTarget", targetId=target, flatten=True)
+        old, self._target = self._target, self.send("Target.createTarget", url="about:blank")["targetId"]
+        if old:
+            self.send("Target.closeTarget", targetId=old)
+        self._session = self.send("Target.attachToTarget", targetId=self._target, flatten=True)
 
     def send(self, method: str, **params: object) -> Any:
         self._count += 1
@@ -50,7 +57,7 @@ class Tab:
 
     def open(self, url: str, usable: str) -> float:
         """The seconds until the page has run its scripts and drawn what is `usable`."""
-        self.send("Page.navigate", url="about:blank")
+        self._renew()
         started = time.perf_counter()
         self.send("Page.navigate", url=url)
         self.until(f"document.readyState === 'complete' && {usable}")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib import import_module
 
-from apps.rules.simulator import simulate
+from apps.rules.simulator import Chances, simulate
 from benchmarks.chromium import Tab, browsing
 from benchmarks.figure import Figure, in_ms
 from benchmarks.processes import serving, working
@@ -31,7 +31,9 @@ def page_growth(setting: Setting) -> Iterator[Figure]:
 
     large = setting.size(TABLES)
     events = {
-        tables: Championship(simulate(2 * tables, _PLAYED, 1, planned_rounds=_PLAYED + 2)).start()
+        tables: Championship(
+            simulate(2 * tables, _PLAYED, 1, planned_rounds=_PLAYED + 2, chances=Chances(drop=0))
+        ).start()
         for tables in (SHOP_TABLES, large)
     }
     update_statistics()
