@@ -4,7 +4,6 @@ from drf_spectacular.views import SpectacularAPIView
 
 from apps.api.errors import missing_slash
 from apps.api.routes import (
-    access,
     aids,
     cards,
     decks,
@@ -50,7 +49,6 @@ _FEATURES = [
         aids,
         transfer,
         privacy,
-        access,
         webhooks,
     )
 ]

@@ -3,7 +3,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.i18n import set_language
 
 from apps.web import home
-from apps.web.access import urls as access
 from apps.web.account import views as account
 from apps.web.aids import urls as aids
 from apps.web.cards import urls as cards
@@ -53,7 +52,6 @@ _FEATURES = [
         aids,
         transfer,
         privacy,
-        access,
         webhooks,
     )
 ]

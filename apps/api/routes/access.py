@@ -1,3 +1,0 @@
-from apps.api.routes import Routes
-
-routes = Routes()

@@ -1,3 +1,0 @@
-from apps.web.routes import Routes
-
-routes = Routes()
