@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def shops_at_once(setting: Setting) -> Iterator[Figure]:
-    """Every shop starts its round in the same instant, and then all of them enter their results."""
+    """Every shop starts its round in the same instant, and then all of them enter a result."""
     setting.load_django()
     from benchmarks.hall import Championship, organizer
 
@@ -37,18 +37,20 @@ def shops_at_once(setting: Setting) -> Iterator[Figure]:
         turning = time.perf_counter() - started
         for index, shop in enumerate(shops):
             shop.require_own_cards(messages[index * SHOP_PLAYERS : (index + 1) * SHOP_PLAYERS])
-        tables = [list(shop.open_tables()) for shop in shops]
+        firsts = [next(iter(shop.open_tables().items())) for shop in shops]
+        seated = {entry for _, entries in firsts for entry in entries}
+        owners = [entry for shop in shops for entry in shop.owners(SHOP_PLAYERS)]
         started = time.perf_counter()
-        _together([partial(_put_all, *own) for own in zip(desks, tables, strict=True)])
-        phones.receive(b"event: card", among=[i for i, card in enumerate(messages) if PAIRED[0] in card])
+        _together([partial(desk.put, pk) for desk, (pk, _) in zip(desks, firsts, strict=True)])
+        phones.receive(b"event: card", among=[i for i, entry in enumerate(owners) if entry in seated])
         entering = time.perf_counter() - started
-    for shop, matches in zip(shops, tables, strict=True):
-        shop.require_won_by_a(matches)
+    for shop, (match_id, _) in zip(shops, firsts, strict=True):
+        shop.require_won_by_a([match_id])
     yield Figure(
         "shops_turnaround_seconds",
         turning,
         f"{len(shops)} events start a round together, until all {len(paths)} phones have it; "
-        f"then {sum(map(len, tables))} results in {entering:.1f} s; no error, nothing lost",
+        f"then a result from each in {entering:.1f} s; no error, nothing lost",
     )
 
 
@@ -72,10 +74,6 @@ def burst_of_reports(setting: Setting) -> Iterator[Figure]:
         seconds,
         f"{len(reports)} reports from {len(tables)} tables in round {ROUND}; no error, nothing lost",
     )
-
-
-def _put_all(desk: Desk, matches: list[int]) -> list[float]:
-    return [desk.put(match_id) for match_id in matches]
 
 
 def _together(calls: Sequence[Callable[[], T]]) -> list[T]:

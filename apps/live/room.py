@@ -129,7 +129,8 @@ class Room:
         if event is None:
             return _Reading(None)
         hall = hall_of(event) if old is None or _moved(old, event, *_URGENT) else None
-        if not self._wants_board:
+        # The poll finds each change that a hint has already brought.
+        if not self._wants_board or (self.board and not _moved(self.board.event, event, *Revision)):
             return _Reading(event, hall)
         return _Reading(event, hall, read_changes(event, self.board) if self.board else Board.read(event))
 

@@ -39,7 +39,7 @@ def pair_next_round(
     `purpose` pairs only those level on one of `level_points`, or those tied on the line of the cut.
     """
     require_unfinished(write)
-    progress = progress_of(write.scope)
+    progress = progress_of(write.scope, counts_unbeaten=purpose is not Purpose.REGULAR)
     stage, following = progress.stage, progress.next_number
     if not stage.rules.has_matches:
         raise Refusal(gettext("This event has no matches to pair."))

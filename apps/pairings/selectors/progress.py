@@ -112,7 +112,8 @@ class Progress:
         return self.round.number
 
 
-def progress_of(event: Event) -> Progress:
+def progress_of(event: Event, *, counts_unbeaten: bool = True) -> Progress:
+    """Counting the unbeaten reads every result, and can only lead to an offer to end early."""
     stage = stage_of(event)
     members = members_of(stage).filter(entry__dropped_at=None)
     active = members.count() if stage.is_top_cut else rounds.count_active(event)
@@ -138,7 +139,7 @@ def progress_of(event: Event) -> Progress:
         progress.objections = open_objections(event).count()
         progress.problem = "" if live else _plan_problem(event, progress)
         progress.warnings = _warnings(event, progress)
-        progress.ending = _ending(event, progress)
+        progress.ending = _ending(event, progress, counts_unbeaten)
         progress.step = _step(event, progress)
     return progress
 
@@ -180,7 +181,7 @@ def _step(event: Event, progress: Progress) -> Step:
     return Step.PAIR
 
 
-def _ending(event: Event, progress: Progress) -> Ending | None:
+def _ending(event: Event, progress: Progress, counts_unbeaten: bool) -> Ending | None:
     latest, format_ = progress.round, progress.stage.rules
     if latest is None:
         return None if format_.has_matches else Ending.NO_PLAN
@@ -200,7 +201,7 @@ def _ending(event: Event, progress: Progress) -> Ending | None:
         return Ending.PLANNED_ROUNDS_PLAYED
     if all(map(format_.is_over, plays)):
         return Ending.DECIDED if format_.eliminates or progress.active_players > 1 else Ending.TOO_FEW_PLAYERS
-    if format_.recommends_rounds:
+    if format_.recommends_rounds and counts_unbeaten:
         winners = unbeaten_in(progress.stage, progress.played) if progress.played else None
         unbeaten = max(len(play.seeds if winners is None else winners & play.seeds.keys()) for play in plays)
         if unbeaten < 2:
