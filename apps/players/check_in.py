@@ -8,10 +8,10 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.links import Code, kind_of_code
 from apps.events.models import Event, Revision
-from apps.events.permissions import Action
+from apps.events.permissions import Action, actions_of_caller
 from apps.events.refusals import Forbidden, Refusal
 from apps.players.letters import write_to
-from apps.players.links import own_entry
+from apps.players.links import is_link_open_to, own_entry, require_link_open_to
 from apps.players.models import Entry
 from apps.players.selectors import listed_entry_in
 from apps.players.suspensions import kept_out_of, require_not_suspended, turned_away
@@ -55,7 +55,7 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     entry = listed_entry_in(write.scope, entry_id)
     # To a stranger, a suspended player's name is like one that has been picked.
     is_taken = bool(entry.consented_at or entry.attended_at) or kept_out_of(write.scope).covers(entry)
-    if not can_be_picked(write.scope, is_taken=is_taken):
+    if not (can_be_picked(write.scope, is_taken=is_taken) and is_link_open_to(write.scope, entry)):
         raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
     _check_in(write, entry, attended=True)
     _tick(write, entry, "consented_at", True, "")
@@ -65,6 +65,7 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
 @command(Action.RUN_DESK)
 def replace_link(write: EventWrite, entry_id: int) -> Done:
     entry = listed_entry_in(write.scope, entry_id)
+    require_link_open_to(write.scope, entry, actions_of_caller(write.caller, write.scope))
     entry.link_serial += 1
     entry.account = None  # or the old link's holder would find the new one in their history
     entry.save(update_fields=["link_serial", "account"])

@@ -1,8 +1,10 @@
 """A player's private link."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 
@@ -10,7 +12,8 @@ from apps.events.actors import Guest
 from apps.events.gate import EventWrite
 from apps.events.links import signature
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.events.permissions import Action
+from apps.events.refusals import Forbidden, Missing
 from apps.players.models import Entry
 
 TOKEN = re.compile(r"([0-9]{1,15})\.([0-9]{1,15})\.([\w-]{22})", re.ASCII)
@@ -43,6 +46,23 @@ def token_of(event: Event, entry: Entry) -> str:
 
 def private_path(event: Event, entry: Entry) -> str:
     return f"/p/{token_of(event, entry)}/"
+
+
+def links_open_to(event: Event, actions: Collection[Action] = ()) -> QuerySet[Entry]:
+    """A link reads its player's deck list, so it is then shown only to those who may see lists (§6.4)."""
+    entries = Entry.objects.listed().filter(event=event)
+    return entries if Action.VIEW_DECKS in actions else entries.filter(deck_lists=None)
+
+
+def is_link_open_to(event: Event, entry: Entry, actions: Collection[Action] = ()) -> bool:
+    return links_open_to(event, actions).filter(pk=entry.pk).exists()
+
+
+def require_link_open_to(event: Event, entry: Entry, actions: Collection[Action]) -> None:
+    if not is_link_open_to(event, entry, actions):
+        raise Forbidden(
+            gettext("This link opens a deck list. Ask a scorekeeper, the head judge or the organizer for it.")
+        )
 
 
 def entry_with_token(text: str) -> Entry:

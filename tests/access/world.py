@@ -127,6 +127,8 @@ class World:
         assert seated.keys() == PLAYERS
         tokens = {actor: token_of(desk.event, seat) for actor, seat in seated.items()}
         values = {"slug": desk.slug, "event_id": desk.event.pk, "token": tokens["player"], "number": 1}
+        others[-1].deck_lists.all().delete()  # the fourth player, who is no actor
+        values |= {"no_list_id": others[-1].pk}
         values |= {"entry_id": entry.pk, "player_id": entry.pk, "match_id": table.id}
         values |= self._judging(desk, entry, table) | self._running(desk, entry, table) | self._links(desk)
         return Scene(desk, values | {"version": desk.match_of(PLAYER).version}, tokens)

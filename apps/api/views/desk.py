@@ -13,12 +13,13 @@ from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
+from apps.events.selectors import Access
 from apps.pairings import front_desk
 from apps.pairings.list_import import import_list
 from apps.players import check_in
 from apps.players.desk_list import Visitor, regulars_for, visitors_of
 from apps.players.entry_lists import Choices, Column, read_entry_list
-from apps.players.links import private_path, token_of
+from apps.players.links import private_path, require_link_open_to, token_of
 from apps.players.list_matching import describe_doubt, match_rows
 from apps.players.models import Entry, Lottery
 from apps.players.names import search_key
@@ -57,8 +58,9 @@ def visitor_response(event: Event, player_id: int) -> Response:
     return Response(_visitors_response(event, [player_id]).data["results"][0])
 
 
-def _link_response(event: Event, player_id: int) -> Response:
-    entry = listed_entry_in(event, player_id)
+def _link_response(access: Access, player_id: int) -> Response:
+    event, entry = access.event, listed_entry_in(access.event, player_id)
+    require_link_open_to(event, entry, access.actions)
     return Response({"token": token_of(event, entry), "path": private_path(event, entry)})
 
 
@@ -180,10 +182,11 @@ class Link(EventView):
     @extend_schema(
         operation_id="get_private_link",
         summary="A player's private link",
+        description="Once the player has a deck list, only for a role that may see lists.",
         responses=shapes.PrivateLinkSerializer,
     )
     def get(self, request: Request, slug: str, player_id: int) -> Response:
-        return _link_response(self.access(Action.RUN_DESK).event, player_id)
+        return _link_response(self.access(Action.RUN_DESK), player_id)
 
     @extend_schema(
         operation_id="replace_private_link",
@@ -192,9 +195,9 @@ class Link(EventView):
         responses=shapes.PrivateLinkSerializer,
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
-        event = self.access(Action.RUN_DESK).event
-        check_in.replace_link(self.read(ReasonSerializer)[0], event, player_id)
-        return _link_response(event, player_id)
+        access = self.access(Action.RUN_DESK)
+        check_in.replace_link(self.read(ReasonSerializer)[0], access.event, player_id)
+        return _link_response(access, player_id)
 
 
 @_TAG
