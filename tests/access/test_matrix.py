@@ -14,13 +14,6 @@ from tests.access.world import marker
 
 pytestmark = pytest.mark.django_db
 
-# Each of these is another actor's twin, but for some routes.
-_ONLY_AT = {
-    "owner": lambda row: not row.is_of_event or "GET" in row.rules,
-    "bystander": lambda row: "<token>" in row.address,
-    "invited": lambda row: "invited" in row.rules.values(),
-}
-
 
 def test_every_route_has_a_row_and_every_row_a_route():
     listed, found = defaultdict(set), routes()
@@ -44,19 +37,12 @@ def faults_of(answer, *, is_allowed, method):
 @pytest.mark.parametrize("actor", sorted(ACTORS))
 def test_each_person_gets_in_where_they_belong_and_sees_just_what_they_may(world, server_log, actor):
     visitor, search, faults = Visitor(world, actor, world.running), Search(world, world.running), []
-    rows = list(filter(_ONLY_AT.get(actor, bool), ROWS))
-    if actor not in ("stranger", "player"):  # these two tell all that such a row says
-        rows = [
-            row
-            for row in rows
-            if set(row.rules.values()) - {"anyone", "signed_in"} or "events" in row.address
-        ]
     if actor == "stranger":  # so that whatever is cached was made for someone who may see more
         organizer = Visitor(world, "organizer", world.running)
-        for row in (row for row in rows if row.rules.get("GET") == "public"):
+        for row in (row for row in ROWS if row.rules.get("GET") == "public"):
             organizer.send(row, "GET")
     for method in METHODS:
-        for row in (row for row in rows if method in row.rules):
+        for row in (row for row in ROWS if method in row.rules):
             answer = visitor.send(row, method)
             search.read(f"{method} {row.address}", answer.text)
             found = faults_of(answer, is_allowed=row.allows(actor, method), method=method)
@@ -74,7 +60,9 @@ def test_a_method_that_has_no_rule_changes_nothing_and_lets_no_stranger_in(world
     for row in (row for row in ROWS if row.route in pages):  # the API has just the methods of its rows
         insiders = audience("+".join(row.rules.values()))
         for method in (method for method in METHODS if method not in row.rules):
-            for actor in {min(insiders, default="stranger"), "stranger"}:
+            # A form that has no rule would answer a POST, and perhaps only the organizer's.
+            posters = ("organizer", "rival") if method == "POST" else ()
+            for actor in {min(insiders, default="stranger"), "stranger", *posters}:
                 answer = visitors[actor].send(row, method)
                 is_kept_out = answer.is_refused or answer.status == 405
                 if answer.wrote or answer.status >= 500 or not (is_kept_out or actor in insiders):
@@ -95,25 +83,27 @@ def test_an_event_that_is_not_public_is_closed_to_outsiders(world, actor):
 
 
 @pytest.mark.rule("8.8")
-@pytest.mark.parametrize("actor", ["player", "judge", "timekeeper", "staff", "scorekeeper"])
+@pytest.mark.parametrize("actor", ["stranger", "player", "judge", "timekeeper", "staff", "scorekeeper"])
 def test_a_draft_shows_only_to_those_who_pair(world, actor):
-    search = read_everything(world, actor, world.drafted)
+    search = read_everything(world, actor, world.drafted, "?round=2")
     own = {"player": {LIST}, "scorekeeper": {DRAFT}}.get(actor, set())
     assert search.beyond(actor, own) == {}
     assert own <= search.found.keys()
 
 
 @pytest.mark.rule("6.4")
-@pytest.mark.parametrize("actor", ["opponent", "staff", "organizer"])
+@pytest.mark.parametrize("actor", ["stranger", "opponent", "staff", "organizer"])
 def test_the_end_of_an_event_opens_nothing_private(world, actor):
     assert read_everything(world, actor, world.ended).beyond(actor) == {}
 
 
-def read_everything(world, actor, scene):
+def read_everything(world, actor, scene, query=""):
     visitor, search = Visitor(world, actor, scene), Search(world, scene)
     for row in ROWS:
         if (row.is_of_event or "<token>" in row.address) and row.allows(actor, "GET"):
-            answer = visitor.send(row, "GET")
+            answer = visitor.send(
+                row if "?" in row.address else row._replace(address=row.address + query), "GET"
+            )
             assert answer.status < 500, row.address
             search.read(row.address, answer.text)
     return search
@@ -176,11 +166,12 @@ def test_what_people_send_is_not_logged(world, server_log):
     assert marker("") not in server_log.text
 
 
-def test_a_write_needs_its_csrf_token(world):
+@pytest.mark.parametrize("actor", ["organizer", "head_judge", "publisher", "owner"])
+def test_a_write_needs_its_csrf_token(world, actor):
     client, values = Client(enforce_csrf_checks=True), world.running.values
-    client.force_login(world.users["organizer"])
+    client.force_login(world.users[actor])
     for row in ROWS:
-        for method in (method for method in row.rules if method != "GET" and row.allows("organizer", method)):
+        for method in (method for method in row.rules if method != "GET" and row.allows(actor, method)):
             if row.rules[method] not in ("public", "anyone"):
                 answer = client.generic(method, "/" + filled(row.address, values))
                 assert answer.status_code == 403, (method, row.address)
