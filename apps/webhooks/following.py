@@ -38,13 +38,21 @@ def catch_up(webhook: Webhook) -> None:
     if revisions_of(webhook) == revisions_of(event):
         return
     told = dict(webhook.told)
-    messages = [*_rounds(webhook, told), *_results(webhook), *_standings(webhook, told)]
+    messages = [*_in_order([*_rounds(webhook, told)], [*_results(webhook)]), *_standings(webhook, told)]
     with transaction.atomic():
         unmoved = Webhook.objects.filter(pk=webhook.pk, **revisions_of(webhook))
         if unmoved.update(told=told, **revisions_of(event)) and event.is_public:
             Delivery.objects.bulk_create(
                 Delivery(webhook=webhook, type=type_, data=data) for type_, data in messages
             )
+
+
+def _in_order(rounds: list[Message], results: list[Message]) -> list[Message]:
+    """A result comes before the seating that follows from it, and after its own round's publication."""
+    new = {data["round"] for type_, data in rounds if type_ == "round.published"}
+    earlier = [message for message in results if message[1]["match"]["round"] not in new]
+    later = [message for message in results if message[1]["match"]["round"] in new]
+    return [*earlier, *rounds, *later]
 
 
 def _rounds(webhook: Webhook, told: dict[str, Any]) -> Iterator[Message]:

@@ -82,6 +82,23 @@ def test_what_is_changed_or_taken_back_is_told(desk, hook):
     assert hooked.news() == []
 
 
+def test_a_result_is_told_before_the_next_round_and_after_its_own(desk, hook):
+    hooked = hook(desk)
+    desk.enter_all()
+    desk.play(1)
+    assert hooked.types() == [*["result.recorded"] * 2, "round.published", *["result.recorded"] * 2]
+
+
+def test_where_the_winner_stays_a_result_is_told_before_the_match_that_follows_it(open_event, hook):
+    desk = open_event(3, kind="meetup", format="winner_stays")
+    desk.pair()
+    hooked, (first,) = hook(desk), desk.tables()
+    desk.enter(first)
+    result, seating = hooked.news()
+    assert (result["type"], result["data"]["match"]["id"]) == ("result.recorded", first.id)
+    assert [match["result"] for match in seating["data"]["matches"]] == [None]
+
+
 def test_only_the_chosen_topics_are_sent(open_event, hook):
     desk = open_event(4)
     hooked = hook(desk, topics=["round"])
