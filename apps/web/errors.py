@@ -9,7 +9,13 @@ from apps.events.rates import too_fast
 
 
 def error_page(
-    request: HttpRequest, status: int, code: str, message: str, console: str = "", own_page: str = ""
+    request: HttpRequest,
+    status: int,
+    code: str,
+    message: str,
+    console: str = "",
+    own_page: str = "",
+    upload_page: str = "",
 ) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"code": code, "detail": message, "fields": {}}, status=status)
@@ -17,8 +23,8 @@ def error_page(
         return HttpResponse(
             render_to_string("error.html", {"status": status, "message": message}), status=status
         )
-    context = {"status": status, "message": message, "console": console, "own_page": own_page}
-    return render(request, "error.html", context, status=status)
+    ways_back = {"console": console, "own_page": own_page, "upload_page": upload_page}
+    return render(request, "error.html", {"status": status, "message": message} | ways_back, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

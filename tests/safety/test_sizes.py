@@ -58,6 +58,7 @@ def test_a_body_over_its_routes_limit_is_refused_unread(desk):
     ]:
         refused = claiming(browser, address, size, FILE)
         assert (refused.status_code, limit in refused.text) == (413, True), address
+        assert (f'href="{address}">Choose another file' in refused.text) == (limit != "2.5 MB"), address
     for address, size in [
         (desk.endpoint("players/"), 5 * MB + 1),
         (desk.endpoint("desk/lists/"), 10 * MB + 1),

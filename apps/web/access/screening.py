@@ -68,7 +68,7 @@ def _too_large(request: HttpRequest, view: View) -> HttpResponse | None:
         return error_page(request, 400, "parse_error", refusal) if size > most else None
     if size > (most := bodies.file_bytes(request, view)) + bodies.form_bytes():
         refusal = message % {"most": f"{(most or bodies.form_bytes()) / 1024**2:g}"}
-        return error_page(request, 413, "too_large", refusal)
+        return error_page(request, 413, "too_large", refusal, upload_page=request.path if most else "")
     # A page behind a private link checks the link before it reads.
     if not request.user.is_authenticated and not getattr(view, "csrf_exempt", False):
         return redirect_to_login(request.get_full_path())
