@@ -329,6 +329,16 @@ def test_the_publisher_erases_a_number(open_event, office):
     assert tables_holding() == set()
 
 
+def test_the_page_of_a_suspended_number_says_so_in_place_of_its_form(desk, office):
+    number, browser = office.issue(NAME), desk.browser(office.user)
+    address = office.page(f"players/{number}/erase/")
+    assert 'name="confirm"' in browser.get(address).text
+    office.suspend(number=number)
+    for page in (browser.get(address).text, browser.post(address, CONFIRMED).text):
+        assert ("A suspension is running" in page, 'name="confirm"' in page) == (True, False)
+    assert Registration.objects.exists()
+
+
 @pytest.mark.rule("6.7")
 def test_an_organizer_cannot_be_rid_of_a_complaint_by_erasing_its_writer(open_event, office):
     desk = open_event([NAME])

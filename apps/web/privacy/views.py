@@ -1,5 +1,6 @@
 """A person gets their data, and has it erased (§8.8)."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -42,6 +43,15 @@ def _posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def _obstacle(require: Callable[[], None]) -> Refusal | None:
+    """Told in place of the form, before anyone confirms what would be refused."""
+    try:
+        require()
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
 def _download(data: copies.Data) -> HttpResponse:
     response = JsonResponse(data, json_dumps_params={"ensure_ascii": False, "indent": 2})
     response["Content-Disposition"] = content_disposition_header(True, copies.FILE_NAME) or ""
@@ -51,21 +61,17 @@ def _download(data: copies.Data) -> HttpResponse:
 @csrf_exempt
 @player_view
 def own_data(request: HttpRequest, entry: Entry) -> HttpResponse:
-    event, form, obstacle = entry.event, EraseForm(_posted(request)), None
+    event, form = entry.event, EraseForm(_posted(request))
     if form.is_valid():
         with showing_refusal_in(form):
             erasing.erase_own_entry(caller_for(entry), event)
             return render(request, "privacy/erased.html")
-    try:
-        in_event.require_erasable(event, entry.person, entry)
-    except Refusal as refusal:
-        obstacle = refusal
     context = {
         "event": event,
         "entry": entry,
         "home": private_path(event, entry),
         "form": form,
-        "obstacle": obstacle,
+        "obstacle": _obstacle(lambda: in_event.require_erasable(event, entry.person, entry)),
         "gives_up_place": in_event.is_under_way(event),
     }
     return render(request, "privacy/own.html", context)
@@ -131,5 +137,6 @@ def erase_number(request: HttpRequest, office: Publisher, number: str) -> HttpRe
             erasing.erase_number(caller_of(request), office.organization, office.game, number)
             messages.success(request, gettext("The data has been erased."))
             return redirect("office-players", office.game)
-    context = {"office": office, "registration": registration, "form": form}
+    obstacle = _obstacle(lambda: erasing.require_no_suspension(registration))
+    context = {"office": office, "registration": registration, "form": form, "obstacle": obstacle}
     return render(request, "privacy/number.html", context)

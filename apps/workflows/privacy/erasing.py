@@ -8,7 +8,7 @@ from apps.events.gate import Done, EventWrite, Write, command
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.players.links import own_entry
-from apps.players.models import Entry, Person
+from apps.players.models import Entry, Person, Registration
 from apps.reports.offices import OfficeWrite, office_in
 from apps.reports.register import registration_in
 from apps.workflows.privacy import in_event
@@ -44,12 +44,16 @@ def erase_people(write: Write[Organization], person_ids: list[int]) -> Done:
 def erase_number(write: OfficeWrite, game: str, number: str) -> Done:
     """The publisher's own record: the number, its holder's name, and suspensions that are over."""
     registration = registration_in(office_in(write, game), number)
-    if suspended_numbers().filter(pk=registration.pk).exists():
-        raise in_event.NotYet(gettext("A suspension is running. The number can be erased once it is over."))
+    require_no_suspension(registration)
     subject = {"registration": registration.pk}
     forget_number(registration)
     forget_what_has_lapsed()
     return Done("number.erased", subject)
+
+
+def require_no_suspension(registration: Registration) -> None:
+    if suspended_numbers().filter(pk=registration.pk).exists():
+        raise in_event.NotYet(gettext("A suspension is running. The number can be erased once it is over."))
 
 
 @command(Action.MANAGE_EVENT)
