@@ -31,8 +31,13 @@ MISREAD = [
         "50%",
     ),
     *("(5)", "TRUE", "Mar-1", "R6.1.1", "1月2日", "０１２"),
+    *("Jun1", "SEPT2", "3 March", "1 p", "9am", "￥100", "1.5e-3", "令和6年1月"),
 ]
-PLAIN = ["髙橋 𠮷田", "Smith, Ann", 'Jo "Ace"', "a;=1+1", "Player 1", "'tis", "May"]
+ERRORS = ["#N/A", "#DIV/0!"]  # which the entry-list reader takes for a formula that failed
+PLAIN = [
+    *("髙橋 𠮷田", "Smith, Ann", 'Jo "Ace"', "a;=1+1", "Player 1", "'tis", "May"),
+    *("Mayu0412", "Mark 2", "Junko7", "Seth 2", "Sam1", "T1", "R2", "2P", "★7", "#1 Fan"),
+]
 
 
 def get(desk, path, language="en", user=None):
@@ -51,7 +56,7 @@ def read(response):
 
 
 def test_names_stay_text_in_every_sheet(open_event):
-    desk = open_event(MISREAD + PLAIN)
+    desk = open_event(MISREAD + ERRORS + PLAIN)
     desk.play(1)
     for sheet in ("standings", "pairings", "entries"):
         as_csv, as_excel = (get(desk, f"{sheet}.{kind}") for kind in ("csv", "xlsx"))
@@ -59,9 +64,9 @@ def test_names_stay_text_in_every_sheet(open_event):
             {row.get(key) for row in read(response) for key in ("Name", "Player", "Opponent")} - {None, ""}
             for response in (as_csv, as_excel)
         )
-        assert in_excel == {*MISREAD, *PLAIN}
+        assert in_excel == {*MISREAD, *ERRORS, *PLAIN}
         assert b"<f>" not in zipfile.ZipFile(io.BytesIO(as_excel.content)).read("xl/worksheets/sheet1.xml")
-        assert in_csv == {*(KEEPS_TEXT + name for name in MISREAD), *PLAIN}
+        assert in_csv == {*(KEEPS_TEXT + name for name in MISREAD + ERRORS), *PLAIN}
         assert as_csv.content.startswith(b"\xef\xbb\xbf")
         assert as_csv.content.count(b"\n") == as_csv.content.count(b"\r\n") > 1
 

@@ -12,11 +12,18 @@ from apps.reports.tables import Table
 # CSV cannot say that a cell is text. This invisible character does, and the entry-list reader trims it.
 KEEPS_TEXT = "\u200b"
 
-_FORMULA = re.compile(r"[=+\-−@#]|(?:true|false)\Z", re.IGNORECASE)
-_DATE_WORDS = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+|[ap]m|令和|平成|昭和|大正|明治|午[前後]"
+_FORMULA = re.compile(r"[=+\-−@]|(?:true|false|#n/a|#[\w/]+[!?])\Z", re.IGNORECASE)
+_MONTHS = "january february march april may june july august september october november december"
+_SHORTENED_MONTHS = "|".join(name[:end] for name in _MONTHS.split() for end in range(3, len(name) + 1))
+_PARTS_OF_A_NUMBER_OR_DATE = (
+    r"[\d\s.,:/+\-−%()$¢£¥€₩\\年月日時分秒元]",
+    rf"(?:{_SHORTENED_MONTHS})(?![a-z])",
+    r"(?<=[\d.])[et](?=[+-]?\d)",  # 1E5, 2027-03-01T10:00
+    r"(?<=\d)[ap]m|(?<=\d )[ap]m?",
+    r"\A[mtshr](?=\d+[./\-年])",  # an era, as in R6.1.1
+    "令和|平成|昭和|大正|明治|午[前後]",
 )
-_NUMBER_OR_DATE = re.compile(rf"(?=.*\d)(?:{_DATE_WORDS}|[\d\Wehmrst年月日時分秒元])++\Z", re.IGNORECASE)
+_NUMBER_OR_DATE = re.compile(rf"(?=.*\d)(?:{'|'.join(_PARTS_OF_A_NUMBER_OR_DATE)})++\Z", re.IGNORECASE)
 
 
 def csv_of(table: Table, zone: datetime.tzinfo) -> bytes:
