@@ -26,6 +26,7 @@ def backup(
     from django.db import DatabaseError
 
     from apps.workflows.backups import archive, rows
+    from config.cli import preflight
 
     target = archive.new_path("torikumi")
     try:
@@ -41,6 +42,9 @@ def backup(
     except archive.BackupError as error:
         fail(str(error))
     print(f"Backed up to {printable(str(target))}")
+    if doubt := preflight.doubt_about_the_key():
+        note(f"{doubt} This backup has every row, but no private link would open after a restore.")
+        raise typer.Exit(1)
 
 
 def restore(

@@ -1,16 +1,19 @@
 """Tries the settings at the start, so that a wrong one is named then and not in the first round."""
 
 import logging
+from contextlib import suppress
 
 import redis
 from django.conf import settings
-from django.db import connection
+from django.core import signing
+from django.db import DatabaseError, connection
 
 from config import environment, health
 from config.cli.output import fail
 from config.redaction import redact
 
 _SHORTEST_KEY = 50  # as Django's own check asks
+_SESSIONS_TRIED = 20
 
 logger = logging.getLogger("torikumi")
 
@@ -46,6 +49,34 @@ def warn_of_doubts() -> None:
         logger.warning("REDIS_URL is set without DATABASE_URL, so no worker can take its jobs.")
     if text("EMAIL_FROM") and not text("EMAIL_URL"):
         logger.warning("EMAIL_FROM is set without EMAIL_URL, so no mail is sent.")
+
+
+def warn_of_another_key() -> None:
+    if doubt := doubt_about_the_key():
+        logger.warning("%s The private links given out so far will not open.", doubt)
+
+
+def doubt_about_the_key() -> str:
+    """Postgres does not live beside its key, and a wrong data folder makes a new one. Sign-ins show that."""
+    from django.contrib.sessions.backends.db import SessionStore
+    from django.contrib.sessions.models import Session
+
+    newest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True)
+    try:
+        signed = list(newest[:_SESSIONS_TRIED])
+    except DatabaseError:  # not migrated yet
+        return ""
+    for value in signed:
+        with suppress(signing.BadSignature):
+            signing.TimestampSigner(salt=SessionStore().key_salt).unsign(value)
+            return ""
+    key = (
+        "TORIKUMI_SECRET_KEY"
+        if environment.text("TORIKUMI_SECRET_KEY")
+        else f"The key in {settings.DATA_DIR}"
+    )
+    advice = "Use the server's own --data-dir or TORIKUMI_SECRET_KEY."
+    return f"{key} is not the one that this database was used with. {advice}" if signed else ""
 
 
 def _first_line(error: Exception) -> str:

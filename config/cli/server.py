@@ -33,7 +33,7 @@ def serve(
     ] = "127.0.0.1",
 ) -> None:
     """Migrate the database and run Torikumi."""
-    from config.cli import banner, listening, network
+    from config.cli import banner, listening, network, preflight
 
     listener = network.listen(_EVERY_INTERFACE if lan else host, port)
     port = listener.getsockname()[1]
@@ -49,6 +49,7 @@ def serve(
         os.environ["TORIKUMI_DEMO"] = "yes"
     _start_service(data_dir)
     startup.migrate()
+    preflight.warn_of_another_key()
 
     from apps.pairings.jobs import resume_unfinished_jobs
     from apps.players.letters import resume_letters
@@ -81,7 +82,9 @@ def worker(
     from django.db import connection
 
     from config.celery import app
+    from config.cli import preflight
 
+    preflight.warn_of_another_key()
     connection.close()  # or the pool's processes would share it
     pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
     options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
@@ -120,6 +123,8 @@ def owner_link(data_dir: DataDir = None) -> None:
     owner = installation_owner()
     purpose = f"sets a new password for {owner.email}" if owner else "creates the owner"
     note(f"This link {purpose}. It works once, within a day, while Torikumi runs on {settings.DATA_DIR}.")
+    if doubt := preflight.doubt_about_the_key():
+        note(f"{doubt} With another key, the server refuses this link.")
     last_served = _address_file().read_text() if _address_file().exists() else "http://127.0.0.1:8000"
     print((settings.PUBLIC_URL or last_served) + owner_path())
 

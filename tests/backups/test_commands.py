@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from apps.workflows.backups import archive, rows
+from tests.install.evening import Owner
 from tests.processes import fetch, serving, torikumi
 from tests.upgrades import files
 
@@ -46,6 +47,22 @@ def test_a_laptop_with_a_ruined_database_is_restored_upgraded_and_backed_up_agai
     assert "exists already" in torikumi("backup", made, "--data-dir", data).stderr
 
 
+def test_a_key_that_is_not_the_servers_is_told_by_each_command_that_would_use_it(tmp_path):
+    """As when a scheduled backup of Postgres runs with another user's data folder."""
+    with serving(tmp_path) as server:
+        Owner(server.url).move_in(server.link("Create the owner"))
+    right = torikumi("backup", "--data-dir", tmp_path)
+    assert (right.returncode, right.stderr) == (0, "")
+
+    (tmp_path / "secret-key").unlink()
+    told = "is not the one that this database was used with"
+    wrong = torikumi("backup", tmp_path / "kept.zip", "--data-dir", tmp_path)
+    assert (wrong.returncode, told in wrong.stderr, (tmp_path / "kept.zip").exists()) == (1, True, True)
+    assert told in torikumi("owner-link", "--data-dir", tmp_path).stderr
+    with serving(tmp_path) as server:
+        assert told in server.output
+
+
 def migrations_in(backup, folder):
     with (
         zipfile.ZipFile(backup) as file,
@@ -60,8 +77,10 @@ def migrations_in(backup, folder):
         (["backup"], "nothing to back up"),
         (["restore", "missing.zip"], "missing.zip cannot be read"),
         (["restore", __file__], "not a Torikumi backup"),
+        (["import", SOUND], "use `torikumi restore`"),
+        (["import", __file__], "JSON"),
     ],
-    ids=["no data", "no file", "another file"],
+    ids=["no data", "no file", "another file", "a backup imported", "another file imported"],
 )
 def test_a_mistake_is_explained_in_one_line(tmp_path, arguments, told):
     finished = torikumi(*arguments, "--data-dir", tmp_path)
