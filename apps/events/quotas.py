@@ -30,7 +30,7 @@ IN_AN_EVENT = (
     Quota(gettext_noop("Deck checks"), 50_000, ("deck_check.drawn", "deck_check.started")),
 )
 IN_A_DAY = (  # for one organization
-    Quota(gettext_noop("New events"), 1000, ("event.created", "event.imported")),
+    Quota(gettext_noop("New events"), 1000, ("event.created", "event.imported", "event.arrived")),
     Quota(gettext_noop("Card pools"), 100, ("card_pool_created",)),
     Quota(gettext_noop("Card formats"), 200, ("card_format_created",)),
 )

@@ -28,12 +28,12 @@ def import_event(
     content = _read(file)
     results = None
     if not is_event_file(content):
-        if slug is None:
-            fail("--slug: a results file needs an address, such as --slug friday.")
         try:
             results = parse_results(content)
         except RulesError as error:
             fail(f"{file}: {error}")
+        if slug is None:
+            fail("--slug: a results file needs an address, such as --slug friday.")
         for remark in results.remarks:
             note(f"{file}: {remark}")
     startup.load_django(data_dir)
@@ -72,6 +72,8 @@ def export_event(
     startup.load_django(data_dir)
     startup.migrate()
 
+    from django.conf import settings
+
     from apps.events.actors import SYSTEM
     from apps.events.models import Event
     from apps.events.refusals import Refusal
@@ -80,7 +82,7 @@ def export_event(
 
     event = Event.objects.filter(slug=slug).first() if slug.isascii() else None
     if event is None:
-        fail(f"There is no event at /e/{slug}/.")
+        fail(f"There is no event at /e/{slug}/. Is {settings.DATA_DIR} the right data folder?")
     file = file or Path()
     file = file / f"{slug}{EXTENSION}" if file.is_dir() else file
     try:

@@ -3,14 +3,18 @@
 import json
 from pathlib import Path
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from apps.events.models import Event, Role
+from apps.events.models import Event, LogEntry, Role
+from apps.events.quotas import OverLimit
 from tests.desk import Desk
+from tests.factories import MembershipFactory
 from tests.processes import torikumi
+from tests.publisher.office import Office
 from tests.rules.test_community_file import SAMPLE
-from tests.transfer.moving import as_seen, busy_event, exported, imported
+from tests.transfer.moving import as_seen, busy_event, exported, imported, opened
 
 STORED = Path(__file__).parent / "stored" / "version-1.torikumi"
 
@@ -29,10 +33,31 @@ def test_an_organizer_downloads_the_file_and_the_import_page_takes_it(desk):
         return browser.post(reverse("import-event"), form, follow=True)
 
     assert b"damaged or incomplete" in send(content[:-1]).content
+    workbook = browser.get(desk.page("console/export/entries.xlsx")).content
+    assert b"a zip file or a workbook" in send(workbook).content
     for _double_tap in range(2):
         assert b"Print new QR cards" in send(content).content
     assert Event.objects.count() == 2
     assert as_seen(Desk("hall", desk.user)) == as_seen(desk)
+
+
+@pytest.mark.rule("10.2")
+def test_whoever_imports_an_event_is_told_that_its_suspensions_stayed_behind(open_event):
+    office, desk = Office.open(), open_event(["Hare"])
+    desk.sign_up("Wolf", player_number=(number := office.issue("Wolf")))
+    office.suspend(number=number)
+    content = exported(desk)
+    assert number not in str(opened(content))
+    there = imported(content)
+    assert "Nobody in this file is flagged" in there.browser().get(there.page("console/imported/")).text
+
+
+def test_event_files_count_among_the_new_events_of_a_day(desk):
+    content, member = exported(desk), MembershipFactory()
+    arrival = {"kind": "event.arrived", "audience": "staff", "organization": member.organization}
+    LogEntry.objects.bulk_create(LogEntry(**arrival) for _ in range(1000))
+    with desk.refuses(OverLimit, "1,000 a day"):
+        imported(content, member)
 
 
 def test_the_api_exports_and_imports(desk):

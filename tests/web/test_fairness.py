@@ -1,6 +1,9 @@
 """The public record, on its page and in the API (§5.3.1, §5.3.3, §8.5)."""
 
+from datetime import datetime
+
 from django.test import Client
+from django.utils import timezone
 
 from apps.pairings import by_hand, ending, front_desk, repairs, roster, rounds, top_cut
 from apps.pairings.models import Amendment, Lot
@@ -9,6 +12,7 @@ from apps.pairings.selectors.stages import first_stage
 from apps.players.models import Lottery
 from apps.rules.lots import commitment_to
 from tests.exports import close, correct
+from tests.transfer.moving import change, exported, imported, moved, opened, packed, rows_of
 
 SECRET = "zz-private-reason"
 
@@ -56,6 +60,21 @@ def test_every_change_is_shown_and_no_reason_is(open_event):
     assert shown.index(f"{table.a.player.name} wins") < shown.index(f"{table.b.player.name} wins")
     assert f"<code>{desk.progress.round.seed}</code>" in shown
     assert "notice-warning" in shown.partition('id="round-2"')[2]
+
+
+def test_an_event_from_a_file_says_so_whatever_the_file_says(desk):
+    assert (record(desk)["arrival"], "imported from a file" in page(desk)) == (None, False)
+    there = moved(desk)
+    close(there)
+    there.pair()
+    assert record(there)["arrival"]["rounds"] == 1
+    assert "Rounds published by then: 1. A file can be edited" in page(there)
+
+    document = opened(exported(there))
+    earlier = [row["kind"] for row in rows_of(document, "log")].index("event.arrived")
+    back = imported(packed(change(document, "log", earlier, created_at="2999-01-01T00:00:00+00:00")))
+    arrival = record(back)["arrival"]
+    assert (datetime.fromisoformat(arrival["at"]) <= timezone.now(), arrival["rounds"]) == (True, 2)
 
 
 def test_a_draft_shows_nowhere(open_event):

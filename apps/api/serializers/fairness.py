@@ -59,8 +59,16 @@ class StageSeedSerializer(Output):
     seed = serializers.IntegerField(allow_null=True, help_text="Null until the event ends.")
 
 
+class ArrivalSerializer(Output):
+    at = serializers.DateTimeField()
+    rounds = serializers.IntegerField(help_text="How many were published by then.")
+
+
 class FairnessSerializer(Output):
     rounds = RecordedRoundSerializer(many=True)
     lottery = LotteryDrawSerializer(allow_null=True)
     cut_lots = RecordedLotSerializer(many=True)
     stage_seeds = StageSeedSerializer(many=True)
+    arrival = ArrivalSerializer(
+        allow_null=True, help_text="The latest import from an event file, which can be edited."
+    )

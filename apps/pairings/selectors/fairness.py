@@ -1,4 +1,4 @@
-"""The public record of lots and changes. It never reads the log, so it cannot hold a private reason."""
+"""The public record of lots and changes. It reads no text of the log, so it holds no private reason."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -59,11 +59,19 @@ class StageSeed(NamedTuple):
     seed: int | None
 
 
+class Arrival(NamedTuple):
+    """The latest import of an event file. All before it, earlier imports too, is the file's word."""
+
+    at: datetime
+    rounds: int  # published by then
+
+
 class FairnessRecord(NamedTuple):
     rounds: list[PublicRound]
     lottery: Lottery | None
     cut_lots: list[CutLot]
     stage_seeds: list[StageSeed]
+    arrival: Arrival | None
 
 
 def fairness_of(event: Event) -> FairnessRecord:
@@ -81,7 +89,13 @@ def fairness_of(event: Event) -> FairnessRecord:
         Lottery.objects.filter(event=event).first(),
         _cut_lots(event, players),
         [stage_seed(event, stage) for stage in event.stages.exclude(format="").order_by("number")],
+        _arrival(event),
     )
+
+
+def _arrival(event: Event) -> Arrival | None:
+    entry = event.log.filter(kind="event.arrived").order_by("pk").last()
+    return Arrival(entry.created_at, entry.subject["rounds"]) if entry else None
 
 
 def amendments_of(rounds: list[Round]) -> dict[int, list[Amendment]]:

@@ -17,6 +17,7 @@ from apps.rules.results_file.regulation import read_regulation
 from apps.rules.results_file.rounds import read_rounds
 from apps.rules.results_file.values import FileError, a_flag, a_list, a_string, an_object, one_of, quoted
 
+_ZIP = gettext_noop("This is a zip file or a workbook, not an event. For a backup, use `torikumi restore`.")
 _TOO_LARGE = gettext_noop("The file is larger than the limit of 128 MB.")
 
 
@@ -36,6 +37,8 @@ def read_results(path: Path) -> ResultsFile:
 def parse_results(content: bytes) -> ResultsFile:
     if len(content) > MAX_BYTES:
         raise FileError("", _TOO_LARGE)
+    if content.startswith(b"PK\x03\x04"):
+        raise FileError("", _ZIP)
     document = _load_json(_decode(content))
     if not isinstance(document, dict):
         raise FileError("", gettext_noop('This is no results file: it should be one object with a "format".'))
