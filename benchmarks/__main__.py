@@ -40,6 +40,16 @@ BENCHMARKS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
     "commands": command_growth,
 }
 
+# What a program may count on finding, even when the part fails.
+KEYS = {
+    "pairing": ["pairing_vs_dense"],
+    "npm": ["pairing_vs_npm", "standings_vs_npm"],
+    "turnaround": ["turnaround_vs_npm"],
+    "live": ["delivery_vs_bare", "kb_per_phone"],
+    "results": ["result_growth"],
+    "load": ["console_under_load"],
+}
+
 
 def measure(name: str, setting: Setting) -> list[Figure]:
     """A part that fails is a miss, and the others still run."""
@@ -48,7 +58,7 @@ def measure(name: str, setting: Setting) -> list[Figure]:
         figures = list(BENCHMARKS[name](setting))
     except Exception as error:
         traceback.print_exc()
-        figures = [Figure(name, None, f"failed: {error}"[:200])]
+        figures = [Figure(key, None, f"failed: {error}"[:200]) for key in KEYS.get(name, [name])]
     gc.collect()
     note(f"{name} took {time.monotonic() - started:.0f} s")
     return figures
@@ -72,6 +82,7 @@ def main() -> int:
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the servers are stopped
     with Setting(is_small=options.small) as setting:
+        note(f"Running on {setting.stack}.")
         names = dict.fromkeys(options.only or BENCHMARKS)
         figures = [figure for name in names for figure in measure(name, setting)]
     if options.json:
