@@ -159,6 +159,13 @@ dialog?.addEventListener("close", () => {
   document.body.append(toasts);
 });
 
+// Every result in the hall redraws the floor, which must not fold the zones under a finger.
+let wereZonesOpen;
+document.addEventListener("htmx:beforeSwap", () => (wereZonesOpen = document.getElementById("zones")?.open));
+document.addEventListener("htmx:afterSwap", () => {
+  if (wereZonesOpen !== undefined) document.getElementById("zones")?.toggleAttribute("open", wereZonesOpen);
+});
+
 const countCalls = () => Number(document.getElementById("waiting")?.dataset.calls ?? 0);
 let calls = countCalls();
 document.addEventListener("htmx:afterSwap", () => {

@@ -161,6 +161,19 @@ def test_tables_that_the_zones_leave_out_get_a_zone_of_their_own(open_event):
     assert "Other tables" not in desk.browser().get(floor_page(desk)).text
 
 
+def test_a_judge_comes_back_to_their_zone_and_sees_where_tables_are_open(open_event):
+    desk = open_event(10)
+    desk.pair()
+    desk.run(zones.set_zones, [("A", "1-2"), ("B", "3-5")])
+    judge, floor = desk.browser(), floor_page(desk)
+    judge.post(desk.page(f"console/matches/{desk.tables()[4].id}/result/"), {"pick": "a", "version": 0})
+    assert judge.get(floor, {"zone": 2}).context["counted_zones"] == [("A", 2), ("B", 2)]
+    judge.get(floor, {"zone": 1}, headers={"HX-Request": "true"})  # another tab catches up
+    assert judge.get(floor).context["zone_name"] == "B"
+    judge.get(floor, {"zone": 0})
+    assert len(judge.get(floor).context["tiles"]) == 5
+
+
 def test_a_loss_for_someone_who_has_left_promises_no_next_match(desk):
     player = desk.tables()[0].a.player.id
     penalise(desk, player, 5)

@@ -2,6 +2,7 @@
 
 import json
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
@@ -12,6 +13,7 @@ from apps.events.refusals import Missing
 from apps.events.selectors import Access
 from apps.pairings.models import Round
 from apps.pairings.selectors.hall import hall_of
+from apps.pairings.selectors.rounds import open_tables
 from apps.pairings.selectors.tables import match_in
 from apps.penalties.selectors import floor as selectors
 from apps.penalties.selectors.records import repeat_levels, watch_list
@@ -19,11 +21,13 @@ from apps.penalties.selectors.time import time_ends_at
 from apps.web.fragments import nothing_new, wants_fragment
 from apps.web.judge.access import FLOOR_FOLLOWS, judge_page
 from apps.web.judge.sheets import blank_sheet, penalty_form_of, sheet_of, tile_values
-from apps.web.judge.zone_parts import MOST_TILES, in_parts
+from apps.web.judge.zone_parts import MOST_TILES, in_parts, with_open_counts
 from apps.web.organizer.access import staff_view
 from apps.web.writes import whole_number
 
 _FEW_TABLES = 16
+_FEW_ZONES = 6  # more would fill a phone's screen
+_ZONE_COOKIE = "zone"
 
 
 @staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
@@ -39,7 +43,14 @@ def floor(request: HttpRequest, access: Access) -> HttpResponse:
         context |= _grid(request, access, round_) | blank_sheet(event, round_)
     else:
         context |= penalty_form_of(event)
-    return judge_page(request, access, "floor.html", **context)
+    response = judge_page(request, access, "floor.html", **context)
+    if "zone" in request.GET and "zone" in context and not wants_fragment(request):
+        # A judge keeps to one zone, and every other page leads back here without naming it.
+        secure, zone = settings.SESSION_COOKIE_SECURE, str(context["zone"])
+        response.set_cookie(
+            _ZONE_COOKIE, zone, path=request.path, secure=secure, httponly=True, samesite="Lax"
+        )
+    return response
 
 
 def _grid(request: HttpRequest, access: Access, round_: Round) -> dict[str, object]:
@@ -48,7 +59,7 @@ def _grid(request: HttpRequest, access: Access, round_: Round) -> dict[str, obje
     must_choose = bool(zones) and len(numbers) > MOST_TILES
     if must_choose:
         zones = in_parts(zones, numbers)
-    chosen = whole_number(request.GET.get("zone")) or 0
+    chosen = whole_number(request.GET.get("zone", request.COOKIES.get(_ZONE_COOKIE))) or 0
     chosen = chosen if 1 <= chosen <= len(zones) else int(must_choose)
     tables = selectors.floor_tables(event, round_, zones[chosen - 1] if chosen else None)
     still_on = [table for table in tables if table.state != "done"]
@@ -58,6 +69,10 @@ def _grid(request: HttpRequest, access: Access, round_: Round) -> dict[str, obje
     return {
         "zones": zones,
         "zone": chosen,
+        "zone_name": zones[chosen - 1].name if chosen else gettext("Whole hall"),
+        "counted_zones": with_open_counts(zones, open_tables(round_)),
+        "folds_zones": len(zones) > _FEW_ZONES,
+        "is_zone_chosen": "zone" in request.GET or _ZONE_COOKIE in request.COOKIES,
         "has_whole_hall": not must_choose,
         "show": show if show in ("all", "open") else "",
         "only_open": only_open,

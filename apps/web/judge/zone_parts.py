@@ -17,6 +17,11 @@ def in_parts(zones: Sequence[ZoneView], tables: Sequence[int]) -> list[ZoneView]
     return parts
 
 
+def with_open_counts(zones: Sequence[ZoneView], open_tables: Sequence[int]) -> list[tuple[str, int]]:
+    still_open = set(open_tables)
+    return [(zone.name, len(still_open.intersection(parse_tables(zone.tables)))) for zone in zones]
+
+
 def _split(name: str, tables: list[int]) -> list[ZoneView]:
     parts = (tables[start : start + _TILES_A_PART] for start in range(0, len(tables), _TILES_A_PART))
     return [ZoneView(f"{name} {part[0]}–{part[-1]}", ",".join(map(str, part))) for part in parts]
