@@ -2,6 +2,7 @@
 
 const PAGE_MILLISECONDS = 8000;
 const CONTROLS_MILLISECONDS = 4000;
+const FEW_PAGES = 4; // past which several screens may share the list
 const SMALLEST_NAME = 0.62; // of the usual size: a long name shrinks this far before it is cut
 
 const hold = document.getElementById("hold");
@@ -19,7 +20,10 @@ function fitNames(list, rows) {
   const names = rows.map((row) => row.querySelector(":scope > bdi")).filter(Boolean);
   const widths = names.map((name) => pen.measureText(name.textContent).width);
   const sorted = [...widths].sort((a, b) => a - b);
-  const badge = Math.max(1.7 * em, pen.measureText(rows.length).width + 0.4 * em) + 1.1 * em;
+  const digits = Math.max(0, ...new Set(rows.map((row) => row.querySelector(":scope > b")?.lastChild.length ?? 0)));
+  const number = Math.max(1.7 * em, pen.measureText("0".repeat(digits)).width + 0.4 * em);
+  list.style.setProperty("--number", `${number}px`); // so that the names line up
+  const badge = number + 1.1 * em;
   const beside = list.closest("#slide-standings") ? 2.8 * em : 0;
   const usual = sorted[Math.floor(sorted.length * 0.9)] ?? 0;
   const needed = Math.max(usual + (list.matches(".is-narrow") || beside ? 0 : 4 * em), 4 * em, Math.min(sorted.at(-1) ?? 0, 15 * em) * SMALLEST_NAME);
@@ -69,6 +73,7 @@ function layOut() {
   const slides = [...document.querySelectorAll(".slide")];
   slides.forEach((slide) => (slide.hidden = true));
   pages = slides.flatMap(pagesOf);
+  if (pages.length > FEW_PAGES) document.getElementById("screens").hidden = false;
   // A result keeps the page that people are reading; a new round starts from the first.
   const heading = slides[0]?.id + slides[0]?.querySelector("h2").firstChild.textContent;
   turnTo(heading === firstHeading || !slides[0]?.id ? current % pages.length || 0 : 0);

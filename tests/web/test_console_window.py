@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from django.test import Client
 
 from apps.events.models import Role
 from apps.penalties.zones import set_zones
@@ -73,3 +76,21 @@ def test_a_long_last_call_comes_in_pages_but_leaves_out_everyone_missing(open_ev
     answer = desk.browser().get(desk.page("console/desk/last-call/"), {"page": 2})
     assert len(answer.context["page"]) == 3
     assert "Close entry without 260 missing players" in answer.text
+
+
+@pytest.mark.parametrize("show", ["", "pairings", "standings"])
+def test_venue_screens_share_a_list_and_leave_nobody_out(open_event, show):
+    desk = open_event(11)
+    if show:
+        desk.pair()
+
+    def names(**share):
+        return re.findall(
+            r"<li>.*?<bdi>(.*?)</bdi>", Client().get(desk.page("screen/"), {"show": show} | share).text
+        )
+
+    shares = [names(screen=screen, screens=3) for screen in (1, 2, 3)]
+    assert [len(share) for share in shares] == [3, 4, 4]
+    assert [name for share in shares for name in share] == names()
+    assert names(screen=9, screens=3) == shares[2]
+    assert names(screen=1, screens=12) == names(screen="x", screens=0) == names()

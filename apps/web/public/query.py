@@ -12,6 +12,7 @@ from apps.players.selectors import Player
 from apps.web.writes import whole_number
 
 _ROWS_A_PAGE = 600
+_MOST_SCREENS = 99
 
 T = TypeVar("T")
 
@@ -24,9 +25,12 @@ class Query(NamedTuple):
     player: int | None = None
     stage: int | None = None
     show: str = ""  # on the venue screen
+    screen: int = 1
+    screens: int = 1  # that share a long list
 
     @classmethod
     def parse(cls, given: QueryDict, player: int | None = None) -> "Query":
+        screens = min(whole_number(given.get("screens")) or 1, _MOST_SCREENS)
         return cls(
             search=given.get("q", "").strip(),
             round=whole_number(given.get("round")),
@@ -35,6 +39,8 @@ class Query(NamedTuple):
             player=player or whole_number(given.get("player")),
             stage=whole_number(given.get("stage")),
             show=given.get("show", "")[:16],
+            screen=min(whole_number(given.get("screen")) or 1, screens),
+            screens=screens,
         )
 
     def finds(self) -> Callable[[Player], bool]:
@@ -43,6 +49,12 @@ class Query(NamedTuple):
 
     def page_of(self, rows: Sequence[T]) -> "Page[T]":
         return Paginator(rows, _ROWS_A_PAGE).get_page(self.page)
+
+    def share_of(self, rows: Sequence[T]) -> Sequence[T]:
+        """This screen's run of the rows. With fewer rows than screens, each has them all."""
+        if len(rows) < self.screens:
+            return rows
+        return rows[len(rows) * (self.screen - 1) // self.screens : len(rows) * self.screen // self.screens]
 
     def by_table_link(self) -> str:
         return self._link(by="")

@@ -34,7 +34,8 @@ _TEMPLATE = "public/screen_page.html"
 def _slides(event: Event, query: Query) -> dict[str, Any]:
     """Unless `show` chooses: the pairings while tables are open, then the standings; a bracket with both."""
     if not (rounds := rounds_of(event, with_draft=False)):
-        return {"players": sorted(players_of(event).values(), key=lambda player: player.sort_key)}
+        players = sorted(players_of(event).values(), key=lambda player: player.sort_key)
+        return {"players": query.share_of(players), "player_count": len(players)}
     round_, knockout = rounds[-1], public_knockout(event)
     is_playing = round_.is_running and not event.finished_at
     is_playing = is_playing and (round_.stage.rules.is_continuous or open_matches(round_).exists())
@@ -45,9 +46,9 @@ def _slides(event: Event, query: Query) -> dict[str, Any]:
         slides["floor"] = floor_of(event, round_)
     elif "pairings" in wanted:
         sides = [side for table in tables_of(event, round_) for side in table.sides]
-        slides["sides"] = sorted(sides, key=lambda side: side.own.player.sort_key)
+        slides["sides"] = query.share_of(sorted(sides, key=lambda side: side.own.player.sort_key))
     if "standings" in wanted:
-        slides["standings"] = standings_of(event)
+        slides["standings"] = query.share_of(standings_of(event))
     if "bracket" in wanted and knockout:
         slides["panels"] = drawn_bracket(event, knockout, None)
     return slides
