@@ -39,9 +39,12 @@ export function showError(text) {
   return toasts.appendChild(toast);
 }
 
-function reportNotSaved(path) {
+// What it was about may be out of sight by now, among many others.
+function reportNotSaved({ path, elt }) {
   forgetNotSaved(path);
-  showError().dataset.notSaved = path;
+  const toast = showError();
+  toast.dataset.notSaved = path;
+  if (elt.dataset.about) toast.querySelector("p").prepend(`${elt.dataset.about} · `);
 }
 
 // A refusal that carries parts of the page shows them; any other failure is no answer at all.
@@ -62,7 +65,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   const isWrite = !isFetch && !("onlyReads" in requestConfig.elt.dataset);
   const fail = (unreachable) => {
     setLost("request", unreachable);
-    if (isWrite) reportNotSaved(requestConfig.path);
+    if (isWrite) reportNotSaved(requestConfig);
     clearTimeout(retry);
     if (unreachable) retry = setTimeout(wake, RETRY_MILLISECONDS);
   };
@@ -92,6 +95,7 @@ document.addEventListener("submit", (event) => {
   onTheirWay.add(path);
   form.classList.add("is-sending");
   const sender = document.body.appendChild(document.createElement("span"));
+  sender.dataset.about = form.dataset.about ?? "";
   const values = Object.fromEntries(new FormData(form));
   if (submitter?.name) values[submitter.name] = submitter.value;
   const seen = document.getElementById("seen");

@@ -54,6 +54,17 @@ function buttonAt(table, keys) {
 // A mistyped number must not silently overwrite another table's result.
 const isHarmless = (button) => button.closest(".is-open") || button.ariaPressed === "true";
 
+const sayNotEntered = (table) => showError(number.dataset.notEntered.replace("#", table));
+
+// A table takes one write at a time, so a correction that follows too closely must not pass for saved.
+const lastSent = new WeakMap();
+document.addEventListener("submit", ({ target: form, submitter }) => {
+  const table = number && form.closest(".table-row")?.dataset.table;
+  if (!table) return;
+  if (!form.matches(".is-sending")) lastSent.set(form, submitter);
+  else if (lastSent.get(form) !== submitter) sayNotEntered(table);
+}, { capture: true });
+
 function press(table, keys) {
   const button = buttonAt(table, keys);
   if (!button) {
@@ -74,7 +85,7 @@ function enterOnceFetched(table, keys) {
   entering = entering.then(async () => {
     const [isAnswered, button] = [await arrival, buttonAt(table, keys)];
     if (button && isHarmless(button)) return button.click();
-    if (!isAnswered || ownTurn !== turn) return showError(number.dataset.notEntered.replace("#", table));
+    if (!isAnswered || ownTurn !== turn) return sayNotEntered(table);
     resetNumber(table);
     press(table, keys);
   });
