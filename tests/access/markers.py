@@ -19,7 +19,7 @@ READERS = {
     "reply": "publisher",
     "webhook": "organizers",
     "player number": "desk+player+publisher",
-    "private link": "desk+player",
+    "private link": "keepers+player",  # of a player who has a deck list
     "staff invitation": "organizers+invited",
     "sign-in link": "organizers+invited",
 }

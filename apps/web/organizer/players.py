@@ -10,7 +10,7 @@ from apps.pairings import roster
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.check_in import mark_attendance
 from apps.players.desk_list import earlier_people
-from apps.players.links import private_path
+from apps.players.links import is_link_open_to, private_path
 from apps.players.numbers import record_number, registration_of, registrations_in
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
@@ -63,7 +63,8 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
             rename_player(caller_of(request), access.event, entry_id, **form.cleaned_data)
             messages.success(request, gettext("Saved."))
             return back(request, access, "console-players")
-    link = Address.of(request, private_path(access.event, entry))
+    shows_link = is_link_open_to(access.event, entry, access.actions)
+    link = Address.of(request, private_path(access.event, entry)) if shows_link else None
     context = {"link": link, "is_loopback": is_loopback(request), "has_begun": has_begun(access.event)}
     if held or registrations_in(access.event.game).exists():
         context |= {"number_form": number_form, "is_suspended": kept_out_of(access.event).covers(entry)}

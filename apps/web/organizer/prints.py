@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from apps.events.links import Code
 from apps.events.models import Event, Revision
-from apps.events.permissions import Action
+from apps.events.permissions import Action, actions_of
 from apps.events.refusals import Missing
 from apps.events.selectors import Access
 from apps.pairings.models import Round
@@ -23,7 +23,7 @@ from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import TableView, tables_of
 from apps.pairings.standings import standings_of
 from apps.players.check_in import EXPECTED
-from apps.players.links import private_path
+from apps.players.links import links_open_to, private_path
 from apps.players.models import Entry
 from apps.players.names import sort_key
 from apps.rules.lots import seat_that_chooses
@@ -31,7 +31,7 @@ from apps.web.addresses import Address, coded_address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.public.content import STANDINGS
 from apps.web.public.query import Query
-from apps.web.writes import whole_number
+from apps.web.writes import user_of, whole_number
 
 _CODES_AT_ONCE = 400  # a QR code takes milliseconds, and a whole number of sheets fits
 _MOST_SIGNS = 2000
@@ -93,10 +93,12 @@ def _cards(request: HttpRequest, event: Event, round_: Round | None) -> dict[str
         entries = entries.filter(pk=whole_number(request.GET["player"]) or 0)
     ordered = sorted(entries, key=lambda entry: (sort_key(entry.name, entry.reading), entry.number))
     page = Paginator(ordered, _CODES_AT_ONCE).get_page(request.GET.get("page"))
-    return {
-        "page": page,
-        "rows": [(entry, Address.of(request, private_path(event, entry))) for entry in page],
-    }
+    shown = set(links_open_to(event, actions_of(user_of(request), event)).values_list("pk", flat=True))
+    rows = [
+        (entry, Address.of(request, private_path(event, entry)) if entry.pk in shown else None)
+        for entry in page
+    ]
+    return {"page": page, "rows": rows}
 
 
 def _poster(request: HttpRequest, event: Event, round_: Round | None) -> dict[str, Any]:
