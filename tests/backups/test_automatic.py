@@ -57,6 +57,9 @@ def test_a_failed_backup_is_told_stops_nothing_and_is_tried_again(desk, clock, m
     desk.enter_all()
     desk.pair()
     assert "The automatic backup failed" in browser.get(desk.page("console/")).text
+    desk.enter_all()
+    desk.run(finish_event)
+    assert "The automatic backup failed" in browser.get(desk.page("console/")).text
     clock.now += 30
     assert backups_after_a_look(schedule) == 1
     assert "The automatic backup failed" not in browser.get(desk.page("console/")).text
