@@ -52,7 +52,7 @@ def test_the_public_name_and_its_own_reading_are_taken(text, expected):
     assert people(text) == [expected]
 
 
-@pytest.mark.parametrize("order", permutations(range(4)))
+@pytest.mark.parametrize("order", list(permutations(range(4))))
 def test_a_table_without_headings_is_read_in_any_order(order):
     rows = [["1", "白熊", "しろくま", "a@example.com"], ["2", "Lynx", "リンクス", "b@example.com"]]
     entries = read("\n".join(",".join(row[at] for at in order) for row in rows))

@@ -53,6 +53,8 @@ def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, lan
 def test_the_api_docs_work_offline(open_page, demo):
     page = open_page()
     page.goto(f"{demo.url}/api/v1/docs/")
+    page.get_by_placeholder("Filter by tag").fill("rounds")
+    page.locator('[data-tag="rounds"]').click()
     expect(page.get_by_text("Close the running round and pair the next")).to_be_visible()
 
 
