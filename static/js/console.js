@@ -132,6 +132,7 @@ if (number) {
 if (list()) {
   let top = list().offsetTop;
   document.addEventListener("htmx:afterSettle", () => {
+    if (!list()) return; // a meetup's last match has ended
     if (list().offsetTop !== top) document.dispatchEvent(new Event("rearranged"));
     top = list().offsetTop;
   });
