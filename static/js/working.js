@@ -23,8 +23,8 @@ async function follow(address, staysOnPage) {
   const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
   const key = (followed = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(""));
   const path = new URL(address, location.href).pathname;
-  // A cookie, since a field would make a second tap another request.
-  document.cookie = `work=${key}; path=${path}; max-age=5; samesite=strict`;
+  // A cookie, since a field would make a second tap another request. One path, so that it replaces the last.
+  document.cookie = `work=${key}; path=/; max-age=5; samesite=strict`;
   await pause(SLOW_MILLISECONDS);
   if (followed === key && !staysOnPage) show(text.dataset.waiting, 0);
   for (let unanswered = 0; followed === key; await pause(ASK_MILLISECONDS)) {
