@@ -65,7 +65,11 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
             return back(request, access, "console-players")
     shows_link = is_link_open_to(access.event, entry, access.actions)
     link = Address.of(request, private_path(access.event, entry)) if shows_link else None
-    context = {"link": link, "is_loopback": is_loopback(request), "has_begun": has_begun(access.event)}
+    context: dict[str, object] = {
+        "link": link,
+        "is_loopback": is_loopback(request),
+        "has_begun": has_begun(access.event),
+    }
     if held or registrations_in(access.event.game).exists():
         context |= {"number_form": number_form, "is_suspended": kept_out_of(access.event).covers(entry)}
     return staff_page(request, access, "edit_player.html", entry=entry, form=form, **context)
