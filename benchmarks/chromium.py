@@ -12,7 +12,7 @@ from typing import Any
 
 _PATIENCE_SECONDS = 120
 _OPTIONS = (
-    "--headless --no-sandbox --no-first-run --disable-gpu --remote-debugging-pipe --window-size=1280,860 "
+    "--headless --no-first-run --disable-gpu --remote-debugging-pipe --window-size=1280,860 "
     "--disable-background-networking --disable-component-update --disable-sync --no-proxy-server"
 )
 
@@ -83,6 +83,8 @@ def browsing(program: str, profile: Path) -> Iterator[Tab]:
     (its_input, commands), (answers, its_output) = os.pipe(), os.pipe()
     # Chromium reads descriptor 3 and writes 4.
     start = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null', "sh", program, f"--user-data-dir={profile}"]
+    if os.geteuid() == 0:
+        start.append("--no-sandbox")  # as root it will not start with one
     process = subprocess.Popen(
         [*start, *_OPTIONS.split()], stdin=its_input, stdout=its_output, stderr=subprocess.DEVNULL
     )
