@@ -4,6 +4,7 @@ from typing import Any
 from celery import Celery, bootsteps, signals
 
 from config import health
+from config.memory import collect_less_often
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -26,6 +27,11 @@ class Heartbeat(bootsteps.StartStopStep):
 @signals.setup_logging.connect
 def _keep_our_logging(**_: object) -> None:
     """With any receiver here, Celery leaves the handlers of config.logs in place."""
+
+
+@signals.worker_init.connect
+def _prepare_memory(**_: object) -> None:
+    collect_less_often()
 
 
 app = Celery("torikumi")

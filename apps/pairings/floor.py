@@ -13,7 +13,7 @@ from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
 from apps.pairings.selectors.seating import table_plan_of
 from apps.pairings.sides import with_sides
-from apps.pairings.storage import NewMatch, store_matches, void_matches
+from apps.pairings.storage import NewMatch, insert_matches, void_matches
 from apps.pairings.transitions import mark_running_again
 from apps.players.selectors import entry_in
 
@@ -68,8 +68,8 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
     (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))
     (new,) = with_sides(write.scope, round_, [NewMatch((first, second), table)])
-    (match,) = store_matches(round_, [new])
+    (match_id,) = insert_matches(round_, [new])
     serve_pending(write, round_)
     write.raise_revision(Revision.PAIRINGS)
     started = {"table": table, "entries": [first, second]} | ({"sides": new.sides} if new.sides else {})
-    return Done("tables.seated", {"match": match.pk, "started": [started]})
+    return Done("tables.seated", {"match": match_id, "started": [started]})

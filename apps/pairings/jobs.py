@@ -75,6 +75,10 @@ def take_up_lost_jobs() -> None:
         run_job(job_id)
 
 
+def meter_key(job_id: int) -> str:
+    return f"pairing-{job_id}"
+
+
 def run_job(job_id: int) -> float:
     """Gives 0, or the seconds until another worker's lease on the job ends."""
     unended = PairingJob.objects.filter(pk=job_id, ended_at=None).exclude(status=PairingJob.Status.FAILED)
@@ -86,7 +90,7 @@ def run_job(job_id: int) -> float:
     try:
         with (
             renewing_lease(job_id),
-            meter.metered(f"pairing-{job_id}", Phase.READING, Phase.PAIRING, Phase.SAVING),
+            meter.metered(meter_key(job_id), Phase.READING, Phase.PAIRING, Phase.SAVING),
         ):
             for _ in range(_TRIES_WITHOUT_THE_LOCK):
                 if _store_round(SYSTEM, event, job_id, _draw_unlocked(job_id))["ended"]:
@@ -124,12 +128,14 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
     job = PairingJob.objects.select_related("stage").get(pk=job_id)
     if job.ended_at:
         return Unchanged({"ended": True})  # delivered twice, or cancelled
-    # Reading a large event's history again would keep the hall waiting.
-    is_current = drawn is not None and drawn.last_write == _last_write(write.scope)
-    if not (fields := drawn.fields if drawn and is_current else _fields_of(write.scope, job)):
+    if drawn and drawn.last_write == _last_write(write.scope):
+        fields = drawn.fields  # reading a large event's history again would keep the hall waiting
+    else:
+        fields = _fields_of(write.scope, job)
+    if not fields:
         end_job(write, job, PairingJob.Status.CANCELLED)
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
-    if drawn and not is_current and drawn.fields != fields:  # as good as comparing digests, and far quicker
+    if drawn and drawn.fields != fields:  # as good as comparing digests, and far quicker
         return Unchanged({"ended": False})
     drawn = drawn or draw_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
     job.digest = drawn.digest

@@ -1,6 +1,5 @@
 """Runs uvicorn the way that thousands of open streams need."""
 
-import gc
 import logging
 import socket
 import sys
@@ -8,6 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 import uvicorn
+
+from config.memory import collect_less_often
 
 _FILES_WANTED = 65_536
 _FILES_KEPT_FREE = 512  # for the database, static files and ordinary requests
@@ -27,9 +28,7 @@ class Server(uvicorn.Server):
             )
         )
         self._before_shutdown = before_shutdown
-        # By default, waking every stream sets off a full collection, which takes as long as the sending.
-        gc.freeze()
-        gc.set_threshold(50_000, 10, 10)
+        collect_less_often()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._before_shutdown()

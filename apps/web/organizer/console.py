@@ -12,6 +12,7 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.floor import open_floor
+from apps.pairings.jobs import meter_key
 from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.hall import hall_of
@@ -108,7 +109,7 @@ def changes(request: HttpRequest, access: Access) -> HttpResponse:
     job, shown = active_job(stage), shown_in(request.GET)
     if seen != Seen.now(access.event, stage, job) or (shown and changed_among(access.event, shown)):
         return patch_since(request, access, seen)
-    if job and not job.round_id and not job.is_stuck and (reading := reading_of(f"pairing-{job.pk}")):
+    if job and not job.round_id and not job.is_stuck and (reading := reading_of(meter_key(job.pk))):
         return staff_page(request, access, "parts/pairing_meter.html", reading=reading)
     return nothing_new()
 
