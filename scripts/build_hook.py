@@ -1,4 +1,4 @@
-"""Hatchling hook: compiles the translations and packs the pages' files under config/."""
+"""Hatchling hook: compiles the translations and packs the pages' files and the manual under config/."""
 
 import runpy
 from pathlib import Path
@@ -13,5 +13,5 @@ class AssetsHook(BuildHookInterface):  # type: ignore[type-arg]
         runpy.run_path(str(root / "config" / "translations.py"))["compile_catalogues"](root / "locale")
         if version == "editable":
             return
-        for folder in ("templates", "static", "locale"):
+        for folder in ("templates", "static", "locale", "docs"):
             build_data["force_include"][str(root / folder)] = f"config/{folder}"

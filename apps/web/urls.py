@@ -8,6 +8,7 @@ from apps.web.aids import urls as aids
 from apps.web.cards import urls as cards
 from apps.web.decks import urls as decks
 from apps.web.judge import urls as judge
+from apps.web.manual import urls as manual
 from apps.web.organizer import (
     by_hand,
     console,
@@ -53,6 +54,7 @@ _FEATURES = [
         transfer,
         privacy,
         webhooks,
+        manual,
     )
 ]
 

@@ -203,6 +203,9 @@ class World:
         colleague = MembershipFactory(organization=self.office.organization).user
         return {
             "game": GAME,
+            "audience": "judge",
+            "topic": "floor-rules",
+            "picture": "console.en.png",
             "netrunner": self.netrunner.slug,
             "free_play": self.free_play.slug,
             "results_file": Client().get(self.ended.desk.page("results.json")).content,

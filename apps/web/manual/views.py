@@ -1,0 +1,41 @@
+"""The manual, for anyone, from the product's own files: a venue has no internet."""
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+
+from apps.web.manual import shelf
+from apps.web.manual.markup import page_of
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    topics = sorted((page_of(file).title, topic) for topic, file in shelf.reference_files().items())
+    return render(request, "manual/index.html", {"topics": topics})
+
+
+@require_safe
+def guide(request: HttpRequest, audience: str) -> HttpResponse:
+    if audience not in shelf.AUDIENCES:
+        raise Http404
+    page = page_of(shelf.guide_file(audience, get_language()))
+    return render(request, "manual/page.html", {"page": page, "tab": audience})
+
+
+@require_safe
+def reference(request: HttpRequest, topic: str) -> HttpResponse:
+    if not (file := shelf.reference_files().get(topic)):
+        raise Http404
+    return render(request, "manual/page.html", {"page": page_of(file), "tab": "all", "in_english": True})
+
+
+@require_safe
+def picture(request: HttpRequest, picture: str) -> FileResponse:
+    if not (file := shelf.picture_files().get(picture)):
+        raise Http404
+    headers = {
+        "Cache-Control": "public, max-age=3600",
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",  # a diagram's own colours
+    }
+    return FileResponse(file.open("rb"), headers=headers)
