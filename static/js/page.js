@@ -58,6 +58,19 @@ main.addEventListener("click", (event) => {
   if (button.closest("[data-rearranges]")) settleSince(Date.now());
 });
 
+const tabs = document.querySelector(".tabs");
+if (tabs) {
+  const markEdges = () => {
+    tabs.classList.toggle("has-before", tabs.scrollLeft > 2);
+    tabs.classList.toggle("has-after", tabs.scrollWidth - tabs.clientWidth - tabs.scrollLeft > 2);
+  };
+  // Not scrollIntoView, which would also move the page and where the Tab key starts.
+  const current = tabs.querySelector("[aria-current]")?.getBoundingClientRect();
+  if (current) tabs.scrollLeft = current.left - (tabs.clientWidth - current.width) / 2;
+  tabs.addEventListener("scroll", markEdges);
+  new ResizeObserver(markEdges).observe(tabs);
+}
+
 // Not on a player's first page. The console's buttons come and go.
 if (document.querySelector("[data-long], #step")) import("./working.js");
 
