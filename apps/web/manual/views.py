@@ -12,7 +12,7 @@ from apps.web.manual.markup import page_of
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     topics = sorted((page_of(file).title, topic) for topic, file in shelf.reference_files().items())
-    return render(request, "manual/index.html", {"topics": topics})
+    return render(request, "manual/index.html", {"topics": topics, "tab": "all"})
 
 
 @require_safe

@@ -1,0 +1,33 @@
+"""The guides, from inside the product, and the script that takes their screenshots."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.pictures import PICTURES, take_pictures
+from tests.journeys.screens import assert_usable
+from tests.processes import serving
+
+pytestmark = pytest.mark.browser
+
+
+def test_each_person_is_one_tap_from_their_own_guide(open_page, tmp_path):
+    with serving(tmp_path, "--demo") as server:
+        for role, audience, language in (
+            ("Organizer", "organizer", "ja"),
+            ("Judge", "judge", "en"),
+            ("Player", "player", "ja"),
+        ):
+            page = open_page("phone", language)
+            page.goto(server.link(role))
+            page.click("#guide")
+            expect(page).to_have_url(f"{server.url}/guide/{audience}/")
+            picture = page.locator("article img")
+            picture.scroll_into_view_if_needed()
+            expect(picture).not_to_have_js_property("naturalWidth", 0)
+            assert picture.get_attribute("src").endswith(f".{language}.png")
+            assert_usable(page)
+
+
+def test_the_script_takes_every_screenshot_of_the_manual(open_page, tmp_path):
+    take_pictures(open_page().context.browser, tmp_path)
+    assert {file.name for file in tmp_path.iterdir()} == {file.name for file in PICTURES.glob("*.png")}

@@ -1,0 +1,53 @@
+"""The manual as the product serves it."""
+
+import re
+from html import unescape
+from urllib.parse import unquote, urldefrag
+
+import pytest
+
+from apps.web.manual import shelf
+from apps.web.manual.markup import page_of
+
+pytestmark = pytest.mark.django_db
+
+
+def text_of(client, address, language="en"):
+    response = client.get(address, headers={"Accept-Language": language})
+    assert response.status_code == 200, address
+    return b"".join(response).decode(errors="replace")
+
+
+@pytest.mark.parametrize(("language", "title"), [("en", "Judging an event"), ("ja", "ジャッジガイド")])
+def test_a_guide_is_in_the_readers_language(client, language, title):
+    assert f"<h1>{title}</h1>" in text_of(client, "/guide/judge/", language)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_every_page_is_reached_from_the_contents_and_no_link_is_dead(client, language):
+    pages, waiting, links = {}, ["/guide/"], set()
+    while waiting:
+        address = waiting.pop()
+        if address not in pages:
+            pages[address] = text_of(client, address, language)
+            for link in re.findall(r'(?:href|src)="(/guide/[^"]*|#[^"]*)"', pages[address]):
+                target, anchor = urldefrag(unescape(link))
+                waiting.append(target or address)
+                links.add((target or address, unquote(anchor)))
+    assert [(page, anchor) for page, anchor in links if anchor and f'id="{anchor}"' not in pages[page]] == []
+    assert pages.keys() >= {f"/guide/{audience}/" for audience in shelf.AUDIENCES}
+    assert pages.keys() >= {f"/guide/reference/{topic}/" for topic in shelf.reference_files()}
+    assert not [address for address, page in pages.items() if re.search(r'(href|src)=""', page)]
+
+
+@pytest.mark.parametrize("address", ["spectator/", "reference/nothing/", "img/..%2Fapi.md", "img/none.png"])
+def test_nothing_but_the_manual_is_served(client, address):
+    assert client.get(f"/guide/{address}").status_code == 404
+
+
+def test_markup_stays_text_and_a_link_out_of_the_manual_keeps_its_words(tmp_path):
+    file = tmp_path / "page.md"
+    file.write_text("# Title\n\n## `A` b\n\n<b>x</b> [code](../gate.py) [up](#a-b)\n\n## A b\n")
+    page = page_of(file)
+    assert (page.title, page.sections) == ("Title", [("a-b", "A b"), ("a-b-1", "A b")])
+    assert '<p>&lt;b&gt;x&lt;/b&gt; code <a href="#a-b">up</a></p>' in page.body
