@@ -89,6 +89,7 @@ def test_only_the_head_judge_or_the_organizer_extends_a_table(desk):
         desk.run(extensions.extend_time, table.id, 3)
 
 
+@pytest.mark.rule("2.3.2")
 @pytest.mark.rule("2.3.4")
 @pytest.mark.rule("8.3")
 @pytest.mark.parametrize(

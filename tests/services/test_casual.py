@@ -90,6 +90,7 @@ class TestMeetups:
 
 
 @pytest.mark.rule("3.1.3")
+@pytest.mark.rule("3.1.4")
 @pytest.mark.parametrize("kind", ["workshop", "other"])
 def test_a_workshop_has_entry_and_attendance_and_no_pairing(open_event, kind):
     desk = open_event(list("AB"), kind=kind)
@@ -101,6 +102,7 @@ def test_a_workshop_has_entry_and_attendance_and_no_pairing(open_event, kind):
     assert desk.run(ending.finish_event).changed
 
 
+@pytest.mark.rule("3.1")
 @pytest.mark.rule("3.1.2")
 def test_a_format_that_does_not_suit_the_kind_of_event_says_which_would(open_event):
     with pytest.raises(Invalid, match="Free play / Random pairing"):

@@ -28,6 +28,7 @@ def on_console(desk):
     return desk.page("console/check/") + '"' in page
 
 
+@pytest.mark.rule("2.3.1")
 @pytest.mark.rule("8.3")
 @pytest.mark.parametrize("settings", [{}, {"capacity": 32}, {"preset": "knockout"}, {"preset": "meetup"}])
 def test_a_lone_clerk_with_nine_players_meets_nothing(open_event, settings):
@@ -158,6 +159,7 @@ def test_all_staff_see_the_briefing_and_two_writers_lose_nothing(open_event):
     assert "Lunch" not in draft
 
 
+@pytest.mark.rule("5.7")
 @pytest.mark.rule("8.11")
 def test_the_closing_checklist_derives_what_it_can_and_takes_ticks_for_the_rest(open_event):
     def undone():
