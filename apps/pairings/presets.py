@@ -53,11 +53,16 @@ def last_event_of(organization: Organization) -> Event | None:
     return organization.events.select_related("regulation").order_by("-id").first()
 
 
-def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRows:
-    """Unsaved rows: the game's defaults, then the `preset`, then every other value."""
+def rows_for(
+    organization: Organization, values: Mapping[str, Any], earlier: Event | None = None
+) -> SettingRows:
+    """Unsaved rows: the game's defaults, then the `preset`, then every other value.
+
+    “Last time” is the `earlier` event, or else the newest.
+    """
     given = dict(values)
     preset, game = given.pop("preset", "shop_night"), given.pop("game", None)
-    if preset == LAST_TIME and (last := last_event_of(organization)):
+    if preset == LAST_TIME and (last := earlier or last_event_of(organization)):
         start = {name: value for name, value in SettingRows.of(last).values().items() if name not in _DATES}
         game = game or last.game
         if game != last.game:
@@ -66,8 +71,8 @@ def rows_for(organization: Organization, values: Mapping[str, Any]) -> SettingRo
         start = dict(PRESETS[preset].values)
     else:
         raise Invalid.about("preset", gettext("Choose a preset. “Same as last time” needs an earlier event."))
-    if (profile := RUNNABLE_GAMES.get(game or DEFAULT_PROFILE.key)) is None:
-        names = ", ".join(RUNNABLE_GAMES)
+    if (profile := PROFILES.get(game or DEFAULT_PROFILE.key)) is None:
+        names = ", ".join(PROFILES)
         raise Invalid.about(
             "game", gettext("The console runs events of these games: %(games)s.") % {"games": names}
         )

@@ -36,11 +36,17 @@ from apps.players.typed_list import NewPlayer
 
 @command(Action.MANAGE_PLAYERS)
 def add_players(
-    write: EventWrite, players: Sequence[NewPlayer], duplicates: Duplicates = Duplicates.ASK
+    write: EventWrite,
+    players: Sequence[NewPlayer],
+    duplicates: Duplicates = Duplicates.ASK,
+    attended: bool = False,
 ) -> Done | Unchanged:
     require_unfinished(write)
     newcomers = vet_newcomers(write.scope, players, duplicates)
-    return add_entries(write, [Entry(name=player.name, reading=player.reading) for player in newcomers])
+    came_at = timezone.now() if attended else None
+    return add_entries(
+        write, [Entry(name=player.name, reading=player.reading, attended_at=came_at) for player in newcomers]
+    )
 
 
 def add_entries(write: EventWrite, new: list[Entry], *, in_turn: bool = False) -> Done | Unchanged:

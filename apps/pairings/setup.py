@@ -41,10 +41,12 @@ def create_event(write: Write[Organization], values: Mapping[str, Any]) -> Done:
     return Done("event.created", {"slug": event.slug}, created_event=event)
 
 
-def build_event(organization: Organization, values: Mapping[str, Any]) -> SettingRows:
+def build_event(
+    organization: Organization, values: Mapping[str, Any], earlier: Event | None = None
+) -> SettingRows:
     given = dict(values)
     slug = given.pop("slug", None)
-    rows = rows_for(organization, given)
+    rows = rows_for(organization, given, earlier)
     _check_capacity(rows)
     event = rows.event
     event.clean_fields(exclude={"slug"})

@@ -10,8 +10,9 @@ from apps.events.links import Code, kind_of_code
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action, actions_of_caller
 from apps.events.refusals import Forbidden, Refusal
+from apps.players.desk_list import Visitor, visitors_of
 from apps.players.letters import write_to
-from apps.players.links import is_link_open_to, own_entry, require_link_open_to
+from apps.players.links import is_link_open_to, links_open_to, own_entry, require_link_open_to
 from apps.players.models import Entry
 from apps.players.selectors import listed_entry_in
 from apps.players.suspensions import kept_out_of, require_not_suspended, turned_away
@@ -55,7 +56,7 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     entry = listed_entry_in(write.scope, entry_id)
     # To a stranger, a suspended player's name is like one that has been picked.
     is_taken = bool(entry.consented_at or entry.attended_at) or kept_out_of(write.scope).covers(entry)
-    if not (can_be_picked(write.scope, is_taken=is_taken) and is_link_open_to(write.scope, entry)):
+    if not (_can_be_picked(write.scope, is_taken=is_taken) and is_link_open_to(write.scope, entry)):
         raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
     _check_in(write, entry, attended=True)
     _tick(write, entry, "consented_at", True, "")
@@ -96,7 +97,19 @@ def keep_in_account(write: EventWrite, user: User) -> Done | Unchanged:
     return Done("player.kept", {"entry": entry.pk})
 
 
-def can_be_picked(event: Event, *, is_taken: bool) -> bool:
+def names_to_pick(event: Event) -> list[Visitor]:
+    """Those whom the venue's page offers for `claim_entry`."""
+    without_list = set(links_open_to(event).values_list("pk", flat=True))
+    return [
+        visitor
+        for visitor in visitors_of(event)
+        if visitor.status in EXPECTED
+        and visitor.id in without_list
+        and _can_be_picked(event, is_taken=visitor.consented or visitor.attended)
+    ]
+
+
+def _can_be_picked(event: Event, *, is_taken: bool) -> bool:
     """Not after check-in, or once pairings have gone up: it may be the name of a child with no phone."""
     return not (is_taken or event.regulation.id_required or event.pairings_revision)
 

@@ -9,6 +9,7 @@ from django.db.models import Count, Max, Q
 from apps.events.models import Event
 from apps.players.models import Entry, Person
 from apps.players.names import label_of, search_key, sort_key
+from apps.players.numbers import digits_of, holder_in, registration_with
 
 _REGULARS_SHOWN = 200
 
@@ -80,6 +81,22 @@ def visitors_of(event: Event) -> list[Visitor]:
         )
         for row in rows
     ]
+
+
+def find_visitors(event: Event, search: str = "", only: str = "") -> list[Visitor]:
+    """By a player number or a search; without either, `only` may be missing or waiting."""
+    visitors = visitors_of(event)
+    if digits_of(search) and (registration := registration_with(event.game, search)):
+        holder = holder_in(event, registration)
+        return [visitor for visitor in visitors if holder and visitor.id == holder.pk]
+    if key := search_key(search):
+        visitors = [visitor for visitor in visitors if visitor.answers_to(key)]
+    elif only == "missing":
+        visitors = [visitor for visitor in visitors if visitor.is_missing]
+    elif only == "waiting":
+        in_line = (visitor for visitor in visitors if visitor.place_in_line)
+        return sorted(in_line, key=lambda visitor: visitor.place_in_line or 0)
+    return sorted(visitors, key=lambda visitor: visitor.sort_key)
 
 
 def turnout_of(event: Event) -> Turnout:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, organization_of
 from apps.events.selectors import coming_events, events_staffed_by, public_events
+from apps.pairings.presets import last_event_of
 from apps.web.writes import user_of
 from apps.workflows.history import entries_of, history_rows
 from config import health as checks
@@ -23,10 +24,12 @@ def home(request: HttpRequest) -> HttpResponse:
     events = (
         events_staffed_by(user) if user else public_events().exclude(pk__in=[event.pk for event in coming])
     )
+    organization = organization_of(user) if user else None
     context = {
         "page": Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page")),
         "coming": coming,
-        "organization": organization_of(user) if user else None,
+        "organization": organization,
+        "last_event": last_event_of(organization) if organization else None,
         "awaits_owner": installation_owner() is None,
     }
     return render(request, "home.html", context)

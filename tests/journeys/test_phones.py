@@ -168,7 +168,7 @@ def test_a_new_round_disturbs_nothing_that_staff_are_typing(open_page, tmp_path)
     clerk, helper = open_page(), open_page()
     with serving(tmp_path) as server:
         create_owner(clerk, server)
-        public = create_event(clerk, server, "Cup", list("ABCD"))
+        public = create_event(clerk, server, "Cup", list("ABCDEFGHIJKLMNOPQR"))  # enough for a search box
         helper.context.add_cookies(clerk.context.cookies())
         helper.goto(public + "console/")
         helper.fill("[name=players]", "Half a na")
@@ -177,7 +177,7 @@ def test_a_new_round_disturbs_nothing_that_staff_are_typing(open_page, tmp_path)
         expect(helper.locator("[name=players]")).to_have_value("Half a na")
         helper.fill("[name=players]", "")
         helper.fill("#find", "A")
-        for number in (1, 2):
+        for number in range(1, 10):
             tap(clerk, number, "A")
         clerk.locator("#main-step").click()
         expect(helper.locator(".eyebrow")).to_contain_text("Round 2")

@@ -4,9 +4,12 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from apps.accounts.selectors import organization_of
+from apps.events.links import Code, code_of
 from apps.events.meter import reading_of
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
@@ -20,10 +23,13 @@ from apps.pairings.selectors.progress import Progress, Step, progress_of
 from apps.pairings.selectors.rounds import active_job, latest_round, round_in, rounds_of
 from apps.pairings.selectors.stages import plan_of, stage_of
 from apps.pairings.selectors.tables import tables_of
+from apps.pairings.selectors.ushering import latecomers_of, seated_without_phones
 from apps.pairings.selectors.window import changed_among, tables_among
 from apps.pairings.wording import describe_estimate
-from apps.players.desk_list import turnout_of
+from apps.penalties.selectors.time import overtime_plan
+from apps.players.desk_list import regulars_for, turnout_of
 from apps.players.selectors import players_of
+from apps.web.addresses import coded_address, is_loopback
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm
@@ -32,7 +38,7 @@ from apps.web.organizer.step_buttons import buttons_for
 from apps.web.organizer.window import ALL_PLAYERS_UP_TO, Wanted, shown_in, tables_to_show
 from apps.web.public.content import STANDINGS
 from apps.web.public.query import Query
-from apps.web.writes import whole_number
+from apps.web.writes import user_of, whole_number
 
 
 class Seen(NamedTuple):
@@ -78,9 +84,19 @@ def console(request: HttpRequest, access: Access) -> HttpResponse:
     context = _board(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
+        "screen": reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)]),
     }
-    if event.finished_at and progress.stage.rules.has_matches:
-        context["standings"] = STANDINGS.build(event, Query())
+    if event.finished_at:
+        context["may_repeat"] = organization_of(user_of(request)) == event.organization
+        if progress.stage.rules.has_matches:
+            context["standings"] = STANDINGS.build(event, Query())
+    elif progress.round is None and Action.RUN_DESK in access.actions:
+        context["venue"] = coded_address(request, event, Code.VENUE)
+        context |= {"is_loopback": is_loopback(request), "has_regulars": bool(regulars_for(event))}
+    elif (round_ := context.get("round")) and round_.is_running:
+        context["draws_at_time"] = not overtime_plan(event, round_).has_extra_turns
+        if Action.RUN_DESK in access.actions:
+            context["to_tell"] = seated_without_phones(event, round_)
     return staff_page(request, access, "console.html", **context)
 
 
@@ -176,6 +192,7 @@ def _board(
     }
     if round_ and round_.is_running:
         board["hall"] = hall_of(event)
+        board["latecomers"] = latecomers_of(event) if round_.needs_review else []
     if picks := _picks(access, round_):
         board["picks"] = picks
     if round_ and stage.rules.is_continuous:

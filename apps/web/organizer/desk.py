@@ -20,11 +20,10 @@ from apps.pairings import front_desk
 from apps.pairings.selectors.door import awaits_lottery
 from apps.pairings.selectors.rounds import has_begun
 from apps.players import check_in
-from apps.players.desk_list import Visitor, regulars_for, turnout_of, visitors_of
+from apps.players.desk_list import find_visitors, regulars_for, turnout_of
 from apps.players.links import TOKEN, entry_with_token
 from apps.players.models import Entry
-from apps.players.names import search_key
-from apps.players.numbers import digits_of, holder_in, registration_with, registrations_in
+from apps.players.numbers import digits_of, registrations_in
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates, shown_name_problem
 from apps.rules.typed_results import plain
@@ -47,7 +46,7 @@ def desk(request: HttpRequest, access: Access) -> HttpResponse:
             say_added(request, front_desk.add_walk_in(caller_of(request), event, **given))
             return redirect("desk", event.slug)
     search, only = request.GET.get("q", "").strip(), request.GET.get("only", "")
-    found = _found(access, search, only)
+    found = find_visitors(event, search, only)
     return staff_page(
         request,
         access,
@@ -77,7 +76,7 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
     if scanned := _scanned(search):
         if (entry := entry_with_token(scanned[0])).event_id != event.pk:
             raise Missing(gettext("That QR code is for another event."))
-    elif search and len(found := _found(access, search, "")) == 1:
+    elif search and len(found := find_visitors(event, search)) == 1:
         entry = listed_entry_in(event, found[0].id)
     else:
         return redirect(f"{address}?{urlencode({'q': search})}")
@@ -92,19 +91,18 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
 
 @staff_view(Action.RUN_DESK)
 def regulars(request: HttpRequest, access: Access) -> HttpResponse:
+    event, came_from = access.event, "console" if request.GET.get("from") == "console" else "desk"
     if request.method != "POST":
-        return staff_page(request, access, "regulars.html", people=regulars_for(access.event))
-    say_added(
-        request, front_desk.add_regulars(caller_of(request), access.event, posted_numbers(request, "people"))
-    )
-    return redirect("desk", access.event.slug)
+        return staff_page(request, access, "regulars.html", people=regulars_for(event), came_from=came_from)
+    say_added(request, front_desk.add_regulars(caller_of(request), event, posted_numbers(request, "people")))
+    return redirect(came_from, event.slug)
 
 
 @staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
 def last_call(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     if request.method != "POST":
-        missing = _found(access, "", "missing")
+        missing = find_visitors(event, only="missing")
         context = {"missing": missing, "turnout": turnout_of(event), "has_begun": has_begun(event)}
         page = Paginator(missing, ALL_PLAYERS_UP_TO).get_page(request.GET.get("page"))
         return staff_page(request, access, "last_call.html", page=page, **context)
@@ -199,19 +197,3 @@ def say_added(request: HttpRequest, receipt: Receipt) -> None:
 
 def _scanned(text: str) -> re.Match[str] | None:
     return TOKEN.search(unicodedata.normalize("NFKC", text))  # a Japanese input method may have widened it
-
-
-def _found(access: Access, search: str, only: str) -> list[Visitor]:
-    visitors = visitors_of(access.event)
-    if digits_of(search) and (registration := registration_with(access.event.game, search)):
-        holder = holder_in(access.event, registration)
-        return [visitor for visitor in visitors if holder and visitor.id == holder.pk]
-    if key := search_key(search):
-        visitors = [visitor for visitor in visitors if visitor.answers_to(key)]
-    elif only == "missing":
-        visitors = [visitor for visitor in visitors if visitor.is_missing]
-    elif only == "waiting":
-        return sorted(
-            (v for v in visitors if v.place_in_line), key=lambda visitor: visitor.place_in_line or 0
-        )
-    return sorted(visitors, key=lambda visitor: visitor.sort_key)

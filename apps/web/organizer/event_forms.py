@@ -16,10 +16,12 @@ from django_stubs_ext import StrOrPromise
 from apps.events.models import Event
 from apps.events.models.event import time_zones
 from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, foreign_to, matters
-from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
+from apps.pairings.presets import LAST_TIME, PRESETS
+from apps.pairings.selectors.rounds import count_active
+from apps.prizes.repeating import next_date_after
 from apps.rules.formats import FORMATS
 from apps.rules.formats.base import Kind
-from apps.rules.profiles import DEFAULT_PROFILE, GameProfile
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES, GameProfile
 from apps.rules.results_file import MAX_PLAYERS
 from apps.workflows.setting_text import SECTIONS, setting_value
 
@@ -87,19 +89,32 @@ def _today() -> datetime.date:
 
 
 class NewEventForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, last_event: Event | None) -> None:
+    def __init__(
+        self, data: Mapping[str, Any] | None, last_event: Event | None, *, repeats: bool = False
+    ) -> None:
         initial = {
             "date": _today(),
             "time_zone": settings.LOCAL_TIME_ZONE,
             "preset": next(iter(PRESETS)),
             "players": 16,
         }
+        if last_event and repeats:
+            initial |= {
+                "name": last_event.name,
+                "date": next_date_after(last_event, timezone.localdate(timezone=last_event.zone)),
+                "time_zone": last_event.time_zone,
+                "preset": LAST_TIME,
+                "players": max(count_active(last_event), 2),
+            }
         super().__init__(data, initial=initial)
         self.presets = {key: (preset.label, preset.description) for key, preset in PRESETS.items()}
         if last_event:
-            self.presets[LAST_TIME] = (gettext("Same as last time"), last_event.name)
+            self.presets[LAST_TIME] = (
+                gettext("Same as last time"),
+                gettext("The settings and prizes of “%(name)s”.") % {"name": last_event.name},
+            )
         as_preset = [("", gettext("As chosen above"))]
-        games = [(key, gettext(profile.name)) for key, profile in RUNNABLE_GAMES.items()]
+        games = [(key, gettext(profile.name)) for key, profile in PROFILES.items()]
         self.fields = {name: setting_field(name) for name in ("name", "date", "time_zone")} | {
             "preset": forms.ChoiceField(choices=[(key, key) for key in self.presets]),
             "match_format": forms.ChoiceField(
@@ -114,16 +129,18 @@ class NewEventForm(forms.Form):
             self.fields[name].required = False
         # With no game chosen, a preset decides, and the services judge the rest.
         for name in ("match_format", "sides"):
-            suited = [key for key, profile in RUNNABLE_GAMES.items() if name not in foreign_to(profile)]
+            suited = [key for key, profile in PROFILES.items() if name not in foreign_to(profile)]
             suited += [""] if DEFAULT_PROFILE.key in suited else []
             self.fields[name].widget.attrs["data-when"] = json.dumps({"game": suited})
         self.fields["name"].widget.attrs["autofocus"] = True
-        if not self.is_bound:  # the browser knows the organizer's zone better than the server does
+        if not (
+            self.is_bound or repeats
+        ):  # the browser knows the organizer's zone best
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
             self.fields["date"].widget.attrs["data-local-date"] = True
 
     def values(self) -> dict[str, Any]:
-        profile = RUNNABLE_GAMES.get(self.cleaned_data["game"])
+        profile = PROFILES.get(self.cleaned_data["game"])
         left_out = {"players", *(foreign_to(profile) if profile else ())}
         return {
             name: value

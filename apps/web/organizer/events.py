@@ -13,16 +13,18 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.selectors import organization_of
 from apps.events.meter import Phase
+from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale, describe, refusing_bad_values
 from apps.events.selectors import Access, access_to, organization_to_use
 from apps.pairings import ending
 from apps.pairings.event_settings import SettingRows, foreign_to
-from apps.pairings.presets import RUNNABLE_GAMES, last_event_of, rows_for
+from apps.pairings.presets import LAST_TIME, last_event_of, rows_for
 from apps.pairings.selectors.rounds import count_active
 from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
-from apps.rules.profiles import DEFAULT_PROFILE
+from apps.prizes.repeating import repeat_event
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
 from apps.web.long_work import shows_progress
 from apps.web.organizer.access import back, staff_page, staff_view
@@ -37,22 +39,36 @@ from apps.workflows.transfer.signature import is_event_file
 @login_required
 @never_cache
 def new_event(request: HttpRequest) -> HttpResponse:
-    organization = organization_of(user_of(request))
-    form = NewEventForm(request.POST or None, last_event_of(organization) if organization else None)
+    earlier = _event_to_repeat(request)
+    repeats = earlier is not None and earlier.slug == request.GET.get("like")
+    form = NewEventForm(request.POST or None, earlier, repeats=repeats)
     if form.is_valid():
         with showing_refusal_in(form):
-            receipt = create_event(caller_of(request), organization_to_use(user_of(request)), form.values())
+            caller, organization = caller_of(request), organization_to_use(user_of(request))
+            if earlier and form.cleaned_data["preset"] == LAST_TIME:
+                receipt = repeat_event(caller, organization, earlier.slug, form.values())
+            else:
+                receipt = create_event(caller, organization, form.values())
             return redirect("console", receipt["slug"])
-    return render(request, "organizer/new_event.html", {"form": form})
+    return render(request, "organizer/new_event.html", {"form": form, "earlier": earlier})
+
+
+def _event_to_repeat(request: HttpRequest) -> Event | None:
+    """The one that the address names, or else the newest."""
+    if (organization := organization_of(user_of(request))) is None:
+        return None
+    like = request.GET.get("like", "").replace("\0", "")
+    return organization.events.filter(slug=like).first() or last_event_of(organization)
 
 
 @login_required
 @require_POST
 def estimate_new_event(request: HttpRequest) -> HttpResponse:
-    profile = RUNNABLE_GAMES.get(request.POST.get("game", ""), DEFAULT_PROFILE)
+    profile = PROFILES.get(request.POST.get("game", ""), DEFAULT_PROFILE)
     asked = {"preset", "match_format", "game", "sides"} - foreign_to(profile)
     values = {name: request.POST[name] for name in sorted(asked) if request.POST.get(name)}
-    return _estimate(request, lambda: rows_for(organization_to_use(user_of(request)), values))
+    earlier = _event_to_repeat(request)
+    return _estimate(request, lambda: rows_for(organization_to_use(user_of(request)), values, earlier))
 
 
 @staff_view(Action.MANAGE_EVENT)

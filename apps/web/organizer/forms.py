@@ -25,8 +25,9 @@ class AddPlayersForm(forms.Form):
         ),
         required=False,
         strip=False,
-        widget=forms.Textarea({"rows": 7, "autocomplete": "off", "spellcheck": "false"}),
+        widget=forms.Textarea({"rows": 4, "autocomplete": "off", "spellcheck": "false"}),
     )
+    attended = forms.BooleanField(label=_("They are here, with no phone: check them in"), required=False)
     duplicates = forms.ChoiceField(
         required=False, choices=[(choice.value, choice.value) for choice in Duplicates]
     )

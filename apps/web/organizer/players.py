@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from apps.events.permissions import Action
@@ -18,6 +18,7 @@ from apps.players.suspensions import kept_out_of
 from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
+from apps.web.organizer.desk import say_added
 from apps.web.organizer.forms import AddPlayersForm, NumberForm, PlayerForm
 from apps.web.organizer.window import Wanted, players_to_show
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
@@ -33,11 +34,8 @@ def players(request: HttpRequest, access: Access) -> HttpResponse:
         with showing_refusal_in(form):
             typed = read_typed_list(form.cleaned_data["players"])
             duplicates = Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
-            count = len(roster.add_players(caller_of(request), event, typed, duplicates)["entries"])
-            messages.success(
-                request,
-                ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count},
-            )
+            attended = form.cleaned_data["attended"]
+            say_added(request, roster.add_players(caller_of(request), event, typed, duplicates, attended))
             return back(request, access, "console-players")
     listed = sorted(players_of(event).values(), key=lambda player: player.sort_key)
     shown = players_to_show(listed, Wanted.parse(request.GET))
@@ -69,6 +67,7 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
         "link": link,
         "is_loopback": is_loopback(request),
         "has_begun": has_begun(access.event),
+        "has_been_paired": roster.has_been_paired(access.event, entry),
     }
     if held or registrations_in(access.event.game).exists():
         context |= {"number_form": number_form, "is_suspended": kept_out_of(access.event).covers(entry)}

@@ -15,8 +15,7 @@ from apps.events.selectors import Access
 from apps.pairings.entering import enter_event
 from apps.pairings.selectors.door import door_of, entry_window
 from apps.players import check_in
-from apps.players.desk_list import visitors_of
-from apps.players.links import Token, guest_of, links_open_to, private_path
+from apps.players.links import Token, guest_of, private_path
 from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.players.numbers import registrations_in
@@ -58,14 +57,7 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
         )
     search = request.GET.get("q", "").strip()
     key = search_key(search)
-    without_list = set(links_open_to(event).values_list("pk", flat=True))
-    unclaimed = [
-        visitor
-        for visitor in visitors_of(event)
-        if visitor.status in check_in.EXPECTED
-        and visitor.id in without_list
-        and check_in.can_be_picked(event, is_taken=visitor.consented or visitor.attended)
-    ]
+    unclaimed = check_in.names_to_pick(event)
     found = sorted(
         (visitor for visitor in unclaimed if visitor.is_named(key)), key=lambda visitor: visitor.sort_key
     )

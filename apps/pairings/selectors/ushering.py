@@ -1,0 +1,38 @@
+"""Players whom staff must show to a table in person."""
+
+from typing import NamedTuple
+
+from apps.events.models import Event
+from apps.pairings.models import Round, Seat
+from apps.players.models import Entry
+from apps.players.selectors import Player, players_of
+
+MOST_TO_NAME = 6  # for more, there is the venue screen or paper
+
+
+class Seated(NamedTuple):
+    player: Player
+    table: int | None  # None for a bye
+
+
+def seated_without_phones(event: Event, round_: Round) -> list[Seated]:
+    """The few whom staff entered, where everyone else came by phone and so learns their table from it."""
+    entries = Entry.objects.active().filter(event=event)
+    if not entries.exclude(consented_at=None).exists():
+        return []
+    seats = Seat.objects.filter(round=round_, voided_at=None, entry__in=entries.filter(consented_at=None))
+    tables = dict(seats.order_by("entry__number").values_list("entry", "match__table")[: MOST_TO_NAME + 1])
+    if len(tables) > MOST_TO_NAME:
+        return []
+    players = players_of(event, among=tables)
+    return [Seated(players[pk], table) for pk, table in tables.items() if pk in players]
+
+
+def latecomers_of(event: Event) -> list[Player]:
+    """Those who have had no table yet, if they are few enough to name."""
+    seated = Seat.objects.filter(entry__event=event, voided_at=None).values("entry")
+    waiting = Entry.objects.active().filter(event=event).exclude(pk__in=seated)
+    ids = list(waiting.values_list("pk", flat=True)[: MOST_TO_NAME + 1])
+    if len(ids) > MOST_TO_NAME:
+        return []
+    return [player for player in players_of(event, among=ids).values() if player.id in ids]
