@@ -5,7 +5,6 @@ from collections.abc import Collection
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from apps.accounts.text import validate_text
 from apps.decklists.check_selectors import check_in_event, checks_with, minutes_to_offer, tables_for_the_lot
 from apps.decklists.locks import seats_in_play
 from apps.decklists.models import CheckLot, DeckCheck, ListVersion
@@ -15,11 +14,10 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.models.stages import new_seed
-from apps.penalties.extensions import MAX_MINUTES, offer_extension
+from apps.penalties.extensions import offer_extension, vet_minutes
+from apps.penalties.guards import vetted_note
 from apps.players.selectors import entry_in
 from apps.rules.lots import drawn_order
-
-MAX_NOTE_LENGTH = 1000
 
 
 @command(Action.RULE)
@@ -61,7 +59,7 @@ def record_finding(
     require_unfinished(write)
     check = _running(write, check_id)
     _vet_finding(finding, sleeve_faults, has_list=check.deck_list_id is not None)
-    check.finding, check.in_play, check.note = finding, in_play, _vetted_note(note)
+    check.finding, check.in_play, check.note = finding, in_play, vetted_note(note)
     check.ticked, check.sleeve_faults = sorted(set(ticked)), sorted(set(sleeve_faults))
     check.judge, check.finished_at = write.caller.user, timezone.now()
     check.save()
@@ -87,8 +85,7 @@ def offer_time_used(write: EventWrite, check_id: int, minutes: int | None = None
     if (used := minutes_to_offer(check)) is None or check.match is None:
         raise Refusal(gettext("Time is offered once, after the check, to a table that is still in play."))
     minutes = used if minutes is None else minutes
-    if not 1 <= minutes <= MAX_MINUTES:
-        raise Invalid.about("minutes", gettext("Give from 1 to %(most)s minutes.") % {"most": MAX_MINUTES})
+    vet_minutes(check.match, minutes)
     offer_extension(write, check.match, minutes)
     checks_with(check).update(minutes_offered=minutes)
     write.raise_revision(Revision.FLOOR)
@@ -103,7 +100,7 @@ def settle_finding(write: EventWrite, check_id: int, decision: str = "") -> Done
         return Unchanged(_subject(check))
     if not check.waits:
         raise Refusal(gettext("This check has no finding for the head judge."))
-    check.decision, check.settled_at = _vetted_note(decision, "decision"), timezone.now()
+    check.decision, check.settled_at = vetted_note(decision, "decision"), timezone.now()
     check.save(update_fields=["decision", "settled_at"])
     write.raise_revision(Revision.FLOOR)
     return Done("deck_check.settled", _subject(check), typed_after=_typed(check.decision))
@@ -140,15 +137,6 @@ def _vet_finding(finding: str, sleeve_faults: Collection[str], *, has_list: bool
         raise Invalid.about("finding", message)
     if finding == DeckCheck.Finding.DIFFERS and not has_list:
         raise Invalid.about("finding", gettext("This player has no list for the deck to differ from."))
-
-
-def _vetted_note(text: str, field: str = "note") -> str:
-    validate_text(text)
-    if len(text := text.strip()) > MAX_NOTE_LENGTH:
-        raise Invalid.about(
-            field, gettext("Keep the note to %(most)s characters.") % {"most": MAX_NOTE_LENGTH}
-        )
-    return text
 
 
 def _typed(text: str) -> dict[str, str]:

@@ -12,9 +12,9 @@ from apps.events.permissions import HEAD_JUDGES, Action, actions_of_caller
 from apps.events.refusals import Missing, Refusal, Stale
 from apps.pairings.models import Match
 from apps.pairings.reporting import own_match
-from apps.pairings.results import editable_match, subject_of
+from apps.pairings.results import subject_of
 from apps.penalties.extensions import offer_extension
-from apps.penalties.guards import minutes_between, moment, require_impartial, vetted_note
+from apps.penalties.guards import match_at_a_table, minutes_between, moment, require_impartial, vetted_note
 from apps.penalties.models import Call
 from apps.players.links import own_entry
 
@@ -104,7 +104,7 @@ def record_ruling(
 ) -> Done:
     """`call_id` is the call that the judge saw. Without one, the players raised a hand."""
     require_judge(write)
-    match, text = editable_match(write, match_id), vetted_note(text, "text")
+    match, text = match_at_a_table(write, match_id), vetted_note(text, "text")
     require_impartial(write, match)
     if call_id is None:
         call = _answerable(write, match, moment(at)) or Call(event=write.scope, match=match)

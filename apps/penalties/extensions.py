@@ -1,5 +1,6 @@
 """More time for one table. Only the head judge or the organizer gives it (§5.5.6, §5.5.8)."""
 
+from django.db.models import Sum
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
@@ -12,7 +13,7 @@ from apps.pairings.selectors.rounds import open_matches
 from apps.penalties.guards import match_in_play
 from apps.penalties.models import Extension
 
-MAX_MINUTES = 120
+MAX_MINUTES = 120  # for one table, all its extensions together
 
 
 def offer_extension(write: EventWrite, match: Match, minutes: int) -> Extension | None:
@@ -54,7 +55,7 @@ def decide_extension(
         return Unchanged({"extension": extension.pk})
     if granted:
         extension.minutes = extension.minutes if minutes is None else minutes
-        _timed_match(write, extension.match_id, extension.minutes)
+        _timed_match(write, extension.match_id, extension.minutes, instead_of=extension.pk)
     return _decided(write, extension, state)
 
 
@@ -62,10 +63,18 @@ def _require_right(write: EventWrite) -> None:
     write.require(Action.EXTEND_TIME, gettext("Only the head judge or the organizer extends a table's time."))
 
 
-def _timed_match(write: EventWrite, match_id: int, minutes: int) -> Match:
-    match = match_in_play(write, match_id)
+def vet_minutes(match: Match, minutes: int, instead_of: int | None = None) -> None:
     if not 1 <= minutes <= MAX_MINUTES:
         raise Invalid.about("minutes", gettext("Give from 1 to %(most)s minutes.") % {"most": MAX_MINUTES})
+    granted = Extension.objects.filter(match=match, state=Extension.State.GRANTED).exclude(pk=instead_of)
+    if (given := granted.aggregate(total=Sum("minutes", default=0))["total"]) + minutes > MAX_MINUTES:
+        message = gettext("A table gets at most %(most)s min more in all, and this one has %(given)s.")
+        raise Invalid.about("minutes", message % {"most": MAX_MINUTES, "given": given})
+
+
+def _timed_match(write: EventWrite, match_id: int, minutes: int, instead_of: int | None = None) -> Match:
+    match = match_in_play(write, match_id)
+    vet_minutes(match, minutes, instead_of)
     if match.round.stage.rules.is_continuous:
         raise Refusal(gettext("These tables have no time limit."))
     return match

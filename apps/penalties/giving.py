@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action, actions_of_caller
-from apps.events.refusals import Invalid, Missing, Stale
+from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.penalties import effects
 from apps.penalties.calls import require_judge
 from apps.penalties.guards import require_impartial, vetted_note
@@ -89,6 +89,7 @@ def confirm_penalty(write: EventWrite, penalty_id: int, level: int | None = None
             penalty.level, penalty.is_ejected = level, changed.is_ejected
         if penalty.timing == Penalty.Timing.THIS_MATCH and not _can_still_take_its_match(penalty):
             penalty.timing, penalty.score = "", None
+        _require_not_disqualified_yet(penalty)
     return _put_in_force(write, penalties, "penalty.confirmed")
 
 
@@ -153,6 +154,7 @@ def _draft(write: EventWrite, charge: Charge, subject: Subject, seen: Seen) -> P
         **given,
     )
     _require_as_seen(penalty, seen)
+    _require_not_disqualified_yet(penalty)
     return penalty
 
 
@@ -178,6 +180,18 @@ def _require_as_seen(penalty: Penalty, seen: Seen) -> None:
             else gettext("The match of %(name)s has ended meanwhile, so a loss would go to the next one.")
         )
         raise Stale(message % {"name": penalty.name, "table": now_open and now_open.table})
+
+
+def _require_not_disqualified_yet(penalty: Penalty) -> None:
+    """A second one must add something, or the publisher reads of two and rescinding one frees nobody."""
+    if penalty.level < Level.DISQUALIFICATION or not penalty.entry:
+        return
+    earlier = Penalty.objects.in_force().filter(entry=penalty.entry, level__gte=Level.DISQUALIFICATION)
+    takes_prizes = penalty.level == Level.NO_PRIZES and not earlier.filter(level=Level.NO_PRIZES).exists()
+    ejects = penalty.is_ejected and not earlier.filter(is_ejected=True).exists()
+    if earlier.exists() and not takes_prizes and not ejects:
+        message = gettext("%(name)s is disqualified already, and this penalty would add nothing.")
+        raise Refusal(message % {"name": penalty.name})
 
 
 def _can_still_take_its_match(penalty: Penalty) -> bool:

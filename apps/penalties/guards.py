@@ -13,7 +13,7 @@ from apps.events.guards import require_unfinished
 from apps.events.refusals import Forbidden, Invalid, Stale
 from apps.pairings.models import Match
 from apps.pairings.results import editable_match
-from apps.pairings.selectors.tables import table_of
+from apps.pairings.selectors.tables import match_in, table_of
 from apps.players.models import Entry
 
 MAX_NOTE_LENGTH = 1000
@@ -31,13 +31,17 @@ def vetted_note(text: str, field: str = "note", *, is_required: bool = False) ->
     return text
 
 
+def match_at_a_table(write: EventWrite, match_id: int) -> Match:
+    if match_in(write.scope, match_id).kind == Match.Kind.BYE:
+        raise Invalid(gettext("That is a bye, so there is no match to judge."))
+    return editable_match(write, match_id)
+
+
 def match_in_play(write: EventWrite, match_id: int) -> Match:
     require_unfinished(write)
-    match = editable_match(write, match_id)
+    match = match_at_a_table(write, match_id)
     if not (table := table_of(write.scope, match)).is_open:
-        message = gettext(
-            "Table %(table)s was changed meanwhile, and now reads: %(result)s. Yours was not saved."
-        )
+        message = gettext("Table %(table)s has finished (%(result)s), so this was not saved.")
         raise Stale(message % {"table": match.table, "result": table.result_text})
     return match
 

@@ -38,6 +38,7 @@ def set_zones(write: EventWrite, zones: Sequence[tuple[str, str]]) -> Done | Unc
             raise Invalid.about(
                 "zones", gettext("Give each zone a short name and its tables, such as “A: 1-32”.")
             )
+    _require_apart(zones)
     live = Zone.objects.filter(event=write.scope, voided_at=None).order_by("id")
     if list(live.values_list("name", "tables")) == list(zones):
         return Unchanged()
@@ -45,3 +46,16 @@ def set_zones(write: EventWrite, zones: Sequence[tuple[str, str]]) -> Done | Unc
     Zone.objects.bulk_create(Zone(event=write.scope, name=name, tables=tables) for name, tables in zones)
     write.raise_revision(Revision.FLOOR)
     return Done("zones.set", {"count": len(zones)})
+
+
+def _require_apart(zones: Sequence[tuple[str, str]]) -> None:
+    """A table in two zones is counted twice, and each judge may leave it to the other."""
+    zone_of: dict[int, str] = {}
+    for name, tables in zones:
+        for table in parse_tables(tables):
+            if table in zone_of:
+                message = gettext(
+                    "Table %(table)s is in both “%(one)s” and “%(other)s”. Keep it in one zone."
+                )
+                raise Invalid.about("zones", message % {"table": table, "one": zone_of[table], "other": name})
+            zone_of[table] = name

@@ -85,8 +85,37 @@ def test_only_the_head_judge_or_the_organizer_extends_a_table(desk):
     desk.run(extensions.ask_for_extension, table.id, 2, by=staff[Role.JUDGE])
     desk.enter(table)
     assert floor.waiting_of(desk.event).extensions == []
-    with desk.refuses(Stale):
+    with desk.refuses(Stale, "Table 1 has finished"):
         desk.run(extensions.extend_time, table.id, 3)
+
+
+def test_a_tables_extensions_together_have_a_limit(desk):
+    table, other = desk.tables()
+    offer = desk.run(extensions.ask_for_extension, table.id, 30)["extension"]
+    first = desk.run(extensions.extend_time, table.id, 100)["extension"]
+    for command in (extensions.extend_time, extensions.ask_for_extension):
+        with desk.refuses(Invalid, "at most 120 min more in all, and this one has 100"):
+            desk.run(command, table.id, 21)
+    with desk.refuses(Invalid, "in all"):
+        desk.run(extensions.decide_extension, offer, granted=True)
+    desk.run(extensions.decide_extension, first, granted=True, minutes=90)
+    desk.run(extensions.decide_extension, offer, granted=True)
+    desk.run(extensions.extend_time, other.id, 5)
+    assert [found.extension for found in on_the_floor(desk)] == [120, 5]
+
+
+def test_a_bye_is_no_table_to_judge(open_event):
+    desk = open_event(3)
+    desk.pair()
+    bye = desk.tables()[-1]
+    for command, given in (
+        (calls.record_ruling, "It resolves"),
+        (extensions.extend_time, 3),
+        (approvals.approve_concession, bye.a.player.id),
+        (overtime.step_overtime, "next"),
+    ):
+        with desk.refuses(Invalid, "no match to judge"):
+            desk.run(command, bye.id, given)
 
 
 @pytest.mark.rule("2.3.2")
@@ -182,6 +211,18 @@ def test_zones_narrow_the_floor(open_event):
     stage, hall = floor.zones_of(desk.event)
     assert (stage.name, hall.name) == ("舞台", "Hall 1:a")
     assert [found.view.table for found in on_the_floor(desk, stage)] == [1, 2, 6]
+
+
+def test_a_table_is_in_one_zone_at_most(desk):
+    with desk.refuses(Invalid, "Table 20 is in both “A” and “C”"):
+        desk.run(zones.set_zones, zones.read_zones("A: 1-20\nB: 41-60\nC: 20-40"))
+
+
+def test_a_large_hall_with_no_zones_is_divided_evenly(open_event):
+    desk = open_event(200)
+    desk.pair()
+    shown = floor.zones_to_show(desk.event, floor.running_round(desk.event))
+    assert [zone.tables for zone in shown] == ["1-50", "51-100"]
 
 
 def test_time_in_a_double_sided_match_draws_the_games_that_are_left(open_event):

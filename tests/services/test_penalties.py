@@ -1,7 +1,7 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Stale
+from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Refusal, Stale
 from apps.pairings import ending, reporting, results, roster, rounds, top_cut
 from apps.pairings.explanations import explain_player
 from apps.pairings.floor import start_match
@@ -280,7 +280,7 @@ def test_the_desk_is_warned_of_an_ejected_spectator_who_enters(open_event):
         desk.run(giving.give_penalty, giving.Charge(infraction), spectator=name)
     desk.sign_up("たなか")
     assert kept_out(desk.event) == [("ﾀﾅｶ", True, [3])]
-    assert "Entry #3 has a like name" in desk.browser().get(desk.page("console/desk/")).text
+    assert "Entry #3 has a similar name" in desk.browser().get(desk.page("console/desk/")).text
 
 
 @pytest.mark.rule("8.10")
@@ -315,3 +315,25 @@ def test_the_watch_list_follows_a_player_from_table_to_table(desk):
     assert (watch_list(desk.event)[0].table, told_of(desk.event)) == (1, {})
     desk.run(concerns.stop_watching, watch)
     assert watch_list(desk.event) == []
+
+
+@pytest.mark.rule("10.1.5")
+def test_a_second_disqualification_must_add_something(desk):
+    player = first_player(desk)
+    for level, refused in ((5, [5]), (7, [5, 7]), (6, [5, 6, 7])):
+        last = penalise(desk, player, level)
+        for again in refused:
+            with desk.refuses(Refusal, "disqualified already"):
+                penalise(desk, player, again, "aggression")
+    rescind(desk, last)
+    assert penalise(desk, player, 6).status == "given"
+
+
+def test_a_proposed_disqualification_is_not_confirmed_on_top_of_another(open_event):
+    desk = open_event(4, penalties_by_head_judge=True)
+    desk.pair()
+    player = first_player(desk)
+    proposed = penalise(desk, player, 5, by=desk.staff(Role.JUDGE))
+    penalise(desk, player, 5)
+    with desk.refuses(Refusal, "disqualified already"):
+        desk.run(giving.confirm_penalty, proposed.pk)

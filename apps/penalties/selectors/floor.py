@@ -1,5 +1,6 @@
 """The running round as judges see it, in the same number of queries for any number of tables."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -81,7 +82,8 @@ def zones_to_show(event: Event, round_: Round) -> list[ZoneView]:
     last = _on_the_floor(round_).aggregate(last=Max("table"))["last"] or 0
     if last <= _TABLES_A_ZONE:
         return []
-    size = _TABLES_A_ZONE * (2 if last > 16 * _TABLES_A_ZONE else 1)
+    most = _TABLES_A_ZONE * (2 if last > 16 * _TABLES_A_ZONE else 1)
+    size = math.ceil(last / math.ceil(last / most))
     spans = [(first, min(first + size - 1, last)) for first in range(1, last + 1, size)]
     return [ZoneView(f"{first}–{end}", f"{first}-{end}") for first, end in spans]
 

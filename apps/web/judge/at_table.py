@@ -106,7 +106,7 @@ def extend(request: HttpRequest, access: Access) -> str:
         extensions.ask_for_extension(caller_of(request), access.event, match_id, minutes)
         return gettext("The head judge has been asked.")
     receipt = extensions.extend_time(caller_of(request), access.event, match_id, minutes)
-    return gettext("Gave table %(table)s %(minutes)s min more.") % receipt.subject
+    return gettext("Extended table %(table)s by %(minutes)s min.") % receipt.subject
 
 
 @floor_write()
