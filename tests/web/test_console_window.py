@@ -94,3 +94,22 @@ def test_venue_screens_share_a_list_and_leave_nobody_out(open_event, show):
     assert [name for share in shares for name in share] == names()
     assert names(screen=9, screens=3) == shares[2]
     assert names(screen=1, screens=12) == names(screen="x", screens=0) == names()
+
+
+def test_saving_a_tables_page_leads_back_to_its_row(open_event):
+    desk = open_event(260)
+    desk.pair()
+    client, tables = desk.browser(), desk.tables()
+
+    def save(table, query=""):
+        address = desk.page(f"console/matches/{table.id}/")
+        page = client.get(address, headers={"Referer": f"http://testserver{desk.page('console/')}{query}"})
+        given = {"version": table.version, "outcome": "a", "came_from": page.context["came_from"]}
+        saved = client.post(address, given)
+        assert saved.url == page.context["round_page"]  # where Cancel leads
+        return saved.url.partition("#")[2], numbers(client.get(saved.url, follow=True))
+
+    assert save(tables[0]) == ("", list(range(1, 51)))
+    assert save(tables[119]) == (f"match-{tables[119].id}", list(range(101, 131)))
+    assert save(tables[60], "?open=1&start=60")[1] == list(range(62, 112))
+    assert save(tables[70], "?q=71")[1].count(71) == 1

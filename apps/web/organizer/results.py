@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext, ngettext
@@ -25,6 +25,7 @@ from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.console import Seen, patch_since
 from apps.web.organizer.picks import pick_value, picks_for
 from apps.web.organizer.result_form import GamesResultForm
+from apps.web.organizer.window import Wanted, way_back_to
 from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
 
 
@@ -63,7 +64,9 @@ def match(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
                 return _to_preview(access, found, *form.reported_games())
             enter_result(caller_of(request), event, match_id, version, *form.reported_games(), exactly=True)
             return _saved(request, access, found)
-    return staff_page(request, access, "match.html", round=found.round, table=table, form=form)
+    came_from = _came_from(request)
+    context = {"came_from": came_from, "round_page": _row_of(access, found, came_from)}
+    return staff_page(request, access, "match.html", round=found.round, table=table, form=form, **context)
 
 
 @staff_view(Action.ENTER_RESULT)
@@ -97,7 +100,24 @@ def _to_preview(
 
 def _saved(request: HttpRequest, access: Access, saved: Match) -> HttpResponse:
     _confirm(request, access, saved)
-    return redirect("console-round", access.event.slug, saved.round.number)
+    return redirect(_row_of(access, saved, _came_from(request)))
+
+
+def _came_from(request: HttpRequest) -> str:
+    """The query of the list in which the pencil was tapped."""
+    if request.method == "POST":
+        return request.POST.get("came_from", "")
+    return request.headers.get("Referer", "").partition("?")[2]
+
+
+def _row_of(access: Access, shown: Match, came_from: str) -> str:
+    slug, round_ = access.event.slug, shown.round
+    page = (
+        reverse("console", args=[slug])
+        if round_.is_running
+        else reverse("console-round", args=[slug, round_.number])
+    )
+    return page + way_back_to(shown, Wanted.parse(QueryDict(came_from)))
 
 
 def _save_tap(request: HttpRequest, access: Access, tapped: Match) -> None:

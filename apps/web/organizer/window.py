@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from apps.events.models import Event
-from apps.pairings.models import Round
+from apps.pairings.models import Match, Round
 from apps.pairings.selectors.tables import TableView, tables_of
 from apps.pairings.selectors.window import matches_seating, open_match_ids, places_of, tables_among
 from apps.players.names import search_key
@@ -17,6 +17,7 @@ from apps.web.writes import whole_number
 ALL_TABLES_UP_TO = 128
 ALL_PLAYERS_UP_TO = 2 * ALL_TABLES_UP_TO + 1  # with a bye
 ROWS = 50
+_ROWS_IN_SIGHT = 8  # below these, a row takes scrolling to find
 _MOST_SHOWN = 2 * ROWS  # a window, and the tables that were fetched by number
 
 T = TypeVar("T")
@@ -77,6 +78,17 @@ def tables_to_show(event: Event, round_: Round, wanted: Wanted) -> dict[str, Any
     shown, window = window_on(places, wanted, lambda place: place.match in found)
     tables = tables_among(event, round_, [place.match for place in shown])
     return {"tables": tables, "table_count": count, "window": window}
+
+
+def way_back_to(match: Match, came_from: Wanted) -> str:
+    """The query and fragment that show a match's row again, among the rows that were last asked for."""
+    places = places_of(match.round)
+    row = next((row for row, place in enumerate(places) if place.match == match.pk), 0)
+    fragment = f"#match-{match.pk}" if row >= _ROWS_IN_SIGHT else ""
+    if sum(place.table is not None for place in places) <= ALL_TABLES_UP_TO:
+        return fragment
+    is_narrowed = came_from.search or came_from.only_open
+    return came_from.link(came_from.start if is_narrowed else row - row % ROWS).rstrip("?") + fragment
 
 
 def tables_to_arrange(tables: list[TableView], wanted: Wanted) -> dict[str, Any]:
