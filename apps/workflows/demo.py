@@ -12,12 +12,15 @@ from apps.events.actors import Caller
 from apps.events.models import Event, Role
 from apps.events.staff import appoint
 from apps.pairings import jobs
+from apps.pairings.entering import give_consent
 from apps.pairings.results import enter_result
 from apps.pairings.roster import add_players, drop_player
 from apps.pairings.rounds import pair_next_round
 from apps.pairings.selectors.rounds import open_matches, round_in
 from apps.pairings.setup import create_event
 from apps.players.check_in import mark_attendance
+from apps.players.links import guest_of
+from apps.players.models import Entry
 from apps.players.typed_list import NewPlayer
 from apps.rules.results import Outcome
 from apps.workflows.organizations import open_organization
@@ -39,6 +42,12 @@ _PLAYERS = [
 
 def demo_user(role: str) -> User | None:
     return User.objects.filter(email=_email(role), is_demo=True).first()
+
+
+def demo_player(event: Event) -> Entry:
+    """At the last table of the third round, which the demo leaves open."""
+    seated = event.entries.filter(seats__match__round__number=3, seats__match__table__isnull=False)
+    return seated.order_by("-seats__match__table", "number").first() or event.entries.earliest("number")
 
 
 def ensure_demo() -> Event:
@@ -83,6 +92,7 @@ def _make_demo() -> None:
         ]:
             (outcome,) = rng.choices((Outcome.A, Outcome.B, Outcome.DRAW), (5, 5, 1))
             enter_result(Caller(users[Role.JUDGE]), event, match.pk, match.version, outcome)
+    give_consent(Caller(None, guest=guest_of(demo_player(event))), event)
 
 
 def _new_user(role: Role) -> User:

@@ -78,3 +78,9 @@ def test_demo_links_work_only_with_the_demo_flag_and_reach_only_the_demo(client,
     for role, link in links.items():
         assert "Round 3" in client.get(link, follow=True).text, role
         assert client.get("/e/real/console/").status_code == 403
+
+
+def test_the_demos_player_has_a_result_to_report_and_nothing_else_to_do(client):
+    page = client.get(demo_paths()["Player"]).text
+    assert "Report the result" in page
+    assert 'id="consent"' not in page

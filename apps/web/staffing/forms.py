@@ -24,7 +24,7 @@ class JoinForm(forms.Form):
         help_text=_("The staff and the event's log show it."),
         max_length=MAX_NAME_LENGTH,
         validators=[validate_name],
-        widget=forms.TextInput({"autocomplete": "name"}),
+        widget=forms.TextInput({"autocomplete": "name", "autofocus": True}),
     )
 
 

@@ -54,12 +54,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = JoinForm(request.POST if "name" in request.POST else None, initial={"name": last_name})
     if form.is_valid():
         login(request, accept_invitation(token, form.cleaned_data["name"], request_key_of(request)))
-        return _to_work(event, role)
+        return to_work(event, role)
     if user and not form.is_bound:
         if request.method == "POST":
             accept_invitation(token, user)
         if live_roles(event).filter(user=user, role=role).exists():
-            return _to_work(event, role)
+            return to_work(event, role)
     require_open(invitation)
     context = {"event": event, "role": role.label, "duties": DUTIES[role], "form": form, "account": user}
     return render(request, "staffing/join.html", context)
@@ -73,8 +73,8 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     user = use_sign_in_link(token)
     login(request, user)
     held = live_roles(account.event).filter(user=user).order_by("id").first()
-    return _to_work(account.event, Role(held.role)) if held else redirect("home")
+    return to_work(account.event, Role(held.role)) if held else redirect("home")
 
 
-def _to_work(event: Event, role: Role) -> HttpResponse:
+def to_work(event: Event, role: Role) -> HttpResponse:
     return redirect(_WORKPLACES.get(role, "console"), event.slug)
