@@ -11,6 +11,7 @@ from apps.decklists.models import DeckCheck
 from apps.events.models import Event
 from apps.events.refusals import Missing
 from apps.penalties.extensions import MAX_MINUTES
+from apps.penalties.models import Penalty
 from apps.players.selectors import Player, players_of
 
 
@@ -51,6 +52,16 @@ def checks_with(check: DeckCheck) -> QuerySet[DeckCheck]:
     """This one, and the opponent's where the lot drew their table."""
     same = Q(lot=check.lot_id) if check.lot_id else Q(pk=check.pk)
     return DeckCheck.objects.filter(same, voided_at=None).order_by("id")
+
+
+def penalties_after(check: DeckCheck) -> list[Penalty]:
+    """What the player was given between the finding and the head judge's last word on it."""
+    if check.finished_at is None:
+        return []
+    given = Penalty.objects.in_force().filter(entry=check.entry_id, created_at__gte=check.finished_at)
+    return list(
+        (given.filter(created_at__lte=check.settled_at) if check.settled_at else given).order_by("id")
+    )
 
 
 def tables_for_the_lot(event: Event) -> dict[int, int]:

@@ -5,6 +5,7 @@ import "./penalty.js";
 import { blankOf, fetchPeople, finder } from "./people-offline.js";
 
 const PATIENCE_MILLISECONDS = 2000;
+const REFRESH_PATIENCE_MILLISECONDS = 15000; // nobody is waiting for that one
 const PAGE_PATIENCE_MILLISECONDS = 5000;
 const dialog = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
@@ -17,8 +18,8 @@ const isTouched = (field) =>
   field.matches("[type=radio], [type=checkbox]") ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 const isBeingFilled = () => [...body.querySelectorAll("input:not([type=hidden]), textarea")].some(isTouched);
 
-async function fetched(from) {
-  const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(PATIENCE_MILLISECONDS) };
+async function fetched(from, patience = PATIENCE_MILLISECONDS) {
+  const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(patience) };
   const response = await fetch(from, options).catch(() => null);
   const html = response?.ok ? await response.text().catch(() => "") : "";
   return html.includes("sheet-parts") ? html : "";
@@ -51,6 +52,7 @@ function putBlank(values) {
   const sheet = filled(document.getElementById("blank-sheet"), values);
   for (const unknown of sheet.querySelectorAll('[data-needs=""]')) unknown.remove();
   sheet.getElementById("sheet-ruling")?.toggleAttribute("open", Boolean(values.call));
+  if (values.call || !values.open_match) sheet.getElementById("sheet-result")?.removeAttribute("open");
   body.replaceChildren(sheet);
   showScreen(panels.get(address) ?? values.overtime);
 }
@@ -67,6 +69,7 @@ async function open(path) {
   else putBlank(JSON.parse(tile.dataset.sheet));
   if (html && panels.has(path) && isWaiting()) showScreen(panels.get(path));
   showSheet();
+  if (!html && navigator.onLine) refresh(); // the server may only be slow
 }
 
 function showSheet() {
@@ -104,7 +107,7 @@ async function leaveFor(path, otherwise = sayUnreachable) {
 async function refresh() {
   const asked = address;
   if (!asked || isWaiting() || isBeingFilled()) return;
-  const html = await fetched(asked);
+  const html = await fetched(asked, REFRESH_PATIENCE_MILLISECONDS);
   if (!html || asked !== address || isWaiting() || isBeingFilled()) return;
   if (panels.delete(asked)) shown = "";
   put(html);

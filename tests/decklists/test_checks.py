@@ -1,6 +1,8 @@
 """Deck checks."""
 
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.db.models import F
@@ -13,6 +15,7 @@ from apps.penalties.models import Extension
 from apps.rules.lots import drawn_order
 from tests.api.calls import ok, refusal
 from tests.decklists.decks import hand_in, use_pool
+from tests.judging import penalise
 
 
 @pytest.fixture
@@ -125,3 +128,21 @@ def test_the_time_used_on_a_table_is_offered_once_when_both_decks_are_back(desk)
     with desk.refuses(Refusal):
         desk.run(checks.offer_time_used, second)
     assert "7 min" in desk.log()[0]
+
+
+def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk):
+    check = desk.run(checks.check_player, desk.id_of("A"))["check"]
+    desk.run(checks.record_finding, check, "unmendable")
+    tablet, address = desk.browser(), desk.page(f"console/deck-checks/{check}/")
+    floor = tablet.get(desk.page("console/floor/")).text
+    assert floor.index(address) < floor.index('id="tiles"')
+
+    link = unescape(re.search(r'id="penalise"[^>]*href="([^"]*)"', tablet.get(address).text)[1])
+    assert f'data-then="{address}"' in tablet.get(link).text
+    penalty = penalise(desk, "A", 4, "deck_unmendable")
+    page = tablet.get(address)
+    assert page.context["penalties"] == [penalty]
+    assert 'id="penalise"' not in page.text
+    desk.run(checks.settle_finding, check)
+    penalise(desk, "A", 1)
+    assert tablet.get(address).context["penalties"] == [penalty]

@@ -120,6 +120,7 @@ def test_acg_with_a_card_pool_and_a_deck_check_on_a_tablet(open_page, tmp_path):
 
         pair(clerk, public, phone)
         clerk.goto(public + "console/floor/")
+        clerk.locator(".switch [href$='/deck-checks/']").click()
         clerk.locator("#by-lot").click()
         for row in (1, 2):
             clerk.check(f"#row-{row}")

@@ -134,7 +134,6 @@ def test_a_penalty_entered_offline_outlives_the_tab_and_arrives_once(open_page, 
         assert_usable(tablet)
         tablet.locator("#give").click()
         open_table(tablet, 2)
-        tablet.locator("#sheet-result summary").click()
         press(tablet, "[name=pick][value=b]")
         expect(tablet.locator("#outbox li")).to_have_count(2)
         assert_usable(tablet)
@@ -201,6 +200,20 @@ def test_the_panel_walks_through_extra_turns_with_no_network(open_page, tmp_path
         expect(tablet.locator("#toasts")).to_contain_text(winner)
         expect(tablet.locator(".is-done")).to_have_count(1)
         expect(tablet.locator("#outbox")).to_be_hidden()
+
+
+def test_a_sheet_that_is_slow_to_come_opens_blank_and_then_fills_in(open_page, tmp_path):
+    tablet, held = open_page("tablet"), []
+    with serving(tmp_path) as server:
+        tablet.goto(start_round(tablet, server) + "console/floor/")
+        tablet.route("**/floor/tables/*/", lambda route: held.append(route), times=1)
+        tablet.route("**/floor/tables/*/", lambda route: held.append(route), times=1)
+        open_table(tablet, 1)
+        expect(tablet.locator("#sheet-body .notice-warning")).to_be_visible()
+        tablet.wait_for_timeout(2500)  # longer than the first try waited
+        held[1].continue_()
+        expect(tablet.locator("#sheet-deck-check")).to_be_visible()
+        expect(tablet.locator("#sheet-body .notice-warning")).to_have_count(0)
 
 
 def test_with_no_network_a_link_keeps_the_floor_open_and_anyone_can_be_found(open_page, tmp_path):

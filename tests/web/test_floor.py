@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -187,3 +189,23 @@ def test_a_loss_for_someone_who_has_left_promises_no_next_match(desk):
 def test_only_a_named_infraction_makes_a_repeat(desk, infraction, levels):
     player = desk.tables()[0].a.player.id
     assert [penalise(desk, player, None, infraction).level for _ in levels] == levels
+
+
+@pytest.mark.parametrize(
+    ("role", "label"),
+    [(Role.HEAD_JUDGE, "Watch {}…"), (Role.ORGANIZER, "Remove {} from the venue…"), (Role.JUDGE, None)],
+)
+def test_a_sheet_offers_only_what_the_role_may_do_about_a_player(desk, role, label):
+    desk.staff(Role.HEAD_JUDGE)
+    table = desk.tables()[0]
+    page = desk.browser(desk.staff(role)).get(floor_page(desk, f"tables/{table.id}/")).text
+    offered = re.findall(r'#concerns">([^<]*)', page)
+    assert offered == ([label.format(name) for name in table.names] if label else [])
+
+
+def test_a_sheet_has_the_result_ready_unless_the_table_is_calling(desk):
+    quiet, calling = desk.tables()
+    desk.as_player(calling.a.player.id, calls.call_judge, calling.id)
+    judge = desk.browser(desk.staff(Role.JUDGE))
+    pages = [judge.get(floor_page(desk, f"tables/{table.id}/")).text for table in (quiet, calling)]
+    assert [bool(re.search(r'id="sheet-result"[^>]* open', page)) for page in pages] == [True, False]

@@ -41,7 +41,10 @@ def penalties(request: HttpRequest, access: Access) -> HttpResponse:
 def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     """Anyone in the hall, at a table or not. With `entry` or `spectator`, what can be entered about them."""
     event, given = access.event, request.GET
-    context = penalty_form_of(event) | {"chosen_infraction": given.get("infraction", "")}
+    context = penalty_form_of(event) | {
+        "chosen_infraction": given.get("infraction", ""),
+        "deck_check": whole_number(given.get("check")),
+    }
     if "spectator" in given:
         return judge_page(request, access, "person.html", **context)
     if (entry_id := whole_number(given.get("entry"))) is None:

@@ -16,7 +16,7 @@ from apps.players.models import Entry
 
 register = template.Library()
 register.simple_tag(rules_of, name="deck_rules_of")
-_NAMES_AT_THE_DESK = 40
+_NAMES_AT_THE_DESK = 8
 _LINES_A_SHEET = 62
 _LINES_A_SECTION = 15
 
