@@ -6,6 +6,8 @@ from pathlib import Path
 import polib
 import pytest
 
+from tests.project.wording import read_glossary
+
 ROOT = Path(__file__).parents[2]
 GUIDES = ["organizer", "judge", "player"]
 
@@ -47,3 +49,11 @@ def test_the_readmes_lead_to_every_page_of_the_manual():
     pages = {f"docs/{file.name}" for file in (ROOT / "docs").glob("*.md")}
     for readme in both_languages("README"):
         assert set(re.findall(r"\]\((docs/[\w-]+\.md)\)", readme)) == pages
+
+
+@pytest.mark.rule("8.7")
+@pytest.mark.parametrize("name", ["README", *(f"docs/guides/{audience}" for audience in GUIDES)])
+def test_the_japanese_has_no_word_that_the_glossary_forbids(name):
+    glossary = read_glossary((ROOT / "docs/japanese.md").read_text(encoding="utf-8"))
+    _, japanese = both_languages(name)
+    assert [word for term in glossary for word in term.never if word in japanese] == []
