@@ -18,6 +18,7 @@ from apps.live.asides import Facts, Fates, Inbox, Queue, fates_of, inbox_of, que
 from apps.pairings.games import Games
 from apps.pairings.models import Game, Match, Round, Seat
 from apps.pairings.selectors.history import as_result
+from apps.pairings.selectors.news import News, news_of
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.selectors.tables import games_in
@@ -74,6 +75,7 @@ class Changes(NamedTuple):
     fates: Fates | None = None
     inbox: Inbox | None = None
     told: dict[int, Told] | None = None
+    news: dict[int, News] | None = None
 
 
 @dataclass
@@ -86,6 +88,7 @@ class Board:
     fates: Fates = field(default_factory=lambda: Fates(frozenset(), {}))
     inbox: Inbox = field(default_factory=lambda: Inbox({}, frozenset()))
     told: dict[int, Told] = field(default_factory=dict)
+    news: dict[int, News] = field(default_factory=dict)
     by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
     by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
     records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
@@ -129,6 +132,9 @@ class Board:
         if changes.told is not None:
             touched.update(player for player, _ in self.told.items() ^ changes.told.items())
             self.told = changes.told
+        if changes.news is not None:
+            touched.update(player for player, _ in self.news.items() ^ changes.news.items())
+            self.news = changes.news
         if changes.inbox:
             touched.update(*self.inbox, *changes.inbox)
         self.queue, self.fates, self.inbox = (
@@ -179,6 +185,7 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         tables,
         entrants=_entrants(event, among) if has_new_names else None,
         facts=Facts.of(event) if is_paired else None,
+        news=news_of(event, rounds) if is_paired or _may_bring_news(event, board, tables) else None,
         rounds=rounds if is_paired else None,
         whole_rounds=whole,
         fates=fates_of(event, rounds) if is_paired else None,
@@ -196,6 +203,13 @@ def _has_only_been_followed(board: Board, rounds: list[Round]) -> bool:
         return False
     matches = Match.objects.filter(round=last, voided_at=None).values_list("id", flat=True)
     return set(matches) == board.by_round.get(last.pk, {}).keys()
+
+
+def _may_bring_news(event: Event, board: Board | None, tables: list[Table]) -> bool:
+    """An ordinary result brings none, and must cost no further reading."""
+    if board is None or board.event.inbox_revision != event.inbox_revision:
+        return True
+    return bool(tables) and board.rounds[-1].was_reopened  # correcting a closed round counts as a pairing
 
 
 def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:

@@ -18,6 +18,7 @@ from apps.live.asides import Facts
 from apps.live.board import Board, Table
 from apps.pairings.games import mirrored
 from apps.pairings.models import Round
+from apps.pairings.selectors.news import News
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
 from apps.pairings.wording import describe_slot, side_name, way_choices, way_prompts
@@ -30,6 +31,7 @@ from apps.rules.profiles import PROFILES
 
 _ENTERED = Entry.Status.ENTERED.value
 _UNTOLD = Told()
+_NO_NEWS = News()
 _TEXT_BLANKS = ("name", "opponent", "record", "heading", "asker")  # the others are numbers
 
 
@@ -62,6 +64,7 @@ class Shape(NamedTuple):
     question: Said | None  # a result that an opponent says is the right one
     notes: tuple[Note, ...] = ()
     at_table: AtTable = AtTable()
+    news: News = News()
 
 
 class Blanks(NamedTuple):
@@ -162,6 +165,7 @@ def card_of(board: Board, player: int) -> Card:
         question.said if question else None,
         told.notes,
         told.at_table if here and here.id == told.match else _UNTOLD.at_table,
+        board.news.get(player, _NO_NEWS),
     )
     points, wins, losses, draws = board.records[player]
     blanks = Blanks(

@@ -10,13 +10,14 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.events.refusals import Invalid, Missing, Refusal
 from apps.pairings import reseating
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, AwardedBye, Round
 from apps.pairings.selectors.seating import Seating, open_round, seating_of
 from apps.pairings.selectors.stages import first_stage, stage_of
 from apps.pairings.selectors.tables import TableView
+from apps.pairings.stale import round_has_changed
 from apps.pairings.storage import NewMatch
 from apps.players.selectors import entry_in
 from apps.rules.field import Reason
@@ -46,7 +47,7 @@ def swap_players(
     seating = _open_seating(write, number)
     old = [table for table in seating.tables if {first, second} & set(table.entry_ids)]
     if seen is not None and set(seen) != {table.id for table in old}:
-        raise Stale(gettext("The round has changed since you looked at it. Check it again."))
+        raise round_has_changed()
     if first == second or any({first, second} == set(table.entry_ids) for table in old):
         raise Invalid(gettext("Choose two players from different tables."))
     in_field, swap = seating.group_of(), {first: second, second: first}
@@ -142,7 +143,7 @@ def _open_seating(write: EventWrite, number: int) -> Seating:
 def _tables_named(seating: Seating, match_ids: Sequence[int]) -> list[TableView]:
     wanted = set(match_ids)
     if len(tables := [table for table in seating.tables if table.id in wanted]) != len(wanted):
-        raise Stale(gettext("The round has changed since you looked at it. Check it again."))
+        raise round_has_changed()
     return tables
 
 

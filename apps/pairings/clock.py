@@ -9,9 +9,10 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Stale
+from apps.events.refusals import Invalid
 from apps.pairings.models import Round
 from apps.pairings.selectors.rounds import play_has_started, round_in
+from apps.pairings.stale import round_was_closed
 
 _FURTHEST_AHEAD = timedelta(days=7)
 
@@ -103,9 +104,7 @@ def _set_moment(write: EventWrite, field: str, moment: datetime | None, name: st
 def _running_round(write: EventWrite, number: int) -> Round:
     require_unfinished(write)
     if not (round_ := round_in(write.scope, number, with_draft=False)).is_running:
-        raise Stale(
-            gettext("Round %(number)s was closed meanwhile, so this was not saved.") % {"number": number}
-        )
+        raise round_was_closed(number)
     return round_
 
 

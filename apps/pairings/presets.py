@@ -14,7 +14,6 @@ from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 
 LAST_TIME = "last_time"
 _DATES = ("date", "entry_opens_at", "entry_deadline", "deck_list_deadline")
-RUNNABLE_GAMES = PROFILES
 _OF_ONE_GAME = (
     *Regulation.fields_for(DEFAULT_PROFILE.scoring),
     *("sides", "match_format", "minutes", "cut_match_format", "cut_minutes", "card_pool", "rules_url"),

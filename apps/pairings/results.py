@@ -21,6 +21,7 @@ from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import play_has_started
 from apps.pairings.selectors.tables import match_in
+from apps.pairings.stale import match_was_taken_back, round_was_closed
 from apps.pairings.storage import end_matches, reopen_table, replace_result
 from apps.pairings.wording import describe_result
 from apps.rules.field import Reason
@@ -73,10 +74,7 @@ def record_result(
     require_fit_for(match, outcome, score)
     if not match.round.is_running:
         if while_running:
-            raise Stale(
-                gettext("Round %(number)s was closed meanwhile, so this was not saved.")
-                % {"number": match.round.number}
-            )
+            raise round_was_closed(match.round.number)
         _require_right_to_correct(write, match)
     went_on = who_goes_on(match) if match.slot and before and not match.round.is_running else None
     replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances, games)
@@ -159,7 +157,7 @@ def editable_match(write: EventWrite, match_id: int) -> Match:
     if write.scope.is_called_off:
         require_unfinished(write)
     if match.voided_at is not None:
-        raise Stale(gettext("That match was taken back meanwhile, so this was not saved."))
+        raise match_was_taken_back()
     if match.round.is_draft:
         raise Refusal(gettext("Publish the round before entering results."))
     if match.kind == Match.Kind.BYE:

@@ -18,6 +18,7 @@ from apps.pairings.results import editable_match, record_result, settled, subjec
 from apps.pairings.roster import leave
 from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
+from apps.pairings.stale import round_was_closed
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -144,8 +145,7 @@ def _and_drop(
         return done
     write.require(Action.MANAGE_PLAYERS)
     if not match.round.is_running:
-        message = gettext("Round %(number)s was closed meanwhile, so this was not saved.")
-        raise Stale(message % {"number": match.round.number})
+        raise round_was_closed(match.round.number)
     for entry in leaving:
         leave(write, entry)
     subject = done.subject | {"leaving": [entry.pk for entry in leaving]}

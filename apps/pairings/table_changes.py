@@ -6,13 +6,14 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale, describe
+from apps.events.refusals import Invalid, Refusal, describe
 from apps.pairings.models import Amendment, Match
 from apps.pairings.reseating import listed
 from apps.pairings.results import subject_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.seating import table_plan_of
 from apps.pairings.selectors.tables import match_in, views_of
+from apps.pairings.stale import match_was_taken_back
 from apps.players.alerts import alert_phones
 from apps.players.models import Entry
 from apps.players.selectors import entry_in
@@ -107,7 +108,7 @@ def _open_match(write: EventWrite, match_id: int) -> Match:
     match = match_in(write.scope, match_id)
     require_unfinished(write)
     if match.voided_at or match.ended_at or match.round.closed_at:
-        raise Stale(gettext("That match was taken back meanwhile, so this was not saved."))
+        raise match_was_taken_back()
     return match
 
 

@@ -1,6 +1,7 @@
 """Next week's event from this week's: its settings and its prizes."""
 
 import datetime
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,5 +34,5 @@ def repeat_event(write: Write[Organization], like: str, values: Mapping[str, Any
 
 def next_date_after(earlier: Event, today: datetime.date) -> datetime.date:
     """The first later day on the same weekday that has not passed."""
-    start = max(today, min(earlier.date, datetime.date.max - datetime.timedelta(7)) + datetime.timedelta(1))
-    return start + datetime.timedelta((earlier.date - start).days % 7)
+    weeks = max(1, math.ceil((today - earlier.date).days / 7))
+    return earlier.date + min(datetime.timedelta(weeks=weeks), datetime.date.max - earlier.date)

@@ -32,12 +32,15 @@ class MatchFormat:
         if self.swaps_sides:
             return self._outcome_by_games(score)
         if min(score) < 0 or sum(score) > self.most_games or max(score.a, score.b) > self.wins_needed:
+            if self.most_games == 1:
+                raise RulesError(
+                    gettext_noop("This match is a single game, so its score is 1–0, 0–1 or a draw.")
+                )
             raise RulesError(
                 gettext_noop(
-                    "%(a)s–%(b)s with %(drawn)s drawn cannot happen. "
-                    "Games in a match: at most %(most)s. Wins that end it: %(needed)s."
+                    "Check the score. The match ends when someone has %(needed)s wins, "
+                    "or after %(most)s games, drawn ones included."
                 ),
-                **score._asdict(),
                 most=self.most_games,
                 needed=self.wins_needed,
             )
@@ -49,10 +52,8 @@ class MatchFormat:
         if min(score) < 0 or sum(score) != self.most_games:
             raise RulesError(
                 gettext_noop(
-                    "%(a)s–%(b)s with %(drawn)s drawn cannot happen. "
-                    "Give all %(most)s games, and count an unfinished one as drawn."
+                    "Check the score. Give all %(most)s games, and count an unfinished one as drawn."
                 ),
-                **score._asdict(),
                 most=self.most_games,
             )
         if score.a == score.b:
@@ -82,7 +83,7 @@ class MatchFormat:
         if settled is Outcome.BYE:
             raise RulesError(gettext_noop("A table of two cannot end in a bye. Drop the absent player."))
         if from_games not in (None, settled):
-            raise RulesError(gettext_noop("The game score does not give that result."))
+            raise RulesError(gettext_noop("The result and the game score disagree. Change one of them."))
         return settled
 
 

@@ -23,9 +23,13 @@ class Address(NamedTuple):
         return segno.make(self.url, micro=False, error="m", mask=2).svg_data_uri(light="#fff", omitsize=True)
 
 
-def coded_address(request: HttpRequest, event: Event, kind: Code) -> Address:
+def coded_path(event: Event, kind: Code) -> str:
     route = {Code.VENUE: "venue", Code.SCREEN: "coded-screen", Code.INVITATION: "invitation"}[kind]
-    return Address.of(request, reverse(route, args=[event.slug, code_of(event, kind)]))
+    return reverse(route, args=[event.slug, code_of(event, kind)])
+
+
+def coded_address(request: HttpRequest, event: Event, kind: Code) -> Address:
+    return Address.of(request, coded_path(event, kind))
 
 
 def is_loopback(request: HttpRequest) -> bool:

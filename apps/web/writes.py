@@ -39,9 +39,13 @@ def whole_number(text: str | None) -> int | None:
     return int(text) if text and text.isdecimal() and len(text) <= _LARGEST_NUMBER_DIGITS else None
 
 
+def incomplete_form() -> Invalid:
+    return Invalid(gettext("The form was incomplete. Reload the page and try again."))
+
+
 def posted_number(request: HttpRequest, name: str) -> int:
     if (number := whole_number(request.POST.get(name))) is None:
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+        raise incomplete_form()
     return number
 
 
@@ -51,7 +55,7 @@ def posted_numbers(request: HttpRequest, name: str) -> list[int]:
         whole_number(text) for value in request.POST.getlist(name) for text in value.split(",") if text
     ]
     if None in numbers:
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+        raise incomplete_form()
     return [number for number in numbers if number is not None]
 
 

@@ -29,14 +29,18 @@ function tell(text) {
 
 const cardNews = () => document.querySelector("[data-news]").dataset.news;
 const newest = () => document.querySelector("[data-announcement]");
+const told = () => [...document.querySelectorAll("[data-told]")].map((notice) => notice.innerText);
 let knownCard = cardNews();
+let knownTold = told();
 let knownAnnouncement = Number(newest()?.dataset.announcement ?? 0);
 
 document.addEventListener("card", () => {
   const question = document.querySelector("#question p");
-  if (cardNews() !== knownCard && (question || WORTH_AN_ALERT.test(cardNews()))) tell((question ?? document.querySelector(".now")).innerText);
+  const justTold = told().filter((text) => !knownTold.includes(text));
+  if (justTold.length) tell(justTold.join(" "));
+  else if (cardNews() !== knownCard && (question || WORTH_AN_ALERT.test(cardNews()))) tell((question ?? document.querySelector(".now")).innerText);
   else if (document.getElementById("confirm")) news.textContent = document.getElementById("confirm").previousElementSibling.innerText;
-  knownCard = cardNews();
+  [knownCard, knownTold] = [cardNews(), told()];
 });
 document.addEventListener("hall", () => {
   if (!(Number(newest()?.dataset.announcement) > knownAnnouncement)) return;

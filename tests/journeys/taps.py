@@ -65,5 +65,6 @@ class Taps:
         with patch.object(self.page, "goto", side_effect=AssertionError(f"{action}: typed an address")):
             yield
         taps = self._settled() - before
+        print(f"{action}: {taps}")  # pytest -s shows every count
         assert 0 < taps <= TARGETS[action], f"{action}: {taps} taps, and the target is {TARGETS[action]}"
         self.spent[action] = max(taps, self.spent.get(action, 0))

@@ -98,7 +98,9 @@ def test_a_tables_page_takes_a_game_score_and_refuses_an_impossible_one(open_eve
     desk = open_event(2, match_format="best_of_three")
     desk.pair()
     client, page = desk.browser(), desk.page(f"console/matches/{desk.tables()[0].id}/")
-    assert "cannot happen" in client.post(page, {"version": 0, "games_a": 2, "games_b": 2}).text
+    assert (
+        "ends when someone has 2 wins" in client.post(page, {"version": 0, "games_a": 2, "games_b": 2}).text
+    )
     client.post(page, {"version": 0, "games_a": 1, "games_drawn": 1})
     assert (desk.tables()[0].outcome, desk.tables()[0].score) == (Outcome.DRAW, (1, 0, 1))
 

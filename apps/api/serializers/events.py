@@ -5,8 +5,9 @@ from rest_framework import serializers
 from apps.api.serializers.common import MomentField, Output, ReasonSerializer
 from apps.api.serializers.rounds import JobSerializer
 from apps.pairings.event_settings import SETTINGS
-from apps.pairings.presets import LAST_TIME, PRESETS, RUNNABLE_GAMES
+from apps.pairings.presets import LAST_TIME, PRESETS
 from apps.pairings.selectors.progress import Ending, Step
+from apps.rules.profiles import PROFILES
 from apps.rules.results_file import MAX_PLAYERS
 
 
@@ -55,13 +56,17 @@ class NewEventSerializer(ReasonSerializer):
     preset = serializers.ChoiceField(
         [*PRESETS, LAST_TIME], required=False, help_text="Any other value overrides it."
     )
-    game = serializers.ChoiceField(list(RUNNABLE_GAMES), required=False)
+    like = serializers.SlugField(
+        required=False, help_text="An earlier event of yours. Its settings and prizes replace the preset."
+    )
+    game = serializers.ChoiceField(list(PROFILES), required=False)
 
     def get_fields(self) -> dict[str, Any]:
         return _setting_fields(required=("name", "date")) | super().get_fields()
 
 
 class PlanSerializer(NewEventSerializer):
+    like = None  # type: ignore[assignment]
     players = serializers.IntegerField(min_value=2, max_value=MAX_PLAYERS)
 
     def get_fields(self) -> dict[str, Any]:

@@ -25,6 +25,7 @@ from apps.pairings.presets import rows_for
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
+from apps.prizes.repeating import repeat_event
 from apps.rules.results_file import parse_results
 from apps.workflows.importing import import_results
 from apps.workflows.transfer.arriving import import_event_file
@@ -73,9 +74,12 @@ class Events(EventView):
     )
     def post(self, request: Request) -> Response:
         caller, values = self.read(shapes.NewEventSerializer)
-        return _event_response(
-            request, create_event(caller, organization_to_use(self.user), values)["slug"], 201
-        )
+        organization = organization_to_use(self.user)
+        if like := values.pop("like", None):
+            receipt = repeat_event(caller, organization, like, values)
+        else:
+            receipt = create_event(caller, organization, values)
+        return _event_response(request, receipt["slug"], 201)
 
 
 @_TAG

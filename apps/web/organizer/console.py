@@ -4,12 +4,11 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts.selectors import organization_of
-from apps.events.links import Code, code_of
+from apps.events.links import Code
 from apps.events.meter import reading_of
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
@@ -29,7 +28,7 @@ from apps.pairings.wording import describe_estimate
 from apps.penalties.selectors.time import overtime_plan
 from apps.players.desk_list import regulars_for, turnout_of
 from apps.players.selectors import players_of
-from apps.web.addresses import coded_address, is_loopback
+from apps.web.addresses import coded_address, coded_path, is_loopback
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.organizer.forms import AddPlayersForm
@@ -84,7 +83,7 @@ def console(request: HttpRequest, access: Access) -> HttpResponse:
     context = _board(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
-        "screen": reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)]),
+        "screen": coded_path(event, Code.SCREEN),
     }
     if event.finished_at:
         context["may_repeat"] = organization_of(user_of(request)) == event.organization
@@ -204,7 +203,6 @@ def _board(
         board["players"] = players = list(players_of(event).values())
         board["newest_players"] = players[-ALL_PLAYERS_UP_TO:]
         board["turnout"] = turnout_of(event)
-        board["attending"] = sum(player.attended for player in players)
         if progress.step is Step.PAIR and not stage.rules.is_continuous:
             plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)
             board["estimate"] = describe_estimate(

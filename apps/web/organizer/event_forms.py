@@ -133,9 +133,7 @@ class NewEventForm(forms.Form):
             suited += [""] if DEFAULT_PROFILE.key in suited else []
             self.fields[name].widget.attrs["data-when"] = json.dumps({"game": suited})
         self.fields["name"].widget.attrs["autofocus"] = True
-        if not (
-            self.is_bound or repeats
-        ):  # the browser knows the organizer's zone best
+        if not (self.is_bound or repeats):  # the browser knows the organizer's zone best
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
             self.fields["date"].widget.attrs["data-local-date"] = True
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.events.links import Code, code_of, replace_codes
+from apps.events.links import Code, replace_codes
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
@@ -20,7 +20,7 @@ from apps.pairings import clock
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.rounds import has_begun
 from apps.players import announcing
-from apps.web.addresses import Address, coded_address, is_loopback
+from apps.web.addresses import Address, coded_address, coded_path, is_loopback
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.forms import AnnouncementForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in, whole_number
@@ -57,7 +57,7 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
         hall=hall_of(event),
         quick_minutes=(5, 10, 15, 60),
         has_begun=has_begun(event),
-        screen=reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)]),
+        screen=coded_path(event, Code.SCREEN),
     )
 
 

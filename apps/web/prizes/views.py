@@ -22,7 +22,14 @@ from apps.prizes.winners import prize_states
 from apps.web.organizer.access import back, staff_context, staff_view
 from apps.web.player.own_page import player_view
 from apps.web.prizes.forms import PrizeForm
-from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in, whole_number
+from apps.web.writes import (
+    caller_of,
+    incomplete_form,
+    posted_number,
+    posted_numbers,
+    showing_refusal_in,
+    whole_number,
+)
 
 _ROWS_A_PAGE = 100
 _ABOUT_A_PLAYER = {
@@ -91,7 +98,7 @@ def act(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
         services.remove_prize(caller, event, prize_id)
         return redirect("prizes", event.slug)
     else:
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+        raise incomplete_form()
     return back(request, access, "prizes")
 
 

@@ -1,0 +1,106 @@
+"""What the console offers a shop clerk, and next week's event from this one."""
+
+import datetime
+
+import pytest
+
+from apps.events.models import Event, Role
+from apps.pairings.ending import finish_event
+from apps.pairings.selectors.ushering import MOST_TO_NAME
+from apps.prizes.models import PrizeLot
+from apps.prizes.repeating import next_date_after
+from apps.prizes.selectors import prizes_of
+from apps.prizes.services import add_prize
+from tests.desk import Desk
+
+FRIDAY = datetime.date(2027, 1, 8)
+
+
+def console(desk, user=None):
+    return desk.browser(user).get(desk.page("console/"))
+
+
+def test_the_check_in_code_is_on_the_console_until_play_begins(open_event):
+    desk = open_event(4)
+    assert desk.code("venue") in console(desk).text
+    assert desk.code("venue") not in console(desk, desk.staff(Role.JUDGE)).text
+    desk.pair()
+    assert desk.code("venue") not in console(desk).text
+
+
+@pytest.mark.parametrize("ticked", [{}, {"attended": "on"}])
+def test_names_typed_as_present_are_checked_in_and_cannot_be_picked_by_a_stranger(open_event, client, ticked):
+    desk = open_event(0)
+    desk.browser().post(desk.page("console/players/"), {"players": "Haruto"} | ticked)
+    assert bool(desk.entry("Haruto").attended_at) == bool(ticked)
+    assert ("Haruto" in client.get(console(desk).context["venue"].url).text) != bool(ticked)
+
+
+@pytest.mark.parametrize(
+    ("by_phone", "typed", "named"),
+    [(1, 2, 2), (0, 3, 0), (2, MOST_TO_NAME, MOST_TO_NAME), (2, MOST_TO_NAME + 1, 0)],
+)
+def test_the_few_without_phones_are_named_with_their_tables(open_event, by_phone, typed, named):
+    desk = open_event(typed)
+    for number in range(by_phone):
+        desk.sign_up(f"Phone {number}")
+    desk.pair()
+    to_tell = console(desk).context["to_tell"]
+    assert len(to_tell) == named
+    assert all(table == desk.match_of(player.name).table for player, table in to_tell)
+
+
+def test_a_latecomer_is_named_but_someone_who_dropped_is_not(open_event):
+    desk = open_event(4)
+    desk.pair()
+    desk.drop(desk.id_of("Player 001"))
+    assert console(desk).context["latecomers"] == []
+    desk.add("Late", reason="The train")
+    assert [player.name for player in console(desk).context["latecomers"]] == ["Late"]
+
+
+@pytest.mark.rule("5.6.1")
+@pytest.mark.parametrize("overtime", ["none", "extra_turns"])
+def test_the_console_calls_a_time_out_a_draw_only_without_extra_turns(open_event, overtime):
+    desk = open_event(4, overtime=overtime)
+    desk.pair()
+    assert ("runs out of time is a draw" in console(desk).text) == (overtime == "none")
+
+
+@pytest.fixture
+def last_week(open_event):
+    desk = open_event(2, minutes=30)
+    desk.run(add_prize, "place", {"name": "Box", "last_place": 2})
+    desk.run(add_prize, "lot", {"name": "Mat"}, draw=True)
+    desk.play(1)
+    desk.run(finish_event)
+    return desk
+
+
+def test_an_event_is_repeated_with_its_settings_and_prizes_though_a_newer_one_exists(last_week):
+    browser, values = last_week.browser(), {"name": "Next", "date": "2027-01-15", "slug": "next"}
+    browser.post("/events/new/", {"name": "Meetup", "date": "2027-01-09", "preset": "meetup"})
+    address = f"/events/new/?like={last_week.slug}"
+    assert address in console(last_week).text
+    assert browser.get(address).context["form"]["preset"].value() == "last_time"
+    browser.post(address, values | {"preset": "last_time"})
+    event = Event.objects.get(slug="next")
+    assert (event.stages.first().minutes, event.entries.count()) == (30, 0)
+    assert [(prize.name, prize.last_place) for prize in prizes_of(event)] == [("Box", 2), ("Mat", None)]
+    assert not PrizeLot.objects.filter(event=event).exists()
+
+
+def test_the_api_repeats_an_event_of_ones_own_organization_only(last_week):
+    values = {"name": "Next", "date": "2027-01-15", "like": last_week.slug}
+    made = last_week.api().post("/api/v1/events/", values).data
+    assert (made["minutes"], prizes_of(Event.objects.get(slug=made["slug"])).count()) == (30, 2)
+    stranger = Desk.open()
+    assert stranger.api().post("/api/v1/events/", values).status_code == 400
+    form = stranger.browser().get(f"/events/new/?like={last_week.slug}").context["form"]
+    assert form["name"].value() is None
+
+
+@pytest.mark.parametrize(("days_on", "weeks"), [(-9, 1), (0, 1), (7, 1), (8, 2), (30, 5)])
+def test_the_next_event_falls_on_the_same_weekday_and_not_in_the_past(days_on, weeks):
+    today = FRIDAY + datetime.timedelta(days_on)
+    assert next_date_after(Event(date=FRIDAY), today) == FRIDAY + datetime.timedelta(weeks=weeks)
