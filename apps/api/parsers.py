@@ -8,8 +8,10 @@ from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, JSONParser
 
 from apps.accounts.text import HOLDS_UNSTORABLE
+from apps.cards import files as card_files
 from apps.players import entry_lists
 from apps.rules.results_file import MAX_BYTES
+from apps.workflows.transfer.packing import MEDIA_TYPE
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
 _UNSTORABLE_ESCAPE = re.compile(
@@ -37,10 +39,9 @@ class BoundedJSONParser(JSONParser):
             raise ParseError(gettext("The JSON is nested too deeply, or holds a huge number.")) from None
 
 
-class ResultsFileParser(BaseParser):
-    """Hands over the bytes: the results file's own reader decodes and judges them."""
+class FileParser(BaseParser):
+    """Hands over the bytes: each kind of file has its own reader, which decodes and judges them."""
 
-    media_type = "application/json"
     most_bytes = MAX_BYTES
 
     def parse(
@@ -49,9 +50,26 @@ class ResultsFileParser(BaseParser):
         return {"content": _read(stream, self.most_bytes)}
 
 
-class EntryListParser(ResultsFileParser):
+class ResultsFileParser(FileParser):
+    media_type = "application/json"
+
+
+class EventFileParser(FileParser):
+    media_type = MEDIA_TYPE
+
+
+class BytesParser(FileParser):
+    media_type = "application/octet-stream"
+
+
+class EntryListParser(FileParser):
     media_type = "*/*"
     most_bytes = entry_lists.MAX_BYTES
+
+
+class CardFileParser(FileParser):
+    media_type = "*/*"
+    most_bytes = card_files.MAX_BYTES
 
 
 def _read(stream: IO[Any], most_bytes: int) -> bytes:

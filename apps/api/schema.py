@@ -1,5 +1,6 @@
 """Adds what every operation shares to the OpenAPI schema."""
 
+import inspect
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -12,6 +13,10 @@ _WRITE_ERRORS = {400: "The request is wrong in itself.", 409: "The event's state
 
 
 class Schema(AutoSchema):
+    def get_description(self) -> str:
+        """Never a base class's docstring, which is for those who read the code."""
+        return inspect.cleandoc(type(self.view).__doc__ or "")
+
     def get_override_parameters(self) -> list[Any]:
         if self.method == "GET":
             return []

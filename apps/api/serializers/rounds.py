@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext
@@ -5,8 +6,10 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer, StaffFlagField
 from apps.api.serializers.players import PlayerSerializer
+from apps.pairings.games import Games, PlayedGame
 from apps.pairings.models import Match, PairingJob
 from apps.rules.field import Reason
+from apps.rules.match_formats import GameScore
 from apps.rules.play import Purpose
 from apps.rules.results import Outcome
 
@@ -155,3 +158,16 @@ class OutcomeSerializer(Input):
 
 class ResultSerializer(ClearResultSerializer, OutcomeSerializer):
     pass
+
+
+def score_in(given: Mapping[str, Any]) -> GameScore | None:
+    return GameScore(**given["games"]) if given.get("games") else None
+
+
+def result_in(given: Mapping[str, Any]) -> tuple[Outcome | None, GameScore | None]:
+    outcome = Outcome(given["result"]) if "result" in given else None
+    return outcome, score_in(given)
+
+
+def games_in(given: Mapping[str, Any]) -> Games:
+    return tuple(PlayedGame(**game) for game in given.get("played", ()))

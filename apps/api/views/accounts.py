@@ -11,7 +11,7 @@ from apps.api.serializers.accounts import (
 )
 from apps.api.serializers.common import list_of
 from apps.api.serializers.play import HistorySerializer
-from apps.api.views.base import PAGE, View
+from apps.api.views.base import PAGE, View, list_response
 from apps.workflows.history import entries_of, history_rows
 from apps.workflows.organizations import issue_token, revoke_token
 
@@ -28,7 +28,7 @@ class Me(View):
 class Tokens(View):
     @extend_schema(operation_id="list_tokens", summary="Your tokens", responses=list_of(TokenSerializer))
     def get(self, request: Request) -> Response:
-        return Response({"results": TokenSerializer(live_tokens(self.user), many=True).data})
+        return list_response(TokenSerializer, live_tokens(self.user))
 
     @extend_schema(
         operation_id="create_token",
@@ -58,10 +58,7 @@ class History(View):
         responses=list_of(HistorySerializer, paged=True),
         parameters=[PAGE],
     )
-    def get(
-        self,
-        request: Request,
-    ) -> Response:
+    def get(self, request: Request) -> Response:
         return self.paged(
             entries_of(self.user), lambda rows: HistorySerializer(history_rows(rows), many=True).data
         )

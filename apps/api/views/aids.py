@@ -8,8 +8,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import aids as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import EventView, View
-from apps.api.views.play import PlayerView
+from apps.api.views.base import EventView, PlayerView, View, list_response
 from apps.events.models import Event
 from apps.events.refusals import Missing, describe
 from apps.players.links import entry_with_token
@@ -39,7 +38,7 @@ class References(View):
     )
     def get(self, request: Request) -> Response:
         references = [describe_reference(profile, gettext) for profile in PROFILES.values()]
-        return Response({"results": shapes.GameReferenceSerializer(references, many=True).data})
+        return list_response(shapes.GameReferenceSerializer, references)
 
 
 @extend_schema(tags=["table aids"], auth=[])

@@ -1,26 +1,38 @@
+"""What every endpoint shares: who is asking, reading the request, and lists."""
+
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import InvalidPage, Paginator
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from apps.accounts.models import ApiToken, User
-from apps.events.actors import Caller
+from apps.api.serializers.common import Input, ReasonSerializer
+from apps.events import rates
+from apps.events.actors import Caller, Guest
+from apps.events.links import kind_of_code
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access, access_to
 from apps.pairings.selectors.tables import match_in
+from apps.players.links import entry_with_token, guest_of
 from apps.players.selectors import listed_entry_in
 
 PAGE = OpenApiParameter("page", int, description="100 rows a page, from 1.")
 _ROWS_A_PAGE = 100
+
+
+def list_response(serializer: type[Serializer[Any]], rows: Any, status: int = 200) -> Response:
+    return Response({"results": serializer(rows, many=True).data}, status)
 
 
 class View(APIView):
@@ -28,6 +40,31 @@ class View(APIView):
     def user(self) -> User:
         assert isinstance(self.request.user, User), "only for methods that need a token"
         return self.request.user
+
+    @property
+    def user_if_any(self) -> User | None:
+        return self.request.user if isinstance(self.request.user, User) else None
+
+    @property
+    def request_key(self) -> str:
+        return self.request.headers.get("Idempotency-Key", "")
+
+    @property
+    def search(self) -> str:
+        return self.request.query_params.get("q", "")
+
+    @property
+    def uploaded(self) -> bytes:
+        """The body, where a FileParser has read it."""
+        return bytes(self.request.data.get("content", b""))  # type: ignore[union-attr]
+
+    def flag(self, name: str) -> bool:
+        return self.request.query_params.get(name) in ("true", "1")
+
+    def read_query(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+        given = serializer(data=self.request.query_params)
+        given.is_valid(raise_exception=True)
+        return dict(given.validated_data)
 
     def read(self, serializer: type[Serializer[Any]]) -> tuple[Caller, dict[str, Any]]:
         """Who is asking, and what the body holds besides their reason."""
@@ -38,7 +75,14 @@ class View(APIView):
 
     def caller(self, reason: str = "") -> Caller:
         token = self.request.auth if isinstance(self.request.auth, ApiToken) else None
-        return Caller(self.user, token, self.request.headers.get("Idempotency-Key", ""), reason)
+        return Caller(self.user, token, self.request_key, reason)
+
+    def caller_with_reason(self) -> Caller:
+        """For a body that may hold a reason, and nothing else."""
+        return self.read(ReasonSerializer)[0]
+
+    def listed(self, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
+        return self.paged(rows, lambda page: serializer(page, many=True).data)
 
     def paged(self, rows: QuerySet[Any], present: Callable[[list[Any]], Any]) -> Response:
         try:
@@ -72,3 +116,43 @@ class EventView(View):
         event = self.access(action).event
         listed_entry_in(event, self.kwargs["player_id"])
         return event
+
+
+class StaffView(EventView):
+    """The service says which role it takes, in its own words."""
+
+    @property
+    def event(self) -> Event:
+        if "match_id" in self.kwargs:
+            return self.event_with_match(Action.VIEW_CONSOLE)
+        return self.access(Action.VIEW_CONSOLE).event
+
+
+class GuestView(View):
+    permission_classes = [AllowAny]
+
+    def caller(self, reason: str = "") -> Caller:
+        return Caller(None, request_key=self.request_key, guest=Guest())
+
+    def event_for(self, code: str) -> Event:
+        return access_to(
+            self.kwargs["slug"], self.request.user, lambda event: bool(kind_of_code(event, code))
+        ).event
+
+
+class PlayerView(GuestView):
+    rate: rates.Rate | None = None  # of writes, for one link
+
+    def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
+        entry = entry_with_token(self.kwargs["token"])
+        if self.rate:
+            rates.spend(self.request, [self.rate.of(entry.pk)])
+        caller, given = self.read(serializer)
+        return replace(caller, guest=guest_of(entry)), entry.event, given
+
+
+class GivesFile:
+    """A client that asks for the file's own type gets it, and a refusal still comes as JSON."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # type: ignore[misc]

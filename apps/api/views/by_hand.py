@@ -6,9 +6,9 @@ from rest_framework.response import Response
 
 from apps.api.serializers import by_hand as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.serializers.rounds import RoundSerializer
-from apps.api.views.base import EventView
-from apps.api.views.rounds import result_in, round_response
+from apps.api.serializers.rounds import RoundSerializer, result_in
+from apps.api.views.base import EventView, list_response
+from apps.api.views.rounds import round_response
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.pairings import by_hand
@@ -21,7 +21,7 @@ _BENDS = "Without a `reason`, the `needs_reason` error names the pairing rules t
 
 
 def _byes_response(event: Event) -> Response:
-    return Response({"results": shapes.AwardedByeSerializer(awarded_byes_of(event), many=True).data})
+    return list_response(shapes.AwardedByeSerializer, awarded_byes_of(event))
 
 
 def _typed_match(given: dict[str, Any]) -> TypedMatch:
@@ -98,7 +98,7 @@ class Bye(EventView):
     )
     def put(self, request: Request, slug: str, player_id: int, number: int) -> Response:
         event = self.event_with_player(Action.MANAGE_EVENT)
-        by_hand.award_bye(self.read(ReasonSerializer)[0], event, player_id, number)
+        by_hand.award_bye(self.caller_with_reason(), event, player_id, number)
         return _byes_response(event)
 
     @extend_schema(operation_id="take_back_bye", summary="Take an awarded bye back", responses={200: _BYES})

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.serializers.floor import OwnCallSerializer, OwnJudgingSerializer
-from apps.api.views.play import PlayerView
+from apps.api.views.base import PlayerView
 from apps.events.rates import CALLS_FROM_A_LINK
 from apps.penalties import calls
 from apps.penalties.selectors.players import Told, told_of

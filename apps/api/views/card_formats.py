@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import cards as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import PAGE, View
+from apps.api.views.base import PAGE, View, list_response
 from apps.api.views.card_pools import TAG, ShelfView
 from apps.cards import formats
 from apps.cards.files import columns_of
@@ -80,7 +80,7 @@ class Rules(View):
             {"game": key, "rules": game.decks, "columns": [column.key for column in columns_of(game.decks)]}
             for key, game in PROFILES.items()
         ]
-        return Response({"results": shapes.GameDeckRulesSerializer(games, many=True).data})
+        return list_response(shapes.GameDeckRulesSerializer, games)
 
 
 @TAG

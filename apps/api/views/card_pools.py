@@ -6,7 +6,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.api.parsers import ResultsFileParser
+from apps.api.parsers import CardFileParser
 from apps.api.serializers import cards as shapes
 from apps.api.serializers.common import list_of
 from apps.api.views.base import PAGE, View
@@ -16,11 +16,6 @@ from apps.cards.models import CardPool
 from apps.cards.selectors import card_in, search_cards, with_sizes
 
 TAG = extend_schema(tags=["cards"])
-
-
-class CardFileParser(ResultsFileParser):
-    media_type = "*/*"
-    most_bytes = files.MAX_BYTES
 
 
 class ShelfView(View):
@@ -92,13 +87,11 @@ class Import(ShelfView):
     )
     def post(self, request: Request, pool_id: int) -> Response:
         pool = self.shelf.to_change(CardPool, pool_id)
-        asked = shapes.CardFileChoicesSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        given = asked.validated_data
+        given = self.read_query(shapes.CardFileChoicesSerializer)
         choices = files.Choices(
             given.get("encoding"), given.get("sheet"), given.get("has_header"), given.get("column") or None
         )
-        file = importing.read_for(pool, request.data.get("content", b""), choices)  # type: ignore[union-attr]
+        file = importing.read_for(pool, self.uploaded, choices)
         shown: dict[str, Any] = {"columns": file.columns, "doubts": file.doubts, "cards": []}
         if given["preview"]:
             plan = importing.plan_import(pool, file)
@@ -122,8 +115,8 @@ class Cards(ShelfView):
         ],
     )
     def get(self, request: Request, pool_id: int) -> Response:
-        found = search_cards(self.shelf.get(CardPool, pool_id), request.query_params.get("q", ""))
-        return self.paged(found, lambda rows: shapes.PoolCardSerializer(rows, many=True).data)
+        found = search_cards(self.shelf.get(CardPool, pool_id), self.search)
+        return self.listed(found, shapes.PoolCardSerializer)
 
     @extend_schema(
         operation_id="add_pool_card",

@@ -4,7 +4,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import staffing as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, list_response
 from apps.events.briefing import briefing_of, write_briefing
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -15,7 +15,7 @@ _TAG = extend_schema(tags=["staff"])
 
 
 def _findings_response(event: Event) -> Response:
-    return Response({"results": shapes.FloorFindingSerializer(findings_of(event), many=True).data})
+    return list_response(shapes.FloorFindingSerializer, findings_of(event))
 
 
 @_TAG
@@ -77,7 +77,7 @@ class Closing(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         items = checklist_of(self.access(Action.RUN_DESK).event)
-        return Response({"results": shapes.ClosingItemSerializer(items, many=True).data})
+        return list_response(shapes.ClosingItemSerializer, items)
 
     @extend_schema(
         operation_id="tick_closing_item",

@@ -4,9 +4,9 @@ from rest_framework.response import Response
 
 from apps.api.serializers import corrections as shapes
 from apps.api.serializers.common import FOR_STAFF, ErrorSerializer
-from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer
+from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer, games_in, result_in
 from apps.api.views.base import EventView
-from apps.api.views.rounds import games_in, result_in, round_response
+from apps.api.views.rounds import round_response
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
 from apps.pairings.corrections import correct_result, preview_correction

@@ -89,5 +89,5 @@ class TakeBack(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
-        top_cut.take_back_cut(self.read(ReasonSerializer)[0], event)
+        top_cut.take_back_cut(self.caller_with_reason(), event)
         return _preview_response(event)

@@ -40,7 +40,7 @@ class Checks(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         found = checks_of(self.access(Action.RULE).event)
-        return self.paged(found, lambda page: shapes.DeckCheckSerializer(page, many=True).data)
+        return self.listed(found, shapes.DeckCheckSerializer)
 
     @extend_schema(
         operation_id="start_deck_check",

@@ -7,11 +7,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.models import User
 from apps.api.serializers import decks as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import PAGE, EventView, View
-from apps.api.views.play import PlayerView
+from apps.api.views.base import PAGE, EventView, PlayerView, View, list_response
 from apps.cards.selectors import search_cards
 from apps.decklists import services
 from apps.decklists.chart import charts_of
@@ -144,7 +142,7 @@ class Lists(EventView):
             ]
             return shapes.DeckListStatusSerializer(shown, many=True).data
 
-        only_missing = request.query_params.get("missing") in ("true", "1")
+        only_missing = self.flag("missing")
         everyone = Entry.objects.live().filter(event=event).order_by("number")
         return self.paged(without_a_list(event) if only_missing else everyone, present)
 
@@ -213,13 +211,11 @@ class Charts(EventView):
         responses=list_of(shapes.DeckChartSerializer),
     )
     def get(self, request: Request, slug: str) -> Response:
-        is_exact = request.query_params.get("exact") in ("true", "1")
+        is_exact = self.flag("exact")
         event = self.access(Action.VIEW_DECKS if is_exact else None).event
         if not is_exact:
             require_ended(event)
-        return Response(
-            {"results": shapes.DeckChartSerializer(charts_of(event, with_secret=is_exact), many=True).data}
-        )
+        return list_response(shapes.DeckChartSerializer, charts_of(event, with_secret=is_exact))
 
 
 @_PLAYER_TAG
@@ -256,7 +252,7 @@ class Trial(PlayerView):
     def post(self, request: Request, token: str) -> Response:
         _, event, given = self.act(shapes.DeckTextsSerializer)
         readings = read_texts(construction_of(event), vetted_texts(event.profile.decks, given["texts"]))
-        return Response({"results": shapes.CheckedDeckSerializer(readings, many=True).data})
+        return list_response(shapes.CheckedDeckSerializer, readings)
 
 
 @_PLAYER_TAG
@@ -284,8 +280,8 @@ class Earlier(PlayerView):
     def get(self, request: Request, token: str) -> Response:
         entry = entry_with_token(token)
         require_out_of_match(entry.event, entry)
-        versions = earlier_lists(entry, request.user if isinstance(request.user, User) else None)
-        return Response({"results": shapes.EarlierDeckListSerializer(versions, many=True).data})
+        versions = earlier_lists(entry, self.user_if_any)
+        return list_response(shapes.EarlierDeckListSerializer, versions)
 
 
 @_PLAYER_TAG
@@ -298,8 +294,8 @@ class CardSearch(PlayerView):
     )
     def get(self, request: Request, token: str) -> Response:
         pool = pool_of(entry_with_token(token).event)
-        cards = search_cards(pool, request.query_params.get("q", ""))[:_MOST_CARDS_FOUND] if pool else []
-        return Response({"results": shapes.DeckCardMatchSerializer(cards, many=True).data})
+        cards = search_cards(pool, self.search)[:_MOST_CARDS_FOUND] if pool else []
+        return list_response(shapes.DeckCardMatchSerializer, cards)
 
 
 @_PLAYER_TAG

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from apps.api.parsers import EntryListParser
 from apps.api.serializers import entries as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, list_response
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
@@ -73,7 +73,7 @@ class Desk(EventView):
         parameters=[OpenApiParameter("q", str, description="Kana, width and case are ignored.")],
     )
     def get(self, request: Request, slug: str) -> Response:
-        key = search_key(request.query_params.get("q", ""))
+        key = search_key(self.search)
         event = self.access(Action.RUN_DESK).event
         found = [visitor for visitor in visitors_of(event) if visitor.answers_to(key)]
         return Response({"results": _shown(event, found)})
@@ -103,7 +103,7 @@ class Regulars(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         people = regulars_for(self.access(Action.RUN_DESK).event)
-        return Response({"results": shapes.RegularSerializer(people, many=True).data})
+        return list_response(shapes.RegularSerializer, people)
 
     @extend_schema(
         operation_id="add_regulars",
@@ -159,7 +159,7 @@ class LetIn(EventView):
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.RUN_DESK).event
-        front_desk.let_in(self.read(ReasonSerializer)[0], event, player_id)
+        front_desk.let_in(self.caller_with_reason(), event, player_id)
         return visitor_response(event, player_id)
 
 
@@ -173,7 +173,7 @@ class Cancel(EventView):
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.RUN_DESK).event
-        front_desk.cancel_entry(self.read(ReasonSerializer)[0], event, player_id)
+        front_desk.cancel_entry(self.caller_with_reason(), event, player_id)
         return visitor_response(event, player_id)
 
 
@@ -196,7 +196,7 @@ class Link(EventView):
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         access = self.access(Action.RUN_DESK)
-        check_in.replace_link(self.read(ReasonSerializer)[0], access.event, player_id)
+        check_in.replace_link(self.caller_with_reason(), access.event, player_id)
         return _link_response(access, player_id)
 
 
@@ -210,7 +210,7 @@ class SendLinks(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.RUN_DESK).event
-        return Response(check_in.send_links(self.read(ReasonSerializer)[0], event).subject)
+        return Response(check_in.send_links(self.caller_with_reason(), event).subject)
 
 
 @_TAG
@@ -223,7 +223,7 @@ class DrawLottery(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
-        front_desk.draw_lottery(self.read(ReasonSerializer)[0], event)
+        front_desk.draw_lottery(self.caller_with_reason(), event)
         return Response(shapes.LotteryDrawSerializer(Lottery.objects.get(event=event)).data, 201)
 
 
@@ -249,7 +249,7 @@ class ReopenEntry(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.RUN_DESK).event
-        front_desk.reopen_entry(self.read(ReasonSerializer)[0], event)
+        front_desk.reopen_entry(self.caller_with_reason(), event)
         return _visitors_response(event)
 
 
@@ -266,15 +266,12 @@ class EntryLists(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_PLAYERS).event
-        asked = shapes.ListChoicesSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        given = asked.validated_data
+        given = self.read_query(shapes.ListChoicesSerializer)
         has_header = given["header"] == "yes" if "header" in given else None
         columns = [Column(name) for name in given.get("column", ())] or None
         with refusing_bad_values():
-            content = request.data.get("content", b"")  # type: ignore[union-attr]
             read = read_entry_list(
-                content, Choices(given.get("encoding"), columns, has_header, given.get("sheet"))
+                self.uploaded, Choices(given.get("encoding"), columns, has_header, given.get("sheet"))
             )
         shown = read._asdict() | {
             "rows": match_rows(event, read.rows),

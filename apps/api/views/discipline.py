@@ -39,10 +39,7 @@ class Numbers(OfficeView):
         responses=list_of(shapes.RegistrationSerializer, paged=True),
     )
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(
-            register.find_numbers(self.office, request.query_params.get("q", "")),
-            shapes.RegistrationSerializer,
-        )
+        return self.listed(register.find_numbers(self.office, self.search), shapes.RegistrationSerializer)
 
     @extend_schema(
         operation_id="issue_player_number",
@@ -98,10 +95,7 @@ class People(OfficeView):
         responses=list_of(shapes.KnownPersonSerializer, paged=True),
     )
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(
-            register.find_unnumbered(self.office, request.query_params.get("q", "")),
-            shapes.KnownPersonSerializer,
-        )
+        return self.listed(register.find_unnumbered(self.office, self.search), shapes.KnownPersonSerializer)
 
 
 @TAG

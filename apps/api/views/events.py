@@ -5,11 +5,10 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.api.parsers import ResultsFileParser
+from apps.api.parsers import BytesParser, EventFileParser, ResultsFileParser
 from apps.api.serializers import events as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.views.base import PAGE, EventView, View
-from apps.api.views.transfer import BytesParser, EventFileParser
 from apps.events.permissions import Action
 from apps.events.refusals import describe, refusing_bad_values
 from apps.events.selectors import (
@@ -60,11 +59,10 @@ class Events(EventView):
         responses=list_of(shapes.EventSummarySerializer, paged=True),
     )
     def get(self, request: Request) -> Response:
-        is_coming = request.query_params.get("coming") in ("true", "1")
-        events = coming_events() if is_coming else events_visible_to(request.user)
-        if request.query_params.get("mine") in ("true", "1"):
+        events = coming_events() if self.flag("coming") else events_visible_to(request.user)
+        if self.flag("mine"):
             events = events_staffed_by(self.user) if request.user.is_authenticated else events.none()
-        return self.paged(events, lambda rows: shapes.EventSummarySerializer(rows, many=True).data)
+        return self.listed(events, shapes.EventSummarySerializer)
 
     @extend_schema(
         operation_id="create_event",
@@ -116,7 +114,7 @@ class Imports(View):
         responses={201: shapes.EventSerializer},
     )
     def post(self, request: Request) -> Response:
-        content = request.data.get("content", b"")  # type: ignore[union-attr]
+        content = self.uploaded
         slug, organization = request.query_params.get("slug"), organization_to_use(self.user)
         if is_event_file(content):
             receipt = import_event_file(self.caller(), organization, unpack(content), slug=slug)
@@ -188,5 +186,5 @@ class Reopen(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
-        reopen_event(self.read(ReasonSerializer)[0], event)
+        reopen_event(self.caller_with_reason(), event)
         return _event_response(request, slug)

@@ -9,8 +9,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import floor as shapes
 from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
-from apps.api.views.base import PAGE
-from apps.api.views.penalties import StaffView
+from apps.api.views.base import PAGE, StaffView
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.refusals import Missing
@@ -213,9 +212,7 @@ class Calls(StaffView):
         responses=list_of(shapes.CallSerializer, paged=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(
-            floor.calls_of(self.event), lambda rows: shapes.CallSerializer(rows, many=True).data
-        )
+        return self.listed(floor.calls_of(self.event), shapes.CallSerializer)
 
 
 @_TAG
@@ -228,8 +225,7 @@ class Claim(StaffView):
     )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
-        caller, _ = self.read(ReasonSerializer)
-        return _call(event, calls.claim_call(caller, event, call_id))
+        return _call(event, calls.claim_call(self.caller_with_reason(), event, call_id))
 
 
 @_TAG
@@ -242,8 +238,7 @@ class Release(StaffView):
     )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
-        caller, _ = self.read(ReasonSerializer)
-        return _call(event, calls.release_call(caller, event, call_id))
+        return _call(event, calls.release_call(self.caller_with_reason(), event, call_id))
 
 
 @_TAG
@@ -256,8 +251,7 @@ class Appeal(StaffView):
     )
     def post(self, request: Request, slug: str, call_id: int) -> Response:
         event = self.event
-        caller, _ = self.read(ReasonSerializer)
-        return _call(event, calls.appeal_ruling(caller, event, call_id))
+        return _call(event, calls.appeal_ruling(self.caller_with_reason(), event, call_id))
 
 
 @_TAG

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from apps.api.serializers import formats as shapes
 from apps.api.serializers.common import list_of
 from apps.api.serializers.rounds import PairedMatchSerializer
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, list_response
 from apps.api.views.rounds import match_response
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -62,7 +62,7 @@ class Bracket(EventView):
     def get(self, request: Request, slug: str) -> Response:
         event = self.access().event
         boxes = bracket_of(event, stage)[0] if (stage := public_knockout(event)) else []
-        return Response({"results": shapes.BoxSerializer(boxes, many=True).data})
+        return list_response(shapes.BoxSerializer, boxes)
 
 
 @_TAG

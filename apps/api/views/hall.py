@@ -51,8 +51,7 @@ class StartClock(_HallView):
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
         event = self.access(Action.KEEP_TIME).event
-        caller, given = self.read(ReasonSerializer)
-        clock.start_clock(caller, event, number, **given)
+        clock.start_clock(self.caller_with_reason(), event, number)
         return self.hall()
 
 
@@ -66,8 +65,7 @@ class PauseClock(_HallView):
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
         event = self.access(Action.KEEP_TIME).event
-        caller, given = self.read(ReasonSerializer)
-        clock.pause_clock(caller, event, number, **given)
+        clock.pause_clock(self.caller_with_reason(), event, number)
         return self.hall()
 
 
@@ -149,7 +147,7 @@ class Waive(_HallView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
-        announcing.waive_announcement(self.read(ReasonSerializer)[0], event)
+        announcing.waive_announcement(self.caller_with_reason(), event)
         return self.hall()
 
 
@@ -185,5 +183,5 @@ class Codes(EventView):
     )
     def post(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
-        replace_codes(self.read(ReasonSerializer)[0], event)
+        replace_codes(self.caller_with_reason(), event)
         return self.get(request, slug)

@@ -50,5 +50,5 @@ class Undo(EventView):
     )
     def post(self, request: Request, slug: str, log_entry_id: int) -> Response:
         event = self.access(Action.VIEW_LOG).event
-        undo(self.read(ReasonSerializer)[0], event, log_entry_id)
+        undo(self.caller_with_reason(), event, log_entry_id)
         return Response(_shown(event, [log_of(event).get(pk=log_entry_id)])[0])

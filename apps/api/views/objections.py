@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from apps.api.serializers import objections as shapes
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.views.base import EventView
-from apps.api.views.play import PlayerView
+from apps.api.serializers.rounds import score_in
+from apps.api.views.base import EventView, PlayerView
 from apps.events.permissions import Action
 from apps.pairings import objections
 from apps.pairings.models import Objection, Seat
@@ -15,7 +15,6 @@ from apps.pairings.selectors.inbox import claim_in, inbox_of, questions_of
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import record_of
 from apps.players.links import entry_with_token
-from apps.rules.match_formats import GameScore
 
 _STAFF_TAG = extend_schema(tags=["corrections"])
 _PLAYER_TAG = extend_schema(tags=["play"], auth=[])
@@ -69,7 +68,7 @@ class Dismiss(EventView):
     )
     def post(self, request: Request, slug: str, objection_id: int) -> Response:
         event = self.access(Action.RUN_ROUNDS).event
-        objections.dismiss_objection(self.read(ReasonSerializer)[0], event, objection_id)
+        objections.dismiss_objection(self.caller_with_reason(), event, objection_id)
         return Response(shapes.InboxSerializer(inbox_of(event)).data)
 
 
@@ -96,8 +95,7 @@ class OwnObjections(PlayerView):
             objections.ask_to_drop(caller, event)
         elif given["about"] == Objection.Kind.RECORD:
             claim = given["claim"]
-            score = GameScore(**claim["games"]) if claim.get("games") else None
-            objections.object_to_record(caller, event, given["match"], claim["result"], score)
+            objections.object_to_record(caller, event, given["match"], claim["result"], score_in(claim))
         else:
             objections.object_to_pairing(caller, event, given["match"], given["about"])
         return _own_response(token, 201)

@@ -3,22 +3,20 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.permissions import AllowAny, IsAuthenticated
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from apps.accounts.models import Organization, Publisher, User
 from apps.accounts.selectors import office_of, with_first_member
 from apps.api.serializers import publisher as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import PAGE, View
-from apps.api.views.sanctions import SPREADSHEET, TAG, ForExcel, report_response, sanction_response
+from apps.api.views.base import PAGE, GivesFile, View, list_response
+from apps.api.views.sanctions import SPREADSHEET, TAG, report_response, sanction_response
 from apps.events.actors import Caller
 from apps.events.models import Event
 from apps.events.refusals import Missing
@@ -29,14 +27,7 @@ from apps.workflows.event_report import penalty_rows, report_for_publisher
 SEARCH = OpenApiParameter("q", str)
 
 
-class SignedInView(View):
-    permission_classes = [IsAuthenticated]
-
-    def listed(self, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
-        return self.paged(rows, lambda page: serializer(page, many=True).data)
-
-
-class OfficeView(SignedInView):
+class OfficeView(View):
     """Refuses all but the publisher's people, before it looks at anything else."""
 
     office: Publisher
@@ -69,11 +60,11 @@ class Publishers(View):
     )
     def get(self, request: Request) -> Response:
         named = Publisher.objects.live().select_related("organization").order_by("game")
-        return Response({"results": shapes.PublisherSerializer(named, many=True).data})
+        return list_response(shapes.PublisherSerializer, named)
 
 
 @TAG
-class Organizations(SignedInView):
+class Organizations(View):
     @extend_schema(
         operation_id="list_organizations",
         summary="For the owner: the organizations to choose from",
@@ -88,7 +79,7 @@ class Organizations(SignedInView):
 
 
 @TAG
-class Naming(SignedInView):
+class Naming(View):
     @extend_schema(
         operation_id="name_publisher",
         summary="For the owner: name the game's publisher",
@@ -136,7 +127,7 @@ class Office(OfficeView):
 
 
 @TAG
-class MemberLink(SignedInView):
+class MemberLink(View):
     @extend_schema(
         operation_id="replace_member_link",
         summary="Replace the link for a new member, so that earlier ones stop working",
@@ -165,10 +156,7 @@ class Events(OfficeView):
         responses=list_of(shapes.OverseenEventSerializer, paged=True),
     )
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(
-            selectors.find_events(self.office, request.query_params.get("q", "")),
-            shapes.OverseenEventSerializer,
-        )
+        return self.listed(selectors.find_events(self.office, self.search), shapes.OverseenEventSerializer)
 
 
 @TAG
@@ -228,7 +216,7 @@ class Report(OfficeView):
 
 
 @TAG
-class Spreadsheet(ForExcel, OfficeView):
+class Spreadsheet(GivesFile, OfficeView):
     @extend_schema(
         operation_id="get_overseen_spreadsheet",
         summary="The same as an Excel workbook",

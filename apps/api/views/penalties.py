@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import penalties as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import PAGE, EventView, View
+from apps.api.views.base import PAGE, EventView, StaffView, View, list_response
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -24,16 +24,6 @@ from apps.rules.match_formats import GameScore
 from apps.rules.penalties import INFRACTIONS
 
 _TAG = extend_schema(tags=["penalties"])
-
-
-class StaffView(EventView):
-    """The service says which role it takes, in its own words."""
-
-    @property
-    def event(self) -> Event:
-        if "match_id" in self.kwargs:
-            return self.event_with_match(Action.VIEW_CONSOLE)
-        return self.access(Action.VIEW_CONSOLE).event
 
 
 def _shown(event: Event, penalties: Iterable[Penalty]) -> Any:
@@ -60,7 +50,7 @@ class Infractions(View):
             {"key": key, "name": gettext(found.name), "level": found.level, "clause": found.level.clause}
             for key, found in INFRACTIONS.items()
         ]
-        return Response({"results": shapes.InfractionSerializer(rows, many=True).data})
+        return list_response(shapes.InfractionSerializer, rows)
 
 
 @_TAG
@@ -134,8 +124,9 @@ class Decline(StaffView):
     )
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
         event = self.event
-        caller, _ = self.read(ReasonSerializer)
-        return Response(_concerned(event, giving.decline_penalty(caller, event, penalty_id))[0])
+        return Response(
+            _concerned(event, giving.decline_penalty(self.caller_with_reason(), event, penalty_id))[0]
+        )
 
 
 @_TAG
@@ -148,8 +139,7 @@ class Rescind(StaffView):
     )
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
         event = self.event
-        caller, _ = self.read(ReasonSerializer)
-        receipt = giving.rescind_penalty(caller, event, penalty_id)
+        receipt = giving.rescind_penalty(self.caller_with_reason(), event, penalty_id)
         remainders = receipt["remainders"]
         return Response(
             {
@@ -161,7 +151,7 @@ class Rescind(StaffView):
 
 
 def _watch_list(event: Event, status: int = 200) -> Response:
-    return Response({"results": shapes.WatchedSerializer(records.watch_list(event), many=True).data}, status)
+    return list_response(shapes.WatchedSerializer, records.watch_list(event), status)
 
 
 @_TAG
@@ -197,7 +187,7 @@ class Watch(StaffView):
 
 
 def _removals(event: Event, status: int = 200) -> Response:
-    return Response({"results": shapes.RemovalSerializer(records.removals_of(event), many=True).data}, status)
+    return list_response(shapes.RemovalSerializer, records.removals_of(event), status)
 
 
 @_TAG
@@ -244,4 +234,4 @@ class KeptOut(StaffView):
         responses=list_of(shapes.KeptOutSerializer),
     )
     def get(self, request: Request, slug: str) -> Response:
-        return Response({"results": shapes.KeptOutSerializer(records.kept_out(self.event), many=True).data})
+        return list_response(shapes.KeptOutSerializer, records.kept_out(self.event))

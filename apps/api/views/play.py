@@ -1,26 +1,17 @@
 """Players: entering needs no token, and after that the private link's token is the credential."""
 
 from dataclasses import replace
-from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
-from apps.accounts.models import User
 from apps.api.serializers import entries as entry_shapes
 from apps.api.serializers import play as shapes
-from apps.api.serializers.common import Input
-from apps.api.views.base import View
+from apps.api.serializers.rounds import games_in, score_in
+from apps.api.views.base import GuestView, PlayerView, View
 from apps.api.views.hall import hall_values
-from apps.api.views.rounds import games_in
 from apps.events import rates
-from apps.events.actors import Caller, Guest
-from apps.events.links import kind_of_code
-from apps.events.models import Event
-from apps.events.selectors import access_to
 from apps.live import push
 from apps.live.board import Board
 from apps.live.cards import card_of
@@ -31,9 +22,8 @@ from apps.pairings.selectors.door import door_of, entry_window
 from apps.pairings.selectors.hall import Viewer
 from apps.players import alerts, check_in
 from apps.players.desk_list import turnout_of
-from apps.players.links import Token, entry_with_token, guest_of
+from apps.players.links import Token, entry_with_token
 from apps.players.models import Lottery
-from apps.rules.match_formats import GameScore
 
 _TAG = extend_schema(tags=["play"], auth=[])
 
@@ -56,31 +46,8 @@ def own_response(token: str, status: int = 200) -> Response:
     return Response(shapes.OwnStateSerializer(shown).data, status)
 
 
-class _GuestView(View):
-    permission_classes = [AllowAny]
-
-    def caller(self, reason: str = "") -> Caller:
-        return Caller(None, request_key=self.request.headers.get("Idempotency-Key", ""), guest=Guest())
-
-    def event_for(self, code: str) -> Event:
-        return access_to(
-            self.kwargs["slug"], self.request.user, lambda event: bool(kind_of_code(event, code))
-        ).event
-
-
-class PlayerView(_GuestView):
-    rate: rates.Rate | None = None  # of writes, for one link
-
-    def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
-        entry = entry_with_token(self.kwargs["token"])
-        if self.rate:
-            rates.spend(self.request, [self.rate.of(entry.pk)])
-        caller, given = self.read(serializer)
-        return replace(caller, guest=guest_of(entry)), entry.event, given
-
-
 @_TAG
-class Entries(_GuestView):
+class Entries(GuestView):
     rate = rates.ENTRIES_FROM_AN_ADDRESS
 
     @extend_schema(
@@ -103,17 +70,14 @@ class Entries(_GuestView):
     )
     def post(self, request: Request, slug: str) -> Response:
         caller, given = self.read(entry_shapes.NewEntrySerializer)
-        event, user = (
-            self.event_for(given.get("code", "")),
-            request.user if isinstance(request.user, User) else None,
-        )
+        event = self.event_for(given.get("code", ""))
         rates.limit_entry(request, event.pk)
-        receipt = entering.enter_event(replace(caller, user=user), event, **given)
+        receipt = entering.enter_event(replace(caller, user=self.user_if_any), event, **given)
         return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
 
 
 @_TAG
-class Claims(_GuestView):
+class Claims(GuestView):
     rate = rates.ENTRIES_FROM_AN_ADDRESS
 
     @extend_schema(
@@ -151,8 +115,7 @@ class Report(PlayerView):
     )
     def put(self, request: Request, token: str, match_id: int) -> Response:
         caller, event, given = self.act(shapes.OwnReportSerializer)
-        score = GameScore(**given["games"]) if given.get("games") else None
-        reporting.report_result(caller, event, match_id, given["result"], score, games_in(given))
+        reporting.report_result(caller, event, match_id, given["result"], score_in(given), games_in(given))
         return own_response(token)
 
     @extend_schema(

@@ -7,7 +7,7 @@ from apps.api.serializers import players as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.serializers.play import ExplanationSerializer
 from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, list_response
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
@@ -39,7 +39,7 @@ class Players(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         players = players_of(self.access().event).values()
-        return Response({"results": shapes.PlayerSerializer(players, many=True).data})
+        return list_response(shapes.PlayerSerializer, players)
 
     @extend_schema(
         operation_id="add_players",
@@ -55,9 +55,7 @@ class Players(EventView):
         )
         added = roster.add_players(caller, event, typed, Duplicates(given["duplicates"]))["entries"]
         players = players_of(event, with_removed=True)
-        return Response(
-            {"results": shapes.PlayerSerializer([players[pk] for pk in added], many=True).data}, 201
-        )
+        return list_response(shapes.PlayerSerializer, [players[pk] for pk in added], 201)
 
 
 @_TAG
@@ -97,7 +95,7 @@ class Drop(EventView):
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.MANAGE_PLAYERS).event
-        roster.drop_player(self.read(ReasonSerializer)[0], event, player_id)
+        roster.drop_player(self.caller_with_reason(), event, player_id)
         return _player_response(event, player_id)
 
 
@@ -111,7 +109,7 @@ class BringBack(EventView):
     )
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         event = self.access(Action.MANAGE_PLAYERS).event
-        roster.bring_back(self.read(ReasonSerializer)[0], event, player_id)
+        roster.bring_back(self.caller_with_reason(), event, player_id)
         return _player_response(event, player_id)
 
 

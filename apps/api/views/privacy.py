@@ -6,9 +6,8 @@ from rest_framework.response import Response
 
 from apps.api.serializers import privacy as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import View
+from apps.api.views.base import PlayerView, View, list_response
 from apps.api.views.office import OfficeView
-from apps.api.views.play import PlayerView
 from apps.players.links import entry_with_token
 from apps.workflows.privacy import closing, copies, erasing, people
 
@@ -83,8 +82,8 @@ class People(View):
     )
     def get(self, request: Request, organization_id: int) -> Response:
         organization = people.organization_for(self.user, organization_id)
-        found = people.find_people(organization, request.query_params.get("q", ""))
-        return Response({"results": shapes.FoundPersonSerializer(found, many=True).data})
+        found = people.find_people(organization, self.search)
+        return list_response(shapes.FoundPersonSerializer, found)
 
 
 @_TAG

@@ -4,8 +4,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers import prizes as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import EventView
-from apps.api.views.play import PlayerView
+from apps.api.views.base import EventView, PlayerView, list_response
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.players.links import entry_with_token
@@ -39,7 +38,7 @@ class Prizes(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         states = prize_states(self.access(Action.RUN_DESK).event)
-        return Response({"results": shapes.PrizeSummarySerializer(states, many=True).data})
+        return list_response(shapes.PrizeSummarySerializer, states)
 
     @extend_schema(
         operation_id="add_prize",
@@ -97,7 +96,7 @@ class Lot(_PrizeView):
     )
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
         event = self.event_with_prize(Action.MANAGE_EVENT)
-        services.draw_prize(self.read(ReasonSerializer)[0], event, prize_id)
+        services.draw_prize(self.caller_with_reason(), event, prize_id)
         return _prize_response(event, prize_id)
 
 
@@ -128,7 +127,7 @@ class Handovers(_PrizeView):
     )
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
         event = self.event_with_prize(Action.RUN_DESK)
-        handing_over.hand_over_to_all(self.read(ReasonSerializer)[0], event, prize_id)
+        handing_over.hand_over_to_all(self.caller_with_reason(), event, prize_id)
         return _prize_response(event, prize_id)
 
 
@@ -168,4 +167,4 @@ class OwnPrizes(PlayerView):
         entry = entry_with_token(token)
         won = dict(prizes_won(entry.event, entry.pk))
         rows = [{"prize": p, "is_won": p in won, "received": won.get(p, 0)} for p in prizes_of(entry.event)]
-        return Response({"results": shapes.OwnPrizeSerializer(rows, many=True).data})
+        return list_response(shapes.OwnPrizeSerializer, rows)

@@ -1,6 +1,3 @@
-from collections.abc import Mapping
-from typing import Any
-
 from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -8,34 +5,23 @@ from rest_framework.response import Response
 
 from apps.api.serializers import rounds as shapes
 from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
+from apps.api.serializers.rounds import games_in, result_in
 from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.events.selectors import Access
 from apps.pairings import results, rounds
-from apps.pairings.games import Games, PlayedGame
 from apps.pairings.models import PairingJob
 from apps.pairings.selectors.rounds import round_in, rounds_of
 from apps.pairings.selectors.tables import match_in, table_of, tables_of
-from apps.rules.match_formats import GameScore
 from apps.rules.play import Purpose
-from apps.rules.results import Outcome
 
 _TAG = extend_schema(tags=["rounds"])
 
 
 def _context(access: Access) -> dict[str, bool]:
     return FOR_STAFF if Action.VIEW_CONSOLE in access.actions else {}
-
-
-def result_in(given: Mapping[str, Any]) -> tuple[Outcome | None, GameScore | None]:
-    outcome = Outcome(given["result"]) if "result" in given else None
-    return outcome, GameScore(**given["games"]) if given.get("games") else None
-
-
-def games_in(given: Mapping[str, Any]) -> Games:
-    return tuple(PlayedGame(**game) for game in given.get("played", ()))
 
 
 def round_response(access: Access, number: int) -> Response:
@@ -154,7 +140,7 @@ class Close(EventView):
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
         access = self.access(Action.RUN_ROUNDS)
-        rounds.close_round(self.read(ReasonSerializer)[0], access.event, number)
+        rounds.close_round(self.caller_with_reason(), access.event, number)
         return round_response(access, number)
 
 
@@ -183,7 +169,7 @@ class Reopen(EventView):
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
         access = self.access(Action.RUN_ROUNDS)
-        rounds.reopen_round(self.read(ReasonSerializer)[0], access.event, number)
+        rounds.reopen_round(self.caller_with_reason(), access.event, number)
         return round_response(access, number)
 
 

@@ -1,7 +1,5 @@
 """An event's own side of the publisher's office: its application, its report, numbers and complaints."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,9 +9,8 @@ from rest_framework.response import Response
 from apps.accounts.selectors import office_of
 from apps.api.serializers import publisher as shapes
 from apps.api.serializers.entries import PlayerNumberSerializer, VisitorSerializer
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, GivesFile, PlayerView
 from apps.api.views.desk import visitor_response
-from apps.api.views.play import PlayerView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.players.links import entry_with_token
@@ -33,13 +30,6 @@ def sanction_response(event: Event, status: int = 200) -> Response:
 
 def report_response(tables: list[Table]) -> Response:
     return Response(shapes.EventReportSerializer({table.key: table.rows for table in tables}).data)
-
-
-class ForExcel:
-    """A client that asks for the workbook's own type gets it, and a refusal still comes as JSON."""
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # type: ignore[misc]
 
 
 @TAG
@@ -112,7 +102,7 @@ class Report(EventView):
 
 
 @TAG
-class Spreadsheet(ForExcel, EventView):
+class Spreadsheet(GivesFile, EventView):
     @extend_schema(
         operation_id="get_event_spreadsheet", summary="The report as an Excel workbook", responses=SPREADSHEET
     )

@@ -6,8 +6,8 @@ from apps.api.serializers import sides as shapes
 from apps.api.serializers.common import list_of
 from apps.api.serializers.play import OwnStateSerializer
 from apps.api.serializers.rounds import PairedMatchSerializer
-from apps.api.views.base import EventView
-from apps.api.views.play import PlayerView, own_response
+from apps.api.views.base import EventView, PlayerView, list_response
+from apps.api.views.play import own_response
 from apps.api.views.rounds import match_response
 from apps.events.permissions import Action
 from apps.pairings.selectors.side_stats import side_stats_of
@@ -38,7 +38,7 @@ class Statistics(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         stages = side_stats_of(self.access().event)
-        return Response({"results": shapes.StageStatisticsSerializer(stages, many=True).data})
+        return list_response(shapes.StageStatisticsSerializer, stages)
 
 
 @extend_schema(tags=["play"], auth=[])

@@ -4,8 +4,8 @@ from rest_framework.response import Response
 
 from apps.api.serializers import slips as shapes
 from apps.api.serializers.common import FOR_STAFF
+from apps.api.serializers.rounds import games_in, result_in
 from apps.api.views.base import EventView
-from apps.api.views.rounds import games_in, result_in
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from apps.accounts.models import User
 from apps.api.serializers import staffing as shapes
 from apps.api.serializers.common import list_of
-from apps.api.views.base import EventView, View
+from apps.api.views.base import EventView, View, list_response
 from apps.events import invitations, staff, staff_links
 from apps.events.actors import Caller
 from apps.events.links import public_address
@@ -80,7 +80,7 @@ class KnownPeople(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         people = known_people(self.access(Action.MANAGE_EVENT).event)
-        return Response({"results": shapes.StaffPersonSerializer(people, many=True).data})
+        return list_response(shapes.StaffPersonSerializer, people)
 
 
 @_TAG
@@ -176,9 +176,9 @@ class Join(View):
         given = shapes.JoinStaffSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         if name := given.validated_data.get("name"):
-            user = invitations.accept_invitation(token, name, request.headers.get("Idempotency-Key", ""))
-        elif isinstance(request.user, User):
-            user = invitations.accept_invitation(token, request.user)
+            user = invitations.accept_invitation(token, name, self.request_key)
+        elif self.user_if_any:
+            user = invitations.accept_invitation(token, self.user)
         else:
             raise Invalid.about("name", gettext("Give your name, or send your token."))
         return _joined_response(event, user, with_token=bool(name))

@@ -4,12 +4,10 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
-from apps.api.parsers import ResultsFileParser
-from apps.api.views.base import EventView
+from apps.api.views.base import EventView, GivesFile
 from apps.events.permissions import Action
 from apps.rules.rounds import MAX_ROUNDS
 from apps.workflows.transfer.leaving import export_event
@@ -19,24 +17,8 @@ from apps.workflows.transfer.sheets import MEDIA_TYPES, sheet_download
 _TAG = extend_schema(tags=["events"])
 
 
-class EventFileParser(ResultsFileParser):
-    media_type = MEDIA_TYPE
-
-
-class BytesParser(ResultsFileParser):
-    media_type = "application/octet-stream"
-
-
-class _AnyAccept(DefaultContentNegotiation):
-    """The address names the file's type, so `Accept: text/csv` is no reason to refuse."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
-class _Download(EventView):
+class _Download(GivesFile, EventView):
     permission_classes = [IsAuthenticated]  # type: ignore[list-item]
-    content_negotiation_class = _AnyAccept
 
 
 class SheetQuerySerializer(serializers.Serializer[Any]):
@@ -72,9 +54,7 @@ def sheet_view(sheet: str, kind: str) -> type[EventView]:
         )
         def get(self, request: Request, slug: str) -> HttpResponse:
             access = self.access(Action.VIEW_CONSOLE)
-            query = SheetQuerySerializer(data=request.query_params)
-            query.is_valid(raise_exception=True)
-            download = sheet_download(access, sheet, kind, query.validated_data.get("round"))
+            download = sheet_download(access, sheet, kind, self.read_query(SheetQuerySerializer).get("round"))
             return download.response(access.event)
 
     return Sheet

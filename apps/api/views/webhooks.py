@@ -4,7 +4,7 @@ from rest_framework.response import Response
 
 from apps.api.serializers.common import list_of
 from apps.api.serializers.webhooks import NewWebhookSerializer, WebhookDeliverySerializer, WebhookSerializer
-from apps.api.views.base import PAGE, EventView
+from apps.api.views.base import PAGE, EventView, list_response
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -26,7 +26,7 @@ class Webhooks(EventView):
     )
     def get(self, request: Request, slug: str) -> Response:
         found = webhooks_of(self.access(Action.MANAGE_EVENT).event)
-        return Response({"results": WebhookSerializer(found, many=True).data})
+        return list_response(WebhookSerializer, found)
 
     @extend_schema(
         operation_id="add_webhook",
@@ -75,9 +75,7 @@ class Deliveries(EventView):
     )
     def get(self, request: Request, slug: str, webhook_id: int) -> Response:
         webhook = webhook_in(self.access(Action.MANAGE_EVENT).event, webhook_id)
-        return self.paged(
-            deliveries_of(webhook), lambda rows: WebhookDeliverySerializer(rows, many=True).data
-        )
+        return self.listed(deliveries_of(webhook), WebhookDeliverySerializer)
 
 
 @_TAG
