@@ -6,14 +6,13 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from apps.accounts.models import Organization, User
+from apps.accounts.models import User
 from apps.cards.files import MAX_CARDS, CardFile, Choices, read_card_file
 from apps.cards.files.cells import distinct
 from apps.cards.files.columns import READING, TYPE
 from apps.cards.models import CardPool, CardUpload, PoolCard
 from apps.cards.rows import CARD_FIELDS, OrganizationWrite, fill, mark_changed, own
-from apps.events.actors import Caller
-from apps.events.gate import Done, Receipt, Unchanged, command
+from apps.events.gate import Done, Unchanged, command
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, refusing_bad_values
 from apps.rules.decks import Card, name_key
@@ -82,16 +81,6 @@ def _merged(old: Card, new: Card, file: CardFile) -> Card:
         limits={**{key: value for key, value in old.limits.items() if key not in limits}, **new.limits},
         is_leader=new.is_leader or (old.is_leader and not (TYPE in keys and new.type)),
     )
-
-
-def import_cards(
-    caller: Caller, organization: Organization, pool_id: int, content: bytes, choices: Choices | None = None
-) -> Receipt:
-    """The file is read before the gate, so that a large one holds no lock."""
-    pool = CardPool.objects.filter(organization=organization, pk=pool_id).first()
-    if pool is None:
-        raise Missing(gettext("There is nothing at this address."))
-    return store_cards(caller, organization, pool_id, read_for(pool, content, choices))
 
 
 @command(Action.MANAGE_ORGANIZATION)

@@ -31,8 +31,6 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
     seats = Seat.objects.filter(entry=other, voided_at=None, round__published_at__isnull=False)
     for entry in (kept, other):
         require_not_barred(entry)  # or a join would undo a disqualification
-    require_not_barred(kept)
-    require_not_barred(other)
     _require_joinable(write, kept, other)
     _join_numbers(kept.person, other.person)
     if moved := list(seats.select_related("match", "round")):

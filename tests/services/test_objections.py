@@ -89,7 +89,8 @@ def test_one_inbox_holds_objections_requests_to_drop_and_reports_that_disagree(p
         posted.as_player(name, report_result, posted.match_of(name).id, "win")
     inbox = inbox_of(posted.event)
     assert [item.objection.kind for item in inbox.items] == ["wrong_opponent", "drop"]
-    assert ([table.table for table in inbox.disputes], posted.progress.in_inbox) == ([2], 3)
+    assert [table.table for table in inbox.disputes] == posted.progress.disputed_tables == [2]
+    assert posted.progress.objections == 2
     posted.drop(posted.id_of("B"))
     posted.enter(posted.match_of("E"))
-    assert posted.progress.in_inbox == 1
+    assert posted.progress.objections + len(posted.progress.disputed_tables) == 1

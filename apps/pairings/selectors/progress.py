@@ -79,10 +79,6 @@ class Progress:
         return self.round.number + 1 if self.round else 1
 
     @property
-    def in_inbox(self) -> int:
-        return self.objections + len(self.disputed_tables)
-
-    @property
     def is_blocked(self) -> bool:
         return bool(self.open_tables) and not self.results_optional
 

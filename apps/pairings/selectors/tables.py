@@ -1,6 +1,6 @@
 """Matches with their players and results, ready to show."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -190,11 +190,6 @@ def record_of(event: Event, entry_id: int) -> list[Side]:
         views_of(event, Match.objects.filter(pk__in=own.values("match"))), key=lambda view: view.id
     )
     return [side for view in views for side in view.sides if side.own.player.id == entry_id]
-
-
-def score_of(winners: list[int | None]) -> GameScore | None:
-    counts = Counter(winners)
-    return GameScore(counts[Seat.A], counts[Seat.B], counts[None]) if winners else None
 
 
 def games_in(games: QuerySet[Game]) -> dict[int, tuple[GameScore | None, Games]]:
