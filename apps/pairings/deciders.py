@@ -7,8 +7,7 @@ from apps.rules.play import Decider, Slot
 
 def seat_that_advances(event: Event, match: Match) -> int | None:
     """From a drawn knockout match."""
-    stage, seats = match.round.stage, match.seats.filter(voided_at=None).order_by("position")
-    seated = list(seats.values_list("entry_id", flat=True))
+    stage, seated = match.round.stage, match.entry_ids()
     members = members_of(stage).filter(entry__in=seated)
     seeds = {str(pk): seed for pk, seed in members.values_list("entry_id", "seed")}
     chosen = who_advances(Slot.parse(match.slot), seeds, Decider(event.regulation.decider), stage.lot_seed)

@@ -28,7 +28,7 @@ def refill_tables(write: EventWrite) -> None:
     if (round_ := open_floor(write.scope)) is None:
         return
     write.raise_revision(Revision.PAIRINGS)
-    if "tables" not in round_.stage.rules.options:
+    if not round_.stage.rules.has_queue:
         return
     if (job := active_job(round_.stage)) is None:
         jobs.queue_job(write, round_.stage, round_.number, publish=True, round=round_)
@@ -50,7 +50,7 @@ def unseat_follower(match: Match) -> None:
     following = (
         match.round.matches.filter(table=match.table, pk__gt=match.pk, voided_at=None).order_by("pk").first()
     )
-    if following and following.ended_at is None and "tables" in match.round.stage.rules.options:
+    if following and following.ended_at is None and match.round.stage.rules.has_queue:
         void_matches(Match.objects.filter(pk=following.pk))
 
 
@@ -59,7 +59,7 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
     """Seat two players who have chosen each other, at the first free table."""
     require_unfinished(write)
     round_ = open_floor(write.scope)
-    if round_ is None or "tables" in round_.stage.rules.options:
+    if round_ is None or round_.stage.rules.has_queue:
         raise Refusal(gettext("Players choose their opponents only in free play, once the tables are open."))
     if first == second:
         raise Invalid(gettext("Choose two different players."))

@@ -151,7 +151,7 @@ def _settle(write: EventWrite, match: Match) -> bool:
 
 
 def _positions(match: Match) -> dict[int, int]:
-    return dict(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", "position"))
+    return dict(match.live_seats().values_list("entry_id", "position"))
 
 
 def _next_step(match: Match) -> int:

@@ -45,7 +45,7 @@ def _redraw(write: EventWrite, match: Match, round_: Round, went_on: int) -> boo
     format_, posted = round_.stage.rules, tables_of(write.scope, round_)
     assert round_.published_at is not None
     play = as_at(plays_before(write.scope, round_)[0], round_.published_at)
-    first, second = map(str, match.seats.filter(voided_at=None).values_list("entry_id", flat=True))
+    first, second = map(str, match.entry_ids())
     if not format_.is_bracket_fixed and Result.NOBODY in (went_on, who_goes_on(match)):
         return False  # a lot for another number of players would be another round
     # These sides are for the check alone: a table that stays keeps its own.

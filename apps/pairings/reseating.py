@@ -81,9 +81,7 @@ def reseat(
     end_objections(write, Objection.objects.filter(match__in=old_ids))
     new = with_sides(write.scope, round_, new)
     stored = store_matches(round_, new)
-    if round_.is_draft:
-        write.raise_revision(Revision.STAFF)
-    else:
+    if not round_.is_draft:
         Match.objects.filter(pk__in=[match.pk for match in stored]).update(is_changed=True)
         dropped = set(
             Entry.objects.filter(event=write.scope).exclude(dropped_at=None).values_list("id", flat=True)
@@ -96,9 +94,8 @@ def reseat(
             ):
                 reopen_table(write, match)
         serve_pending(write, round_)
-        write.raise_revision(Revision.PAIRINGS)
         outdate_standings(write)
-        alert_phones(write)
+    show_changed_seats(write, round_)
     return Amendment.objects.create(
         round=round_,
         kind=kind,
@@ -109,6 +106,15 @@ def reseat(
         ],
         **details,
     )
+
+
+def show_changed_seats(write: EventWrite, round_: Round) -> None:
+    """The public must not notice a change to a draft."""
+    if round_.is_draft:
+        write.raise_revision(Revision.STAFF)
+    else:
+        write.raise_revision(Revision.PAIRINGS)
+        alert_phones(write)
 
 
 def ask_for_review(write: EventWrite, stage_id: int | None = None) -> None:

@@ -90,8 +90,11 @@ def record_result(
 def settled(
     write: EventWrite, match: Match, outcome: Outcome | None, score: GameScore | None, games: Games
 ) -> tuple[Outcome, GameScore | None, Games]:
-    seats = match.seats.filter(voided_at=None).order_by("position")
-    sides = list(seats.values_list("side", flat=True)) if any(game.way for game in games) else ["", ""]
+    sides = (
+        list(match.live_seats().values_list("side", flat=True))
+        if any(game.way for game in games)
+        else ["", ""]
+    )
     return settle_games(write.scope.profile, match.round.match_rules, sides, outcome, score, games)
 
 
@@ -167,7 +170,7 @@ def editable_match(write: EventWrite, match_id: int) -> Match:
 
 def _require_current(write: EventWrite, match: Match, version: int, current: dict[str, Any] | None) -> None:
     if version != match.version:
-        names = match.seats.filter(voided_at=None).order_by("position").values_list("entry__name", flat=True)
+        names = match.live_seats().values_list("entry__name", flat=True)
         message = gettext(
             "Table %(table)s was changed meanwhile, and now reads: %(result)s. Yours was not saved."
         )
@@ -199,7 +202,7 @@ def _require_right_to_correct(write: EventWrite, match: Match) -> None:
 
 def _list_correction(match: Match, results: tuple[dict[str, Any] | None, ...]) -> None:
     before, after = (
-        [listed(match.pk, match.table, _entry_ids(match)) | {"result": result}] for result in results
+        [listed(match.pk, match.table, match.entry_ids()) | {"result": result}] for result in results
     )
     Amendment.objects.create(round=match.round, kind=Amendment.Kind.CORRECTED, before=before, after=after)
 
@@ -210,7 +213,7 @@ def _note_on_later_tables(match: Match) -> None:
         round__stage=match.round.stage_id,
         round__number__gt=match.round.number,
         round__published_at__isnull=False,
-        seats__entry__in=_entry_ids(match),
+        seats__entry__in=match.entry_ids(),
         voided_at=None,
     )
     for pk, reasons in later.values_list("id", "reasons"):
@@ -256,12 +259,8 @@ def result_as_json(
     return result | {"played": [list(game) for game in games]} if games else result
 
 
-def _entry_ids(match: Match) -> list[int]:
-    return list(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", flat=True))
-
-
 def subject_of(match: Match) -> dict[str, Any]:
-    seats = list(match.seats.filter(voided_at=None).order_by("position").values_list("entry_id", "side"))
+    seats = list(match.live_seats().values_list("entry_id", "side"))
     return {
         "match": match.pk,
         "round": match.round.number,

@@ -4,16 +4,14 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
-from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.games import way_named
 from apps.pairings.models import Amendment, Game, Match, Seat
 from apps.pairings.reporting import own_match
-from apps.pairings.reseating import listed
+from apps.pairings.reseating import listed, show_changed_seats
 from apps.pairings.results import subject_of
 from apps.pairings.selectors.tables import match_in, table_of
-from apps.players.alerts import alert_phones
 from apps.players.links import own_entry
 
 
@@ -42,7 +40,7 @@ def choose_side(write: EventWrite, match_id: int, side: str) -> Done | Unchanged
 
 
 def _take_side(write: EventWrite, match: Match, entry_id: int, side: str) -> Done | Unchanged:
-    seats = list(match.seats.filter(voided_at=None).order_by("position"))
+    seats = list(match.live_seats())
     if len(seats) != 2 or not seats[0].side:
         raise Refusal(gettext("This match has no sides to change."))
     if (own := next((seat for seat in seats if seat.entry_id == entry_id), None)) is None:
@@ -64,11 +62,7 @@ def _take_side(write: EventWrite, match: Match, entry_id: int, side: str) -> Don
     for seat in seats:
         seat.chooses_side = False
     Seat.objects.bulk_update(seats, ["side", "chooses_side"])
-    if match.round.is_draft:
-        write.raise_revision(Revision.STAFF)
-    else:
-        write.raise_revision(Revision.PAIRINGS)
-        alert_phones(write)
+    show_changed_seats(write, match.round)
     if chooser:
         return Done("sides.chosen", subject_of(match) | {"entry": chooser.entry_id})
     return Done("sides.swapped", subject_of(match))

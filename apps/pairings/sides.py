@@ -23,7 +23,7 @@ def with_sides(event: Event, round_: Round, new: Sequence[NewMatch]) -> list[New
     if not wanted:
         return sided
     plays = plays_of(event, stage) if stage.rules.is_continuous else plays_before(event, round_)
-    keys, seed = [side.key for side in profile.side_names], derived_seed(stage.lot_seed, round_.pk)
+    keys, seed = side_keys_of(event), derived_seed(stage.lot_seed, round_.pk)
     for group, play in enumerate(plays, start=1):
         own = [index for index in wanted if new[index].group == group]
         pairs = [(str(new[index].entry_ids[0]), str(new[index].entry_ids[1])) for index in own]

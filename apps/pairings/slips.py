@@ -14,7 +14,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_values
 from apps.pairings.games import Games, parse_games, same_winners, with_ways
 from apps.pairings.models import Match
-from apps.pairings.results import editable_match, record_result, settled, subject_of
+from apps.pairings.results import editable_match, record_result, settled
 from apps.pairings.roster import leave
 from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
@@ -129,7 +129,7 @@ def mark_no_show(
     """A match loss for lateness (§10.1.4), which unlike a walkover counts as played, and a drop."""
     require_unfinished(write)
     match = editable_match(write, match_id)
-    a, b = subject_of(match)["entries"]
+    a, b = match.entry_ids()
     outcomes = {frozenset({a}): Outcome.B, frozenset({b}): Outcome.A, frozenset({a, b}): Outcome.DOUBLE_LOSS}
     if (outcome := outcomes.get(frozenset(entry_ids))) is None:
         raise Invalid(gettext("Choose one or both of this table's players."))

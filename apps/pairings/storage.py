@@ -151,7 +151,7 @@ def replace_result(
 
 def reopen_table(write: EventWrite, match: Match) -> None:
     """Leaves the table without a played result. If a player has dropped, that is a walkover (§6.3)."""
-    seats = match.seats.filter(voided_at=None).exclude(entry__dropped_at=None)
+    seats = match.live_seats().exclude(entry__dropped_at=None)
     if first_to_leave := seats.order_by("entry__dropped_at").first():
         winner = Outcome.B if first_to_leave.position == Seat.A else Outcome.A
         replace_result(write, match, Match.Kind.WALKOVER, winner)

@@ -8,13 +8,12 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, describe
 from apps.pairings.models import Amendment, Match
-from apps.pairings.reseating import listed
+from apps.pairings.reseating import listed, show_changed_seats
 from apps.pairings.results import subject_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.seating import table_plan_of
 from apps.pairings.selectors.tables import match_in, views_of
 from apps.pairings.stale import match_was_taken_back
-from apps.players.alerts import alert_phones
 from apps.players.models import Entry
 from apps.players.selectors import entry_in
 from apps.rules.errors import RulesError
@@ -69,7 +68,7 @@ def fix_seat(write: EventWrite, entry_id: int, table: int | None) -> Done | Unch
 def move_match(write: EventWrite, match_id: int, table: int) -> Done | Unchanged:
     match = _open_match(write, match_id)
     _require_table_number(table)
-    if match.table is None or "tables" in match.round.stage.rules.options:
+    if match.table is None or match.round.stage.rules.has_queue:
         raise Refusal(gettext("A bye has no table, and a queue keeps its own."))
     if match.table == table:
         return Unchanged(subject_of(match))
@@ -79,11 +78,7 @@ def move_match(write: EventWrite, match_id: int, table: int) -> Done | Unchanged
     before, after = ([listed(match.pk, number, subject["entries"])] for number in (match.table, table))
     Amendment.objects.create(round=match.round, kind=Amendment.Kind.MOVED, before=before, after=after)
     Match.objects.filter(pk=match.pk).update(table=table, is_changed=not match.round.is_draft)
-    if match.round.is_draft:
-        write.raise_revision(Revision.STAFF)
-    else:
-        write.raise_revision(Revision.PAIRINGS)
-        alert_phones(write)
+    show_changed_seats(write, match.round)
     return Done("table.moved", subject)
 
 

@@ -10,11 +10,10 @@ from apps.pairings.forfeits import serve_pending
 from apps.pairings.lineups import store_lineup
 from apps.pairings.models import PairingJob, Result, Round, Seat
 from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
-from apps.pairings.selectors.stages import lineup_of, members_of
+from apps.pairings.selectors.stages import lineup_of, members_of, rounds_to_recommend
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import end_matches
 from apps.players.alerts import alert_phones
-from apps.rules.rounds import recommended_rounds
 
 
 class OpenTables(Refusal):
@@ -32,7 +31,7 @@ def mark_published(write: EventWrite, round_: Round) -> None:
     if not members_of(stage).exists():
         store_lineup(stage, lineup_of(stage))
     if stage.rules.recommends_rounds and stage.recommended_rounds is None:
-        stage.recommended_rounds = recommended_rounds(-(-count_active(write.scope) // stage.group_count))
+        stage.recommended_rounds = rounds_to_recommend(stage, count_active(write.scope))
         stage.save(update_fields=["recommended_rounds"])
     write.raise_revision(Revision.PAIRINGS)
     outdate_standings(write)  # the bye counts from now

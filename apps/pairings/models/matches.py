@@ -37,6 +37,13 @@ class Match(models.Model):
             models.UniqueConstraint(fields=["round", "table"], condition=_IN_USE, name="one_match_a_table")
         ]
 
+    def live_seats(self) -> "models.QuerySet[Seat]":
+        """Seat `a` first."""
+        return self.seats.filter(voided_at=None).order_by("position")
+
+    def entry_ids(self) -> list[int]:
+        return list(self.live_seats().values_list("entry_id", flat=True))
+
 
 class Seat(models.Model):
     A, B = 0, 1

@@ -45,5 +45,5 @@ def floor_of(event: Event, round_: Round) -> FloorView:
         recent=sorted(
             views_of(event, Match.objects.filter(pk__in=recent)), key=lambda view: recent.index(view.id)
         ),
-        has_queue="tables" in format_.options,
+        has_queue=format_.has_queue,
     )

@@ -83,13 +83,10 @@ def items_of(event: Event, objections: QuerySet[Objection]) -> list[Item]:
 
 
 def inbox_of(event: Event) -> Inbox:
-    round_ = latest_round(event)
-    reported = (
-        open_matches(round_).filter(reports__voided_at=None, reports__position=Seat.B) if round_ else None
-    )
-    disputes = (
-        [table for table in views_of(event, reported) if table.is_disputed] if reported is not None else []
-    )
+    disputes = []
+    if round_ := latest_round(event):
+        reported = open_matches(round_).filter(reports__voided_at=None, reports__position=Seat.B)
+        disputes = [table for table in views_of(event, reported) if table.is_disputed]
     return Inbox(items_of(event, open_objections(event)), disputes)
 
 

@@ -14,12 +14,18 @@ from apps.pairings.selectors.fields import fields_to_pair
 from apps.pairings.selectors.history import plays_of, unbeaten_in
 from apps.pairings.selectors.inbox import open_objections
 from apps.pairings.selectors.reports import open_reports
-from apps.pairings.selectors.stages import members_of, plan_of, planned_rounds, stage_of, top_cut_of
+from apps.pairings.selectors.stages import (
+    members_of,
+    plan_of,
+    planned_rounds,
+    rounds_to_recommend,
+    stage_of,
+    top_cut_of,
+)
 from apps.players.models import Entry
 from apps.rules.field import Reason
 from apps.rules.plans import PlanError
 from apps.rules.play import digest_of
-from apps.rules.rounds import recommended_rounds
 
 
 class Step(StrEnum):
@@ -154,20 +160,8 @@ def _step(event: Event, progress: Progress) -> Step:
         return Step.RUN_TABLES
     if job:
         return Step.WAIT_FOR_PAIRING
-    if (
-        latest is None
-        and awaits_lottery(event)
-        and event.entries.filter(status=Entry.Status.APPLIED, voided_at=None).exists()
-    ):
-        return Step.DRAW_LOTTERY
     if latest is None:
-        return (
-            Step.ADD_PLAYERS
-            if progress.active_players < 2
-            else Step.MEND_PLAN
-            if progress.problem
-            else Step.PAIR
-        )
+        return _first_step(event, progress)
     if latest.is_draft:
         return Step.PUBLISH if is_current(event, latest) else Step.PAIR_AGAIN
     if progress.is_blocked:
@@ -175,6 +169,14 @@ def _step(event: Event, progress: Progress) -> Step:
     if progress.is_stage_over:
         return Step.CUT if progress.cut_ahead else Step.FINISH
     return Step.PAIR
+
+
+def _first_step(event: Event, progress: Progress) -> Step:
+    if awaits_lottery(event) and event.entries.filter(status=Entry.Status.APPLIED, voided_at=None).exists():
+        return Step.DRAW_LOTTERY
+    if progress.active_players < 2:
+        return Step.ADD_PLAYERS
+    return Step.MEND_PLAN if progress.problem else Step.PAIR
 
 
 def _ending(event: Event, progress: Progress, counts_unbeaten: bool) -> Ending | None:
@@ -218,7 +220,7 @@ def _plan_problem(event: Event, progress: Progress) -> str:
 
 def _warnings(event: Event, progress: Progress) -> list[str]:
     stage, warnings = progress.stage, event.regulation.warnings
-    now = recommended_rounds(-(-progress.active_players // stage.group_count))
+    now = rounds_to_recommend(stage, progress.active_players)
     if stage.recommended_rounds and stage.planned_rounds is None and now > (progress.planned_rounds or now):
         text = gettext(
             "With the late entries, %(rounds)s rounds are recommended. Change the number under Settings."

@@ -1,5 +1,6 @@
 """An event's stages, and who is in each."""
 
+import math
 from collections import Counter
 from random import Random
 
@@ -81,13 +82,18 @@ def _on_their_lines(wanted: dict[int, int | None]) -> dict[int, int]:
     return {on_line[line]: line for line in sorted(on_line)}
 
 
+def rounds_to_recommend(stage: Stage, active_players: int) -> int:
+    """For the largest group."""
+    return recommended_rounds(math.ceil(active_players / stage.group_count))
+
+
 def planned_rounds(stage: Stage, active_players: int) -> int | None:
     """The number of regular rounds after which the stage stops, if it has one."""
     if stage.open_ended or "planned_rounds" not in stage.rules.options:
         return None
     if stage.planned_rounds or not stage.rules.recommends_rounds:
         return stage.planned_rounds
-    return stage.recommended_rounds or recommended_rounds(-(-active_players // stage.group_count)) or None
+    return stage.recommended_rounds or rounds_to_recommend(stage, active_players) or None
 
 
 def options_of(stage: Stage, regulation: Regulation, active_players: int, top_cut: Stage | None) -> Options:

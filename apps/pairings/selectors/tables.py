@@ -174,12 +174,12 @@ def tables_of(event: Event, round_: Round, *, changed_since: int | None = None) 
     matches = round_.matches.filter(voided_at=None)
     if changed_since is not None:
         matches = matches.filter(revision__gt=changed_since)
-    return _as_paired(event, round_, views_of(event, matches))
+    return with_points_or_seeds(event, round_, views_of(event, matches))
 
 
 def table_of(event: Event, match: Match) -> TableView:
     if views := views_of(event, Match.objects.filter(pk=match.pk, voided_at=None)):
-        return _as_paired(event, match.round, views)[0]
+        return with_points_or_seeds(event, match.round, views)[0]
     raise Missing(gettext("There is no such match in this event."))
 
 
@@ -295,7 +295,7 @@ def _add_result(
         seat.points_won = won.get(str(seat.player.id), 0) if scoring else None
 
 
-def _as_paired(event: Event, round_: Round, views: list[TableView]) -> list[TableView]:
+def with_points_or_seeds(event: Event, round_: Round, views: list[TableView]) -> list[TableView]:
     """Adds what each player brought to the round: points, or in a top cut's knockout the seed."""
     seats = [seat for view in views for seat in (view.a, view.b) if seat]
     stage = round_.stage

@@ -8,7 +8,7 @@ from django.db.models import F
 from apps.events.models import Event
 from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import open_matches
-from apps.pairings.selectors.tables import TableView, _as_paired, views_of
+from apps.pairings.selectors.tables import TableView, views_of, with_points_or_seeds
 from apps.players.names import search_key
 from apps.players.selectors import players_of
 
@@ -46,4 +46,4 @@ def tables_among(event: Event, round_: Round, match_ids: Collection[int]) -> lis
     if not match_ids:
         return []
     matches = round_.matches.filter(pk__in=match_ids, voided_at=None)
-    return _as_paired(event, round_, views_of(event, matches))
+    return with_points_or_seeds(event, round_, views_of(event, matches))

@@ -71,6 +71,7 @@ class Format(ABC):
     recommends_rounds = False  # without a plan, it plays the recommended number
     has_matches = True
     is_continuous = False  # no rounds: each table starts when it is free
+    has_queue = False  # it seats those who wait, where otherwise players choose their opponents
 
     @abstractmethod
     def pair(self, play: Play, seed: int) -> Draw:

@@ -11,6 +11,7 @@ from apps.rules.play import Bout, Draw, Play
 class _Queue(Format):
     kinds = frozenset({Kind.MEETUP})
     options = frozenset({"tables", "streak_cap"})
+    has_queue = True
     is_continuous = True
 
     @abstractmethod
