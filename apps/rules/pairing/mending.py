@@ -9,7 +9,7 @@ from apps.rules.pairing.bye import bye_candidates
 from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
 from apps.rules.pairing.fewest_moves import keep_most_tables
 from apps.rules.pairing.look_ahead import every_round, keep_playable
-from apps.rules.pairing.reasons import explain_bye, explain_round, number_tables
+from apps.rules.pairing.reasons import explain_bye, explained_round
 from apps.rules.pairing.sided import mend_with_sides
 from apps.rules.pairing.swiss import best_round, pair_without
 
@@ -62,13 +62,7 @@ def mend_round(
                 plain = pair_without(free, changed[1], rng)
             pairs, bye = changed
 
-    return Pairing(
-        tables=number_tables(pairs, plain, rng),
-        bye=bye.id if bye else None,
-        bye_reasons=explain_bye(free, bye) if bye else (),
-        notes=explain_round(free, pairs, bye, looked_ahead=bool(changed)),
-        seed=seed,
-    )
+    return explained_round(free, (pairs, bye), plain, rng, seed, looked_ahead=bool(changed))
 
 
 def _posted_tables(free: list[Contender], opponents: Mapping[str, str | None]) -> list[Pair]:

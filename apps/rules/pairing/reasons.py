@@ -4,13 +4,27 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from apps.rules.field import Contender, Reason, Table
+from apps.rules.field import Contender, Pairing, Reason, Table
 from apps.rules.pairing.bye import bye_candidates, first_with_fewest_rematches, with_fewest_byes
-from apps.rules.pairing.costs import Pair, count_rematches
+from apps.rules.pairing.costs import Pair, Round, count_rematches
 
 
-def number_tables(pairs: list[Pair], plain: list[Pair], rng: Random) -> tuple[Table, ...]:
-    """Tables from the highest points down. `plain` is the round without the look-ahead."""
+def explained_round(
+    players: list[Contender], chosen: Round, plain: list[Pair], rng: Random, seed: int, *, looked_ahead: bool
+) -> Pairing:
+    """`plain` is the round without the look-ahead."""
+    pairs, bye = chosen
+    return Pairing(
+        tables=_number_tables(pairs, plain, rng),
+        bye=bye.id if bye else None,
+        bye_reasons=explain_bye(players, bye) if bye else (),
+        notes=_notes(players, pairs, bye, looked_ahead=looked_ahead),
+        seed=seed,
+    )
+
+
+def _number_tables(pairs: list[Pair], plain: list[Pair], rng: Random) -> tuple[Table, ...]:
+    """Tables from the highest points down."""
     ordered = [
         (b, a) if b.points > a.points or (b.points == a.points and rng.getrandbits(1)) else (a, b)
         for a, b in pairs
@@ -48,7 +62,7 @@ def explain_bye(players: list[Contender], bye: Contender) -> tuple[Reason, ...]:
     return tuple(reasons)
 
 
-def explain_round(
+def _notes(
     players: list[Contender], pairs: list[Pair], bye: Contender | None, *, looked_ahead: bool
 ) -> tuple[Reason, ...]:
     notes = [Reason.LOOK_AHEAD] if looked_ahead else []

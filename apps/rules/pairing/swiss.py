@@ -9,7 +9,7 @@ from apps.rules.pairing.bye import bye_candidates, first_with_fewest_rematches
 from apps.rules.pairing.costs import Pair, Round, count_rematches
 from apps.rules.pairing.even_field import pair_even_field
 from apps.rules.pairing.look_ahead import every_round, keep_playable
-from apps.rules.pairing.reasons import explain_bye, explain_round, number_tables
+from apps.rules.pairing.reasons import explained_round
 from apps.rules.pairing.sided import pair_with_sides
 
 # Raise this whenever the same field and seed would give another round.
@@ -35,13 +35,7 @@ def pair_round(field: Field, seed: int) -> Pairing:
                 plain = pair_without(players, changed[1], rng)
             pairs, bye = changed
 
-    return Pairing(
-        tables=number_tables(pairs, plain, rng),
-        bye=bye.id if bye else None,
-        bye_reasons=explain_bye(players, bye) if bye else (),
-        notes=explain_round(players, pairs, bye, looked_ahead=bool(changed)),
-        seed=seed,
-    )
+    return explained_round(players, (pairs, bye), plain, rng, seed, looked_ahead=bool(changed))
 
 
 def best_round(players: list[Contender], candidates: list[Contender], rng: Random) -> Round:
