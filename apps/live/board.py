@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from django.db.models import F, FilteredRelation, Q, QuerySet
 
-from apps.events.models import Event
-from apps.live.asides import Facts, Fates, Inbox, Queue, fates_of, inbox_of, queue_of
+from apps.events.models import Event, Revision
+from apps.live.board_parts import Facts, Fates, Inbox, Queue, fates_of, inbox_of, queue_of
 from apps.pairings.games import Games
 from apps.pairings.models import Game, Match, Round, Seat
 from apps.pairings.selectors.history import as_result
@@ -158,26 +158,23 @@ class Board:
 
 def read_changes(event: Event, board: Board | None, only: int | None = None) -> Changes:
     """`event` was read first, so the rows are at least as new as its revisions."""
-    old = board.event if board else None
-    is_anew = old is None or old.notice_revision != event.notice_revision  # the points may have changed
-    is_paired = old is None or is_anew or old.pairings_revision != event.pairings_revision
+
+    def moved(*parts: Revision) -> bool:
+        return board is None or event.has_moved_from(board.event, *parts)
+
+    is_anew = moved(Revision.NOTICE)  # the points may have changed
+    is_paired = is_anew or moved(Revision.PAIRINGS)
     rounds = rounds_of(event, with_draft=False) if is_paired or board is None else board.rounds
-    # Matches come and go only in the latest round, which may have been another at the last read.
-    # Earlier ones change by their results.
-    seen = board.rounds if board and not is_anew else []
-    known = {round_.pk for round_ in seen}
-    if board and seen and is_paired and not _has_only_been_followed(board, rounds):
-        known.remove(seen[-1].pk)
-    whole = {round_.pk for round_ in rounds if round_.pk not in known or (is_paired and round_ == rounds[-1])}
+    whole = _rounds_to_read(None if is_anew else board, rounds) if is_paired else set()
     wanted = Q(round__in=whole)
-    if old and old.results_revision != event.results_revision:
-        wanted |= Q(round__in=[round_.pk for round_ in rounds], revision__gt=old.results_revision)
+    if board and moved(Revision.RESULTS):
+        wanted |= Q(round__in=[round_.pk for round_ in rounds], revision__gt=board.event.results_revision)
     matches = Match.objects.filter(wanted, voided_at=None)
     if only is not None:
         matches = matches.filter(pk__in=Seat.objects.filter(entry=only, voided_at=None).values("match"))
     tables = list(_tables(event, matches, rounds))
     # A player who is entered and seated between two of these queries must be known too.
-    has_new_names = old is None or old.entries_revision != event.entries_revision
+    has_new_names = moved(Revision.ENTRIES)
     has_new_names |= board is not None and any(p not in board.entrants for t in tables for p in t.players)
     among = None if only is None else {only, *(player for table in tables for player in table.players)}
     return Changes(
@@ -189,12 +186,21 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         rounds=rounds if is_paired else None,
         whole_rounds=whole,
         fates=fates_of(event, rounds) if is_paired else None,
-        inbox=inbox_of(event) if old is None or old.inbox_revision != event.inbox_revision else None,
-        told=told_of(event)
-        if old is None or is_paired or old.floor_revision != event.floor_revision
-        else None,
+        inbox=inbox_of(event) if moved(Revision.INBOX) else None,
+        told=told_of(event) if is_paired or moved(Revision.FLOOR) else None,
         queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
+
+
+def _rounds_to_read(board: Board | None, rounds: list[Round]) -> set[int]:
+    """Matches come and go only in the latest round, which may have been another at the last read.
+
+    Earlier ones change by their results.
+    """
+    known = {round_.pk for round_ in board.rounds} if board else set()
+    if board and known and not _has_only_been_followed(board, rounds):
+        known.remove(board.rounds[-1].pk)
+    return {round_.pk for round_ in rounds if round_.pk not in known or round_ == rounds[-1]}
 
 
 def _has_only_been_followed(board: Board, rounds: list[Round]) -> bool:

@@ -14,8 +14,8 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from apps.live.asides import Facts
 from apps.live.board import Board, Table
+from apps.live.board_parts import Facts
 from apps.pairings.games import mirrored
 from apps.pairings.models import Round
 from apps.pairings.selectors.news import News

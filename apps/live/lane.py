@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 from django.conf import settings
 from django.utils.translation import get_language
 
-from apps.live import bodies, streams, web
+from apps.live import asgi, bodies, streams
 from apps.live.hub import Hub
 from apps.live.passes import Pass
 from apps.live.room import Listener, Show, Unavailable
@@ -21,13 +21,13 @@ def stream_path(event_id: int, show: Show, key: str = "") -> str:
 
 
 class Lane:
-    def __init__(self, django: web.Application) -> None:
+    def __init__(self, django: asgi.Application) -> None:
         self.max_streams = 10_000  # `torikumi serve` sets it from the limit on open files
         self._django = django
         self._parts: tuple[Hub, SharedPages] | None = None
         self._streams = 0
 
-    async def __call__(self, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
+    async def __call__(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
         if scope["type"] != "http":
             await self._django(scope, receive, send)
         elif scope["path"].startswith(_PREFIX):
@@ -49,31 +49,30 @@ class Lane:
             self._parts = hub, SharedPages(self._django, hub)
         return self._parts
 
-    async def _listen(self, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
-        if not web.is_own_host(scope):
-            return await web.answer(send, 400)
+    async def _listen(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
+        if not asgi.is_own_host(scope):
+            return await asgi.answer(send, 400)
         if (route := _ROUTE.fullmatch(scope["path"])) is None:
-            return await web.answer(send, 404)
+            return await asgi.answer(send, 404)
         if scope["method"] != "GET":
-            return await web.answer(send, 405, headers=[(b"allow", b"GET")])
+            return await asgi.answer(send, 405, headers=[(b"allow", b"GET")])
         key, language = _key_and_language(scope)
         room, show = self._started()[0].room(int(route[1])), Show(route[2])
-        pass_ = Pass(show, key, web.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
+        pass_ = Pass(show, key, asgi.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
         try:
             await room.ready(with_board=pass_.player is not None)
             if not await pass_.holds(room):
-                await room.ready(
-                    with_board=False, fresh=True
-                )  # another process may have made the link just now
+                # Another process may have made the link just now.
+                await room.ready(with_board=False, fresh=True)
                 if not await pass_.holds(room):
-                    return await web.answer(send, 403)
+                    return await asgi.answer(send, 403)
         except Unavailable:
-            return await web.answer(send, 503)
+            return await asgi.answer(send, 503)
         listener = Listener(show, pass_.player)
-        if "text/event-stream" not in web.header(scope, b"accept"):
+        if "text/event-stream" not in asgi.header(scope, b"accept"):
             return await streams.poll(room, listener, language, scope, send)
         if self._streams >= self.max_streams:
-            return await web.answer(send, 503)  # the page polls instead
+            return await asgi.answer(send, 503)  # the page polls instead
         self._streams += 1
         try:
             await streams.stream(room, listener, pass_, language, receive, send)
@@ -81,7 +80,7 @@ class Lane:
             self._streams -= 1
 
 
-def _key_and_language(scope: web.Scope) -> tuple[str, str]:
+def _key_and_language(scope: asgi.Scope) -> tuple[str, str]:
     query = parse_qs(scope["query_string"].decode("latin-1"))
     known = (code for code, _ in settings.LANGUAGES if [code] == query.get("lang"))
     return query.get("key", [""])[0], next(known, settings.LANGUAGE_CODE)

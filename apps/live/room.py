@@ -128,9 +128,9 @@ class Room:
         event, old = Event.objects.select_related("regulation").filter(pk=self.event_id).first(), self.event
         if event is None:
             return _Reading(None)
-        hall = hall_of(event) if old is None or _moved(old, event, *_URGENT) else None
+        hall = hall_of(event) if old is None or event.has_moved_from(old, *_URGENT) else None
         # The poll finds each change that a hint has already brought.
-        if not self._wants_board or (self.board and not _moved(self.board.event, event, *Revision)):
+        if not self._wants_board or (self.board and not event.has_moved_from(self.board.event, *Revision)):
             return _Reading(event, hall)
         return _Reading(event, hall, read_changes(event, self.board) if self.board else Board.read(event))
 
@@ -150,7 +150,7 @@ class Room:
         for player in touched:
             for listener in self._by_player.get(player, ()):
                 listener.wake()
-        if _moved(old, self.event, *Revision):
+        if self.event.has_moved_from(old, *Revision):
             self._wake_others(Show.STAFF)
             if self._page_timer is None:
                 self._page_timer = asyncio.get_running_loop().call_later(PAGE_SECONDS, self._wake_pages)
@@ -163,7 +163,3 @@ class Room:
         for listener in self._by_player[None]:
             if listener.show in shows:
                 listener.wake()
-
-
-def _moved(old: Event, new: Event, *parts: Revision) -> bool:
-    return old.revision_of(*parts) != new.revision_of(*parts)

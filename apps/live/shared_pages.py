@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from apps.live import web
+from apps.live import asgi
 from apps.live.hub import Hub
 from apps.live.room import Room
 
@@ -33,21 +33,21 @@ class _Page(NamedTuple):
 
 
 class SharedPages:
-    def __init__(self, django: web.Application, hub: Hub) -> None:
+    def __init__(self, django: asgi.Application, hub: Hub) -> None:
         self._django, self._hub = django, hub
         self._pages: OrderedDict[Key, _Page] = OrderedDict()
         self._size = 0
         self._flights: dict[Key, asyncio.Event] = {}
 
     @staticmethod
-    def key_of(scope: web.Scope) -> Key | None:
+    def key_of(scope: asgi.Scope) -> Key | None:
         if scope["method"] != "GET" or not _PATH.fullmatch(scope["path"]):
             return None
-        cookies = web.cookies(scope)
+        cookies = asgi.cookies(scope)
         if any(name in cookies for name in _PERSONAL_COOKIES):
             return None
-        varying = [web.header(scope, name) for name in _VARYING_HEADERS]
-        takes_gzip = "gzip" in web.header(scope, b"accept-encoding")
+        varying = [asgi.header(scope, name) for name in _VARYING_HEADERS]
+        takes_gzip = "gzip" in asgi.header(scope, b"accept-encoding")
         return (
             scope["path"],
             scope["query_string"],
@@ -56,7 +56,7 @@ class SharedPages:
             *varying,
         )
 
-    async def serve(self, key: Key, scope: web.Scope, receive: web.Receive, send: web.Send) -> None:
+    async def serve(self, key: Key, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
         """A crowd costs one rendering at a time, and each gets a page as new as their request."""
         arrived = time.monotonic()
         while (page := self._usable(key, arrived)) is None and key in self._flights:
@@ -76,7 +76,7 @@ class SharedPages:
         )
         return page if is_current or page.asked_at > arrived else None
 
-    async def _render(self, key: Key, scope: web.Scope, receive: web.Receive) -> _Page:
+    async def _render(self, key: Key, scope: asgi.Scope, receive: asgi.Receive) -> _Page:
         earlier, asked_at = self._pages.get(key), time.monotonic()
         generation = earlier.room.generation if earlier and earlier.room else None
         flight = self._flights.setdefault(key, asyncio.Event())

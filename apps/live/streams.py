@@ -7,7 +7,7 @@ import random
 import time
 
 from apps.events.models import PUBLIC_REVISIONS, Revision
-from apps.live import web
+from apps.live import asgi
 from apps.live.cards import card_of
 from apps.live.passes import Pass
 from apps.live.room import Listener, Room, Show
@@ -32,26 +32,26 @@ def parts_for(room: Room, listener: Listener, language: str) -> dict[str, bytes]
     return {"hall": hall, "revision": event.revision_of(*PUBLIC_REVISIONS).encode()}
 
 
-async def poll(room: Room, listener: Listener, language: str, scope: web.Scope, send: web.Send) -> None:
+async def poll(room: Room, listener: Listener, language: str, scope: asgi.Scope, send: asgi.Send) -> None:
     parts = {name: line.decode() for name, line in parts_for(room, listener, language).items()}
     body = json.dumps(parts, ensure_ascii=False).encode()
     tag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
     headers = [(b"etag", tag.encode()), (b"x-now", b"%d" % _now())]
-    if tag in web.header(scope, b"if-none-match"):
-        await web.answer(send, 304, headers=headers)
+    if tag in asgi.header(scope, b"if-none-match"):
+        await asgi.answer(send, 304, headers=headers)
     else:
-        await web.answer(send, 200, body, [*headers, (b"content-type", b"application/json")])
+        await asgi.answer(send, 200, body, [*headers, (b"content-type", b"application/json")])
 
 
 async def stream(
-    room: Room, listener: Listener, pass_: Pass, language: str, receive: web.Receive, send: web.Send
+    room: Room, listener: Listener, pass_: Pass, language: str, receive: asgi.Receive, send: asgi.Send
 ) -> None:
     loop, sent, beat_at = asyncio.get_running_loop(), dict[str, int](), 0.0
     heartbeat: asyncio.TimerHandle | None = None
     hangup = asyncio.create_task(_close_on_hangup(listener, receive))
     room.join(listener)
     try:
-        await web.start(send, 200, _STREAM_HEADERS)
+        await asgi.start(send, 200, _STREAM_HEADERS)
         while not listener.is_closed and await pass_.holds(room) and room.event:
             news = _news(parts_for(room, listener, language), sent)
             if is_due := loop.time() >= beat_at - 0.1:
@@ -86,7 +86,7 @@ def _news(parts: dict[str, bytes], sent: dict[str, int]) -> bytes:
     return events
 
 
-async def _close_on_hangup(listener: Listener, receive: web.Receive) -> None:
+async def _close_on_hangup(listener: Listener, receive: asgi.Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
     listener.close()

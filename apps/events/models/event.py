@@ -110,6 +110,9 @@ class Event(models.Model):
     def revision_of(self, *parts: Revision) -> str:
         return ".".join(str(getattr(self, part)) for part in parts)
 
+    def has_moved_from(self, earlier: "Event", *parts: Revision) -> bool:
+        return any(getattr(self, part) != getattr(earlier, part) for part in parts)
+
 
 class Role(models.TextChoices):
     ORGANIZER = "organizer", _("Organizer")
