@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.core.cache import cache
 from django.utils.translation import gettext
 
 from apps.decklists.selectors import leaders_of
@@ -18,23 +17,23 @@ from apps.rules.results import MatchResult
 from apps.rules.results_file import FilePlayer, ResultsFile
 from apps.rules.results_file.community_writer import Cut, CutPlayer, community_to_json, with_identities
 from apps.rules.standings import Standing, ranks_without
-from apps.workflows.exporting import in_layers
-from apps.workflows.file_parts import file_players, file_results, games_by_side, sides_key
-
-_KEPT_SECONDS = 120
+from apps.workflows.export_parts import (
+    file_players,
+    file_results,
+    games_by_side,
+    in_layers,
+    kept_document,
+    sides_key,
+)
 
 
 def community_document(event: Event) -> dict[str, Any]:
-    """Built once a revision, since anyone may ask for it."""
     if not event.profile.has_community_file:
         raise Missing(gettext("This game has no community results file. Use the results file instead."))
-    revision = event.revision_of(*PUBLIC_REVISIONS, Revision.STAFF)  # a list and its consent raise the last
-    key = f"community-file:{event.pk}:{event.created_at.timestamp()}:{revision}"
-    document: dict[str, Any] | None = cache.get(key)
-    if document is None:
-        document = with_identities(_document(event), _identities(event))
-        cache.set(key, document, _KEPT_SECONDS)
-    return document
+    follows = (*PUBLIC_REVISIONS, Revision.STAFF)  # a list and its consent raise the last
+    return kept_document(
+        "community-file", event, follows, lambda: with_identities(_document(event), _identities(event))
+    )
 
 
 def _identities(event: Event) -> dict[str, list[str | None]]:

@@ -6,12 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.core.cache import cache
-from django.utils.translation import gettext
-
 from apps.events import meter
 from apps.events.models import PUBLIC_REVISIONS, Event
-from apps.events.refusals import Refusal
 from apps.pairings.models import Amendment, Match, Result, Round, Seat, Stage
 from apps.pairings.selectors import fairness
 from apps.pairings.selectors.history import as_at, as_result, plays_of
@@ -21,25 +17,25 @@ from apps.rules.play import Bout, Play, Purpose
 from apps.rules.results import MatchResult
 from apps.rules.results_file import AsPaired, FilePlayer, ResultsFile, results_to_json
 from apps.rules.results_file.as_paired import read_paired_round
-from apps.rules.results_file.model import players_in
 from apps.rules.results_file.record import Change, RecordedRound, StageRecord, players_at
-from apps.rules.rounds import MAX_ROUNDS
-from apps.workflows.file_parts import file_players, file_results, games_by_side, sides_key
+from apps.workflows.export_parts import (
+    file_players,
+    file_results,
+    games_by_side,
+    in_layers,
+    kept_document,
+    sides_key,
+)
 
-_KEPT_SECONDS = 120
 # Only a round paired by points stores its engine. Any other is put down to the first, so that a later
 # engine passes over its replay and never fails it falsely.
 _FIRST_ENGINE = "1"
 
 
 def results_document(event: Event) -> dict[str, Any]:
-    """Built once a revision, since anyone may ask for it."""
-    key = f"results-file:{event.pk}:{event.created_at.timestamp()}:{event.revision_of(*PUBLIC_REVISIONS)}"
-    document: dict[str, Any] | None = cache.get(key)
-    if document is None:
-        document = results_to_json(_Export(event).results())
-        cache.set(key, document, _KEPT_SECONDS)
-    return document
+    return kept_document(
+        "results-file", event, PUBLIC_REVISIONS, lambda: results_to_json(_Export(event).results())
+    )
 
 
 class _Export:
@@ -222,18 +218,3 @@ def _named_in(rounds: list[RecordedRound], paired: dict[int, list[AsPaired]]) ->
     return {player for bout in changed for player in players_at(bout)} | {
         player for field in fields for contender in field.players for player in (contender.id, *contender.met)
     }
-
-
-def in_layers(results: list[MatchResult]) -> list[list[MatchResult]]:
-    """Tables that run by themselves have one long round, and a round of the file seats a player once."""
-    layers: list[list[MatchResult]] = [[] for _ in range(MAX_ROUNDS)]
-    taken: dict[str, set[int]] = defaultdict(set)
-    for result in results:
-        used = [taken[player] for player in players_in(result)]
-        free = next((i for i in range(MAX_ROUNDS) if not any(i in own for own in used)), None)
-        if free is None:
-            raise Refusal(gettext("Someone has played more matches than a results file can hold."))
-        layers[free].append(result)
-        for own in used:
-            own.add(free)
-    return [layer for layer in layers if layer]

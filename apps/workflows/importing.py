@@ -14,6 +14,7 @@ from apps.events.gate import Done, Write, command
 from apps.events.models import Event, Regulation
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
+from apps.pairings.event_settings import SettingRows
 from apps.pairings.games import PlayedGame
 from apps.pairings.lineups import store_lineup
 from apps.pairings.models import Mark, Match, Round, Seat, Stage
@@ -40,6 +41,26 @@ def import_results(
         )
     entries = _entries_of(results)
     played, planned = len(results.rounds), results.planned_rounds
+    rows = _new_event(write.scope, results, slug, fallback_name)
+    event, stage = rows.event, rows.first
+    entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
+    unranked = (entry_ids[player.id] for player in results.players if player.unranked)
+    Mark.objects.bulk_create(Mark(entry_id=entry_id, loses_rank=True) for entry_id in unranked)
+    if played:
+        store_lineup(stage, lineup_of(stage))
+    _store_rounds(event, stage, results, entry_ids)
+    if planned is not None and played >= planned:
+        event.finished_at = timezone.now()
+        event.save(update_fields=["finished_at"])
+    return Done(
+        "event.imported", {"slug": event.slug, "players": len(entries), "rounds": played}, created_event=event
+    )
+
+
+def _new_event(
+    organization: Organization, results: ResultsFile, slug: str | None, fallback_name: str
+) -> SettingRows:
+    played, planned = len(results.rounds), results.planned_rounds
     values = Regulation.fields_for(results.scoring) | {
         "slug": slug,
         "game": results.profile.key,
@@ -51,18 +72,15 @@ def import_results(
     if results.sides:
         values["sides"] = results.sides
     try:
-        rows = build_event(write.scope, values)
+        return build_event(organization, values)
     except ValidationError as error:
         fields = error.message_dict
         raise Invalid(
             " ".join(f"name: {m}" if f == "name" else m for f in fields for m in fields[f]), fields
         ) from None
-    event, stage = rows.event, rows.first
-    entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
-    unranked = (entry_ids[player.id] for player in results.players if player.unranked)
-    Mark.objects.bulk_create(Mark(entry_id=entry_id, loses_rank=True) for entry_id in unranked)
-    if played:
-        store_lineup(stage, lineup_of(stage))
+
+
+def _store_rounds(event: Event, stage: Stage, results: ResultsFile, entry_ids: dict[str, int]) -> None:
     history = SideHistory()
     for number, matches in enumerate(meter.counting(meter.Phase.SAVING, results.rounds), start=1):
         paired = results.as_paired[number - 1] if results.as_paired else None
@@ -78,12 +96,6 @@ def import_results(
         elif stage.match_rules.swaps_sides:
             new = [item._replace(games=_games_of(match)) for item, match in zip(new, matches, strict=True)]
         insert_matches(round_, new)
-    if planned is not None and played >= planned:
-        event.finished_at = timezone.now()
-        event.save(update_fields=["finished_at"])
-    return Done(
-        "event.imported", {"slug": event.slug, "players": len(entries), "rounds": played}, created_event=event
-    )
 
 
 def _date_of(results: ResultsFile) -> datetime.date:

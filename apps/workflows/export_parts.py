@@ -1,19 +1,39 @@
 """What both exports take from a stored event."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from apps.events.models import Event
+from django.core.cache import cache
+from django.utils.translation import gettext
+
+from apps.events.models import Event, Revision
+from apps.events.refusals import Refusal
 from apps.pairings.marks import unranked_entries
 from apps.pairings.models import Game, Seat
 from apps.players.selectors import players_of
 from apps.rules.play import Bout
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file import FilePlayer
+from apps.rules.results_file.model import players_in
+from apps.rules.rounds import MAX_ROUNDS
 
 GamesOfRound = Mapping[tuple[str, int | None], list[Outcome]]  # by the left player and the table
 
+_KEPT_SECONDS = 120
 _OUTCOMES = {Seat.A: Outcome.A, Seat.B: Outcome.B, None: Outcome.DRAW}
+
+
+def kept_document(
+    name: str, event: Event, follows: Sequence[Revision], build: Callable[[], dict[str, Any]]
+) -> dict[str, Any]:
+    """Built once a revision, since anyone may ask for it."""
+    key = f"{name}:{event.pk}:{event.created_at.timestamp()}:{event.revision_of(*follows)}"
+    document: dict[str, Any] | None = cache.get(key)
+    if document is None:
+        document = build()
+        cache.set(key, document, _KEPT_SECONDS)
+    return document
 
 
 def file_players(event: Event) -> dict[str, FilePlayer]:
@@ -65,3 +85,18 @@ def file_results(bouts: Sequence[Bout], games: GamesOfRound) -> list[MatchResult
             )
             results.append(result.with_first(bout.first_side))
     return results
+
+
+def in_layers(results: list[MatchResult]) -> list[list[MatchResult]]:
+    """Tables that run by themselves have one long round, and a round of the file seats a player once."""
+    layers: list[list[MatchResult]] = [[] for _ in range(MAX_ROUNDS)]
+    taken: dict[str, set[int]] = defaultdict(set)
+    for result in results:
+        used = [taken[player] for player in players_in(result)]
+        free = next((i for i in range(MAX_ROUNDS) if not any(i in own for own in used)), None)
+        if free is None:
+            raise Refusal(gettext("Someone has played more matches than a results file can hold."))
+        layers[free].append(result)
+        for own in used:
+            own.add(free)
+    return [layer for layer in layers if layer]
