@@ -4,14 +4,18 @@ Django prepares every value of every row in Python. Both databases can read them
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import DateField, Field, JSONField, Model
 
 M = TypeVar("M", bound=Model)
 Row = dict[str, Any]
+
+_ROWS_A_BATCH = 2_000
 
 
 def insert_rows(model: type[Model], rows: Sequence[Row]) -> list[int]:
@@ -66,6 +70,18 @@ def insert_objects(objects: list[M]) -> list[M]:
     for found, pk in zip(objects, ids, strict=True):
         found.pk, found._state.adding, found._state.db = pk, False, connection.alias
     return objects
+
+
+def insert_stored_values(
+    database: BaseDatabaseWrapper, model: type[Model], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Copies rows, each with every column as the database takes it. Saving would stamp the present time."""
+    quote, fields, remaining = database.ops.quote_name, model._meta.local_concrete_fields, iter(rows)
+    names, marks = ", ".join(quote(field.column or "") for field in fields), ", ".join(["%s"] * len(fields))
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"
+    with database.cursor() as cursor:
+        while batch := list(islice(remaining, _ROWS_A_BATCH)):
+            cursor.executemany(statement, batch)
 
 
 def _fields_of(model: type[Model]) -> list["Field[Any, Any]"]:

@@ -4,7 +4,6 @@ import secrets
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler
+
+from apps.events.bulk import insert_stored_values
 
 Migration = tuple[str, str]
 Table = type[models.Model]
@@ -86,16 +87,12 @@ def _tables_at(migrations: Collection[Migration]) -> list[Table]:
 
 
 def _copy(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """Plain SQL, since saving a model would stamp it with the present time."""
     fields = table._meta.local_concrete_fields
     # JSON goes as text, which keeps its null apart from SQL's.
     readers = [Cast(f.attname, models.TextField()) if _is_json(f) else models.F(f.attname) for f in fields]
     found = models.QuerySet(table, using=source.alias).order_by("pk").values_list(*readers).iterator(_BATCH)
-    insert = f"INSERT INTO {_name(table)} ({_columns(table)}) VALUES ({', '.join(['%s'] * len(fields))})"
-    with target.cursor() as cursor:
-        while batch := list(islice(found, _BATCH)):
-            values = [[_prepared(*cell, target) for cell in zip(fields, row, strict=True)] for row in batch]
-            cursor.executemany(insert, values)
+    rows = ([_prepared(*cell, target) for cell in zip(fields, row, strict=True)] for row in found)
+    insert_stored_values(target, table, rows)
 
 
 def _prepared(field: "models.Field[Any, Any]", value: Any, target: BaseDatabaseWrapper) -> Any:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,6 +12,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.events import meter
+from apps.events.bulk import insert_stored_values
 from apps.events.gate import Done, Write, command
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -28,7 +28,6 @@ from apps.workflows.transfer.packing import Document, EventFile, damaged_at, fro
 from apps.workflows.transfer.shapes import Ids, id_in, shape_of
 from apps.workflows.transfer.soundness import reading, require_sound
 
-_ROWS_A_BATCH = 5000
 _STORED_AS_READ = ("CharField", "TextField", "BooleanField", "IntegerField", "ForeignKey", "OneToOneField")
 _BAD_VALUE = (ValueError, TypeError, OverflowError, ValidationError, RulesError)
 
@@ -175,14 +174,7 @@ def _address_taken() -> Exception:
 
 
 def _insert(part: Part, rows: Iterator[Row], given: dict[str, int]) -> None:
-    """Not bulk_create, which would stamp every row with the present time, and is several times slower."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    fields = part.model._meta.concrete_fields
-    quote = connection.ops.quote_name
-    names = ", ".join(quote(field.column or "") for field in fields)
-    sql = (
-        f"INSERT INTO {quote(part.model._meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    connection, fields = connections[DEFAULT_DB_ALIAS], part.model._meta.local_concrete_fields
     to_adapt = [
         (index, field)
         for index, field in enumerate(fields)
@@ -196,12 +188,10 @@ def _insert(part: Part, rows: Iterator[Row], given: dict[str, int]) -> None:
                 values[index] = field.get_db_prep_save(values[index], connection)
         return values
 
-    with connection.cursor() as cursor:
-        while batch := [stored(row) for row in islice(rows, _ROWS_A_BATCH)]:
-            try:
-                cursor.executemany(sql, batch)
-            except (IntegrityError, DataError):
-                raise _address_taken() if part.model is Event else damaged_at(part.name) from None
+    try:
+        insert_stored_values(connection, part.model, map(stored, rows))
+    except (IntegrityError, DataError):
+        raise _address_taken() if part.model is Event else damaged_at(part.name) from None
 
 
 def _not_carried(field: "Field[Any, Any]", given: dict[str, int]) -> Any:
