@@ -51,7 +51,7 @@ def beat() -> None:
 
 
 def broker_client() -> redis.Redis:
-    return _client(settings.CELERY_BROKER_URL)
+    return redis_client(settings.CELERY_BROKER_URL)
 
 
 def _own_mark() -> str:
@@ -68,5 +68,5 @@ def _ask_broker(question: Callable[[redis.Redis], object]) -> str:
 
 
 @cache
-def _client(url: str) -> redis.Redis:
+def redis_client(url: str) -> redis.Redis:
     return redis.Redis.from_url(url, socket_connect_timeout=1, socket_timeout=1, retry=None)

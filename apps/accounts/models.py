@@ -97,10 +97,14 @@ def today() -> datetime.date:
     return timezone.localdate(timezone=zoneinfo.ZoneInfo(settings.LOCAL_TIME_ZONE))
 
 
+def term_runs(day: datetime.date | None = None) -> models.Q:
+    """Of a ban or a suspension."""
+    return models.Q(lifted_at=None) & (models.Q(until=None) | models.Q(until__gte=day or today()))
+
+
 class BanQuerySet(models.QuerySet["Ban"]):
     def in_force(self) -> "BanQuerySet":
-        lasts = models.Q(until=None) | models.Q(until__gte=today())
-        return self.filter(lasts, lifted_at=None, publisher__revoked_at=None)
+        return self.filter(term_runs(), publisher__revoked_at=None)
 
 
 class Ban(models.Model):

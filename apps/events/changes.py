@@ -4,10 +4,11 @@ import logging
 import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import redis
 from django.conf import settings
+
+from config.health import redis_client
 
 CHANNEL = "torikumi:changed"
 PROCESS = secrets.token_hex(8)  # lets a process pass over its own hints
@@ -27,11 +28,6 @@ def tell(event_id: int) -> None:
 
 def _publish(url: str, event_id: int) -> None:
     try:
-        _client(url).publish(CHANNEL, f"{PROCESS} {event_id}")
+        redis_client(url).publish(CHANNEL, f"{PROCESS} {event_id}")
     except redis.RedisError as error:
         logger.info("A hint was not sent: %s", error)
-
-
-@cache
-def _client(url: str) -> redis.Redis:
-    return redis.Redis.from_url(url, socket_connect_timeout=1, socket_timeout=1, retry=None)

@@ -184,12 +184,9 @@ def _record(write: Write[S], done: Done) -> None:
     event = scope if isinstance(scope, Event) else done.created_event
     if write.raised:
         scope.save(update_fields=sorted(write.raised))
+    organization_id = scope.pk if isinstance(scope, Organization) else None
     entry = LogEntry.objects.create(
-        organization_id=event.organization_id
-        if event
-        else scope.pk
-        if isinstance(scope, Organization)
-        else None,
+        organization_id=event.organization_id if event else organization_id,
         event=event,
         user=caller.user,
         token=caller.token,

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
-from apps.accounts.models import Ban, User, today
+from apps.accounts.models import Ban, User, term_runs
 from apps.events.models import LogEntry
 from apps.players.models import Person, Registration, Suspension
 from apps.players.numbers import Holding
@@ -21,13 +21,9 @@ def anonymous() -> str:
     return gettext("Anonymous")
 
 
-def _running() -> Q:
-    """Whether or not the publisher is named just now: its decisions hold again when it is."""
-    return Q(lifted_at=None) & (Q(until=None) | Q(until__gte=today()))
-
-
 def suspended_numbers() -> QuerySet[Registration]:
-    return Registration.objects.filter(pk__in=Suspension.objects.filter(_running()).values("registration"))
+    """Whether or not the publisher is named just now: its decisions hold again when it is."""
+    return Registration.objects.filter(pk__in=Suspension.objects.filter(term_runs()).values("registration"))
 
 
 def forget_number(registration: Registration) -> None:
@@ -62,7 +58,7 @@ def _let_go(user: User) -> None:
     for registration in user.registrations.exclude(pk__in=suspended.values("pk")):
         forget_number(registration)
     bans = Ban.objects.filter(user=user)
-    bans.exclude(pk__in=bans.filter(_running()).values("pk")).delete()
+    bans.exclude(pk__in=bans.filter(term_runs()).values("pk")).delete()
     if not (suspended.exists() or bans.exists()):
         user.people.update(user=None)
         User.objects.filter(pk=user.pk).update(email=secrets.token_hex(16) + _CLOSED_DOMAIN)
