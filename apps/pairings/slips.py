@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext
 
-from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.actors import Caller
+from apps.events.gate import Done, EventWrite, Receipt, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -77,6 +78,22 @@ def read_slip(event: Event, number: int, line: str, chosen: int | None = None) -
         games = with_ways(rules, outcome, score, games, [way_keys[w] for w in words if w in way_keys])
     drops = tuple(sorted({_DROPS[word] for word in words if word in _DROPS}))
     return Slip(match, outcome, score, drops, "!" in text, games)
+
+
+def enter_as_read(caller: Caller, event: Event, slip: Slip) -> Receipt | None:
+    """None for a line that only names its table."""
+    if not slip.has_result:
+        return None
+    return enter_slip(
+        caller,
+        event,
+        slip.match.pk,
+        slip.outcome,
+        slip.score,
+        slip.drops,
+        overwrites=slip.overwrites,
+        games=slip.games,
+    )
 
 
 def _way_words(event: Event) -> dict[str, str]:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,10 +10,8 @@ from apps.api.views.base import PAGE, View, list_response
 from apps.api.views.card_pools import TAG, ShelfView
 from apps.cards import formats
 from apps.cards.files import columns_of
-from apps.cards.models import CardFormat, CardPool
-from apps.cards.selectors import construction_for
-from apps.cards.values import rules_of
-from apps.events.refusals import Invalid, refusing_bad_values
+from apps.cards.models import CardFormat
+from apps.cards.trials import trial_of
 from apps.rules.profiles import PROFILES
 
 
@@ -93,16 +90,12 @@ class Check(ShelfView):
     )
     def post(self, request: Request) -> Response:
         given = self.read(shapes.TrialListSerializer)[1]
-        rules = rules_of(given["game"])
-        if given["deck"] and rules.kind(given["deck"]) is None:
-            choices = ", ".join(kind.key for kind in rules.kinds)
-            raise Invalid.about("deck", gettext("Choose one of these: %(choices)s.") % {"choices": choices})
-        pool = self.shelf.get(CardPool, given["pool"]) if "pool" in given else None
-        card_format = self.shelf.get(CardFormat, given["format"]) if "format" in given else None
-        if any(chosen and chosen.game != given["game"] for chosen in (pool, card_format)):
-            raise Invalid.about("game", gettext("The pool or format is for another game."))
-        construction = construction_for(given["game"], card_format, pool)
-        with refusing_bad_values():
-            deck = construction.read(given["text"])
-        report = construction.check(deck, given["deck"])
-        return Response(shapes.TrialReportSerializer({"deck": deck, "report": report}).data)
+        trial = trial_of(
+            self.shelf,
+            given["game"],
+            given["text"],
+            format_id=given.get("format"),
+            pool_id=given.get("pool"),
+            kind=given["deck"],
+        )
+        return Response(shapes.TrialReportSerializer(trial).data)

@@ -10,7 +10,7 @@ from apps.api.serializers import events as shapes
 from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.views.base import PAGE, EventView, View
 from apps.events.permissions import Action
-from apps.events.refusals import describe, refusing_bad_values
+from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import (
     access_to,
     coming_events,
@@ -25,11 +25,7 @@ from apps.pairings.selectors.progress import progress_of
 from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
 from apps.prizes.repeating import repeat_event
-from apps.rules.results_file import parse_results
-from apps.workflows.importing import import_results
-from apps.workflows.transfer.arriving import import_event_file
-from apps.workflows.transfer.packing import unpack
-from apps.workflows.transfer.signature import is_event_file
+from apps.workflows.opening_files import open_file
 
 _TAG = extend_schema(tags=["events"])
 
@@ -114,18 +110,11 @@ class Imports(View):
         responses={201: shapes.EventSerializer},
     )
     def post(self, request: Request) -> Response:
-        content = self.uploaded
-        slug, organization = request.query_params.get("slug"), organization_to_use(self.user)
-        if is_event_file(content):
-            receipt = import_event_file(self.caller(), organization, unpack(content), slug=slug)
-            return _event_response(request, receipt["slug"], 201)
-        with refusing_bad_values():
-            results = parse_results(content)
-        receipt = import_results(
-            self.caller(), organization, results, slug=slug, fallback_name="Imported event"
+        content, slug = self.uploaded, request.query_params.get("slug")
+        opened = open_file(
+            self.caller(), organization_to_use(self.user), content, slug=slug, fallback_name="Imported event"
         )
-        remarks = [": ".join(filter(None, (remark.place, describe(remark)))) for remark in results.remarks]
-        return _event_response(request, receipt["slug"], 201, remarks)
+        return _event_response(request, opened.slug, 201, opened.remarks)
 
 
 @_TAG

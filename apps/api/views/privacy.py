@@ -65,8 +65,7 @@ class AccountErasure(View):
     )
     def post(self, request: Request) -> Response:
         caller, given = self.read(shapes.AccountErasureSerializer)
-        closing.require_password(self.user, given["password"])
-        closing.close_account(caller, self.user)
+        closing.close_with_password(caller, self.user, given["password"])
         return Response(status=204)
 
 

@@ -10,7 +10,7 @@ from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.pairings.selectors.tables import match_in, table_of
-from apps.pairings.slips import enter_slip, mark_no_show, read_slip
+from apps.pairings.slips import enter_as_read, enter_slip, mark_no_show, read_slip
 
 _TAG = extend_schema(tags=["rounds"])
 
@@ -36,19 +36,8 @@ class SlipLine(EventView):
     def post(self, request: Request, slug: str, number: int) -> Response:
         event = self.access(Action.ENTER_RESULT).event
         caller, given = self.read(shapes.SlipLineSerializer)
-        slip, receipt = read_slip(event, number, given["line"], given.get("match")), None
-        if slip.has_result:
-            receipt = enter_slip(
-                caller,
-                event,
-                slip.match.pk,
-                slip.outcome,
-                slip.score,
-                slip.drops,
-                overwrites=slip.overwrites,
-                games=slip.games,
-            )
-        return _slip_response(event, slip.match.pk, receipt)
+        slip = read_slip(event, number, given["line"], given.get("match"))
+        return _slip_response(event, slip.match.pk, enter_as_read(caller, event, slip))
 
 
 @_TAG

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from apps.cards import formats
 from apps.cards.access import Shelf
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.selectors import construction_for, pools_for
-from apps.events.refusals import refusing_bad_values
+from apps.cards.selectors import pools_for
+from apps.cards.trials import trial_of
 from apps.rules.profiles import PROFILES, GameProfile
 from apps.web.cards.access import shelf_view
 from apps.web.cards.forms import FormatForm, TrialForm
@@ -86,11 +86,17 @@ def try_list(request: HttpRequest, shelf: Shelf, game: str) -> HttpResponse:
     form.fields["text"].widget.attrs["placeholder"] = profile.decks.example and gettext(profile.decks.example)
     context: dict[str, object] = {"form": form, "profile": profile}
     if form.is_valid():
-        with showing_refusal_in(form), refusing_bad_values():
+        with showing_refusal_in(form):
             against = form.cleaned_data["against"]
-            construction = construction_for(game, card_formats.get(against), pools.get(against))
-            deck = construction.read(form.cleaned_data["text"])
-            report, sections = construction.check(deck), deck.sections
+            card_format, pool = card_formats.get(against), pools.get(against)
+            deck, report = trial_of(
+                shelf,
+                game,
+                form.cleaned_data["text"],
+                format_id=card_format.pk if card_format else None,
+                pool_id=pool.pk if pool else None,
+            )
+            sections = deck.sections
             context |= {
                 "deck": deck,
                 "problems": [problem.words(gettext) for problem in report.problems],

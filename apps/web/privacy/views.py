@@ -89,8 +89,7 @@ def account_data(request: HttpRequest) -> HttpResponse:
     form = (CloseForm if user.has_usable_password() else EraseForm)(_posted(request))
     if form.is_valid():
         with showing_refusal_in(form):
-            closing.require_password(user, form.cleaned_data.get("password", ""))
-            closing.close_account(Caller(user), user)
+            closing.close_with_password(Caller(user), user, form.cleaned_data.get("password", ""))
             logout(request)
             return render(request, "privacy/erased.html", {"is_account": True})
     entries = user.entries.filter(voided_at=None).select_related("event").order_by("-event__date")

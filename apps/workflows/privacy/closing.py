@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Organization, User
 from apps.accounts.selectors import installation_owner
 from apps.cards.models import CardUpload
-from apps.events.actors import SYSTEM
+from apps.events.actors import SYSTEM, Caller
 from apps.events.gate import Done, EventWrite, Write, command, lock
 from apps.events.models import Event, NameOnlyAccount, RequestReceipt, Revision
 from apps.events.permissions import Action
@@ -22,11 +22,12 @@ from apps.workflows.privacy.holds import ACCOUNT_CLOSED, anonymous, forget_what_
 from apps.workflows.privacy.mentions import Blotter, blot_out
 
 
-def require_password(user: User, password: str) -> None:
+def close_with_password(caller: Caller, user: User, password: str) -> None:
     """A borrowed tablet or a token is not enough. Wrong guesses count towards the limit on signing in."""
-    with refusing_bad_values():
+    with refusing_bad_values():  # outside the gate, whose rollback would forget the guess
         if user.has_usable_password() and not get_adapter().reauthenticate(user, password):
             raise Invalid.about("password", gettext("That is not this account's password."))
+    close_account(caller, user)
 
 
 @command(Action.MANAGE_OWN_ACCOUNT)
