@@ -8,7 +8,7 @@ from apps.rules.play import Bout
 from apps.rules.results import Outcome
 from apps.rules.results_file import ResultsFile
 from apps.rules.results_file.record import CORRECTED, JOINED, SIDES, Change
-from config.cli.output import print_json, printable
+from config.cli.output import player_labels, print_json, printable
 
 _KINDS = {
     "corrected": "corrected later",
@@ -76,7 +76,7 @@ def _notes(part: PartAudit, report: RoundAudit) -> Iterator[str]:
     if found.scoring != part.results.scoring:
         yield "changed later: the points for a result"
     if found.changes:
-        names = {p.id: f"{p.name} ({p.id})" if p.name else p.id for p in part.results.players}
+        names = player_labels(part.results)
         yield from (_describe(change, names) for change in found.changes)
     yield from (f"changed later: {change}" for change in report.later_changes)
 

@@ -1,23 +1,19 @@
 """The command that reads and checks a deck list."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from apps.cards import files
 from apps.rules import decks
-from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
-from config.cli.files import AsJson
-from config.cli.output import fail, print_json, print_table, printable
+from config.cli.output import AsJson, fail, print_json, print_table, printable
+from config.cli.reading import read_or_fail
 
 HAS_PROBLEMS = 1
 _SECTIONS_ALWAYS_GIVEN = ("main", "territory", "reserve")  # outside programs read these keys
-
-T = TypeVar("T")
 
 
 def deck(
@@ -34,7 +30,7 @@ def deck(
         fail(f"--game: {game} is not one of {', '.join(PROFILES)}.")
     rules = PROFILES[game].decks
     pool = _load_pool(cards, rules) if cards else None
-    listed = _load(file, decks.MAX_BYTES, lambda content: decks.read_deck(content, rules, pool))
+    listed = read_or_fail(file, decks.MAX_BYTES, lambda content: decks.read_deck(content, rules, pool))
     report = decks.check_deck(listed, rules, pool)
     if as_json:
         _print_for_programs(listed, report, rules)
@@ -48,23 +44,13 @@ def deck(
         raise typer.Exit(HAS_PROBLEMS)
 
 
-def _load(file: Path, most_bytes: int, read: Callable[[bytes], T]) -> T:
-    try:
-        with file.open("rb") as stream:
-            return read(stream.read(most_bytes + 1))
-    except OSError as error:
-        fail(f"{file}: {error.strerror or error}")
-    except RulesError as error:
-        fail(f"{file}: {error}")
-
-
 def _load_pool(file: Path, rules: decks.DeckRules) -> decks.Pool:
     def read(content: bytes) -> files.CardFile:
         found = files.read_card_file(content, rules)
         found.require_cards()
         return found
 
-    found = _load(file, files.MAX_BYTES, read)
+    found = read_or_fail(file, files.MAX_BYTES, read)
     notes = [doubt.words() for doubt in found.doubts]
     if unused := [column.heading for column in found.columns if column.heading and not column.meaning]:
         notes.append(f"These columns are not used: {', '.join(unused)}.")

@@ -16,13 +16,12 @@ from apps.rules.results_file.values import one_of
 from apps.rules.rounds import MAX_ROUNDS, recommended_rounds
 from apps.rules.wording import REASON_TEXTS
 from config.cli.audit import print_audit
-from config.cli.output import fail, note, print_json, print_table, printable
+from config.cli.output import AsJson, fail, note, player_labels, print_json, print_table, printable
 
 File = Annotated[
     Path,
     typer.Argument(metavar="FILE", help="A results file, or the community's results JSON.", readable=False),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same output. Default: a new one.")]
 
 
@@ -40,7 +39,7 @@ def standings(file: File, as_json: AsJson = False) -> None:
             ]
         )
         return
-    label = _labels(results)
+    label = player_labels(results)
     style = ".2%" if tiebreakers.are_rates else ".4f"
     print_table(
         ["Rank", "Player", "Points", "W-L-D", *tiebreakers.labels],
@@ -72,7 +71,7 @@ def pair(file: File, seed: Seed = None, as_json: AsJson = False) -> None:
     if as_json:
         print_json(_pairing_to_json(pairing))
         return
-    label = _labels(results)
+    label = player_labels(results)
     points = {player.id: player.points for player in field.players}
     rows: list[list[object]] = [
         [
@@ -147,12 +146,6 @@ def load(file: Path) -> ResultsFile:
     for remark in results.remarks:
         note(f"{file}: {remark}")
     return results
-
-
-def _labels(results: ResultsFile) -> dict[str, str]:
-    return {
-        player.id: f"{player.name} ({player.id})" if player.name else player.id for player in results.players
-    }
 
 
 def _words(reasons: tuple[Reason, ...]) -> str:

@@ -3,12 +3,16 @@
 import json
 import sys
 from collections.abc import Collection, Sequence
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 from wcwidth import wcswidth
 
+from apps.rules.results_file import ResultsFile
+
 BAD_INPUT = 2
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
 def note(message: str) -> None:
@@ -25,6 +29,10 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() or char == "\u3000" else ascii(char)[1:-1] for char in text)
+
+
+def player_labels(results: ResultsFile) -> dict[str, str]:
+    return {p.id: f"{p.name} ({p.id})" if p.name else p.id for p in results.players}
 
 
 def print_json(value: object) -> None:

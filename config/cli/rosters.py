@@ -9,9 +9,8 @@ import typer
 
 from apps.players.entry_lists import ENCODINGS, MAX_BYTES, Choices, Column, Doubt, EntryList, read_entry_list
 from apps.players.entry_lists.doubts import EMPTY, NO_NAME_COLUMN
-from apps.rules.errors import RulesError
-from config.cli.files import AsJson
-from config.cli.output import fail, print_json, print_table, printable
+from config.cli.output import AsJson, fail, print_json, print_table, printable
+from config.cli.reading import read_or_fail
 
 _COLUMNS_HELP = f"What each column holds, from the left, with commas between: {', '.join(Column)}."
 
@@ -52,13 +51,7 @@ def _parse_columns(text: str) -> list[Column]:
 
 
 def _load(file: Path, choices: Choices) -> EntryList:
-    try:
-        with file.open("rb") as stream:
-            entries = read_entry_list(stream.read(MAX_BYTES + 1), choices)
-    except OSError as error:
-        fail(f"{file}: {error.strerror or error}")
-    except RulesError as error:
-        fail(f"{file}: {error}")
+    entries = read_or_fail(file, MAX_BYTES, lambda content: read_entry_list(content, choices))
     if EMPTY in entries.doubts:
         fail(f"{file}: {_words([EMPTY])}")
     if NO_NAME_COLUMN in entries.doubts:
