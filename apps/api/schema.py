@@ -13,7 +13,7 @@ _WRITE_ERRORS = {400: "The request is wrong in itself.", 409: "The event's state
 
 
 class Schema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """Never a base class's docstring, which is for those who read the code."""
         return inspect.cleandoc(type(self.view).__doc__ or "")
 

@@ -55,10 +55,11 @@ def serve(
     from apps.players.letters import resume_letters
     from apps.players.uploads import forget_old_uploads
     from apps.webhooks.courier import Courier
+    from apps.workflows import upkeep
     from config.asgi import application
 
     resume_unfinished_jobs()
-    startup.start_upkeep()
+    upkeep.start()
     resume_letters()
     forget_old_uploads()
     _address_file().write_text(own_url := f"http://{own_host}:{port}")

@@ -49,12 +49,6 @@ def migrate() -> None:
         fail(f"The database cannot be opened: {' '.join(str(error).split())}." + advice * is_laptop())
 
 
-def start_upkeep() -> None:
-    from apps.workflows import upkeep
-
-    upkeep.start()
-
-
 @cache
 def share_data() -> sqlite3.Connection:
     """Until this process ends, however it ends, no restore can start."""
