@@ -4,7 +4,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import validate_text
@@ -155,7 +155,7 @@ class Regulation(models.Model):
         blank=True,
         validators=[URLValidator(["https", "http"]), validate_text],
     )
-    card_pool = models.TextField(_("Card pool"), blank=True, validators=_TEXT)
+    card_pool = models.TextField(pgettext_lazy("regulation", "Card pool"), blank=True, validators=_TEXT)
     schedule = models.TextField(_("Schedule"), blank=True, validators=_TEXT)
     prizes = models.TextField(_("Prizes"), blank=True, validators=_TEXT)
     other_rules = models.TextField(_("Other event rules"), blank=True, validators=_TEXT)
