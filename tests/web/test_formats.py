@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -7,7 +8,7 @@ from apps.rules.formats import FORMATS
 from apps.rules.play import Options
 from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.simulator import Chances
-from apps.web.public.bracket_layout import lay_out
+from apps.web.public.bracket_layout import lay_out, lay_out_close_up
 
 
 @pytest.mark.parametrize("key", ["single_bracket", "single_redrawn", "double_bracket"])
@@ -26,6 +27,21 @@ def test_every_box_is_drawn_once_on_a_sheet_that_fits_and_none_overlap(key, size
         assert len({placed.column for placed in sheet.boxes}) <= 6
         assert all(feeder.column < placed.column for placed in sheet.boxes for feeder in placed.feeders)
         assert all(a.column != b.column or abs(a.row - b.row) >= 1 for a, b in combinations(sheet.boxes, 2))
+
+
+@pytest.mark.parametrize("key", ["single_bracket", "single_redrawn", "double_bracket"])
+@pytest.mark.parametrize("size", [2, 3, 8, 13, 33])
+def test_the_venue_screen_draws_every_match_in_play_and_few_boxes_at_a_time(key, size):
+    for _, play in rehearse(FORMATS[key], new_play(size, Options(places_played=8)), 1, Chances(drop=0), 99):
+        assert lay_out_close_up(FORMATS[key].bracket(play))
+        unplayed = [bout._replace(result=None, advances=None) if bout.b else bout for bout in play.rounds[-1]]
+        boxes = FORMATS[key].bracket(replace(play, rounds=[*play.rounds[:-1], unplayed]))
+        sheets = lay_out_close_up(boxes)
+        drawn = {placed.box.slot for sheet in sheets for placed in sheet.boxes}
+        assert drawn >= {box.slot for box in boxes if box.bout and not box.bout.result} != set()
+        for sheet in sheets:
+            assert max(placed.row for placed in sheet.boxes) < 4
+            assert len({placed.column for placed in sheet.boxes}) <= 2
 
 
 def test_a_bracket_marks_one_players_path_and_reads_as_text(open_event, client):

@@ -15,7 +15,7 @@ from apps.players.selectors import Player, players_of
 from apps.rules.formats.base import Box, Corner
 from apps.rules.play import Section
 from apps.rules.results import Outcome
-from apps.web.public.bracket_layout import Placed, Sheet, lay_out
+from apps.web.public.bracket_layout import Placed, Sheet, lay_out, lay_out_close_up
 
 # templates/public/parts/bracket_sheets.html draws a box of this size.
 _BOX_WIDTH, _BOX_HEIGHT = 200, 56
@@ -52,7 +52,7 @@ class Panel(NamedTuple):
     share: int = 100  # of the page's width, so that every sheet has one scale
 
 
-def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]:
+def drawn_bracket(event: Event, stage: Stage, marked: int | None, *, close_up: bool = False) -> list[Panel]:
     boxes, seeds = bracket_of(event, stage)
     shows_seeds = stage.is_top_cut or stage.seeding != Stage.Seeding.LOT
     players = {str(pk): player for pk, player in players_of(event, with_removed=True).items()}
@@ -62,7 +62,7 @@ def drawn_bracket(event: Event, stage: Stage, marked: int | None) -> list[Panel]
         str(marked),
         [gettext(side.name) for side in event.profile.side_names],
     )
-    sheets = lay_out(boxes)
+    sheets = lay_out_close_up(boxes) if close_up else lay_out(boxes)
     totals, seen = Counter(sheet.tree for sheet in sheets), Counter[tuple[Section, int]]()
     panels = []
     for sheet in sheets:

@@ -7,6 +7,7 @@ from apps.rules.formats.base import Box
 from apps.rules.play import Section, Slot
 
 ROWS_A_SHEET, COLUMNS_A_SHEET = 8, 6
+ROWS_A_CLOSE_UP = 4
 
 
 class Placed(NamedTuple):
@@ -22,15 +23,41 @@ class Sheet(NamedTuple):
 
 
 def lay_out(boxes: Sequence[Box]) -> list[Sheet]:
+    trees = _trees_of(boxes)
+    return [Sheet(tree, placed) for tree in trees for placed in _sheets_of(trees[tree], ROWS_A_SHEET)]
+
+
+def lay_out_close_up(boxes: Sequence[Box]) -> list[Sheet]:
+    """For the venue screen: the round in play and the next, or else the last two, a few boxes a sheet."""
+    trees = _trees_of(boxes)
+    is_over = not any(map(_is_to_come, boxes))
+    sheets = []
+    for tree, own in trees.items():
+        rounds = list(dict.fromkeys(slot[:2] for slot in own))
+        to_come = [rounds.index(slot[:2]) for slot, box in own.items() if _is_to_come(box)]
+        shown = rounds[: min(to_come, default=len(rounds)) + 2][-2:]
+        near = {slot: box for slot, box in own.items() if slot[:2] in shown}
+        if (to_come or is_over) and any(corner.player for box in near.values() for corner in box.corners):
+            sheets += [Sheet(tree, placed) for placed in _sheets_of(near, ROWS_A_CLOSE_UP)]
+    return sheets
+
+
+def _is_to_come(box: Box) -> bool:
+    if box.bout:
+        return box.bout.result is None
+    return box.winner is None and any(corner.player or corner.is_pending for corner in box.corners)
+
+
+def _trees_of(boxes: Sequence[Box]) -> dict[tuple[Section, int], dict[Slot, Box]]:
     trees: dict[tuple[Section, int], dict[Slot, Box]] = {}
     for box in boxes:
         section = Section.WINNERS if box.slot.section is Section.FINAL else box.slot.section
         trees.setdefault((section, box.slot.first), {})[box.slot] = box
     order = sorted(trees, key=lambda tree: (list(Section).index(tree[0]), tree[1]))
-    return [Sheet(tree, placed) for tree in order for placed in _sheets_of(trees[tree])]
+    return {tree: trees[tree] for tree in order}
 
 
-def _sheets_of(remaining: dict[Slot, Box]) -> Iterator[list[Placed]]:
+def _sheets_of(remaining: dict[Slot, Box], most_rows: int) -> Iterator[list[Placed]]:
     """Takes the largest branches that fit, from the first round on, until the rest fits too."""
     while remaining:
         rows: dict[Slot, int] = {}
@@ -42,13 +69,13 @@ def _sheets_of(remaining: dict[Slot, Box]) -> Iterator[list[Placed]]:
         fitting = {
             slot: box
             for slot, box in remaining.items()
-            if rows[slot] <= ROWS_A_SHEET and columns[slot] <= COLUMNS_A_SHEET
+            if rows[slot] <= most_rows and columns[slot] <= COLUMNS_A_SHEET
         }
         fed = {feeder.slot for box in fitting.values() for feeder in _feeders(box, fitting)}
         rounds = list(dict.fromkeys(slot[:2] for slot in fitting))
         sheet: list[Placed] = []
         for root in (box for slot, box in fitting.items() if slot not in fed):
-            if _rows_used(sheet) + rows[root.slot] > ROWS_A_SHEET:
+            if _rows_used(sheet) + rows[root.slot] > most_rows:
                 yield sheet
                 sheet = []
             _place(root, fitting, rounds, sheet)

@@ -50,7 +50,7 @@ def _slides(event: Event, query: Query) -> dict[str, Any]:
     if "standings" in wanted:
         slides["standings"] = query.share_of(standings_of(event))
     if "bracket" in wanted and knockout:
-        slides["panels"] = drawn_bracket(event, knockout, None)
+        slides["panels"] = drawn_bracket(event, knockout, None, close_up=True)
     return slides
 
 
