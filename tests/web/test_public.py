@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 from django.core.cache import cache
@@ -46,6 +47,32 @@ def test_an_open_page_is_sent_something_only_when_there_is_news(desk, client):
     assert client.get(desk.page(), {"seen": seen}, headers=HTMX).status_code == 204
     desk.enter_all()
     assert "badge-win" in client.get(desk.page(), {"seen": seen}, headers=HTMX).text
+
+
+@pytest.mark.parametrize(("order", "changed"), [("table", 1), ("name", 2)])
+def test_a_result_sends_an_open_page_its_own_rows_and_a_new_round_sends_all(
+    open_event, client, order, changed
+):
+    desk = open_event(40)
+    desk.pair()
+
+    def update(page):
+        address = unescape(re.search(r'id="listener" hidden hx-get="([^"]+)"', page.text)[1])
+        return client.get(address, headers=HTMX)
+
+    page = client.get(desk.page(), {"by": order})
+    for table in desk.tables()[:2]:
+        desk.enter(table)
+        page = update(page)
+        assert (page["HX-Retarget"], page.text.count('id="row-')) == ("#listener", changed)
+        assert table.a.player.label in page.text
+    desk.enter_all()
+    desk.pair()
+    page = update(page)
+    assert ("HX-Retarget" in page, page.text.count('id="row-')) == (False, 20 * changed)
+    desk.enter(desk.tables()[0])
+    cache.clear()
+    assert update(page).text.count('id="row-') == 20 * changed
 
 
 def test_a_draft_shows_nowhere_in_public(open_event):

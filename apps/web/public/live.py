@@ -11,7 +11,7 @@ from django.templatetags.static import static
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, retarget
 
 from apps.events.models import PUBLIC_REVISIONS, Event
 from apps.events.selectors import Access
@@ -24,6 +24,7 @@ from apps.players.links import token_of
 from apps.web.addresses import Address
 from apps.web.fragments import nothing_new, wants_fragment
 from apps.web.player.remembered import remembered_entries
+from apps.web.public import rows
 from apps.web.public.content import Content
 from apps.web.public.query import Query
 
@@ -46,24 +47,33 @@ def live_page(
     elif wants_fragment(request) and seen_content not in ("", content.name):
         response = HttpResponseClientRefresh()  # the event has begun or ended
     else:
+        html = rendered(event, content, query)
         context = {
             "event": event,
             "can": access.can,
             "tab": content.name,
             "query": query,
             "seen": f"{content.name}:{revision}",
-            "content": rendered(event, content, query),
-        }
-        if not wants_fragment(request):
-            context |= _frame(request, event)
-        response = render(
-            request, "public/live.html" if wants_fragment(request) else template, context | extra
-        )
+            "content": html,
+            "rows_name": None if query.search else rows.name_of(html) or None,
+        } | extra
+        if wants_fragment(request):
+            response = _update(request, context, html)
+        else:
+            response = render(request, template, _frame(request, event) | context)
     if event.is_public and not request.user.is_authenticated:
         response[SHARED_HEADER] = event.pk
     patch_vary_headers(response, ["HX-Request"])
     patch_cache_control(response, private=True, no_cache=True)
     return response
+
+
+def _update(request: HttpRequest, context: dict[str, object], html: str) -> HttpResponse:
+    changed = rows.changed_since(request.GET.get("rows", ""), html)
+    if changed is None:
+        return render(request, "public/live.html", context)
+    response = render(request, "public/changed_rows.html", context | {"changed_rows": changed})
+    return retarget(response, "#listener")
 
 
 def phone_hall(event: Event) -> str:
