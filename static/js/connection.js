@@ -111,3 +111,16 @@ document.addEventListener("submit", (event) => {
       document.dispatchEvent(new Event("written"));
     });
 });
+
+// With the server gone, an ordinary form would lead to the browser's own error page, and its text be lost.
+window.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || offline.hidden || form.getAttribute("method") !== "post") return;
+  event.preventDefault();
+  const asking = fetch("/healthz", { cache: "no-store", signal: AbortSignal.timeout?.(RETRY_MILLISECONDS) });
+  const answer = await asking.catch(() => null);
+  if (!answer || answer.status === 502) return reportNotSaved({ path: location.pathname, elt: form });
+  forgetNotSaved(location.pathname);
+  [...causes].forEach((cause) => setLost(cause, false));
+  if (form.isConnected) form.requestSubmit(submitter);
+});

@@ -1,6 +1,7 @@
 // What every page does: toasts, double taps, and the browser's own date and time zone.
 
 import "./connection.js";
+import "./focus.js";
 import "./typing.js";
 
 const SUCCESS_MILLISECONDS = 4000;
@@ -64,17 +65,26 @@ if (tabs) {
     tabs.classList.toggle("has-before", tabs.scrollLeft > 2);
     tabs.classList.toggle("has-after", tabs.scrollWidth - tabs.clientWidth - tabs.scrollLeft > 2);
   };
-  // Not scrollIntoView, which would also move the page and where the Tab key starts.
-  const current = tabs.querySelector("[aria-current]")?.getBoundingClientRect();
-  if (current) tabs.scrollLeft = current.left - (tabs.clientWidth - current.width) / 2;
   tabs.addEventListener("scroll", markEdges);
-  new ResizeObserver(markEdges).observe(tabs);
+  new ResizeObserver(() => {
+    // Not scrollIntoView, which would also move the page and where the Tab key starts.
+    const current = tabs.querySelector("[aria-current]")?.getBoundingClientRect();
+    if (current) tabs.scrollLeft += current.left - (tabs.clientWidth - current.width) / 2;
+    markEdges();
+  }).observe(tabs);
 }
 
 // Not on a player's first page. The console's buttons come and go.
 if (document.querySelector("[data-long], #step")) import("./working.js");
 
 document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
+
+// Going back keeps what was typed, where opening the address again would not.
+const wayBack = document.querySelector("[data-back]");
+if (wayBack && document.referrer && history.length > 1) {
+  wayBack.hidden = false;
+  wayBack.addEventListener("click", () => history.back());
+}
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {

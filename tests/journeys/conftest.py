@@ -1,8 +1,12 @@
 import pytest
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
 from playwright.sync_api import expect, sync_playwright
 
+from apps.live.lane import Lane
 from scripts.services import find_chromium
 from tests.journeys.screens import SIZES
+from tests.live.hosting import hosted
 
 expect.set_options(timeout=15_000)
 
@@ -48,3 +52,10 @@ def open_page():
         yield open_
         browser.close()
     assert faults == []
+
+
+@pytest.fixture
+def site(transactional_db):
+    """The address of the whole product, serving the tests' own database."""
+    with hosted(Lane(WSGIMiddleware(get_wsgi_application()))) as port:
+        yield f"http://127.0.0.1:{port}"

@@ -92,7 +92,7 @@ def test_a_best_of_three_by_life_is_counted_offline_and_reported_when_the_networ
     phone.start([6], [6])
     phone.assert_playable()
     expect(phone.page.locator(".half").first).to_have_css("transform", "matrix(-1, 0, 0, -1, 0, 0)")
-    phone.press("Turn round")
+    phone.press("Flip the screen")
     expect(phone.page.locator(".half").first).to_have_css("transform", "none")
     phone.tap(FAR, "Life −5")
     phone.tap(FAR, "Life −1")

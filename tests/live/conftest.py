@@ -1,15 +1,11 @@
-import socket
-import threading
-
 import pytest
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
-from uvicorn import Config, Server
 
 from apps.live import room
 from apps.live.lane import Lane
+from tests.live.hosting import hosted
 from tests.live.listening import Visitor
-from tests.processes import wait_until
 
 
 @pytest.fixture
@@ -23,20 +19,8 @@ def lane(transactional_db, monkeypatch):
         return django(environ, start_response)
 
     application = Lane(WSGIMiddleware(counted))
-
-    class ClosingServer(Server):
-        async def shutdown(self, sockets=None):
-            application.close()
-            await super().shutdown(sockets)
-
-    server = ClosingServer(Config(application, log_config=None, access_log=False, lifespan="off"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        visitor = Visitor(listener.getsockname()[1])
+    with hosted(application) as port:
+        visitor = Visitor(port)
         visitor.application, visitor.rendered = application, rendered
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        wait_until(lambda: server.started)
         yield visitor
         visitor.close()
-        server.should_exit = True
-        thread.join()
