@@ -20,7 +20,7 @@ FOCUS = """(wanted) => {
     const { outlineStyle, outlineWidth } = getComputedStyle(focused);
     const hasRing = outlineStyle !== "none" && parseFloat(outlineWidth) >= 2;
     const isInPicker = focused.matches("[type=date], [type=time]"); // whose parts the browser marks
-    if (!focused.contains(onTop) || !(hasRing || isInPicker)) return `unseen: ${focused.outerHTML.slice(0, 200)}`;
+    if (!focused.contains(onTop) || !(hasRing || isInPicker)) return `unseen: ${focused.outerHTML}`;
     return focused.matches(wanted) ? "there" : "elsewhere";
 }"""
 
