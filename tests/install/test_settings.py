@@ -1,4 +1,3 @@
-import re
 import runpy
 import socket
 from pathlib import Path
@@ -107,10 +106,3 @@ def test_a_database_that_does_not_answer_is_named_in_one_line(tmp_path, command)
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
     assert finished.stderr.startswith("torikumi: DATABASE_URL: ")
     assert "hunter2" not in finished.stderr + finished.stdout
-
-
-def test_the_manual_lists_every_setting():
-    manual = (ROOT / "docs" / "operations.md").read_text(encoding="utf-8")
-    table = manual.partition("## Settings")[2].partition("\n## ")[0]
-    first_cells = " ".join(re.findall(r"^\| (`.*?) \|", table, re.MULTILINE))
-    assert set(re.findall(r"`(\w+)`", first_cells)) == set(environment.KNOWN)

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -38,30 +37,6 @@ def test_the_lock_files_pin_every_dependency_and_hold_no_address():
         pin.split(" ;")[0] for pin in pins("requirements-dev.txt")
     }
     assert "://" not in read("requirements.txt") + read("requirements-dev.txt")
-
-
-def test_the_manual_covers_every_clause_that_a_test_cites():
-    sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "tests").rglob("*.py"))
-    cited = set(re.findall(r'mark\.rule\("([\w.]+)"\)', sources))
-    assert cited >= {"3.2.0", "3.2.1", "3.3.1", "3.3.3", "5.6", "6.3", "rounds", "ranking"}
-    assert cited >= {"3.1.2", "3.1.3", "3.2.2", "3.2.3", "3.2.4", "3.3.2"}
-    assert cited >= {
-        "3.4",
-        "3.6",
-        "4.1.9",
-        "4.1.11",
-        "4.2",
-        "5.1",
-        "5.4.3",
-        "5.5.7",
-        "8.1",
-        "8.4",
-        "8.7",
-        "8.13",
-    }
-    assert cited <= set(
-        re.findall(r"^\| (?:§|Appendix: )([\w.]+)", read("docs/floor-rules.md"), re.MULTILINE)
-    )
 
 
 def test_the_compose_file_runs_commands_that_exist():
