@@ -157,3 +157,8 @@ def _mended(
             yield made._replace(sides=in_seat_order(side_keys, table.a, table.first_side))
         if pairing.bye is not None:
             yield reseating.new_match((int(pairing.bye),), (Reason.MENDED, *pairing.bye_reasons), group)
+
+
+def tables_changed_by(amendment_id: int) -> list[int]:
+    amendment = Amendment.objects.get(pk=amendment_id)
+    return sorted({match["table"] for match in (*amendment.before, *amendment.after) if match["table"]})

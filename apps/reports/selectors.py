@@ -18,6 +18,9 @@ from apps.reports.typed import MAX_LINE_LENGTH, vetted
 from apps.rules.penalties import REPORTED_FROM
 
 _ONCE_SANCTIONED = (Application.State.AGREED, Application.State.REVOKED)
+_NOT_IN_THE_REPORT = (
+    Q(kind__startswith="sanction.") | Q(kind__startswith="closing.") | Q(kind="event.exported")
+)
 
 
 @dataclass
@@ -77,7 +80,15 @@ class Sanction:
         if self.submission is None:
             return False
         later = self.event.log.filter(created_at__gt=self.submission.created_at, player=None)
-        return later.exclude(kind__startswith="sanction.").exclude(kind="event.exported").exists()
+        return later.exclude(_NOT_IN_THE_REPORT).exists()
+
+    @property
+    def is_reported(self) -> bool:
+        return self.submission is not None and not self.has_changed_since_submission
+
+    @property
+    def is_report_due(self) -> bool:
+        return self.is_sanctioned and self.event.finished_at is not None and not self.is_reported
 
     @property
     def shows_penalties(self) -> bool:

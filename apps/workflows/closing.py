@@ -13,6 +13,7 @@ from apps.pairings.selectors.inbox import open_objections
 from apps.pairings.selectors.stages import first_stage
 from apps.penalties.models import Penalty
 from apps.prizes.winners import prize_states
+from apps.reports.selectors import sanction_of
 from apps.workflows.floor_check import findings_of
 
 
@@ -31,6 +32,7 @@ def checklist_of(event: Event) -> list[Item]:
     breaches = [finding for finding in findings_of(event) if not finding.is_note]
     statuses = set(Penalty.objects.filter(event=event).values_list("status", flat=True))
     left = ", ".join(f"{state.prize.name} × {state.left}" for state in prizes if state.left)
+    is_reported = sanction_of(event).is_reported
     desk, organizer = Action.RUN_DESK, Action.MANAGE_EVENT
     items = [
         has_matches
@@ -81,7 +83,8 @@ def checklist_of(event: Event) -> list[Item]:
             "report",
             "8.12",
             gettext("Results and penalties are reported to the publisher"),
-            ticked_with=organizer,
+            is_reported,
+            ticked_with=None if is_reported else organizer,  # it may have gone by mail
         ),
     ]
     ticks = dict(ClosingTick.objects.filter(event=event, voided_at=None).values_list("item", "user__name"))

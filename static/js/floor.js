@@ -1,5 +1,6 @@
 // A table's sheet over the floor. Without the server, a blank sheet is filled in from the table's tile.
 
+import { wake } from "./connection.js";
 import { box, isWaiting, post, say, sayUnreachable } from "./outbox.js";
 import "./penalty.js";
 import { blankOf, fetchPeople, finder } from "./people-offline.js";
@@ -160,6 +161,22 @@ dialog?.addEventListener("close", () => {
   body.replaceChildren();
   document.getElementById("outdated").after(box);
   document.body.append(toasts);
+});
+
+// As a round ends, results come faster than anyone reads, and every tablet would ask for the floor at each.
+const REDRAW_MILLISECONDS = 1000;
+let redrawnAt = -Infinity;
+let redraw;
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id !== "floor") return;
+  const wait = redrawnAt + REDRAW_MILLISECONDS - performance.now();
+  clearTimeout(redraw);
+  if (wait <= 0) return;
+  event.preventDefault();
+  redraw = setTimeout(wake, wait);
+});
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "floor") redrawnAt = performance.now();
 });
 
 // Every result in the hall redraws the floor, which must not fold the zones under a finger.

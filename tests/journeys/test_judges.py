@@ -216,6 +216,27 @@ def test_a_sheet_that_is_slow_to_come_opens_blank_and_then_fills_in(open_page, t
         expect(tablet.locator("#sheet-body .notice-warning")).to_have_count(0)
 
 
+def test_a_burst_of_results_redraws_the_floor_once_a_second(open_page, tmp_path):
+    clerk, tablet = open_page(), open_page("tablet")
+    with serving(tmp_path) as server:
+        public = start_round(clerk, server)
+        invite(clerk, public, "judge", tablet, "Maple")
+        clerk.goto(public + "console/")
+        tablet.clock.install(time=0)
+        with tablet.expect_response("**/staff/"):  # its stream
+            tablet.reload()
+        tablet.clock.pause_at(tablet.evaluate("Date.now() / 1000 + 2"))
+        press(clerk, '#tables [data-table="1"] [data-key="A"]')
+        expect(tablet.locator(".is-done")).to_have_count(1)
+        tablet.clock.run_for(100)
+        press(clerk, '#tables [data-table="2"] [data-key="A"]')
+        expect(clerk.locator("#tables .is-open")).to_have_count(0)
+        clerk.wait_for_timeout(1500)
+        expect(tablet.locator(".is-done")).to_have_count(1)
+        tablet.clock.resume()
+        expect(tablet.locator(".is-done")).to_have_count(2)
+
+
 def test_with_no_network_a_link_keeps_the_floor_open_and_anyone_can_be_found(open_page, tmp_path):
     tablet = open_page("tablet")
     with serving(tmp_path) as server:

@@ -5,7 +5,7 @@ from django.test import Client
 
 from apps.events.actors import Caller
 from apps.events.models import Role
-from apps.pairings import ending, rounds
+from apps.pairings import ending, rounds, top_cut
 from apps.pairings.objections import ask_to_drop
 from apps.pairings.results import clear_result
 from apps.pairings.selectors.seating import awarded_byes_of
@@ -62,6 +62,8 @@ def test_a_correction_is_previewed_and_then_mends_what_was_shown(desk):
     )
     assert desk.tables(1)[0].outcome == Outcome.B
     assert pairs(desk) - before == {frozenset(match.entry_ids) for match in proposal.new} != set()
+    moved = [str(table.table) for table in desk.tables() if frozenset(table.entry_ids) not in before]
+    assert f"Changed tables: {', '.join(moved)}." in client.get(desk.page("console/")).text
 
 
 @pytest.mark.parametrize("pick", ["", "-", "bye", "a-9-9", "a-b", "b-2-0", "a-\x00", "２－１" * 900])
@@ -272,3 +274,16 @@ def test_a_player_is_joined_to_a_regular_of_an_earlier_event(open_event):
     desk.add("Annie")
     post(desk, f"players/{desk.id_of('Annie')}/join/", person=earlier.entry("Ann").person_id)
     assert desk.entry("Annie").person_id == earlier.entry("Ann").person_id
+
+
+def test_the_cut_shows_the_tiebreakers_and_names_who_won_the_lot(open_event):
+    desk = open_event(list("ABCD"), planned_rounds=1, cut_format="single_bracket", cut_size=2)
+    desk.pair()
+    first, second = desk.tables()
+    desk.enter(first)
+    desk.enter(second, Outcome.DRAW)
+    desk.run(top_cut.decline_top_cut, first.b.player.id)
+    client, address = desk.browser(), desk.page("console/cut/")
+    assert "<span>33.33%</span> <span>100%</span>" in client.get(address).text
+    desk.run(top_cut.settle_tie_by_lot, second.entry_ids, drawn_by_hand=True)
+    assert f"Through by lot</strong>: <bdi>{second.a.player.label}</bdi></p>" in client.get(address).text

@@ -19,7 +19,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def guide(request: HttpRequest, audience: str) -> HttpResponse:
     if audience not in shelf.AUDIENCES:
         raise Http404
-    page = page_of(shelf.guide_file(audience, get_language()))
+    page = page_of(shelf.guide_file(audience, get_language() or "en"))
     return render(request, "manual/page.html", {"page": page, "tab": audience})
 
 

@@ -80,7 +80,7 @@ def console(request: HttpRequest, access: Access) -> HttpResponse:
     if "X-Round" in request.headers:
         return _other_tables(request, access)
     progress = progress_of(event)
-    context = _board(access, progress, Wanted.parse(request.GET)) | {
+    context: dict[str, Any] = _board(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
         "screen": coded_path(event, Code.SCREEN),

@@ -13,7 +13,9 @@ from apps.pairings import top_cut
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.fields import level_fields
 from apps.pairings.selectors.progress import progress_of
+from apps.pairings.standings import standings_of
 from apps.players.selectors import players_of
+from apps.rules.cut import Verdict
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.writes import caller_of, posted_number, posted_numbers
 
@@ -28,7 +30,12 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
         return redirect("console", access.event.slug)
     view = cut_view(access.event, progress.stage, progress.cut_ahead)
     groups = [rows[: sum(row.is_above_line for row in rows) + _ROWS_BELOW_THE_LINE] for rows in view.groups]
-    return staff_page(request, access, "cut.html", progress=progress, cut=view, groups=groups)
+    standings = {row.player.id: row for row in standings_of(access.event, progress.stage)}
+    context = {
+        "groups": [[(row, standings.get(row.player.id)) for row in rows] for rows in groups],
+        "through_by_lot": [row.player for rows in groups for row in rows if row.verdict == Verdict.WON_LOT],
+    }
+    return staff_page(request, access, "cut.html", progress=progress, cut=view, **context)
 
 
 @staff_view(Action.RUN_ROUNDS)

@@ -5,16 +5,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 
+from apps.events.gate import Receipt
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, refusing_bad_values
 from apps.events.selectors import Access
 from apps.pairings.corrections import correct_result, preview_correction
-from apps.pairings.repairs import Remedy, propose, repair_round
+from apps.pairings.repairs import Remedy, propose, repair_round, tables_changed_by
 from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.picks import games_of_pick, parse_pick
 from apps.web.writes import caller_of, posted_number
+
+_MOST_TABLES_NAMED = 12
 
 
 @staff_view(Action.ENTER_RESULT)
@@ -33,8 +36,8 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
     remedy = _remedy(request) if "remedy" in request.POST else None
     receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected, games)
     saved = {"round": match.round.number, "table": match.table, "result": table_of(event, match).result_text}
-    told = " " + gettext("The pairings are mended.") if receipt.subject.get("amendment") else ""
-    messages.success(request, gettext("Round %(round)s, table %(table)s: %(result)s.") % saved + told)
+    told = gettext("Round %(round)s, table %(table)s: %(result)s.") % saved
+    messages.success(request, f"{told} {_mended(receipt)}".strip())
     return back(request, access)
 
 
@@ -47,9 +50,19 @@ def repair(request: HttpRequest, access: Access) -> HttpResponse:
         return staff_page(request, access, "repair.html", proposal=propose(event, round_))
     number, expected = posted_number(request, "round"), request.POST.get("expected")
     receipt = repair_round(caller_of(request), event, number, _remedy(request), expected)
-    if receipt.subject.get("amendment"):
-        messages.success(request, gettext("The pairings are mended."))
+    if told := _mended(receipt):
+        messages.success(request, told)
     return back(request, access)
+
+
+def _mended(receipt: Receipt) -> str:
+    """Names the tables, since staff must fetch whoever there has no phone."""
+    if not (amendment_id := receipt.subject.get("amendment")):
+        return ""
+    told, tables = gettext("The pairings are mended."), tables_changed_by(amendment_id)
+    if not 0 < len(tables) <= _MOST_TABLES_NAMED:
+        return told
+    return f"{told} " + gettext("Changed tables: %(tables)s.") % {"tables": ", ".join(map(str, tables))}
 
 
 def _remedy(request: HttpRequest) -> Remedy:
