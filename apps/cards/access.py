@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Organization, Publisher, User
 from apps.cards.models import CardFormat, CardPool
 from apps.cards.rows import Owned
-from apps.events.refusals import Forbidden, Invalid, Missing
+from apps.events.refusals import Forbidden, Invalid, nothing_here
 from apps.rules.profiles import PROFILES
 
 
@@ -39,7 +39,7 @@ class Shelf:
     def get(self, model: type[Owned], row_id: int) -> Owned:
         if row := self._all(model).filter(pk=row_id).first():
             return row
-        raise Missing(gettext("There is nothing at this address."))
+        raise nothing_here()
 
     def to_change(self, model: type[Owned], row_id: int) -> Owned:
         row = self.get(model, row_id)

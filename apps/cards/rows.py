@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Organization
 from apps.cards.models import CardFormat, CardPool, PoolCard
 from apps.events.gate import Write
-from apps.events.refusals import Invalid, Missing
+from apps.events.refusals import Invalid, nothing_here
 from apps.rules.decks import Card, loose_key, name_key
 
 OrganizationWrite = Write[Organization]
@@ -24,7 +24,7 @@ CARD_FIELDS = (
 def own(write: OrganizationWrite, model: type[Owned], row_id: int) -> Owned:
     row = model.objects.filter(organization=write.scope, pk=row_id).first()
     if row is None:
-        raise Missing(gettext("There is nothing at this address."))
+        raise nothing_here()
     return row
 
 

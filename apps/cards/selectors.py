@@ -6,12 +6,11 @@ from uuid import UUID
 
 from django.db.models import Case, Count, Q, QuerySet, When
 from django.db.models.functions import Length
-from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.accounts.selectors import publisher_of
 from apps.cards.models import CardFormat, CardPool, PoolCard
-from apps.events.refusals import Missing
+from apps.events.refusals import nothing_here
 from apps.rules.decks import DeckList, DeckRules, Format, Pool, Report, check_deck, loose_key, read_deck
 from apps.rules.decks.names import MAX_NAME_LENGTH, UNREADABLE
 from apps.rules.profiles import PROFILES
@@ -43,7 +42,7 @@ def cards_of(pool: CardPool) -> QuerySet[PoolCard]:
 def card_in(pool: CardPool, card_id: int) -> PoolCard:
     if card := cards_of(pool).filter(pk=card_id).first():
         return card
-    raise Missing(gettext("There is nothing at this address."))
+    raise nothing_here()
 
 
 def with_sizes(pools: QuerySet[CardPool]) -> QuerySet[CardPool]:

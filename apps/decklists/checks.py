@@ -12,7 +12,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale
+from apps.events.refusals import Invalid, Refusal, Stale, incomplete_form
 from apps.pairings.models.stages import new_seed
 from apps.penalties.extensions import offer_extension, vet_minutes
 from apps.penalties.guards import vetted_note
@@ -129,7 +129,7 @@ def _vet_finding(finding: str, sleeve_faults: Collection[str], *, has_list: bool
     if finding not in DeckCheck.Finding.values:
         raise Invalid.about("finding", gettext("Choose what you found."))
     if not set(sleeve_faults) <= set(DeckCheck.SleeveFault.values):
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+        raise incomplete_form()
     if finding == DeckCheck.Finding.IN_ORDER and sleeve_faults:
         message = gettext(
             "You noted a fault in the sleeves, so the deck is not in order. Change one of the two."

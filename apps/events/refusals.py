@@ -52,6 +52,26 @@ class NeedsReason(Refusal):
     code = "needs_reason"
 
 
+def incomplete_form() -> Invalid:
+    return Invalid(gettext("The form was incomplete. Reload the page and try again."))
+
+
+def nothing_here() -> Missing:
+    return Missing(gettext("There is nothing at this address."))
+
+
+def no_such_person() -> Missing:
+    return Missing(gettext("There is no such person in this organization."))
+
+
+def no_such_player() -> Missing:
+    return Missing(gettext("There is no such player in this event."))
+
+
+def no_such_match() -> Missing:
+    return Missing(gettext("There is no such match in this event."))
+
+
 def describe(error: RulesError) -> str:
     return gettext(error.template) % error.values
 

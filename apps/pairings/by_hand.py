@@ -10,7 +10,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal
+from apps.events.refusals import Invalid, Refusal, no_such_player
 from apps.pairings import reseating
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, AwardedBye, Round
@@ -99,7 +99,7 @@ def vetted_matches(
             raise Invalid(gettext("A table has two players, and a bye one."))
         for player in players:
             if player not in seating.players:
-                raise Missing(gettext("There is no such player in this event."))
+                raise no_such_player()
             name = {"name": seating.players[player].label}
             if seats[player] > 1:
                 raise SeatedTwice(gettext("That would seat %(name)s twice.") % name)

@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext
 
 from apps.events.actors import Caller
 from apps.events.gate import Done, EventWrite, Unchanged, command, lock
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import NeedsReason, Stale
+from apps.events.refusals import NeedsReason
 from apps.pairings.games import Games
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose
@@ -19,6 +18,7 @@ from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.stages import members_of, top_cut_of
 from apps.pairings.selectors.tables import TableView, match_in, table_of, views_of
+from apps.pairings.stale import round_has_changed
 from apps.pairings.standings import StandingRow, standings_of
 from apps.players.selectors import Player
 from apps.rules.match_formats import GameScore
@@ -64,7 +64,7 @@ def correct_result(
         write, match, version, outcome, score, games, while_running=False, exactly=bool(games)
     )
     if isinstance(done, Unchanged) and remedy not in (None, Remedy.KEEP):
-        raise Stale(gettext("The round has changed since you looked at it. Check it again."))
+        raise round_has_changed()
     if isinstance(done, Done) and remedy and (round_ := _paired_on(write.scope, match)):
         amendment = apply_remedy(write, round_, remedy, expected)
         return replace(done, subject=done.subject | {"amendment": amendment and amendment.pk})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.events.refusals import no_such_player
 from apps.pairings.models import Match, Round, Stage
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.selectors.stages import first_stage
@@ -55,7 +55,7 @@ class Explanation(NamedTuple):
 
 def explain_player(event: Event, entry_id: int | None) -> Explanation:
     if (row := next((row for row in standings_of(event) if row.player.id == entry_id), None)) is None:
-        raise Missing(gettext("There is no such player in this event."))
+        raise no_such_player()
     rounds, first = rounds_of(event, with_draft=False), first_stage(event)
     by_number = {round_.number: round_ for round_ in rounds}
     # A round may have been published between these queries.

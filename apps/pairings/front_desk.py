@@ -9,7 +9,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.events.refusals import Invalid, Refusal, Stale, no_such_person
 from apps.pairings import places
 from apps.pairings.entering import cancel
 from apps.pairings.marks import require_not_barred
@@ -54,7 +54,7 @@ def add_regulars(write: EventWrite, person_ids: Sequence[int]) -> Done | Unchang
         organization=write.scope.organization_id, pk__in=person_ids, erased_at=None
     )
     if people.count() != len(set(person_ids)):
-        raise Missing(gettext("There is no such person in this organization."))
+        raise no_such_person()
     here = Entry.objects.listed().filter(event=write.scope).values("person")
     new = people.exclude(pk__in=here).order_by("id")
     return _add_present(

@@ -6,7 +6,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.events.refusals import Invalid, Missing, Refusal, Stale, incomplete_form
 from apps.pairings.models import Match, Objection
 from apps.pairings.reporting import claim_of, own_match
 from apps.pairings.selectors.tables import table_of
@@ -47,7 +47,7 @@ def object_to_record(
 def object_to_pairing(write: EventWrite, match_id: int, kind: str) -> Done | Unchanged:
     match, _ = own_match(write, match_id)
     if kind not in (Objection.Kind.WRONG_OPPONENT, Objection.Kind.HAVE_MET):
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again."))
+        raise incomplete_form()
     if not match.round.is_running or match.ended_at:
         raise Stale(gettext("This match is over, so the report was not saved."))
     return _file(write, kind, match)

@@ -10,7 +10,6 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import Stale
 from apps.pairings import reseating
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round
@@ -18,6 +17,7 @@ from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.seating import Seating, has_begun_at, open_round, seating_of, without
 from apps.pairings.selectors.tables import TableView
 from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
+from apps.pairings.stale import round_has_changed
 from apps.pairings.storage import NewMatch
 from apps.players.selectors import Player
 from apps.rules.engine import checked_mend
@@ -111,7 +111,7 @@ def apply_remedy(write: EventWrite, round_: Round, remedy: Remedy, expected: str
     reseating.require_right_to_reseat(write, round_)
     proposal = propose(write.scope, round_)
     if expected not in (None, proposal.digest):
-        raise Stale(gettext("The round has changed since you looked at it. Check it again."))
+        raise round_has_changed()
     if remedy is Remedy.AGAIN:
         write.require_reason(gettext("Pairing again draws a new lot, and the public record shows it."))
         proposal = propose(write.scope, round_, afresh_from=new_seed())

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal
+from apps.events.refusals import Invalid, Refusal, no_such_player
 from apps.pairings.selectors.rounds import count_active, has_begun
 from apps.pairings.selectors.stages import first_stage
 from apps.pairings.standings import outdate_standings
@@ -25,7 +25,7 @@ def set_seeds(write: EventWrite, seeds: Mapping[int, int | None]) -> Done | Unch
         raise Refusal(gettext("Round 1 is published, so the seeding stands."))
     entries = {entry.pk: entry for entry in Entry.objects.live().filter(event=event)}
     if seeds.keys() - entries.keys():
-        raise Missing(gettext("There is no such player in this event."))
+        raise no_such_player()
     most = bracket_size(count_active(event)) if first_stage(event).is_placed_by_hand else MAX_PLAYERS
     after = {pk: seeds.get(pk, entry.seed) for pk, entry in entries.items()}
     for seed, players in Counter(seed for seed in after.values() if seed is not None).items():

@@ -3,11 +3,10 @@
 import math
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from apps.accounts.text import validate_text
+from apps.events.free_text import vetted_text
 from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
 from apps.events.refusals import Forbidden, Invalid, Stale
@@ -20,15 +19,8 @@ MAX_NOTE_LENGTH = 1000
 
 
 def vetted_note(text: str, field: str = "note", *, is_required: bool = False) -> str:
-    if len(text := text.strip()) > MAX_NOTE_LENGTH:
-        raise Invalid.about(field, gettext("Keep this to %(most)s characters.") % {"most": MAX_NOTE_LENGTH})
-    if is_required and not text:
-        raise Invalid.about(field, gettext("Write a few words, so that the other staff know why."))
-    try:
-        validate_text(text)
-    except ValidationError as error:
-        raise Invalid.about(field, error.messages[0]) from None
-    return text
+    if_empty = gettext("Write a few words, so that the other staff know why.") if is_required else ""
+    return vetted_text(field, text, MAX_NOTE_LENGTH, if_empty)
 
 
 def match_at_a_table(write: EventWrite, match_id: int) -> Match:

@@ -3,10 +3,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.events.refusals import no_such_player
 from apps.players.models import Entry, Lottery, Person, Registration
 from apps.players.names import label_of, search_key, sort_key
 
@@ -67,14 +66,14 @@ def players_of(
 def entry_in(event: Event, entry_id: int) -> Entry:
     if entry := Entry.objects.live().filter(event=event, pk=entry_id).first():
         return entry
-    raise Missing(gettext("There is no such player in this event."))
+    raise no_such_player()
 
 
 def listed_entry_in(event: Event, entry_id: int) -> Entry:
     """With a place or without: for the desk, and for the player's own page."""
     if entry := Entry.objects.listed().filter(event=event, pk=entry_id).first():
         return entry
-    raise Missing(gettext("There is no such player in this event."))
+    raise no_such_player()
 
 
 def free_places(event: Event) -> int | None:

@@ -12,7 +12,7 @@ from apps.accounts.selectors import installation_owner, office_of, offices_of
 from apps.events.gate import Done, Unchanged, Write, command
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import Forbidden, Invalid, Missing, Refusal
+from apps.events.refusals import Forbidden, Invalid, Missing, Refusal, no_such_person
 from apps.reports.typed import MAX_LINE_LENGTH, vetted
 from apps.rules.profiles import PROFILES
 
@@ -123,7 +123,7 @@ def admit_member(write: OfficeWrite, token: str, user: User) -> Done | Unchanged
 def remove_member(write: OfficeWrite, game: str, user_id: int) -> Done:
     office_in(write, game)
     if (member := write.scope.memberships.filter(user=user_id).select_related("user").first()) is None:
-        raise Missing(gettext("There is no such person in this organization."))
+        raise no_such_person()
     if member.user in (write.caller.user, installation_owner()):
         raise Refusal(gettext("You cannot remove yourself, or the owner of this installation."))
     member.delete()

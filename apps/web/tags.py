@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.pairings.games import Games, same_winners
+from apps.pairings.selectors.reports import Claim
 from apps.pairings.selectors.rounds import waiting_for
 from apps.pairings.selectors.tables import explain
 from apps.pairings.wording import describe_own_games, describe_score, side_name
@@ -18,6 +19,7 @@ from apps.players.names import search_key
 from apps.rules.formats import FORMATS
 from apps.rules.profiles import GameProfile
 from apps.web.fragments import SHOWN
+from apps.web.organizer.picks import pick_value
 from apps.workflows.setting_text import describe_moment
 
 register = template.Library()
@@ -110,3 +112,8 @@ def tiebreaker(value: float, event: Event) -> str:
 @register.filter("side_name")
 def name_of_side(key: str, event: Event) -> str:
     return side_name(event.profile, key)
+
+
+@register.filter
+def as_pick(claim: Claim) -> str:
+    return pick_value(claim.outcome, claim.score)

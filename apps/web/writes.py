@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import User
 from apps.events.actors import Caller
-from apps.events.refusals import Invalid, NeedsReason, Refusal
+from apps.events.refusals import Invalid, NeedsReason, Refusal, incomplete_form
 
 _LARGEST_NUMBER_DIGITS = 18
 
@@ -39,10 +39,6 @@ def whole_number(text: str | None) -> int | None:
     return int(text) if text and text.isdecimal() and len(text) <= _LARGEST_NUMBER_DIGITS else None
 
 
-def incomplete_form() -> Invalid:
-    return Invalid(gettext("The form was incomplete. Reload the page and try again."))
-
-
 def posted_number(request: HttpRequest, name: str) -> int:
     if (number := whole_number(request.POST.get(name))) is None:
         raise incomplete_form()
@@ -57,6 +53,18 @@ def posted_numbers(request: HttpRequest, name: str) -> list[int]:
     if None in numbers:
         raise incomplete_form()
     return [number for number in numbers if number is not None]
+
+
+def posted_tie(request: HttpRequest) -> tuple[list[int], bool]:
+    """The tied entries, and whether the lot was drawn by hand. If so they come in the order drawn."""
+    tied = posted_numbers(request, "tied")
+    if "by_hand" not in request.POST:
+        return tied, False
+    at = {whole_number(request.POST.get(f"place-{entry_id}")): entry_id for entry_id in tied}
+    if at.keys() != set(places := range(1, len(tied) + 1)):
+        message = gettext("Number the players from 1 to %(last)s, in the order drawn.")
+        raise Invalid(message % {"last": len(tied)})
+    return [at[place] for place in places], True
 
 
 @contextmanager

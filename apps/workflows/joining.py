@@ -7,7 +7,7 @@ from apps.events.gate import Done, EventWrite, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal
+from apps.events.refusals import Invalid, Refusal, no_such_person
 from apps.pairings.marks import require_not_barred
 from apps.pairings.models import Amendment, Forfeit, Round, Seat
 from apps.pairings.places import move_up, void_entry
@@ -69,7 +69,7 @@ def join_with_regular(write: EventWrite, entry_id: int, person_id: int) -> Done:
     entry = listed_entry_in(write.scope, entry_id)
     people = Person.objects.filter(organization=write.scope.organization_id).exclude(pk=entry.person_id)
     if (person := people.filter(pk=person_id).first()) is None:
-        raise Missing(gettext("There is no such person in this organization."))
+        raise no_such_person()
     if not _join_people(entry.person, person):
         raise Refusal(gettext("Both records played in one event, so they are two people."))
     return Done("players.recognised", {"entry": entry.pk, "person": person.pk})

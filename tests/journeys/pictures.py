@@ -45,7 +45,7 @@ def _demo_screens(browser, server, language):
     floor.goto(server.link("Judge"))
     with phone.expect_response("**/call/"):
         phone.click("#call")
-    floor.goto(f"{server.url}/e/demo/console/floor/")
+    floor.reload()
     pictures["floor"] = floor.screenshot()
     for page in (console, floor, phone):
         page.close()

@@ -10,7 +10,7 @@ from apps.api.serializers import aids as shapes
 from apps.api.serializers.common import list_of
 from apps.api.views.base import EventView, PlayerView, View, list_response
 from apps.events.models import Event
-from apps.events.refusals import Missing, describe
+from apps.events.refusals import Missing, describe, nothing_here
 from apps.players.links import entry_with_token
 from apps.rules.aids.describe import describe_counter, describe_reference
 from apps.rules.errors import RulesError
@@ -52,7 +52,7 @@ class Reference(View):
     )
     def get(self, request: Request, game: str) -> Response:
         if game not in PROFILES:
-            raise Missing(gettext("There is nothing at this address."))
+            raise nothing_here()
         return Response(shapes.GameReferenceSerializer(describe_reference(PROFILES[game], gettext)).data)
 
 

@@ -12,7 +12,7 @@ from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
 from apps.api.views.base import PAGE, StaffView
 from apps.events.gate import Receipt
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.events.refusals import Missing, no_such_match
 from apps.pairings.selectors.tables import match_in
 from apps.penalties import approvals, calls, extensions, overtime, zones
 from apps.penalties.selectors import floor, records
@@ -29,7 +29,7 @@ def _context(event: Event) -> dict[str, Any]:
 def _sheet(event: Event, match_id: int) -> Response:
     match = match_in(event, match_id)
     if (table := floor.floor_table(event, match)) is None:
-        raise Missing(gettext("There is no such match in this event."))
+        raise no_such_match()
     states = {state.key: moves for state, moves in states_of(overtime_plan(event, match.round)).items()}
     shown = {
         "table": table,

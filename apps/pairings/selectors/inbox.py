@@ -33,13 +33,6 @@ class Item(NamedTuple):
         names = [side.own.player.label for side in self.table.sides]
         return describe_result({"kind": Match.Kind.PLAYED} | self.claim._asdict(), names)
 
-    @property
-    def claim_value(self) -> str:
-        """As a scorekeeper would type it."""
-        if self.claim is None:
-            return ""
-        return "-".join(map(str, self.claim.score)) if self.claim.score else self.claim.outcome.value
-
 
 class Inbox(NamedTuple):
     items: list[Item]

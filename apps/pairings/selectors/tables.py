@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.events.refusals import no_such_match
 from apps.pairings.games import Games, mirrored, read_games
 from apps.pairings.models import Game, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.history import as_result, records_before
@@ -167,7 +167,7 @@ def match_in(event: Event, match_id: int) -> Match:
     matches = Match.objects.select_related("round__stage").defer("round__as_paired")
     if match := matches.filter(round__event=event, pk=match_id).first():
         return match
-    raise Missing(gettext("There is no such match in this event."))
+    raise no_such_match()
 
 
 def tables_of(event: Event, round_: Round, *, changed_since: int | None = None) -> list[TableView]:
@@ -180,7 +180,7 @@ def tables_of(event: Event, round_: Round, *, changed_since: int | None = None) 
 def table_of(event: Event, match: Match) -> TableView:
     if views := views_of(event, Match.objects.filter(pk=match.pk, voided_at=None)):
         return with_points_or_seeds(event, match.round, views)[0]
-    raise Missing(gettext("There is no such match in this event."))
+    raise no_such_match()
 
 
 def record_of(event: Event, entry_id: int) -> list[Side]:

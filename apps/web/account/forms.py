@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.models import User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events import rates
 from apps.web.account.guessing import forgive_guesses
@@ -44,6 +45,11 @@ class PasswordForm(forms.Form):
 class OwnerForm(_Names, PasswordForm):
     email = forms.EmailField(label=_("Email"), help_text=_("You sign in with it."), max_length=254)
     field_order = ["name", "organization", "email", "password"]
+
+    def unsaved_user(self) -> User:
+        user = User(email=self.cleaned_data["email"].lower(), name=self.cleaned_data["name"])
+        user.set_password(self.cleaned_data["password"])
+        return user
 
 
 class SignupForm(allauth_forms.SignupForm, _Names):  # type: ignore[misc]

@@ -18,6 +18,7 @@ from apps.web.account.forms import OwnerForm, PasswordForm, TokenForm
 from apps.web.account.guessing import know_browser
 from apps.web.account.links import demo_role, is_owner_token
 from apps.web.errors import error_page
+from apps.web.staffing.joining import to_work
 from apps.web.writes import caller_of, showing_refusal_in, user_of
 from apps.workflows import organizations
 from apps.workflows.demo import demo_user, ensure_demo
@@ -39,11 +40,9 @@ def owner(request: HttpRequest, token: str) -> HttpResponse:
 def _create_owner(request: HttpRequest) -> HttpResponse:
     form = OwnerForm(request.POST or None)
     if form.is_valid():
-        given = form.cleaned_data
-        user = User(email=given["email"].lower(), name=given["name"])
-        user.set_password(given["password"])
+        user, shop = form.unsaved_user(), form.cleaned_data["organization"]
         with showing_refusal_in(form):
-            organizations.create_owner(SYSTEM, organizations.home_organization(), user, given["organization"])
+            organizations.create_owner(SYSTEM, organizations.home_organization(), user, shop)
             EmailAddress.objects.create(user=user, email=user.email, primary=True)
             login(request, user)
             return know_browser(redirect("home"), user.email)
@@ -64,12 +63,12 @@ def _choose_password(request: HttpRequest, user: User) -> HttpResponse:
 @never_cache
 def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
     role = demo_role(token) if settings.DEMO_LINKS_OPEN else None
-    if not (user := demo_user(role) if role else None):
+    if not role or not (user := demo_user(role)):
         return error_page(
             request, 404, "not_found", gettext("Demo links work only while Torikumi runs with --demo.")
         )
     login(request, user)
-    return redirect("console", ensure_demo().slug)
+    return to_work(ensure_demo(), role)
 
 
 @login_required

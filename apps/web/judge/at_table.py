@@ -77,12 +77,10 @@ def concede(request: HttpRequest, access: Access) -> str:
 @floor_write()
 def leave(request: HttpRequest, access: Access) -> str:
     approvals.approve_leave(
-        *(
-            caller_of(request),
-            access.event,
-            posted_number(request, "match"),
-            posted_number(request, "player"),
-        ),
+        caller_of(request),
+        access.event,
+        posted_number(request, "match"),
+        posted_number(request, "player"),
         opponent_agrees="opponent_agrees" in request.POST,
         at=entered_at(request),
     )

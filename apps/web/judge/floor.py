@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
+from apps.events.refusals import no_such_match
 from apps.events.selectors import Access
 from apps.pairings.models import Round
 from apps.pairings.selectors.hall import hall_of
@@ -92,7 +92,7 @@ def table(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
     event = access.event
     match = match_in(event, match_id)
     if (found := selectors.floor_table(event, match)) is None:
-        raise Missing(gettext("There is no such match in this event."))
+        raise no_such_match()
     template = "parts/sheet.html" if wants_fragment(request) else "table.html"
     return judge_page(request, access, template, **sheet_of(event, match.round, found))
 

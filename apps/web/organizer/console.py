@@ -1,6 +1,6 @@
 """The console: the next step, and the round's tables."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,67 +10,26 @@ from django_htmx.http import HttpResponseClientRefresh
 from apps.accounts.selectors import organization_of
 from apps.events.links import Code
 from apps.events.meter import reading_of
-from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.selectors import Access
-from apps.pairings.floor import open_floor
 from apps.pairings.jobs import meter_key
-from apps.pairings.models import PairingJob, Round, Stage
-from apps.pairings.selectors.floor import floor_of
-from apps.pairings.selectors.hall import hall_of
-from apps.pairings.selectors.progress import Progress, Step, progress_of
+from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.rounds import active_job, latest_round, round_in, rounds_of
-from apps.pairings.selectors.stages import plan_of, stage_of
-from apps.pairings.selectors.tables import tables_of
-from apps.pairings.selectors.ushering import latecomers_of, seated_without_phones
-from apps.pairings.selectors.window import changed_among, tables_among
-from apps.pairings.wording import describe_estimate
+from apps.pairings.selectors.stages import stage_of
+from apps.pairings.selectors.ushering import seated_without_phones
+from apps.pairings.selectors.window import changed_among
 from apps.penalties.selectors.time import overtime_plan
-from apps.players.desk_list import regulars_for, turnout_of
-from apps.players.selectors import players_of
+from apps.players.desk_list import regulars_for
 from apps.web.addresses import coded_address, coded_path, is_loopback
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
+from apps.web.organizer.console_board import Seen, board_of, may_see, picks_at
 from apps.web.organizer.forms import AddPlayersForm
-from apps.web.organizer.picks import Picks, picks_for
-from apps.web.organizer.step_buttons import buttons_for
-from apps.web.organizer.window import ALL_PLAYERS_UP_TO, Wanted, shown_in, tables_to_show
+from apps.web.organizer.picks import picks_for
+from apps.web.organizer.window import Wanted, shown_in, tables_to_show
 from apps.web.public.content import STANDINGS
 from apps.web.public.query import Query
 from apps.web.writes import user_of, whole_number
-
-
-class Seen(NamedTuple):
-    """How far a screen has got, from the part that needs a whole new page to the part that needs a row."""
-
-    page: str
-    every_table: str
-    hall: str
-    results: int | None
-
-    @classmethod
-    def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "Seen":
-        page, board = (
-            event.revision_of(Revision.PAIRINGS, Revision.STAFF),
-            [Revision.ENTRIES, Revision.NOTICE],
-        )
-        if stage.rules.is_continuous and open_floor(event):
-            page, board = "floor", [*board, Revision.PAIRINGS]  # matches start all the time, with no reload
-        stuck = "!" if job and job.is_stuck else ""
-        return cls(
-            stage.format + page + stuck,
-            event.revision_of(*board),
-            event.revision_of(Revision.HALL, Revision.INBOX),
-            event.results_revision,
-        )
-
-    @classmethod
-    def parse(cls, text: str) -> "Seen":
-        page, every_table, hall, results, *_ = [*text.split("|"), "", "", ""]
-        return cls(page, every_table, hall, whole_number(results))
-
-    def __str__(self) -> str:
-        return "|".join(map(str, self))
 
 
 @staff_view(Action.VIEW_CONSOLE)
@@ -80,7 +39,7 @@ def console(request: HttpRequest, access: Access) -> HttpResponse:
     if "X-Round" in request.headers:
         return _other_tables(request, access)
     progress = progress_of(event)
-    context: dict[str, Any] = _board(access, progress, Wanted.parse(request.GET)) | {
+    context: dict[str, Any] = board_of(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
         "screen": coded_path(event, Code.SCREEN),
@@ -136,93 +95,16 @@ def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 
     if seen.page != now.page:
         return HttpResponseClientRefresh()
     since = seen.results if seen.every_table == now.every_table else None
-    board = _board(access, progress, Wanted(), since, shown_in(request.POST or request.GET))
+    board = board_of(access, progress, Wanted(), since, shown_in(request.POST or request.GET))
     return staff_page(request, access, "patch.html", status, is_patch=True, **board)
 
 
 def _other_tables(request: HttpRequest, access: Access) -> HttpResponse:
     """Another window on the round that a screen has. In a newer round a number means another match."""
     event, round_ = access.event, latest_round(access.event)
-    if (
-        round_ is None
-        or round_.pk != whole_number(request.headers["X-Round"])
-        or not _may_see(access, round_)
-    ):
+    if round_ is None or round_.pk != whole_number(request.headers["X-Round"]) or not may_see(access, round_):
         return HttpResponseClientRefresh()
     tables = tables_to_show(event, round_, Wanted.parse(request.GET))
     return staff_page(
-        request, access, "parts/tables.html", round=round_, picks=_picks(access, round_), **tables
+        request, access, "parts/tables.html", round=round_, picks=picks_at(access, round_), **tables
     )
-
-
-def _picks(access: Access, round_: Round | None) -> Picks | None:
-    if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
-        return picks_for(round_.match_rules, access.event.profile)
-    return None
-
-
-def _tables(
-    event: Event, round_: Round, wanted: Wanted, since: int | None, shown: dict[int, int] | None
-) -> dict[str, Any]:
-    if shown is not None:
-        tables = tables_among(event, round_, shown if since is None else changed_among(event, shown))
-    elif since is not None:
-        tables = tables_of(event, round_, changed_since=since)
-    else:
-        return tables_to_show(event, round_, wanted)
-    return {
-        "tables": tables,
-        "table_count": round_.matches.filter(voided_at=None).exclude(table=None).count(),
-    }
-
-
-def _board(
-    access: Access,
-    progress: Progress,
-    wanted: Wanted,
-    since: int | None = None,
-    shown: dict[int, int] | None = None,
-) -> dict[str, Any]:
-    event, stage, round_ = access.event, progress.stage, _round_to_show(access, progress)
-    board: dict[str, Any] = {
-        "progress": progress,
-        "buttons": buttons_for(access, progress),
-        "seen": Seen.now(event, stage, progress.job),
-    }
-    if round_ and round_.is_running:
-        board["hall"] = hall_of(event)
-        board["latecomers"] = latecomers_of(event) if round_.needs_review else []
-    if picks := _picks(access, round_):
-        board["picks"] = picks
-    if round_ and stage.rules.is_continuous:
-        board["floor"] = floor_of(event, round_)
-    elif round_:
-        board |= {"round": round_} | _tables(event, round_, wanted, since, shown)
-        board["done_count"] = board["table_count"] - len(progress.open_tables)
-    elif progress.round is None:
-        board["players"] = players = list(players_of(event).values())
-        board["newest_players"] = players[-ALL_PLAYERS_UP_TO:]
-        board["turnout"] = turnout_of(event)
-        if progress.step is Step.PAIR and not stage.rules.is_continuous:
-            plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)
-            board["estimate"] = describe_estimate(
-                plan.estimate(progress.active_players), progress.active_players
-            )
-    return board
-
-
-def _round_to_show(access: Access, progress: Progress) -> Round | None:
-    if progress.step is Step.RUN_TABLES:
-        return progress.round
-    if (
-        access.event.finished_at
-        or progress.job
-        or progress.round is None
-        or progress.stage.rules.is_continuous
-    ):
-        return None
-    return progress.round if _may_see(access, progress.round) else None
-
-
-def _may_see(access: Access, round_: Round) -> bool:
-    return not round_.is_draft or Action.RUN_ROUNDS in access.actions

@@ -7,7 +7,6 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
 from apps.events.selectors import Access
 from apps.pairings import top_cut
 from apps.pairings.selectors.cut import cut_view
@@ -17,7 +16,7 @@ from apps.pairings.standings import standings_of
 from apps.players.selectors import players_of
 from apps.rules.cut import Verdict
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.writes import caller_of, posted_number, posted_numbers
+from apps.web.writes import caller_of, posted_number, posted_numbers, posted_tie
 
 _ROWS_BELOW_THE_LINE = 4
 
@@ -51,14 +50,7 @@ def start(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def draw_lot(request: HttpRequest, access: Access) -> HttpResponse:
-    tied, by_hand = posted_numbers(request, "tied"), "by_hand" in request.POST
-    if by_hand:
-        places = [request.POST.get(f"place-{entry_id}", "") for entry_id in tied]
-        if sorted(places) != sorted(str(place) for place in range(1, len(tied) + 1)):
-            raise Invalid(
-                gettext("Number the players from 1 to %(last)s, in the order drawn.") % {"last": len(tied)}
-            )
-        tied = [entry_id for _, entry_id in sorted(zip(map(int, places), tied, strict=True))]
+    tied, by_hand = posted_tie(request)
     top_cut.settle_tie_by_lot(caller_of(request), access.event, tied, drawn_by_hand=by_hand)
     messages.success(request, gettext("The lot is recorded."))
     return back(request, access, "cut")

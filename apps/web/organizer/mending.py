@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Receipt
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, refusing_bad_values
+from apps.events.refusals import incomplete_form, refusing_bad_values
 from apps.events.selectors import Access
 from apps.pairings.corrections import correct_result, preview_correction
 from apps.pairings.repairs import Remedy, propose, repair_round, tables_changed_by
@@ -69,4 +69,4 @@ def _remedy(request: HttpRequest) -> Remedy:
     try:
         return Remedy(request.POST.get("remedy", ""))
     except ValueError:
-        raise Invalid(gettext("The form was incomplete. Reload the page and try again.")) from None
+        raise incomplete_form() from None

@@ -7,14 +7,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from apps.events.links import Code
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action, actions_of
-from apps.events.refusals import Missing
+from apps.events.refusals import nothing_here
 from apps.events.selectors import Access
 from apps.pairings.models import Round
 from apps.pairings.selectors.hall import hall_of
@@ -120,7 +119,7 @@ _SHEETS: dict[str, tuple[Any, Sheet]] = {
 @require_safe
 def sheet(request: HttpRequest, access: Access, kind: str) -> HttpResponse:
     if kind not in _SHEETS:
-        raise Missing(gettext("There is nothing at this address."))
+        raise nothing_here()
     if kind == "cards":
         access.require(Action.RUN_DESK)
     event, (title, build) = access.event, _SHEETS[kind]

@@ -22,7 +22,8 @@ from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from apps.web.fragments import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.organizer.console import Seen, patch_since
+from apps.web.organizer.console import patch_since
+from apps.web.organizer.console_board import Seen
 from apps.web.organizer.picks import pick_value, picks_for
 from apps.web.organizer.result_form import GamesResultForm
 from apps.web.organizer.window import Wanted, way_back_to

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
+from apps.events.refusals import incomplete_form
 from apps.events.selectors import Access
 from apps.pairings.selectors.stages import first_stage
 from apps.players.models import Entry
@@ -24,11 +24,9 @@ from apps.web.player.own_page import player_view
 from apps.web.prizes.forms import PrizeForm
 from apps.web.writes import (
     caller_of,
-    incomplete_form,
     posted_number,
-    posted_numbers,
+    posted_tie,
     showing_refusal_in,
-    whole_number,
 )
 
 _ROWS_A_PAGE = 100
@@ -105,13 +103,7 @@ def act(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def settle_tie(request: HttpRequest, access: Access) -> HttpResponse:
-    tied, by_hand = posted_numbers(request, "tied"), "by_hand" in request.POST
-    if by_hand:
-        at = {whole_number(request.POST.get(f"place-{entry_id}")): entry_id for entry_id in tied}
-        if at.keys() != set(places := range(1, len(tied) + 1)):
-            message = gettext("Number the players from 1 to %(last)s, in the order drawn.")
-            raise Invalid(message % {"last": len(tied)})
-        tied = [at[place] for place in places]
+    tied, by_hand = posted_tie(request)
     services.settle_shared_rank(caller_of(request), access.event, tied, drawn_by_hand=by_hand)
     messages.success(request, gettext("The lot is recorded."))
     return back(request, access, "prizes")

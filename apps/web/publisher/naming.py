@@ -55,7 +55,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         form.fields.clear()
     if form.is_valid():
         with showing_refusal_in(form):
-            user = request.user if isinstance(request.user, User) else _new_account(form)
+            user = request.user if isinstance(request.user, User) else form.unsaved_user()
             offices.admit_member(SYSTEM, office.organization, token, user)
             if user != request.user:
                 EmailAddress.objects.create(user=user, email=user.email, primary=True)
@@ -91,9 +91,3 @@ def _replace_link(request: HttpRequest) -> HttpResponse:
 
 def _link(request: HttpRequest, token: str) -> Address:
     return Address.of(request, reverse("join-office", args=[token]))
-
-
-def _new_account(form: MemberForm) -> User:
-    user = User(email=form.cleaned_data["email"].lower(), name=form.cleaned_data["name"])
-    user.set_password(form.cleaned_data["password"])
-    return user

@@ -2,13 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.models import Organization
 from apps.events.meter import Phase
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
+from apps.events.refusals import nothing_here
 from apps.events.selectors import Access, log_of
 from apps.pairings.selectors.rounds import rounds_of
 from apps.web.long_work import shows_progress
@@ -33,7 +32,7 @@ def export(request: HttpRequest, access: Access) -> HttpResponse:
 def sheet(request: HttpRequest, access: Access, sheet: str, kind: str) -> HttpResponse:
     asked = request.GET.get("round")
     if asked and whole_number(asked) is None:
-        raise Missing(gettext("There is nothing at this address."))
+        raise nothing_here()
     return sheet_download(access, sheet, kind, whole_number(asked)).response(access.event)
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Organization, User
 from apps.events.bans import bans_on
 from apps.events.models import Event
-from apps.events.refusals import Forbidden, Missing
+from apps.events.refusals import Forbidden, no_such_person
 from apps.players.models import Entry, Person
 from apps.players.names import search_key
 from apps.workflows.privacy.in_event import NOTED
@@ -37,7 +37,7 @@ def people_of(organization: Organization) -> QuerySet[Person]:
 def people_in(organization: Organization, person_ids: list[int]) -> list[Person]:
     people = list(people_of(organization).filter(pk__in=person_ids[: MAX_FOUND + 1]).order_by("id"))
     if len(people) != len(set(person_ids)):
-        raise Missing(gettext("There is no such person in this organization."))
+        raise no_such_person()
     return people
 
 
