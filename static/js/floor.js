@@ -105,11 +105,16 @@ async function leaveFor(path, otherwise = sayUnreachable) {
   else otherwise();
 }
 
+// An answer that was asked for before a later one, or before an entry, would turn the sheet back a step.
+let askings = 0;
+let outdatedUpTo = 0;
+
 async function refresh() {
-  const asked = address;
+  const [asked, asking] = [address, ++askings];
   if (!asked || isWaiting() || isBeingFilled()) return;
   const html = await fetched(asked, REFRESH_PATIENCE_MILLISECONDS);
-  if (!html || asked !== address || isWaiting() || isBeingFilled()) return;
+  if (!html || asked !== address || asking <= outdatedUpTo || isWaiting() || isBeingFilled()) return;
+  outdatedUpTo = asking;
   if (panels.delete(asked)) shown = "";
   put(html);
 }
@@ -128,6 +133,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.classList.contains("settling")) return; // a double tap
   const [saved, screen] = [post(form, submitter), leadsTo(form, submitter)];
+  outdatedUpTo = askings;
   form.classList.add("settling");
   setTimeout(() => form.classList.remove("settling"), 700);
   form.reset();

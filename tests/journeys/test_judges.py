@@ -170,21 +170,27 @@ def test_a_penalty_entered_offline_outlives_the_tab_and_arrives_once(open_page, 
         expect(tablet.locator("#penalties li")).to_have_count(1)
 
 
+def start_extra_turns(tablet, server):
+    """At table 1. Gives the name of the player on the right."""
+    public = start_round(tablet, server)
+    tablet.goto(public + "console/settings/")
+    tablet.select_option("[name=overtime]", "extra_turns")
+    press(tablet, "main .button-main")
+    tablet.wait_for_load_state()
+    tablet.goto(public + "console/floor/")
+    name = tablet.locator(".tile bdi").nth(1).inner_text()
+    open_table(tablet, 1)
+    tablet.locator("#sheet-overtime summary").click()
+    press(tablet, "[value=in_game-0-0]")
+    expect(tablet.locator(".is-extra_turns")).to_have_count(1)
+    return name
+
+
 @pytest.mark.rule("5.6.1")
 def test_the_panel_walks_through_extra_turns_with_no_network(open_page, tmp_path):
     tablet = open_page("tablet", "ja")
     with serving(tmp_path) as server:
-        public = start_round(tablet, server)
-        tablet.goto(public + "console/settings/")
-        tablet.select_option("[name=overtime]", "extra_turns")
-        press(tablet, "main .button-main")
-        tablet.wait_for_load_state()
-        tablet.goto(public + "console/floor/")
-        winner = tablet.locator(".tile bdi").nth(1).inner_text()
-        open_table(tablet, 1)
-        tablet.locator("#sheet-overtime summary").click()
-        press(tablet, "[value=in_game-0-0]")
-        expect(tablet.locator(".is-extra_turns")).to_have_count(1)
+        winner = start_extra_turns(tablet, server)
         tablet.context.set_offline(True)
         for turn in (1, 2, 3):
             press(tablet, "[name=step][value=next]")
@@ -200,6 +206,23 @@ def test_the_panel_walks_through_extra_turns_with_no_network(open_page, tmp_path
         expect(tablet.locator("#toasts")).to_contain_text(winner)
         expect(tablet.locator(".is-done")).to_have_count(1)
         expect(tablet.locator("#outbox")).to_be_hidden()
+
+
+def test_a_slow_answer_does_not_turn_the_panel_back_a_turn(open_page, tmp_path):
+    tablet, held = open_page("tablet"), []
+    with serving(tmp_path) as server:
+        start_extra_turns(tablet, server)
+        tablet.route("**/floor/tables/*/", lambda route: held.append((route, route.fetch())), times=1)
+        tablet.evaluate("document.body.dispatchEvent(new Event('wake'))")
+        while not held:
+            tablet.wait_for_timeout(50)
+        with tablet.expect_response("**/floor/tables/*/"):
+            press(tablet, "[name=step][value=next]")
+        tablet.wait_for_timeout(2500)  # until the floor has stopped asking
+        route, before_the_turn = held[0]
+        route.fulfill(response=before_the_turn)
+        tablet.wait_for_timeout(500)
+        assert tablet.get_by_text("Extra turn 1 of 3", exact=True).is_visible()
 
 
 def test_a_sheet_that_is_slow_to_come_opens_blank_and_then_fills_in(open_page, tmp_path):
@@ -223,7 +246,7 @@ def test_a_burst_of_results_redraws_the_floor_once_a_second(open_page, tmp_path)
         invite(clerk, public, "judge", tablet, "Maple")
         clerk.goto(public + "console/")
         tablet.clock.install(time=0)
-        with tablet.expect_response("**/staff/"):  # its stream
+        with tablet.expect_response("**/staff/?lang=en"):  # its stream
             tablet.reload()
         tablet.clock.pause_at(tablet.evaluate("Date.now() / 1000 + 2"))
         press(clerk, '#tables [data-table="1"] [data-key="A"]')

@@ -200,7 +200,7 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
     assert [entry.name for entry in desk_flags(elsewhere.event).alike] == ["ＭＡＬＬＯＲＹ"]
     with CaptureQueriesContext(connection) as few:
         page = clerk.get(elsewhere.page("console/desk/")).text
-    assert "may well be someone else" in page
+    assert "may be someone else" in page
     assert held.shown_number not in page
     assert "Stalled" not in page
     count = len(few)

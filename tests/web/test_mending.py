@@ -96,7 +96,7 @@ def test_the_console_offers_a_repair_after_a_late_entry(open_event):
     desk.pair()
     before, holder = pairs(desk), desk.tables()[-1].a.player.id
     (late,) = desk.add("Late", reason="Train")
-    assert "See the smallest re-pair" in desk.browser().get(desk.page("console/")).text
+    assert "Seat them now" in desk.browser().get(desk.page("console/")).text
     digest = desk.browser().get(desk.page("console/repair/")).context["proposal"].digest
     console = post(desk, "repair/", round=1, remedy="smallest", expected=digest)
     assert pairs(desk) - before == {frozenset({holder, late})}

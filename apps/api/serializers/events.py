@@ -56,7 +56,7 @@ class NewEventSerializer(ReasonSerializer):
     preset = serializers.ChoiceField(
         [*PRESETS, LAST_TIME], required=False, help_text="Any other value overrides it."
     )
-    like = serializers.SlugField(
+    like = serializers.CharField(
         required=False, help_text="An earlier event of yours. Its settings and prizes replace the preset."
     )
     game = serializers.ChoiceField(list(PROFILES), required=False)

@@ -8,6 +8,6 @@ routes = Routes(
         path("guide/", views.index, name="guides"),
         path("guide/<slug:audience>/", views.guide, name="guide"),
         path("guide/reference/<slug:topic>/", views.reference, name="guide-reference"),
-        path("guide/img/<str:picture>", views.picture, name="guide-picture"),
+        path("guide/img/<path:picture>", views.picture, name="guide-picture"),
     ]
 )
