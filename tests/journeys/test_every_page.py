@@ -93,7 +93,7 @@ def other_states(world):
 
 def parts_of(html):
     """What a page's content is made of, without its words."""
-    return set(re.findall(r'<(\w+)(?:[^>]*? class="([^"]*)")?', html[html.index("<main") :]))
+    return set(re.findall(r'<(\w+)(?:[^>]*? class="([^"]*)")?', html.split("<main")[-1]))
 
 
 @pytest.fixture
