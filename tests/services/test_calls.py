@@ -30,6 +30,19 @@ def ago(minutes):
 
 
 @pytest.mark.rule("5.5.6")
+def test_an_unanswered_call_lapses_with_its_round_but_an_appeal_stays(desk):
+    first, second = desk.tables()
+    unanswered, appealed = call_from(desk, first), call_from(desk, second)
+    desk.run(calls.record_ruling, second.id, "No", appealed, by=desk.staff(Role.JUDGE))
+    desk.as_player(second.b.player.id, calls.appeal_own_ruling, second.id)
+    desk.enter_all()
+    assert [call.pk for call in floor.waiting_of(desk.event).calls] == [unanswered, appealed]
+    desk.pair()
+    assert [call.pk for call in floor.waiting_of(desk.event).calls] == [appealed]
+    assert f"Round 1 Table {second.table}" in desk.browser().get(desk.page("console/")).text
+
+
+@pytest.mark.rule("5.5.6")
 @pytest.mark.rule("2.3.3")
 def test_a_call_is_claimed_by_one_judge_ruled_on_and_appealed_once(desk):
     table, other_table = desk.tables()

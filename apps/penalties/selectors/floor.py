@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
@@ -119,7 +119,13 @@ def extensions_at(match_id: int) -> list[Extension]:
 
 
 def waiting_of(event: Event) -> Waiting:
-    calls = calls_of(event).filter(state__in=Call.OPEN, match__voided_at=None)
+    # A call lapses with its match, since the table's number then means other players. An appeal does not.
+    is_at_table = Q(state__in=Call.UNANSWERED, match__round__closed_at=None, match__ended_at=None)
+    is_appeal = Q(state=Call.State.APPEALED)
+    calls = calls_of(event).filter(is_appeal if event.finished_at else is_appeal | is_at_table)
+    calls = calls.filter(match__voided_at=None).annotate(
+        round_number=F("match__round__number"), round_closed_at=F("match__round__closed_at")
+    )
     offers = Extension.objects.filter(
         match__round__event=event,
         match__round__closed_at=None,

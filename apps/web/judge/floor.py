@@ -36,6 +36,7 @@ def floor(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     context: dict[str, object] = {
         "waiting": selectors.waiting_of(event),
+        "pending": (),  # a penalty that waits has no effect yet
         "watched": watch_list(event),
         "hall": hall_of(event),
     }
@@ -101,6 +102,6 @@ def table(request: HttpRequest, access: Access, match_id: int) -> HttpResponse:
 @require_safe
 def bell(request: HttpRequest, access: Access) -> HttpResponse:
     """For the console, where a lone clerk is the judge too."""
-    if request.GET.get("seen") == str(access.event.floor_revision):
+    if request.GET.get("seen") == f"{access.event.floor_revision}.{access.event.pairings_revision}":
         return nothing_new()
     return render(request, "judge/slots/console.html", {"event": access.event, "can": access.can})

@@ -141,6 +141,10 @@ def rescind(request: HttpRequest, access: Access) -> str:
 def _told(access: Access, receipt: Receipt) -> str:
     pending = records.pending_among(access.event)
     given = records.penalties_of(access.event).filter(pk__in=receipt["penalties"]).reverse()
+    sentence = gettext("%(name)s: %(level)s. %(effect)s")
     return " ".join(
-        f"{found.name}: {found.level_name}. {describe_effect(found, pending)}".strip() for found in given
+        (
+            sentence % {"name": one.name, "level": one.level_name, "effect": describe_effect(one, pending)}
+        ).strip()
+        for one in given
     )
