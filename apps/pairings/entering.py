@@ -13,7 +13,6 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.pairings import places, roster
-from apps.pairings.models import Report
 from apps.pairings.selectors.door import Door, door_of
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.letters import write_to
@@ -152,7 +151,7 @@ def drop_self(write: EventWrite) -> Done | Unchanged:
         raise Refusal(gettext("Play has not begun. Cancel your entry instead."))
     if not write.scope.regulation.drops_allowed:
         raise Refusal(gettext("This event allows no drops. If you must leave, tell the staff."))
-    if Report.objects.filter(match__in=roster.running_match(entry), voided_at=None).exists():
+    if roster.reported_match(entry):
         # A drop would turn the match that was played into a walkover.
         raise Refusal(gettext("Your match's result is not confirmed yet. Drop once it is."))
     return roster.drop(write, entry)

@@ -10,10 +10,10 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Refusal
+from apps.events.refusals import NeedsReason, Refusal
 from apps.pairings.floor import open_floor, refill_tables
 from apps.pairings.marks import require_not_barred
-from apps.pairings.models import Match, Objection, Round
+from apps.pairings.models import Match, Objection, Report, Round
 from apps.pairings.places import (
     end_of_the_line,
     move_up,
@@ -32,6 +32,14 @@ from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
 from apps.players.suspensions import require_not_suspended
 from apps.players.typed_list import NewPlayer
+
+
+class ReportWaits(NeedsReason):
+    """A drop would turn a match that was played and reported into a walkover."""
+
+    def __init__(self, message: str, match_id: int) -> None:
+        super().__init__(message, {"reason": [message]})
+        self.match_id = match_id
 
 
 @command(Action.MANAGE_PLAYERS)
@@ -69,7 +77,17 @@ def add_entries(write: EventWrite, new: list[Entry], *, in_turn: bool = False) -
 
 @command(Action.MANAGE_PLAYERS)
 def drop_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
-    return drop(write, entry_in(write.scope, entry_id))
+    entry = entry_in(write.scope, entry_id)
+    if not entry.dropped_at and not write.scope.finished_at and (match := reported_match(entry)):
+        warning = gettext(
+            "A result was reported at table %(table)s, and is not confirmed yet. "
+            "If %(name)s drops now, it is thrown away and the opponent wins by walkover."
+        )
+        try:
+            write.require_reason(warning % {"table": match.table, "name": entry.name})
+        except NeedsReason as needed:
+            raise ReportWaits(str(needed), match.pk) from None
+    return drop(write, entry)
 
 
 def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
@@ -181,3 +199,9 @@ def running_match(entry: Entry) -> QuerySet[Match]:
         round__published_at__isnull=False,
         round__closed_at=None,
     )
+
+
+def reported_match(entry: Entry) -> Match | None:
+    """The player's running match, if a report of its result waits to be confirmed."""
+    waiting = Report.objects.filter(voided_at=None, match__in=running_match(entry)).select_related("match")
+    return next((report.match for report in waiting), None)

@@ -108,6 +108,21 @@ def test_a_confirmed_result_moves_a_bracket_or_a_queue_on(open_event, format_):
     assert table.a.player.name not in desk.meetings()[0]
 
 
+@pytest.mark.rule("6.3")
+@pytest.mark.parametrize("leaver", ["a", "b"])
+def test_staff_are_stopped_before_a_drop_throws_a_reported_result_away(desk, leaver):
+    table = desk.tables()[0]
+    say(desk, table, "a", "win")
+    drop = desk.page(f"console/players/{getattr(table, leaver).player.id}/drop/")
+    asked = desk.browser().post(drop)
+    assert "thrown away" in asked.text
+    assert desk.page(f"console/matches/{table.id}/") in asked.text
+    assert desk.tables()[0].a.says
+    assert not getattr(desk.tables()[0], leaver).player.dropped
+    desk.browser().post(drop, {"reason": "The match was never played"})
+    assert getattr(desk.tables()[0], "b" if leaver == "a" else "a").outcome == "walkover"
+
+
 @pytest.mark.rule("3.6")
 @pytest.mark.rule("6.3")
 def test_a_player_drops_where_allowed_but_cannot_erase_a_reported_loss(desk):
