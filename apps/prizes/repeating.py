@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +19,11 @@ from apps.prizes.models import Prize
 from apps.prizes.selectors import prizes_of
 from apps.prizes.services import TERMS
 
+_INSTALMENT = re.compile(
+    r"(第\s*(?=\d+\s*[回戦節])|[#＃]|\b(?:vol|no)\.\s*|\b(?:vol|week) )(\d{1,4})(?!\d)", re.IGNORECASE
+)
+_FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
+
 
 @command(Action.MANAGE_ORGANIZATION)
 def repeat_event(write: Write[Organization], like: str, values: Mapping[str, Any]) -> Done:
@@ -30,6 +36,16 @@ def repeat_event(write: Write[Organization], like: str, values: Mapping[str, Any
         prizes = prizes.exclude(basis=Prize.Basis.PLACE)
     Prize.objects.bulk_create(Prize(event=rows.event, **terms) for terms in prizes.values("basis", *TERMS))
     return Done("event.created", {"slug": rows.event.slug}, created_event=rows.event)
+
+
+def next_name_after(name: str) -> str:
+    """第12回 gives 第13回, and #12 gives #13. Any other number may be a year or a set, and stays."""
+
+    def counted_up(found: re.Match[str]) -> str:
+        number = str(int(found[2]) + 1).zfill(len(found[2]))
+        return found[1] + (number if found[2].isascii() else number.translate(_FULL_WIDTH))
+
+    return _INSTALMENT.sub(counted_up, name, count=1)
 
 
 def next_date_after(earlier: Event, today: datetime.date) -> datetime.date:

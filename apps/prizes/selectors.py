@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Missing
-from apps.prizes.models import Prize
+from apps.prizes.models import Prize, PrizeLot
 
 
 class PrizeAccount(NamedTuple):
@@ -35,3 +35,8 @@ def prize_accounts(event: Event) -> list[PrizeAccount]:
         PrizeAccount(prize.name, prize.terms, prize.quantity, prize.handed, prize.quantity - prize.handed)
         for prize in prizes_of(event).annotate(handed=handed)
     ]
+
+
+def lots_of(event: Event) -> QuerySet[PrizeLot]:
+    """Those for a prize, and those that ordered a shared rank."""
+    return PrizeLot.objects.filter(event=event).select_related("prize").order_by("id")

@@ -44,9 +44,12 @@ def add_prize(write: EventWrite, basis: str, terms: Mapping[str, Any], *, draw: 
 @command(Action.MANAGE_EVENT)
 def draw_one_winner(write: EventWrite) -> Done:
     """A shop's raffle with nothing to type: one prize, among those present who have won no lot yet."""
-    number = prizes_of(write.scope).filter(basis=Prize.Basis.LOT).count() + 1
-    terms = {"name": gettext("Lot %(number)s") % {"number": number}, "skips_winners": True}
-    return _draw(write, _new_prize(write, Prize.Basis.LOT, terms))
+    by_lot = prizes_of(write.scope).filter(basis=Prize.Basis.LOT)
+    names = [gettext("Lot %(number)s") % {"number": number} for number in range(1, by_lot.count() + 2)]
+    drawn = PrizeLot.objects.filter(event=write.scope).exclude(prize=None).values("prize")
+    carried_over = by_lot.filter(name__in=names, quantity=1).exclude(pk__in=drawn).first()
+    terms = {"name": names[-1], "skips_winners": True}
+    return _draw(write, carried_over or _new_prize(write, Prize.Basis.LOT, terms))
 
 
 @command(Action.MANAGE_EVENT)

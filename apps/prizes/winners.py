@@ -55,6 +55,11 @@ class PrizeState:
         return [award for award in self.awards if award.is_due and not award.handed_over]
 
     @property
+    def spare(self) -> int:
+        """Left, and due to nobody."""
+        return max(0, self.left - len(self.waiting) * self.prize.each)
+
+    @property
     def awaits_lot(self) -> bool:
         return self.prize.basis == Prize.Basis.LOT and self.lot is None
 
@@ -110,6 +115,15 @@ def prizes_won(event: Event, entry_id: int) -> list[tuple[Prize, int]]:
                     won[award.player.id][state.prize.pk] = award.handed_over
         cache.set(key, won, _CACHE_SECONDS)
     return [(prize, won[entry_id][prize.pk]) for prize in prizes if prize.pk in won[entry_id]]
+
+
+def winners_in_words(event: Event, prize: Prize) -> str:
+    (state,) = prize_states(event, [prize])
+    names = ", ".join(award.player.label for award in state.waiting)
+    return gettext("%(prize)s goes to: %(names)s. Please come to the desk.") % {
+        "prize": prize.name,
+        "names": names,
+    }
 
 
 def _award(prize: Prize, candidate: Candidate, counts: dict[int, int]) -> Award:

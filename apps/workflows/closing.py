@@ -31,7 +31,7 @@ def checklist_of(event: Event) -> list[Item]:
     has_matches, prizes = first_stage(event).rules.has_matches, prize_states(event)
     breaches = [finding for finding in findings_of(event) if not finding.is_note]
     statuses = set(Penalty.objects.filter(event=event).values_list("status", flat=True))
-    left = ", ".join(f"{state.prize.name} × {state.left}" for state in prizes if state.left)
+    left = ", ".join(f"{state.prize.name} × {state.spare}" for state in prizes if state.spare)
     is_reported = sanction_of(event).is_reported
     desk, organizer = Action.RUN_DESK, Action.MANAGE_EVENT
     items = [

@@ -17,7 +17,14 @@ from apps.players.links import token_of
 from apps.prizes.handing_over import hand_over, hand_over_to_all, pass_over, take_back
 from apps.prizes.places import settled_order
 from apps.prizes.selectors import prize_accounts
-from apps.prizes.services import add_prize, change_prize, draw_prize, remove_prize, settle_shared_rank
+from apps.prizes.services import (
+    add_prize,
+    change_prize,
+    draw_one_winner,
+    draw_prize,
+    remove_prize,
+    settle_shared_rank,
+)
 from apps.prizes.winners import prize_states
 from apps.rules.play import Purpose
 from tests.rules.notation import event
@@ -294,3 +301,21 @@ def test_an_ejected_player_keeps_the_prizes_that_a_disqualified_one_keeps(played
     played.drop(played.id_of("A"))
     disqualify(played, "A", 7)
     assert due(played, first) == "A"
+
+
+def test_a_quick_lot_draws_the_one_carried_over_but_never_a_prize_with_a_name(played):
+    named, carried = add(played, "lot", name="Playmat"), add(played, "lot", name="Lot 1")
+    assert played.run(draw_one_winner)["prize"] == carried
+    assert played.run(draw_one_winner)["prize"] not in (named, carried)
+    assert state(played, named).awaits_lot
+
+
+def test_a_lot_is_on_the_fairness_page_at_once_and_its_winner_can_be_announced(played):
+    assert "prize-lot-1" not in Client().get(played.page("fairness/")).text
+    prize = add(played, "lot", draw=True)
+    lot = state(played, prize).lot
+    shown = Client().get(played.page("fairness/")).text
+    assert f"Seed: {lot.seed}." in shown
+    assert ", ".join(map(str, lot.numbers)) in shown
+    hall = played.browser().get(played.page(f"console/hall/?prize={prize}"))
+    assert f"Pack goes to: {due(played, prize)}." in hall.text

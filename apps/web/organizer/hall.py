@@ -20,6 +20,8 @@ from apps.pairings import clock
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.rounds import has_begun
 from apps.players import announcing
+from apps.prizes.selectors import prize_in
+from apps.prizes.winners import winners_in_words
 from apps.web.addresses import Address, coded_address, coded_path, is_loopback
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.forms import AnnouncementForm
@@ -33,9 +35,10 @@ _LONGEST_WAIT_MINUTES = 7 * 24 * 60
 def hall(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     covers_changes = "changes" in request.GET and bool(event.unannounced)
-    form = AnnouncementForm(
-        request.POST or None, initial={"text": draft_announcement(event) if covers_changes else ""}
-    )
+    draft = draft_announcement(event) if covers_changes else ""
+    if prize_id := whole_number(request.GET.get("prize")):
+        draft = winners_in_words(event, prize_in(event, prize_id))
+    form = AnnouncementForm(request.POST or None, initial={"text": draft})
     if request.method == "POST":
         access.require(Action.ANNOUNCE)
     if form.is_valid():

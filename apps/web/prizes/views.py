@@ -53,7 +53,9 @@ def prizes(request: HttpRequest, access: Access) -> HttpResponse:
                     caller_of(request), event, form.basis, form.cleaned_data, draw="draw" in request.POST
                 )
                 return redirect("prizes", event.slug)
-    context = {"states": prize_states(event)[::-1], "forms": forms}
+    states = prize_states(event)[::-1]
+    next_lot = next((state for state in states if state.awaits_lot), None)
+    context = {"states": states, "next_lot": next_lot, "forms": forms}
     return render(request, "prizes/prizes.html", staff_context(access) | context)
 
 

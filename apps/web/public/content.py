@@ -16,7 +16,7 @@ from apps.players.desk_list import turnout_of
 from apps.players.models import Lottery
 from apps.players.selectors import players_of
 from apps.web.public.bracket import drawn_bracket
-from apps.web.public.fairness import fairness_content
+from apps.web.public.fairness import fairness_content, prize_lots_drawn
 from apps.web.public.notice import notice_of
 from apps.web.public.query import Query
 from apps.web.writes import whole_number
@@ -118,6 +118,6 @@ PAIRINGS = Content("pairings", _pairings)
 STANDINGS = Content("standings", _standings)
 BRACKET = Content("bracket", _bracket)
 ABOUT = Content("about", _about, door_of)
-FAIRNESS = Content("fairness", fairness_content)
+FAIRNESS = Content("fairness", fairness_content, prize_lots_drawn)
 PLAYER = Content("player", _player)
 WHY = Content("why", _why)

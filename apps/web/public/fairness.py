@@ -9,6 +9,7 @@ from apps.events.models import Event
 from apps.pairings.models import Amendment
 from apps.pairings.selectors.fairness import ListedTable, PublicChange, Seated, fairness_of
 from apps.pairings.wording import describe_result, with_side
+from apps.prizes.selectors import lots_of
 from apps.rules.checker import FaultKind
 from apps.rules.profiles import GameProfile
 from apps.web.public.query import Query
@@ -31,7 +32,13 @@ def fairness_content(event: Event, query: Query) -> dict[str, Any]:
             (found, [_change(change, event.profile) for change in found.changes]) for found in record.rounds
         ],
         "cut_lots": [(lot, _names(lot.order)) for lot in record.cut_lots],
+        "prize_lots": list(lots_of(event)),
     }
+
+
+def prize_lots_drawn(event: Event) -> str:
+    """Prizes raise no public revision, so that a handover wakes no phone."""
+    return f"-{lots_of(event).count()}"
 
 
 def _names(players: list[Seated]) -> list[str]:
