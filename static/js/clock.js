@@ -19,6 +19,7 @@ function tick() {
     const left = Math.ceil((Number(timer.dataset.endsAt) - now) / 1000);
     const text = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : timer.dataset.over;
     if (timer.textContent !== text) timer.textContent = text;
+    timer.classList.toggle("is-over", left <= 0);
   }
   for (const line of document.querySelectorAll("[data-until]")) {
     line.hidden = now > Number(line.dataset.until) + Number(line.dataset.grace ?? 0);

@@ -58,11 +58,17 @@ def test_the_api_docs_work_offline(open_page, demo):
     expect(page.get_by_text("Close the running round and pair the next")).to_be_visible()
 
 
+def open_console(page, demo, role):
+    """A judge lands on the floor."""
+    page.goto(demo.link(role))
+    page.locator(".tabs a[href$='/console/']").click()
+
+
 def test_a_judge_on_a_stale_screen_sees_the_conflict(open_page, demo):
     first, second = open_page("tablet"), open_page("tablet")
     second.route("**/changes/**", lambda route: route.fulfill(status=204))
-    first.goto(demo.link("Head judge"))
-    second.goto(demo.link("Judge"))
+    open_console(first, demo, "Head judge")
+    open_console(second, demo, "Judge")
     tap(first, 5, "A")
     table(second, 5).locator("[data-key=B]").click()
     expect(second.locator(".toast-error")).to_contain_text("Yours was not saved")
@@ -71,8 +77,8 @@ def test_a_judge_on_a_stale_screen_sees_the_conflict(open_page, demo):
 
 def test_a_conflict_is_shown_even_if_its_row_was_replaced_while_the_tap_was_on_its_way(open_page, demo):
     first, second, held = open_page("tablet"), open_page("tablet"), []
-    first.goto(demo.link("Head judge"))
-    second.goto(demo.link("Judge"))
+    open_console(first, demo, "Head judge")
+    open_console(second, demo, "Judge")
     second.route("**/result/", lambda route: held.append(route))
     table(second, 5).locator("[data-key=B]").click()
     tap(first, 5, "A")
@@ -86,7 +92,7 @@ def test_a_conflict_is_shown_even_if_its_row_was_replaced_while_the_tap_was_on_i
 
 def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     page = open_page("tablet")
-    page.goto(demo.link("Judge"))
+    open_console(page, demo, "Judge")
     page.context.set_offline(True)
     table(page, 5).locator("[data-key=A]").click()
     expect(page.locator(".toast-error")).to_contain_text("not saved")

@@ -8,7 +8,7 @@ from apps.events.models import Event, Role
 from apps.pairings.ending import finish_event
 from apps.pairings.selectors.ushering import MOST_TO_NAME
 from apps.prizes.models import PrizeLot
-from apps.prizes.repeating import next_date_after
+from apps.prizes.repeating import next_date_after, next_name_after
 from apps.prizes.selectors import prizes_of
 from apps.prizes.services import add_prize
 from tests.desk import Desk
@@ -47,7 +47,7 @@ def test_the_few_without_phones_are_named_with_their_tables(open_event, by_phone
     desk.pair()
     to_tell = console(desk).context["to_tell"]
     assert len(to_tell) == named
-    assert all(table == desk.match_of(player.name).table for player, table in to_tell)
+    assert all(table == desk.match_of(player.name).table for player, table, _ in to_tell)
 
 
 def test_a_latecomer_is_named_but_someone_who_dropped_is_not(open_event):
@@ -104,3 +104,28 @@ def test_the_api_repeats_an_event_of_ones_own_organization_only(last_week):
 def test_the_next_event_falls_on_the_same_weekday_and_not_in_the_past(days_on, weeks):
     today = FRIDAY + datetime.timedelta(days_on)
     assert next_date_after(Event(date=FRIDAY), today) == FRIDAY + datetime.timedelta(weeks=weeks)
+
+
+@pytest.mark.parametrize(
+    ("name", "next_name"),
+    [
+        ("ねこや土曜大会 第12回", "ねこや土曜大会 第13回"),
+        ("第９回 交流会", "第１０回 交流会"),
+        ("2027 League #09", "2027 League #10"),
+        ("Cup Vol.3", "Cup Vol.4"),
+        ("第2弾 発売記念 2027", "第2弾 発売記念 2027"),
+        ("Friday night", "Friday night"),
+    ],
+)
+def test_next_weeks_name_counts_up_an_instalment_and_no_other_number(name, next_name):
+    assert next_name_after(name) == next_name
+
+
+def test_no_re_pair_is_offered_once_every_table_has_its_result(open_event):
+    desk = open_event(4)
+    desk.pair()
+    leaver = desk.tables()[0].a.player.id
+    desk.browser().post(desk.page(f"console/players/{leaver}/drop/"))
+    assert "to-repair" in console(desk).text
+    desk.enter_all()
+    assert "to-repair" not in console(desk).text

@@ -6,6 +6,7 @@ from apps.events.models import Event
 from apps.pairings.models import Round, Seat
 from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
+from apps.rules.lots import seat_that_chooses
 
 MOST_TO_NAME = 6  # for more, there is the venue screen or paper
 
@@ -13,6 +14,7 @@ MOST_TO_NAME = 6  # for more, there is the venue screen or paper
 class Seated(NamedTuple):
     player: Player
     table: int | None  # None for a bye
+    chooses_first: bool | None = None  # §5.4.3; None where nobody chooses
 
 
 def seated_without_phones(event: Event, round_: Round) -> list[Seated]:
@@ -21,11 +23,21 @@ def seated_without_phones(event: Event, round_: Round) -> list[Seated]:
     if not entries.exclude(consented_at=None).exists():
         return []
     seats = Seat.objects.filter(round=round_, voided_at=None, entry__in=entries.filter(consented_at=None))
-    tables = dict(seats.order_by("entry__number").values_list("entry", "match__table")[: MOST_TO_NAME + 1])
-    if len(tables) > MOST_TO_NAME:
+    columns = "entry", "match__table", "match", "position"
+    rows = list(seats.order_by("entry__number").values_list(*columns)[: MOST_TO_NAME + 1])
+    if len(rows) > MOST_TO_NAME:
         return []
-    players = players_of(event, among=tables)
-    return [Seated(players[pk], table) for pk, table in tables.items() if pk in players]
+    players = players_of(event, among=[row[0] for row in rows])
+    has_lot = not event.profile.side_names
+    return [
+        Seated(
+            players[pk],
+            table,
+            seat_that_chooses(round_.seed or 0, match) == seat if table and has_lot else None,
+        )
+        for pk, table, match, seat in rows
+        if pk in players
+    ]
 
 
 def latecomers_of(event: Event) -> list[Player]:

@@ -18,7 +18,7 @@ from apps.events.models.event import time_zones
 from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, foreign_to, matters
 from apps.pairings.presets import LAST_TIME, PRESETS
 from apps.pairings.selectors.rounds import count_active
-from apps.prizes.repeating import next_date_after
+from apps.prizes.repeating import next_date_after, next_name_after
 from apps.rules.formats import FORMATS
 from apps.rules.formats.base import Kind
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES, GameProfile
@@ -100,7 +100,7 @@ class NewEventForm(forms.Form):
         }
         if last_event and repeats:
             initial |= {
-                "name": last_event.name,
+                "name": next_name_after(last_event.name),
                 "date": next_date_after(last_event, timezone.localdate(timezone=last_event.zone)),
                 "time_zone": last_event.time_zone,
                 "preset": LAST_TIME,
