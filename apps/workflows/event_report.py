@@ -13,6 +13,7 @@ from apps.events.models import Event, LogText
 from apps.events.selectors import log_of
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.selectors.rounds import has_begun
+from apps.pairings.selectors.stages import top_cut_of
 from apps.pairings.selectors.tables import views_of
 from apps.pairings.standings import StandingRow, standings_of
 from apps.pairings.wording import describe_result
@@ -24,7 +25,9 @@ from apps.prizes.selectors import prize_accounts
 from apps.reports.selectors import Sanction, reportable_penalties
 from apps.reports.tables import Table
 from apps.reports.terms import CARD_POOL, OFFICIAL_FORMAT
+from apps.rules.penalties import Level
 from apps.rules.tiebreakers import Tiebreakers
+from apps.workflows.floor_check import findings_of
 from apps.workflows.log_text import log_lines
 from apps.workflows.sanction_text import term_lines, unagreed_lines
 from apps.workflows.setting_text import describe_moment
@@ -110,6 +113,7 @@ def _summary(sanction: Sanction) -> Table:
         (gettext("Level"), gettext("Competitive") if event.regulation.is_competitive else gettext("Casual")),
         (gettext("Players who took part"), str(Entry.objects.live().filter(event=event).count())),
         (gettext("Rounds played"), str(Round.objects.published().filter(event=event).count())),
+        (gettext("Top cut"), _top_cut(event)),
         (gettext("End of the event"), ending),
         (gettext("Those on the staff"), ", ".join(f"{r.user.name} ({r.get_role_display()})" for r in staff)),
         *((line.title, line.text) for line in term_lines(sanction.terms) if line.setting in _CARDS),
@@ -121,11 +125,25 @@ def _summary(sanction: Sanction) -> Table:
             gettext("Changed without the publisher's agreement"),
             "\n".join(f"{line.title}: {line.before} → {line.text}" for line in unagreed_lines(sanction)),
         ),
+        (
+            gettext("Findings of the floor rules check that have no reason"),
+            "\n".join(f"{found.text} (§{found.clause})" for found in findings_of(event) if found.is_open),
+        ),
         (gettext("Submitted on"), describe_moment(submission.created_at) if submission else ""),
         (gettext("The organizer's remarks"), submission.remarks if submission else ""),
     ]
     columns = {"item": gettext("Item"), "text": gettext("Particulars")}
     return Table("summary", gettext("Summary"), columns, [{"item": a, "text": b} for a, b in facts if b])
+
+
+def _top_cut(event: Event) -> str:
+    if (stage := top_cut_of(event)) is None:
+        return ""
+    played = Match.objects.filter(round__in=Round.objects.published().filter(stage=stage), voided_at=None)
+    views = sorted((view for view in views_of(event, played) if view.b), key=lambda view: view.round_number)
+    lines = [" · ".join(filter(None, (one.heading, " – ".join(one.names), one.result_text))) for one in views]
+    note = gettext("Ranks in the standings are final places. The other figures are the qualifier's.")
+    return "\n".join([*lines, note]) if lines else ""
 
 
 def _penalties(event: Event) -> Table:
@@ -232,8 +250,12 @@ def _standings(event: Event) -> Table:
             _standing_row(StandingRow(player, 1), ties) | {"rank": None}
             for player in players_of(event).values()
         ]
+    grave = Penalty.objects.in_force().filter(event=event, level=Level.DISQUALIFICATION)
+    disqualified = {penalty.entry_id: {"standing": penalty.level_name} for penalty in grave}
     rows = [
-        row | {"person": people[row["id"]], "player_number": numbers.get(people[row["id"]], "")}
+        row
+        | {"person": people[row["id"]], "player_number": numbers.get(people[row["id"]], "")}
+        | (disqualified.get(row["id"], {}) if row["rank"] else {})
         for row in standings
         if row["id"] in people
     ]

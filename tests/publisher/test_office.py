@@ -19,7 +19,9 @@ from apps.events.refusals import Forbidden, Stale
 from apps.events.staff import appoint
 from apps.pairings.corrections import correct_result
 from apps.pairings.ending import finish_event, reopen_event
+from apps.pairings.selectors.cut import cut_view
 from apps.pairings.setup import change_settings
+from apps.pairings.top_cut import settle_tie_by_lot, start_top_cut
 from apps.penalties.models import Penalty
 from apps.players.models import Person
 from apps.prizes.models import Prize
@@ -28,6 +30,7 @@ from apps.reports.models import Complaint
 from apps.reports.selectors import sanction_of
 from apps.reports.tables import XLSX
 from apps.rules.results import Outcome
+from apps.workflows.event_report import report_of
 from tests.api.calls import ok, own_address, refusal
 from tests.desk import everything_stored
 from tests.factories import PASSWORD, MembershipFactory
@@ -344,3 +347,24 @@ def test_a_link_for_a_new_member_is_replaced_by_a_member_or_for_an_empty_office_
     old = link_in(ok(api.put(address, {"name": "Null"}, format="json"))["member_link"])
     new = link_in(ok(api.post(address + "member-link/"))["member_link"])
     assert [Client().get(link).status_code for link in (old, new)] == [404, 200]
+
+
+@pytest.mark.rule("8.12")
+def test_the_report_has_the_cut_a_disqualification_and_a_finding_without_a_reason(open_event, client):
+    desk = open_event(5, planned_rounds=1, cut_format="single_bracket", cut_size=2)
+    own = desk.sign_up("The organizer's own entry", user=desk.user)
+    desk.pair()
+    desk.enter_all()
+    cheat = next(table.b.player for table in desk.tables() if own.pk not in table.entry_ids)
+    give_penalty(desk, cheat.id, 5)
+    assert "You have been disqualified" in client.get(desk.own_page(cheat.id)).text
+    tied = cut_view(desk.event, desk.progress.stage, desk.progress.cut_ahead).ties[0].players
+    desk.run(settle_tie_by_lot, [player.id for player in tied])
+    desk.run(start_top_cut, publish=True)
+    desk.enter_all()
+    report = ok(desk.api().get(desk.endpoint("report/")))
+    summary = {row["item"]: row["text"] for row in report["summary"]}
+    assert desk.tables()[0].result_text in summary["Top cut"]
+    assert "§8.6" in summary["Findings of the floor rules check that have no reason"]
+    rows = {row["id"]: row for row in report_of(sanction_of(desk.event))[-1].rows}
+    assert rows[cheat.id]["standing"] == "Disqualification"
