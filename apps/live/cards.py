@@ -26,6 +26,7 @@ from apps.penalties.selectors.players import AtTable, Note, Told
 from apps.players.models import Entry
 from apps.rules.lots import seat_that_chooses
 from apps.rules.match_formats import MATCH_FORMATS
+from apps.rules.penalties import Level
 from apps.rules.play import Slot
 from apps.rules.profiles import PROFILES
 
@@ -46,6 +47,7 @@ class Seating(NamedTuple):
     game: str = ""
     side: str = ""
     side_chooser: str = ""  # self or opponent, until the higher seed has chosen
+    lost_decider: bool = False
 
 
 class Shape(NamedTuple):
@@ -65,6 +67,10 @@ class Shape(NamedTuple):
     notes: tuple[Note, ...] = ()
     at_table: AtTable = AtTable()
     news: News = News()
+
+    @property
+    def is_disqualified(self) -> bool:
+        return any(note.level in (Level.DISQUALIFICATION, Level.NO_PRIZES) for note in self.notes)
 
 
 class Blanks(NamedTuple):
@@ -247,6 +253,7 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
         board.facts.game,
         table.sides[position] if table.sides else "",
         ("self" if table.chooser == position else "opponent") if is_to_choose else "",
+        table.advances == 1 - position,
     )
 
 
@@ -254,7 +261,7 @@ def _seating(board: Board, round_: Round, table: Table, position: int) -> Seatin
 def _form(shape: Shape, language: str) -> tuple[bytes, Callable[[tuple[object, ...]], object]]:
     """The card's HTML on one line with a place for each blank, and what picks the blanks for those places."""
     marks = Blanks._make(f"\0{index}\0" for index in range(len(Blanks._fields)))
-    context = shape._asdict() | marks._asdict()
+    context = shape._asdict() | marks._asdict() | {"is_disqualified": shape.is_disqualified}
     with translation.override(language):
         if shape.seating:
             rules, profile = MATCH_FORMATS[shape.seating.match_format], PROFILES[shape.seating.game]

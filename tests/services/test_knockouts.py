@@ -160,3 +160,12 @@ def test_a_third_place_match_can_be_added_until_the_final_is_published(bracket):
     assert desk.meetings() == ["AB", "DC"]
     with pytest.raises(Refusal, match="cannot change"):
         desk.run(change_settings, {"places_played": 2})
+
+
+def test_whoever_loses_the_decider_is_told_so(open_event, client):
+    desk = open_event(4, format="single_bracket")
+    desk.pair()
+    desk.enter(desk.tables()[0], Outcome.DRAW)
+    for side in desk.tables()[0].sides:
+        for page in (desk.own_page(side.own.player.id), desk.page(f"players/{side.own.player.id}/")):
+            assert ("the opponent goes on" in client.get(page).text) == (side.own.outcome == "draw")
