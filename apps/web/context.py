@@ -11,6 +11,7 @@ def installation(request: HttpRequest) -> dict[str, object]:
     return {
         "signup_open": settings.SIGNUP_OPEN,
         "mail_is_set_up": settings.MAIL_IS_SET_UP,
+        "is_server": bool(settings.CELERY_BROKER_URL),
         "backup_failure": last_failure(),
         "is_refresh": request.method == "GET" and wants_fragment(request),
         "page_key": secrets.token_hex(8),  # see apps.web.writes.caller_of

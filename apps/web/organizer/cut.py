@@ -12,6 +12,7 @@ from apps.pairings import top_cut
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.fields import level_fields
 from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.standings import standings_of
 from apps.players.selectors import players_of
 from apps.rules.cut import Verdict
@@ -32,6 +33,10 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
     standings = {row.player.id: row for row in standings_of(access.event, progress.stage)}
     context = {
         "groups": [[(row, standings.get(row.player.id)) for row in rows] for rows in groups],
+        "has_deciding_round": any(
+            round_.stage_id == progress.stage.pk and not round_.is_regular
+            for round_ in rounds_of(access.event, with_draft=False)
+        ),
         "through_by_lot": [row.player for rows in groups for row in rows if row.verdict == Verdict.WON_LOT],
     }
     return staff_page(request, access, "cut.html", progress=progress, cut=view, **context)

@@ -81,11 +81,14 @@ def estimate_settings(request: HttpRequest, access: Access) -> HttpResponse:
         rows.assign(form.changes())
         return rows
 
-    return _estimate(request, as_typed)
+    capacity = whole_number(request.POST.get("capacity")) if count_active(access.event) < 2 else None
+    return _estimate(request, as_typed, capacity)
 
 
-def _estimate(request: HttpRequest, unsaved_rows: Callable[[], SettingRows]) -> HttpResponse:
-    players = min(max(whole_number(request.POST.get("players")) or 0, 2), MAX_PLAYERS)
+def _estimate(
+    request: HttpRequest, unsaved_rows: Callable[[], SettingRows], expected: int | None = None
+) -> HttpResponse:
+    players = min(max(expected or whole_number(request.POST.get("players")) or 0, 2), MAX_PLAYERS)
     try:
         with refusing_bad_values():
             rows = unsaved_rows()

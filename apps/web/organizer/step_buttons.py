@@ -57,9 +57,8 @@ def _main(progress: Progress) -> Button | None:
         case Step.PAIR if progress.stage.rules.is_continuous:
             return Button(gettext("Open the tables"), "pair", "publish")
         case Step.PAIR if progress.stage.rules.eliminates and progress.is_blocked:
-            return Button(
-                gettext("Go on"), "pair", "publish"
-            )  # whether a round follows depends on the results
+            # Whether a round follows depends on the results.
+            return Button(gettext("Close the round and go on"), "pair", "publish")
         case Step.PAIR:
             return Button(
                 gettext("Pair and publish round %(next)s") % {"next": progress.next_number}, "pair", "publish"
