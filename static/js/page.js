@@ -75,7 +75,8 @@ if (tabs) {
 }
 
 // Not on a player's first page. The console's buttons come and go.
-if (document.querySelector("[data-long], #step")) import("./working.js");
+// Should the connection drop before it arrives, all works as before, with no progress bar.
+if (document.querySelector("[data-long], #step")) import("./working.js").catch(() => {});
 
 document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
 

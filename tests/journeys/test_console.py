@@ -62,6 +62,7 @@ def open_console(page, demo, role):
     """A judge lands on the floor."""
     page.goto(demo.link(role))
     page.locator(".tabs a[href$='/console/']").click()
+    page.wait_for_url("**/console/")
 
 
 def test_a_judge_on_a_stale_screen_sees_the_conflict(open_page, demo):
@@ -100,6 +101,15 @@ def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     expect(page.locator("#offline")).to_be_hidden()
     tap(page, 5, "A")
     expect(page.locator(".toast-error")).to_have_count(0)
+
+
+def test_the_console_works_when_its_progress_bar_never_arrives(open_page, demo):
+    page = open_page("tablet")
+    page.route("**/js/working*.js", lambda route: route.abort())
+    with page.expect_event("requestfailed", lambda request: "/js/working" in request.url):
+        open_console(page, demo, "Judge")
+    tap(page, 5, "A")
+    expect(table(page, 5).locator("[data-key=A]")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_double_tap_never_presses_what_takes_the_first_buttons_place(open_page, demo):

@@ -60,7 +60,9 @@ def test_a_grouped_qualifier_into_a_double_elimination_cut(open_page, server):
     expect(clerk.get_by_role("heading", name="3 players are level; places left: 1")).to_be_visible()
     assert_usable(clerk)
     clerk.get_by_role("button", name="Draw a lot").click()
-    expect(clerk.get_by_text("Through by lot")).to_have_count(1)
+    drawn = clerk.get_by_role("row", name="Through by lot")
+    expect(drawn).to_have_count(1)
+    expect(clerk.locator("#drawn bdi")).to_have_text(drawn.locator("bdi").all_inner_texts())
     clerk.get_by_role("button", name="Declines D").click()
     expect(clerk.get_by_role("row", name="Through in place of another")).to_contain_text("E")
 
