@@ -40,9 +40,9 @@ export function showError(text) {
 }
 
 // What it was about may be out of sight by now, among many others.
-function reportNotSaved({ path, elt }) {
+function reportNotSaved({ path, elt }, text) {
   forgetNotSaved(path);
-  const toast = showError();
+  const toast = showError(text);
   toast.dataset.notSaved = path;
   if (elt.dataset.about) toast.querySelector("p").prepend(`${elt.dataset.about} · `);
 }
@@ -64,8 +64,10 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   const isFetch = requestConfig.verb === "get";
   const isWrite = !isFetch && !("onlyReads" in requestConfig.elt.dataset);
   const fail = (unreachable) => {
-    setLost("request", unreachable);
-    if (isWrite) reportNotSaved(requestConfig);
+    // The server itself answered, so nobody should be sent to look at the Wi-Fi.
+    const isFault = isWrite && xhr.status === 500;
+    setLost("request", unreachable && !isFault);
+    if (isWrite) reportNotSaved(requestConfig, isFault && document.getElementById("not-saved").dataset.fault);
     clearTimeout(retry);
     if (unreachable) retry = setTimeout(wake, RETRY_MILLISECONDS);
   };

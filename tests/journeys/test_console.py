@@ -103,6 +103,20 @@ def test_a_tap_with_no_connection_says_that_it_was_not_saved(open_page, demo):
     expect(page.locator(".toast-error")).to_have_count(0)
 
 
+@pytest.mark.parametrize(("status", "words"), [(500, "サーバーで"), (502, "接続を確認して")])
+def test_a_failed_tap_blames_the_connection_only_if_the_server_did_not_answer(open_page, demo, status, words):
+    # In a tab of its own, since a server error fails any page that open_page gave.
+    page = open_page("phone", "ja").context.new_page()
+    open_console(page, demo, "Judge")
+    page.route("**/matches/**", lambda route: route.fulfill(status=status), times=1)
+    table(page, 5).locator("[data-key=A]").click()
+    expect(page.locator(".toast-error")).to_contain_text(words)
+    if status == 500:
+        assert page.locator("#offline").is_hidden()
+    tap(page, 5, "A")
+    expect(page.locator(".toast-error")).to_have_count(0)
+
+
 def test_the_console_works_when_its_progress_bar_never_arrives(open_page, demo):
     page = open_page("tablet")
     page.route("**/js/working*.js", lambda route: route.abort())
