@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Membership, Organization, User
 from apps.accounts.selectors import organization_of
 from apps.events.bans import explain_ban
-from apps.events.models import Announcement, Audience, Event, LogEntry, StaffRole
+from apps.events.models import Announcement, Audience, Event, LogEntry, Revision, StaffRole
 from apps.events.permissions import Action, actions_of
 from apps.events.refusals import Forbidden, Missing
 
@@ -44,6 +44,10 @@ def access_to(
             return Access(event, actions, known)
         explain_ban(known, event)
     raise Missing(gettext("There is no such event, or it is not public."))
+
+
+def has_changed_since_read(event: Event, *parts: Revision) -> bool:
+    return not Event.objects.filter(pk=event.pk, **{part: getattr(event, part) for part in parts}).exists()
 
 
 def organization_to_use(user: User) -> Organization:

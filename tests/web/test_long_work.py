@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from apps.events import broker, meter
 from apps.events.meter import Phase
-from apps.pairings import list_import
+from apps.pairings import jobs, list_import
 from apps.players.uploads import keep_upload
+from apps.web.organizer import console
 from scripts.services import free_port
 
 KEY = "0123456789abcdef" * 2
@@ -63,10 +64,26 @@ def test_the_console_follows_a_pairing_that_a_worker_has(open_event, monkeypatch
     desk = open_event(4)
     monkeypatch.setattr(broker, "send", lambda *args, **kwargs: True)
     job, client = desk.pair()["job"], desk.browser()
-    console = client.get(desk.page("console/"))
-    assert 'id="pairing-meter"' in console.text
+    page = client.get(desk.page("console/"))
+    assert 'id="pairing-meter"' in page.text
     with meter.metered(f"pairing-{job}", Phase.READING, Phase.PAIRING, Phase.SAVING):
         meter.note(Phase.PAIRING)
-        patch = client.get(desk.page("console/changes/"), {"seen": str(console.context["seen"])})
+        patch = client.get(desk.page("console/changes/"), {"seen": str(page.context["seen"])})
     assert "(2/3) Pairing, and checking the tables…" in patch.text
     assert '<progress value="33"' in patch.text
+
+
+@pytest.mark.parametrize("publish", [True, False])
+def test_a_console_that_a_worker_overtakes_needs_no_second_load(open_event, monkeypatch, publish):
+    desk, progress_of = open_event(4), console.progress_of
+    monkeypatch.setattr(broker, "send", lambda *args, **kwargs: True)
+    job, client = desk.pair(publish)["job"], desk.browser()
+
+    def once_the_worker_is_done(event):
+        jobs.run_job(job)
+        return progress_of(event)
+
+    monkeypatch.setattr(console, "progress_of", once_the_worker_is_done)
+    page = client.get(desk.page("console/"))
+    assert len(page.context["tables"]) == 2
+    assert client.get(desk.page("console/changes/"), {"seen": str(page.context["seen"])}).status_code == 204

@@ -11,9 +11,9 @@ from apps.accounts.selectors import organization_of
 from apps.events.links import Code
 from apps.events.meter import reading_of
 from apps.events.permissions import Action
-from apps.events.selectors import Access
+from apps.events.selectors import Access, access_to, has_changed_since_read
 from apps.pairings.jobs import meter_key
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import active_job, latest_round, round_in, rounds_of
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.selectors.ushering import seated_without_phones
@@ -23,7 +23,7 @@ from apps.players.desk_list import regulars_for
 from apps.web.addresses import coded_address, coded_path, is_loopback
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
-from apps.web.organizer.console_board import Seen, board_of, may_see, picks_at
+from apps.web.organizer.console_board import NEEDS_A_NEW_PAGE, Seen, board_of, may_see, picks_at
 from apps.web.organizer.forms import AddPlayersForm
 from apps.web.organizer.picks import picks_for
 from apps.web.organizer.window import Wanted, shown_in, tables_to_show
@@ -35,10 +35,10 @@ from apps.web.writes import user_of, whole_number
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def console(request: HttpRequest, access: Access) -> HttpResponse:
-    event = access.event
     if "X-Round" in request.headers:
         return _other_tables(request, access)
-    progress = progress_of(event)
+    access, progress = _read_together(request, access)
+    event = access.event
     context: dict[str, Any] = board_of(access, progress, Wanted.parse(request.GET)) | {
         "form": AddPlayersForm(),
         "rounds": rounds_of(event, with_draft=False),
@@ -97,6 +97,16 @@ def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 
     since = seen.results if seen.every_table == now.every_table else None
     board = board_of(access, progress, Wanted(), since, shown_in(request.POST or request.GET))
     return staff_page(request, access, "patch.html", status, is_patch=True, **board)
+
+
+def _read_together(request: HttpRequest, access: Access) -> tuple[Access, Progress]:
+    """A worker may store its round between the two reads: the page would show it, then reload under a tap."""
+    progress = progress_of(access.event)
+    if not has_changed_since_read(access.event, *NEEDS_A_NEW_PAGE):
+        return access, progress
+    access = access_to(access.event.slug, request.user)
+    access.require(Action.VIEW_CONSOLE)
+    return access, progress_of(access.event)
 
 
 def _other_tables(request: HttpRequest, access: Access) -> HttpResponse:

@@ -22,6 +22,8 @@ from apps.web.organizer.step_buttons import buttons_for
 from apps.web.organizer.window import ALL_PLAYERS_UP_TO, Wanted, tables_to_show
 from apps.web.writes import whole_number
 
+NEEDS_A_NEW_PAGE = (Revision.PAIRINGS, Revision.STAFF)
+
 
 class Seen(NamedTuple):
     """How far a screen has got, from the part that needs a whole new page to the part that needs a row."""
@@ -33,10 +35,7 @@ class Seen(NamedTuple):
 
     @classmethod
     def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "Seen":
-        page, board = (
-            event.revision_of(Revision.PAIRINGS, Revision.STAFF),
-            [Revision.ENTRIES, Revision.NOTICE],
-        )
+        page, board = event.revision_of(*NEEDS_A_NEW_PAGE), [Revision.ENTRIES, Revision.NOTICE]
         if stage.rules.is_continuous and open_floor(event):
             page, board = "floor", [*board, Revision.PAIRINGS]  # matches start all the time, with no reload
         stuck = "!" if job and job.is_stuck else ""
