@@ -14,8 +14,9 @@ from apps.events import invitations
 from apps.events.briefing import write_briefing
 from apps.events.models import Role, StaffInvitation
 from apps.events.staff_links import invitation_token
-from apps.pairings import by_hand, front_desk, objections, reporting, top_cut
+from apps.pairings import by_hand, corrections, front_desk, objections, reporting, slips, top_cut
 from apps.pairings.ending import finish_event
+from apps.pairings.repairs import Remedy
 from apps.penalties import approvals, calls, concerns, extensions, overtime, zones
 from apps.players.announcing import announce
 from apps.players.models import Letter, PushSubscription
@@ -31,9 +32,10 @@ from apps.webhooks.following import start_from_now
 from apps.webhooks.models import Delivery, Webhook
 from apps.workflows.closing import tick
 from apps.workflows.floor_check import findings_of, override_findings
+from apps.workflows.undo import undo
 from tests.decklists.decks import hand_in, use_pool
 from tests.desk import Desk
-from tests.judging import penalise
+from tests.judging import penalise, rescind
 from tests.publisher.office import Office
 
 _NEVER_WRITTEN = ("auth", "contenttypes")  # Django's own permissions and groups
@@ -71,7 +73,7 @@ def fill():
         (running.user.pk, running.page("console/floor/penalties/"), "Heron"),
         (office.user.pk, office.page("suspensions/"), "Jay"),
     ]
-    return [finished, running, coming, sided, _out_of_time()], pages
+    return [finished, running, coming, sided, _out_of_time(), _judged()], pages
 
 
 def _finished(office):
@@ -158,4 +160,33 @@ def _out_of_time():
     desk = Desk.open(_NAMES[:2], name="Late night", match_format="best_of_three", overtime="extra_game")
     desk.pair()
     desk.run(overtime.step_overtime, desk.tables()[0].id, "in_game-0-1")
+    return desk
+
+
+def _judged():
+    """Every state that a loss by penalty can be in, after a correction and some undos."""
+    desk = Desk.open(list("ABCDEFGHIJKLMNOP"), name="Strict night", match_format="best_of_three")
+    desk.type_round("A B 2-0; C D 2-1; E F 2-0; G H 2-0; I J 2-1; K L 2-0; M N; O P")
+    desk.run(slips.mark_no_show, (absent := desk.match_of("P")).id, absent.version, [desk.id_of("P")])
+    late = penalise(desk, "N", Level.MATCH_LOSS, "late", minutes_late=20)
+    penalise(desk, "K", Level.MATCH_LOSS, "false_report", timing="this_match")
+    desk.drop(desk.id_of("O"))
+    desk.run(undo, desk.last_entry("player.dropped").pk)
+    desk.pair()
+    rescind(desk, late)
+    wrong = desk.match_of("A", 1)
+    desk.run(corrections.correct_result, wrong.id, wrong.version, None, GameScore(0, 2), Remedy.SMALLEST)
+    desk.run(undo, desk.last_entry("result.changed").pk)
+    desk.enter_all()
+    penalise(desk, "A", Level.GAME_LOSS)
+    desk.type_round("A C; E G; I M; L O; B D; F H; J K; N")
+    desk.enter(desk.match_of("A"), None, GameScore(2, 1))
+    desk.enter(desk.match_of("E"), None, GameScore(2, 1))
+    penalise(desk, "E", Level.MATCH_LOSS, timing="this_match")
+    penalise(desk, "I", Level.GAME_LOSS, score=GameScore(1, 1))
+    penalise(desk, ["L", "O"], Level.GAME_LOSS)
+    penalise(desk, "B", Level.NO_PRIZES, "bribery")
+    rescind(desk, penalise(desk, "F", Level.DISQUALIFICATION))
+    desk.enter(desk.match_of("J"), None, GameScore(2, 0))
+    penalise(desk, "J", Level.MATCH_LOSS)
     return desk
