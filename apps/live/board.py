@@ -288,7 +288,7 @@ def _gains_from(
     kind: str, outcome: str, points: tuple[int, ...] | None, scoring: Scoring
 ) -> tuple[Tally, ...]:
     result = as_result(kind, outcome, ["a", "b"], None if points is None else list(points))
-    records = tally("ab", [[result]], scoring).values()
+    records = tally("ab", [[result] if result else []], scoring).values()
     return tuple(
         (record.points, record.wins + record.byes, record.losses, record.draws) for record in records
     )

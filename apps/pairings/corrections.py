@@ -11,10 +11,11 @@ from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import NeedsReason
 from apps.pairings.games import Games
-from apps.pairings.models import Amendment, Match, Round
-from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose
+from apps.pairings.knockout_corrections import Effect
+from apps.pairings.models import Match, Round
+from apps.pairings.repairs import Proposal, Remedy, apply_remedy, propose, repair_round
 from apps.pairings.results import editable_match, record_result
-from apps.pairings.selectors.cut import preview_cut
+from apps.pairings.selectors.loose_ends import through_to_the_cut
 from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.stages import members_of, top_cut_of
 from apps.pairings.selectors.tables import TableView, match_in, table_of, views_of
@@ -36,13 +37,27 @@ class CutShift(NamedTuple):
     leaves: list[Player]
 
 
+class Shifts(NamedTuple):
+    """What one way of correcting does to the standings."""
+
+    in_points: list[Shift]  # the two players first, then any others whose points change
+    in_rank_only: list[Shift]
+    cut: CutShift | None
+
+    @property
+    def every(self) -> list[Shift]:
+        return [*self.in_points, *self.in_rank_only]
+
+
 class Preview(NamedTuple):
     before: TableView
     after: TableView
-    shifts: list[Shift]  # the two players first, then the others whose rank moves
-    cut: CutShift | None
+    repaired: Shifts  # with the smallest re-pair, where there is one
+    kept: Shifts  # with the pairings as they are
     bracket: str | None  # an Effect
     bracket_tables: list[TableView]
+    bracket_breaks: list[TableView]
+    has_left: Player | None  # who wins the knockout match now, and has dropped
     proposal: Proposal | None
     warning: str  # why a reason is needed, or empty
 
@@ -57,13 +72,19 @@ def correct_result(
     remedy: Remedy | None = None,
     expected: str | None = None,
     games: Games = (),
+    bracket_seen: str | None = None,
 ) -> Done | Unchanged:
-    """Both or neither. Without a remedy, the console goes on offering one."""
+    """Both or neither. Without a remedy, the console goes on offering one.
+
+    `expected` and `bracket_seen` are what the preview said of the re-pair and of a knockout's next round.
+    """
     match = editable_match(write, match_id)
     done = record_result(
         write, match, version, outcome, score, games, while_running=False, exactly=bool(games)
     )
     if isinstance(done, Unchanged) and remedy not in (None, Remedy.KEEP):
+        raise round_has_changed()
+    if isinstance(done, Done) and bracket_seen not in (None, done.subject.get("bracket") or ""):
         raise round_has_changed()
     if isinstance(done, Done) and remedy and (round_ := _paired_on(write.scope, match)):
         amendment = apply_remedy(write, round_, remedy, expected)
@@ -84,7 +105,7 @@ def preview_correction(
         event, warning = lock(event), ""
         match = match_in(event, match_id)
         before, rows, through = table_of(event, match), standings_of(event), _through_to_the_cut(event, match)
-        caller, newest = replace(caller, request_key="", reason=""), Amendment.objects.order_by("-id").first()
+        posted, caller = _following_tables(event, match), replace(caller, request_key="", reason="")
         try:
             receipt = correct_result(caller, event, match_id, match.version, outcome, score, games=games)
         except NeedsReason as needed:
@@ -93,25 +114,38 @@ def preview_correction(
                 replace(caller, reason="-"), event, match_id, match.version, outcome, score, games=games
             )
         event, match = lock(event), match_in(event, match_id)
-        round_, now = _paired_on(event, match), {row.player.id: row for row in standings_of(event)}
-        followed = Amendment.objects.filter(
-            round__event=event, kind=Amendment.Kind.BRACKET, pk__gt=newest.pk if newest else 0
-        )
+        after, followed = table_of(event, match), _following_tables(event, match)
+        round_ = _paired_on(event, match) if receipt.changed else None
+        proposal = propose(event, round_) if round_ else None
+        kept = repaired = _shifts(event, match, rows, through)
+        if round_ and proposal and not proposal.is_empty:
+            repair_round(caller, event, round_.number, Remedy.SMALLEST)
+            repaired = _shifts(lock(event), match, rows, through)
+        effect = receipt.subject.get("bracket")
+        won = [side.own.player for side in after.sides if side.own.outcome in ("win", "advances")]
         preview = Preview(
             before,
-            table_of(event, match),
-            _shifts(rows, now, before.entry_ids),
-            _cut_shift(event, through, _through_to_the_cut(event, match), now),
-            receipt.subject.get("bracket"),
-            views_of(
-                event,
-                Match.objects.filter(pk__in=[made["match"] for change in followed for made in change.after]),
-            ),
-            propose(event, round_) if round_ and receipt.changed else None,
+            after,
+            repaired,
+            kept,
+            effect,
+            [table for pk, table in followed.items() if pk not in posted],
+            [table for pk, table in posted.items() if pk not in followed],
+            next((player for player in won if player.dropped and effect == Effect.FOLLOWS), None),
+            proposal,
             warning,
         )
         transaction.set_rollback(True)
     return preview
+
+
+def _following_tables(event: Event, match: Match) -> dict[int, TableView]:
+    """Of a knockout's next round."""
+    if not match.slot:
+        return {}
+    following = Round.objects.published().filter(event=event, number=match.round.number + 1)
+    matches = Match.objects.filter(round__in=following, voided_at=None)
+    return {table.id: table for table in views_of(event, matches)}
 
 
 def _paired_on(event: Event, match: Match) -> Round | None:
@@ -122,22 +156,25 @@ def _paired_on(event: Event, match: Match) -> Round | None:
     return round_ if is_later else None
 
 
-def _shifts(before: list[StandingRow], after: dict[int, StandingRow], own: tuple[int, ...]) -> list[Shift]:
-    shifts = [Shift(row, after[row.player.id]) for row in before]
-    moved = [
-        shift for shift in shifts if shift.before.player.id in own or shift.before.rank != shift.after.rank
-    ]
-    return sorted(
-        moved, key=lambda shift: (shift.before.player.id not in own, shift.after.rank or len(before))
+def _shifts(event: Event, match: Match, before: list[StandingRow], through: set[int] | None) -> Shifts:
+    now, own = {row.player.id: row for row in standings_of(event)}, match.entry_ids()
+    shifts = sorted(
+        (Shift(row, now[row.player.id]) for row in before),
+        key=lambda shift: (shift.before.player.id not in own, shift.after.rank or len(before)),
     )
+    in_points, in_rank_only = [], []
+    for shift in shifts:
+        if shift.before.player.id in own or shift.before.points != shift.after.points:
+            in_points.append(shift)
+        elif shift.before.rank != shift.after.rank:
+            in_rank_only.append(shift)
+    return Shifts(in_points, in_rank_only, _cut_shift(event, through, _through_to_the_cut(event, match), now))
 
 
 def _through_to_the_cut(event: Event, match: Match) -> set[int] | None:
-    """Those tied on the line count as through."""
     if match.round.stage.is_top_cut or (top_cut := top_cut_of(event)) is None:
         return None
-    cut = preview_cut(event, match.round.stage, top_cut).cut
-    return set(map(int, [*cut.seeds, *(player for tie in cut.ties for player in tie.players)]))
+    return through_to_the_cut(event, match.round.stage, top_cut)
 
 
 def _cut_shift(

@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Event
 from apps.events.refusals import Stale
-from apps.pairings.forfeits import take_back_carried
+from apps.pairings.carried_losses import take_back_carried
 from apps.pairings.lineups import void_lineup
 from apps.pairings.models import Match, Objection, Round
 from apps.pairings.selectors.fields import fields_to_pair

@@ -1,5 +1,9 @@
 """Ending an event or calling it off, and taking that back (§3.2, §3.2.1, §8.1)."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -9,12 +13,27 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings.floor import resume_floor
-from apps.pairings.models import PairingJob
-from apps.pairings.selectors.progress import Progress, progress_of
+from apps.pairings.forfeits import carry_again
+from apps.pairings.loose_ends import tie_up
+from apps.pairings.models import PairingJob, Stage
+from apps.pairings.selectors.loose_ends import through_to_the_cut, unserved_losses
+from apps.pairings.selectors.progress import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
+from apps.pairings.selectors.stages import stage_of
 from apps.pairings.storage import void_round
-from apps.pairings.transitions import end_job, mark_closed
+from apps.pairings.transitions import end_job, mark_closed, require_every_result
 from apps.players.announcing import post_announcement
+
+
+class UnservedLosses(Refusal):
+    code = "unserved_loss"
+
+
+class Stopped(NamedTuple):
+    round: int  # the number of the last that counts
+    closed: int | None
+    discarded: int | None
+    served: list[int]  # the entries whose unserved loss took their last match
 
 
 @command(Action.MANAGE_EVENT)
@@ -26,17 +45,27 @@ def finish_event(write: EventWrite, after_round: int | None = None) -> Done | Un
     if not progress.stage.rules.has_matches:
         _set_finished(write, finished=True)
         return Done("event.closed")
-    last, discarded = stop_after(write, progress, after_round)
-    if progress.cut_ahead:
-        write.require_reason(gettext("The top cut has not been played."))
+    warnings = [gettext("The top cut has not been played.")] if progress.cut_ahead else []
+    stopped = stop_after(write, progress, after_round, warnings=warnings)
+    if stopped.served and progress.ending is Ending.DECIDED and progress_of(write.scope).ending is None:
+        raise UnservedLosses(
+            gettext("A loss by penalty changes the bracket. Serve or waive it on the console first.")
+        )
     _set_finished(write, finished=True)
     if progress.stage.rules.is_continuous:
         return Done("event.closed")
-    return Done("event.finished", {"round": last, "discarded": discarded})
+    return Done("event.finished", stopped._asdict())
 
 
-def stop_after(write: EventWrite, progress: Progress, after_round: int | None) -> tuple[int, int | None]:
-    """Leaves the stage with every round closed. Gives the last round's number, and that of one discarded."""
+def stop_after(
+    write: EventWrite,
+    progress: Progress,
+    after_round: int | None,
+    *,
+    to_the_cut: Stage | None = None,
+    warnings: Sequence[str] = (),
+) -> Stopped:
+    """Leaves the stage with every round closed. Unless it goes `to_the_cut`, no match will follow."""
     last, discarded = progress.round, None
     if last and (last.is_draft or (after_round == last.number - 1 and progress.is_unplayed)):
         discarded = last
@@ -46,18 +75,40 @@ def stop_after(write: EventWrite, progress: Progress, after_round: int | None) -
         raise Refusal(gettext("No round has been played yet."))
     if after_round not in (None, last.number):
         raise Stale(gettext("The event has moved on to round %(number)s.") % {"number": last.number})
-    if last.is_running:
-        mark_closed(write, last)
+    if was_running := last.is_running:
+        require_every_result(write, last)
     if progress.ending is None:
+        early = gettext("Rounds are still to be played.")
         if discarded and not discarded.is_draft:
-            write.require_reason(
-                gettext("Round %(number)s is published, and would be discarded.")
-                % {"number": discarded.number}
-            )
-        write.require_reason(gettext("Rounds are still to be played."))
+            early = gettext("Round %(number)s is published, and would be discarded.") % {
+                "number": discarded.number
+            }
+        warnings = [early, *warnings]
+    if to_the_cut:
+        _require_no_loss_below_the_line(write, progress.stage, to_the_cut)
+    served = tie_up(
+        write, last, lambda owing: () if to_the_cut else owing, is_the_end=not to_the_cut, warnings=warnings
+    )
+    if was_running:
+        mark_closed(write, last)
     if progress.job:
         end_job(write, progress.job, PairingJob.Status.CANCELLED)
-    return last.number, discarded.number if discarded else None
+    return Stopped(
+        last.number, last.number if was_running else None, discarded.number if discarded else None, served
+    )
+
+
+def _require_no_loss_below_the_line(write: EventWrite, qualifier: Stage, top_cut: Stage) -> None:
+    """Serving it can move the line, and the cut must be the one that was previewed."""
+    if not (owed := [loss.forfeit.entry for loss in unserved_losses(write.scope) if loss.last_match]):
+        return
+    through = through_to_the_cut(write.scope, qualifier, top_cut)
+    if names := [entry.name for entry in owed if entry.pk not in through]:
+        message = gettext(
+            "%(names)s: a loss by penalty is unserved, and can change who makes the cut. "
+            "Serve or waive it on the console first."
+        )
+        raise UnservedLosses(message % {"names": ", ".join(dict.fromkeys(names))})
 
 
 @command(Action.MANAGE_EVENT)
@@ -84,6 +135,7 @@ def reopen_event(write: EventWrite) -> Done | Unchanged:
         post_announcement(write, gettext("The event goes ahead after all."), by_mail=True)
     _set_finished(write, finished=False)
     resume_floor(write)
+    carry_again(write, Q(match__round__stage=stage_of(write.scope), entry__dropped_at=None))
     return Done("event.reopened")
 
 

@@ -8,14 +8,16 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.forfeits import serve_pending
+from apps.pairings.carried_losses import serve_pending
 from apps.pairings.models import Match, Round, Seat
 from apps.pairings.selectors.rounds import active_job, latest_round, open_matches, open_tables
 from apps.pairings.selectors.seating import table_plan_of
 from apps.pairings.sides import with_sides
 from apps.pairings.storage import NewMatch, insert_matches, void_matches
+from apps.pairings.suspended import drop_suspended
 from apps.pairings.transitions import mark_running_again
 from apps.players.selectors import entry_in
+from apps.players.suspensions import require_not_suspended
 
 
 def open_floor(event: Event) -> Round | None:
@@ -28,6 +30,7 @@ def refill_tables(write: EventWrite) -> None:
     if (round_ := open_floor(write.scope)) is None:
         return
     write.raise_revision(Revision.PAIRINGS)
+    drop_suspended(write)
     if not round_.stage.rules.has_queue:
         return
     if (job := active_job(round_.stage)) is None:
@@ -64,6 +67,7 @@ def start_match(write: EventWrite, first: int, second: int) -> Done:
     if first == second:
         raise Invalid(gettext("Choose two different players."))
     for entry in (entry_in(write.scope, first), entry_in(write.scope, second)):
+        require_not_suspended(write.scope, [entry])
         if entry.dropped_at or Seat.objects.filter(entry=entry, match__in=open_matches(round_)).exists():
             raise Stale(gettext("%(name)s is playing, or has left.") % {"name": entry.name})
     (table,) = table_plan_of(write.scope).number([(first, second)], open_tables(round_))

@@ -1,11 +1,11 @@
 """Points in a match whose every game gives some. Callers are inside the gate."""
 
-from collections import Counter
-
 from apps.events.models import Event
 from apps.pairings.games import read_games
 from apps.pairings.models import Match, Result
+from apps.pairings.selectors.losses import losses_in
 from apps.rules.match_formats import MATCH_FORMATS, GameScore
+from apps.rules.match_result import games_awarded
 
 
 def points_for_games(event: Event, match: Match, score: GameScore | None) -> list[int] | None:
@@ -16,12 +16,8 @@ def points_for_games(event: Event, match: Match, score: GameScore | None) -> lis
     # A score counts a game that both forfeited as drawn, but it is worth a loss.
     both_drawn, _ = rules.points_of(GameScore(0, 0, rules.most_games), scoring) or (0, 0)
     over_a_loss = both_drawn // rules.most_games - scoring.loss // rules.most_games
-    return [own - min(games_lost_by_both(match), score.drawn) * over_a_loss for own in points]
-
-
-def games_lost_by_both(match: Match) -> int:
-    steps = Counter(match.forfeits.filter(voided_at=None, is_match=False).values_list("step", flat=True))
-    return sum(count > 1 for count in steps.values())
+    lost_by_both = games_awarded(losses_in(match)).drawn
+    return [own - min(lost_by_both, score.drawn) * over_a_loss for own in points]
 
 
 def rescore_games(event: Event) -> None:

@@ -14,8 +14,8 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.meter import Phase
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
+from apps.pairings.carried_losses import serve_pending
 from apps.pairings.drawing import DrawnRound, draw_round
-from apps.pairings.forfeits import serve_pending
 from apps.pairings.leases import lease_end, renewing_lease
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed

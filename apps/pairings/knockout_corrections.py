@@ -35,21 +35,37 @@ def carry_forward(write: EventWrite, match: Match, went_on: int) -> Effect | Non
     later = list(Round.objects.published().filter(stage=match.round.stage, number__gt=match.round.number))
     if not later or who_goes_on(match) == went_on:
         return None
-    if len(later) == 1 and later[0].is_running and _redraw(write, match, later[0], went_on):
+    # A lot for another number of players would be another round.
+    keeps_its_lot = match.round.stage.rules.is_bracket_fixed or Result.NOBODY not in (
+        went_on,
+        who_goes_on(match),
+    )
+    if (
+        len(later) == 1
+        and later[0].is_running
+        and keeps_its_lot
+        and _redraw(write, later[0], *match.entry_ids())
+    ):
         return Effect.FOLLOWS
     match.results.filter(voided_at=None).update(went_on=went_on)
     return Effect.STANDS
 
 
-def _redraw(write: EventWrite, match: Match, round_: Round, went_on: int) -> bool:
+def seat_again(write: EventWrite, round_: Round, entry_id: int) -> bool:
+    """For a player who is back, where only this round was paired without them. Whether the bracket could."""
+    return (
+        round_.is_running
+        and round_.stage.rules.is_bracket_fixed
+        and _redraw(write, round_, entry_id, entry_id)
+    )
+
+
+def _redraw(write: EventWrite, round_: Round, first: int, second: int) -> bool:
     format_, posted = round_.stage.rules, tables_of(write.scope, round_)
     assert round_.published_at is not None
     play = as_at(plays_before(write.scope, round_)[0], round_.published_at)
-    first, second = map(str, match.entry_ids())
-    if not format_.is_bracket_fixed and Result.NOBODY in (went_on, who_goes_on(match)):
-        return False  # a lot for another number of players would be another round
     # These sides are for the check alone: a table that stays keeps its own.
-    draw = with_sides(play, format_.redraw(play, _as_draw(posted), first, second), 0)
+    draw = with_sides(play, format_.redraw(play, _as_draw(posted), str(first), str(second)), 0)
     if draw.tables and not check_draw(format_.key, play, draw).passed:
         return False
     new = [reseating.new_match((int(t.a), int(t.b)), (Reason.MENDED,), slot=t.slot) for t in draw.tables]

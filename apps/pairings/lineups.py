@@ -31,8 +31,8 @@ def store_lineup(stage: Stage, lineup: Lineup) -> None:
 
 def void_lineup(stage: Stage) -> None:
     members_of(stage).update(voided_at=timezone.now())
-    stage.recommended_rounds = None
-    stage.save(update_fields=["recommended_rounds"])
+    stage.recommended_rounds = stage.extended_to = None
+    stage.save(update_fields=["recommended_rounds", "extended_to"])
 
 
 def join_late(stage: Stage, entry_ids: Sequence[int]) -> None:

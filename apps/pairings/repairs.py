@@ -14,7 +14,14 @@ from apps.pairings import reseating
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.models.stages import new_seed
-from apps.pairings.selectors.seating import Seating, has_begun_at, open_round, seating_of, without
+from apps.pairings.selectors.seating import (
+    Seating,
+    has_begun_at,
+    open_round,
+    round_to_rearrange,
+    seating_of,
+    without,
+)
 from apps.pairings.selectors.tables import TableView
 from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
 from apps.pairings.stale import round_has_changed
@@ -119,6 +126,15 @@ def apply_remedy(write: EventWrite, round_: Round, remedy: Remedy, expected: str
         return None
     kind = Amendment.Kind.PAIRED_AGAIN if remedy is Remedy.AGAIN else Amendment.Kind.REPAIRED
     return reseating.reseat(write, round_, proposal.old, proposal.new, kind, seed=proposal.seed)
+
+
+def drop_needless_review(write: EventWrite) -> Round | None:
+    """After a change is taken back, there may be nothing left to re-pair. Gives the round, if so."""
+    round_ = round_to_rearrange(write.scope)
+    if round_ and round_.needs_review and propose(write.scope, round_).is_empty:
+        reseating.set_needs_review(write, round_, False)
+        return round_
+    return None
 
 
 def _who_plays(table: TableView) -> frozenset[int]:

@@ -13,7 +13,9 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings.games import Games, merged, settle_games, with_ways
 from apps.pairings.models import Match, Report, Seat
-from apps.pairings.results import editable_match, record_result, require_fit_for, result_as_json, subject_of
+from apps.pairings.outcomes import result_as_json
+from apps.pairings.results import editable_match, record_result, require_enterable, subject_of
+from apps.pairings.selectors.losses import losses_in
 from apps.pairings.selectors.reports import OWN_OUTCOMES, Claim, Said, claims_on, open_reports
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.tables import table_of
@@ -46,7 +48,7 @@ def report_result(
         raise Stale(message % {"result": table.result_text})
     if not match.round.is_running or match.ended_at:
         raise Stale(gettext("This match is over, so the report was not saved."))
-    require_fit_for(match, claim.outcome, claim.score)
+    require_enterable(match, losses_in(match), claim.outcome, claim.score)
     claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {})
     if claims.get(position) == claim:
         return Unchanged(subject_of(match))

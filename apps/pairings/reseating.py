@@ -8,14 +8,15 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.pairings.forfeits import serve_pending
+from apps.pairings.carried_losses import serve_pending
 from apps.pairings.models import Amendment, Match, Objection, Round
+from apps.pairings.outcomes import settle_table
 from apps.pairings.selectors.rounds import latest_round, play_has_started
 from apps.pairings.selectors.seating import can_be_rearranged, table_plan_of
 from apps.pairings.selectors.tables import TableView
 from apps.pairings.sides import with_sides
 from apps.pairings.standings import outdate_standings
-from apps.pairings.storage import NewMatch, end_objections, reopen_table, store_matches, void_matches
+from apps.pairings.storage import NewMatch, end_objections, store_matches, void_matches
 from apps.players.alerts import alert_phones
 from apps.players.models import Entry
 from apps.rules.results import Outcome
@@ -92,7 +93,7 @@ def reseat(
                 and made.outcome is None
                 and dropped.intersection(made.entry_ids)
             ):
-                reopen_table(write, match)
+                settle_table(write, match)
         serve_pending(write, round_)
         outdate_standings(write)
     show_changed_seats(write, round_)

@@ -1,5 +1,6 @@
 """Entering, changing and clearing results (§5.6, §8.5)."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.utils import timezone
@@ -7,25 +8,43 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
+from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale
-from apps.pairings.deciders import seat_that_advances
+from apps.events.refusals import Invalid, Refusal, Stale, describe
 from apps.pairings.floor import refill_tables, unseat_follower
-from apps.pairings.forfeits import require_fit
-from apps.pairings.game_points import games_lost_by_both
-from apps.pairings.games import Games, adds_nothing, games_from_json, read_games, settle_games
+from apps.pairings.games import Games, adds_nothing, games_from_json, settle_games
 from apps.pairings.knockout_corrections import Effect, carry_forward, who_goes_on
 from apps.pairings.models import Amendment, Match, Round
+from apps.pairings.outcomes import (
+    Entered,
+    Reckoning,
+    Snapshot,
+    derive,
+    keep_entered,
+    result_as_json,
+    snapshot_of,
+    store_result,
+)
 from apps.pairings.reseating import ask_for_review, listed
 from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.losses import losses_in
 from apps.pairings.selectors.reports import Claim, claims_on
 from apps.pairings.selectors.rounds import play_has_started
 from apps.pairings.selectors.tables import match_in
 from apps.pairings.stale import match_was_taken_back, round_was_closed
-from apps.pairings.storage import end_matches, reopen_table, replace_result
+from apps.pairings.storage import end_matches
 from apps.pairings.wording import describe_result
+from apps.rules.errors import RulesError
 from apps.rules.field import Reason
 from apps.rules.match_formats import GameScore
+from apps.rules.match_result import (
+    Loss,
+    Played,
+    comes_from_a_penalty,
+    games_awarded,
+    is_possible,
+    require_possible,
+)
 from apps.rules.results import Outcome
 
 
@@ -65,26 +84,73 @@ def record_result(
     exactly: bool = False,
 ) -> Done | Unchanged:
     outcome, score, games = settled(write, match, outcome, score, games)
-    advances = seat_that_advances(write.scope, match) if match.slot and outcome is Outcome.DRAW else None
-    before = snapshot_of(match)
-    after = result_as_json(Match.Kind.PLAYED, outcome, score, advances, games)
-    if before == after or (before and not exactly and _tells_less(after, before)):
+    before, losses = snapshot_of(match), losses_in(match)
+    asked = result_as_json(Match.Kind.PLAYED, outcome, score, before["advances"] if before else None, games)
+    if before == asked or (before and not exactly and _tells_less(asked, before)):
         return Unchanged(subject_of(match))
-    _require_current(write, match, version, before)
-    require_fit_for(match, outcome, score)
+    require_current(write, match, version, before)
+    require_enterable(match, losses, outcome, score)
     if not match.round.is_running:
         if while_running:
             raise round_was_closed(match.round.number)
-        _require_right_to_correct(write, match)
-    went_on = who_goes_on(match) if match.slot and before and not match.round.is_running else None
-    replace_result(write, match, Match.Kind.PLAYED, outcome, score, advances, games)
-    _free_the_table(write, match)
-    subject = subject_of(match)
-    if not match.round.is_running:
-        subject["bracket"] = _follow_correction(write, match, (before, after), went_on)
-    elif match.round.was_reopened and match.results.exclude(voided_at=None).exists():
-        _list_correction(match, (before, after))
+        require_right_to_correct(write, match)
+    entered = Entered(Played(outcome, score, games_awarded(losses)), games)
+    after, effect = change_result(write, match, derive(match, entered, losses), before)
+    subject = subject_of(match) | ({} if match.round.is_running else {"bracket": effect})
+    following = Round.objects.live().filter(event=write.scope, number=match.round.number + 1)
+    if effect is Effect.FOLLOWS and not following.exists():
+        subject["discarded"] = match.round.number + 1
     return Done("result.changed" if before else "result.entered", subject, before, after)
+
+
+def change_result(
+    write: EventWrite, match: Match, reckoning: Reckoning, before: Snapshot
+) -> tuple[Snapshot, Effect | None]:
+    """Stores it, and has the queue, the bracket and the public record follow."""
+    is_running = match.round.is_running
+    went_on = who_goes_on(match) if match.slot and before and not is_running else None
+    after = store_result(write, match, reckoning)
+    if before != after or not before:
+        _free_the_table(write, match)
+    if not is_running:
+        return after, _follow_correction(write, match, (before, after), went_on)
+    if match.round.was_reopened and before != after and match.results.exclude(voided_at=None).exists():
+        _list_correction(match, (before, after))
+    return after, None
+
+
+def follow_losses(write: EventWrite, match: Match, entered: Entered | None) -> bool:
+    """For a match whose losses have changed. `entered` was read before that.
+
+    False where a result stays that may rest on a loss which is gone, as when its table cannot open again.
+    """
+    losses, before = losses_in(match), snapshot_of(match)
+    reckoning = derive(match, entered, losses)
+    derived = reckoning.derived
+    write.raise_revision(Revision.FLOOR)
+    is_settled = not match.round.is_running or match.ended_at or write.scope.finished_at
+    if before and is_settled and (derived.outcome is None or derived.is_walkover):
+        keep_entered(match, None)
+        match.results.filter(voided_at=None).update(is_forfeit=False)  # so that it can be corrected
+        _show_again(write, match)
+        return match.kind == Match.Kind.WALKOVER
+    if before or derived.outcome:
+        change_result(write, match, reckoning, before)
+        return not (entered and entered.played.may_rest_on_more_than(games_awarded(losses)))
+    keep_entered(match, entered)
+    claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {})
+    rules = match.round.match_rules
+    overtaken = [seat for seat, claim in claims.items() if not is_possible(rules, losses, *claim[:2])]
+    match.reports.filter(position__in=overtaken, voided_at=None).update(voided_at=timezone.now())
+    _show_again(write, match)
+    return True
+
+
+def _show_again(write: EventWrite, match: Match) -> None:
+    """The results that its row offers have changed."""
+    write.raise_revision(Revision.RESULTS)
+    match.revision = write.scope.results_revision
+    match.save(update_fields=["revision"])
 
 
 def settled(
@@ -104,15 +170,17 @@ def _as_reported(match: Match, entered: Claim) -> Games:
     return next((claim.games for claim in claims if claim.agrees_with(entered)), ())
 
 
-def require_fit_for(match: Match, outcome: Outcome, score: GameScore | None) -> None:
-    """Where each game gives points, an outcome alone stands for a score, which must count forfeits too."""
-    if not match.round.match_rules.swaps_sides or outcome is Outcome.DOUBLE_LOSS:
-        require_fit(match, score)
-        return
-    score = score or {Outcome.A: GameScore(2, 0), Outcome.B: GameScore(0, 2)}.get(outcome, GameScore(1, 1))
-    require_fit(match, score)
-    if score.drawn < games_lost_by_both(match):
-        raise Refusal(gettext("Both players lost a game by a penalty. Enter that game as drawn."))
+def require_enterable(
+    match: Match, losses: Collection[Loss], outcome: Outcome | None, score: GameScore | None = None
+) -> None:
+    """Before a result is entered or reported, or with no outcome, cleared."""
+    try:
+        if losses and match.results.filter(voided_at=None, is_forfeit=True).exists():
+            raise comes_from_a_penalty()
+        if outcome:
+            require_possible(match.round.match_rules, losses, outcome, score)
+    except RulesError as error:
+        raise Refusal(describe(error)) from None
 
 
 def _tells_less(new: dict[str, Any], old: dict[str, Any]) -> bool:
@@ -121,29 +189,31 @@ def _tells_less(new: dict[str, Any], old: dict[str, Any]) -> bool:
 
 
 @command(Action.ENTER_RESULT)
-def clear_result(write: EventWrite, match_id: int, version: int) -> Done | Unchanged:
-    """Opens the table again. At tables that run by themselves, it ends the match without a result."""
+def clear_result(
+    write: EventWrite, match_id: int, version: int, *, for_a_walkover: bool = False
+) -> Done | Unchanged:
+    """Opens the table again. At tables that run by themselves, it ends the match without a result.
+
+    In a closed round a result can be cleared only `for_a_walkover` that it had replaced.
+    """
     match = editable_match(write, match_id)
     before = snapshot_of(match)
     ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
     if before is None and not ends_match:
         return Unchanged(subject_of(match))
-    _require_current(write, match, version, before)
-    require_fit(match, None)
+    require_current(write, match, version, before)
+    losses = losses_in(match)
+    require_enterable(match, losses, None)
+    reckoning = Reckoning() if match.round.stage.rules.is_continuous else derive(match, None, losses)
     if not match.round.is_running:
-        raise Refusal(
-            gettext("The round is closed, so this table needs a result. Enter the right one instead.")
-        )
+        if not (for_a_walkover and reckoning.derived.is_walkover):
+            raise Refusal(
+                gettext("The round is closed, so this table needs a result. Enter the right one instead.")
+            )
+        require_right_to_correct(write, match)
     if match.kind == Match.Kind.WALKOVER:
         raise Refusal(gettext("This is a walkover. To open the table again, bring the dropped player back."))
-    if match.round.stage.rules.is_continuous:
-        replace_result(write, match, Match.Kind.PLAYED, None)
-        _free_the_table(write, match)
-    else:
-        reopen_table(write, match)
-    after = snapshot_of(match)
-    if before and match.round.was_reopened:
-        _list_correction(match, (before, after))
+    after, _ = change_result(write, match, reckoning, before)
     return Done("result.cleared" if before else "result.entered", subject_of(match), before, after)
 
 
@@ -168,7 +238,7 @@ def editable_match(write: EventWrite, match_id: int) -> Match:
     return match
 
 
-def _require_current(write: EventWrite, match: Match, version: int, current: dict[str, Any] | None) -> None:
+def require_current(write: EventWrite, match: Match, version: int, current: Snapshot) -> None:
     if version != match.version:
         names = match.live_seats().values_list("entry__name", flat=True)
         message = gettext(
@@ -180,7 +250,7 @@ def _require_current(write: EventWrite, match: Match, version: int, current: dic
         )
 
 
-def _require_right_to_correct(write: EventWrite, match: Match) -> None:
+def require_right_to_correct(write: EventWrite, match: Match) -> None:
     """Staff correct until play starts again; after that, the organizer alone (§5.3.1, §8.5)."""
     event = write.scope
     write.require(Action.RUN_ROUNDS, gettext("The round is closed. Ask the scorekeeper to correct it."))
@@ -200,7 +270,7 @@ def _require_right_to_correct(write: EventWrite, match: Match) -> None:
         )
 
 
-def _list_correction(match: Match, results: tuple[dict[str, Any] | None, ...]) -> None:
+def _list_correction(match: Match, results: tuple[Snapshot, ...]) -> None:
     before, after = (
         [listed(match.pk, match.table, match.entry_ids()) | {"result": result}] for result in results
     )
@@ -222,9 +292,10 @@ def _note_on_later_tables(match: Match) -> None:
 
 
 def _follow_correction(
-    write: EventWrite, match: Match, results: tuple[dict[str, Any] | None, ...], went_on: int | None
+    write: EventWrite, match: Match, results: tuple[Snapshot, ...], went_on: int | None
 ) -> Effect | None:
-    _list_correction(match, results)
+    if results[0] != results[1]:  # otherwise a penalty has only confirmed it
+        _list_correction(match, results)
     if went_on is None:
         counted = ("kind", "outcome", "score") if match.round.match_rules.swaps_sides else ("kind", "outcome")
         if len({result and str([result[key] for key in counted]) for result in results}) > 1:
@@ -242,21 +313,6 @@ def _follow_correction(
     ):
         raise Refusal(gettext("With this result the bracket is not finished. Reopen the event first."))
     return effect
-
-
-def snapshot_of(match: Match) -> dict[str, Any] | None:
-    if result := match.results.filter(voided_at=None).first():
-        score, games = read_games(list(result.games.values_list("number", "winner", "way", "first_side")))
-        return result_as_json(match.kind, result.outcome, score, result.advances, games)
-    return None
-
-
-def result_as_json(
-    kind: str, outcome: str, score: GameScore | None, advances: int | None, games: Games = ()
-) -> dict[str, Any]:
-    won = list(score) if score and any(score) else None
-    result = {"kind": str(kind), "outcome": str(outcome), "score": won, "advances": advances}
-    return result | {"played": [list(game) for game in games]} if games else result
 
 
 def subject_of(match: Match) -> dict[str, Any]:

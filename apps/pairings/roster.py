@@ -1,19 +1,24 @@
 """Who plays: adding, dropping, bringing back and removing players (§5.1, §6.3)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
-from apps.events.models import Event, Revision
+from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import NeedsReason, Refusal
+from apps.pairings.carried_losses import serve_pending
 from apps.pairings.floor import open_floor, refill_tables
+from apps.pairings.forfeits import carry_again, serve_in_last_match
+from apps.pairings.knockout_corrections import seat_again
 from apps.pairings.marks import require_not_barred
-from apps.pairings.models import Match, Objection, Report, Round
+from apps.pairings.models import Match, Report, Round
+from apps.pairings.outcomes import settle_table
 from apps.pairings.places import (
     end_of_the_line,
     move_up,
@@ -22,11 +27,14 @@ from apps.pairings.places import (
     seat_newcomers,
     void_entry,
 )
+from apps.pairings.repairs import drop_needless_review
 from apps.pairings.reseating import ask_for_review
 from apps.pairings.selectors.door import awaits_lottery, places_in_turn
+from apps.pairings.selectors.history import plays_of
+from apps.pairings.selectors.losses import last_match_of, pending_forfeits
+from apps.pairings.selectors.rounds import latest_published
 from apps.pairings.selectors.stages import members_of, stage_of
-from apps.pairings.standings import outdate_standings
-from apps.pairings.storage import end_objections, reopen_table, void_matches
+from apps.pairings.storage import set_dropped, void_matches
 from apps.players.models import Entry
 from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
@@ -102,7 +110,7 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
 
 def leave(write: EventWrite, entry: Entry) -> int | None:
     """Gives the table at which this makes a walkover."""
-    mark_dropped(write, entry)
+    set_dropped(write, entry, timezone.now())
     if open_floor(write.scope):
         void_matches(Match.objects.filter(pk__in=list(running_match(entry).values_list("pk", flat=True))))
         refill_tables(write)
@@ -110,9 +118,18 @@ def leave(write: EventWrite, entry: Entry) -> int | None:
     if match and not match.results.filter(voided_at=None, match__kind=Match.Kind.PLAYED).exists():
         ask_for_review(write)
     if match is None or match.results.filter(voided_at=None).exists():
+        _serve_what_is_owed(write, entry)
         return None
-    reopen_table(write, match)
+    settle_table(write, match)
     return match.table
+
+
+def _serve_what_is_owed(write: EventWrite, entry: Entry) -> None:
+    """A loss that waits for the player's next match takes this round's, since none will come."""
+    if owed := list(pending_forfeits(write.scope.pk).filter(entry=entry)):
+        last, round_ = last_match_of(entry.pk), latest_published(write.scope)
+        if last and last.round == round_ and not last.round.stage.rules.is_continuous:
+            serve_in_last_match(write, owed)
 
 
 @command(Action.MANAGE_PLAYERS)
@@ -120,22 +137,35 @@ def bring_back(write: EventWrite, entry_id: int) -> Done | Unchanged:
     return undo_drop(write, entry_in(write.scope, entry_id))
 
 
-def undo_drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
-    """A walkover that it gave in the running round is taken back."""
+def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> Done | Unchanged:
+    """A walkover that it gave in the running round is taken back.
+
+    For someone who `was_put_out` in error, a bracket that has gone on by a round makes room if it can.
+    """
     require_unfinished(write)
     if entry.dropped_at is None:
         return Unchanged({"entry": entry.pk})
     require_not_barred(entry)
     require_not_suspended(write.scope, [entry])
-    _require_a_way_back(write, entry)
-    _mark_dropped(write, entry, dropped=False)
+    missed = _rounds_in_the_way(write, entry)
+    if missed and not was_put_out:
+        raise _paired_without(entry)
+    set_dropped(write, entry, None)
+    if missed and not _has_room_for(write, entry, missed):
+        raise _paired_without(entry)
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:
         Entry.objects.filter(pk=entry.pk).update(fixed_table=None)  # it was given to another meanwhile
-    entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
+    if open_floor(write.scope) or not running_match(entry).exists():
+        entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
     refill_tables(write)
+    if round_ := latest_published(write.scope):
+        carry_again(write, Q(entry=entry, match__round=round_))
     if match := running_match(entry).filter(kind=Match.Kind.WALKOVER).first():
-        reopen_table(write, match)
-    elif not running_match(entry).exists():
+        settle_table(write, match)
+        serve_pending(write, match.round)
+    if running_match(entry).exists():
+        drop_needless_review(write)
+    else:
         ask_for_review(write)
     return Done("player.returned", {"entry": entry.pk})
 
@@ -164,31 +194,29 @@ def require_never_paired(write: EventWrite, entry: Entry) -> None:
         )
 
 
-def _require_a_way_back(write: EventWrite, entry: Entry) -> None:
+def _rounds_in_the_way(write: EventWrite, entry: Entry) -> list[Round]:
     """A knockout goes on without someone who has left, and a fixed schedule has no room for one more."""
     stage = stage_of(write.scope)
     published = Round.objects.published().filter(stage=stage)
     if members_of(stage).filter(entry=entry).exists():
-        has_gone_on = stage.rules.is_knockout and published.filter(published_at__gt=entry.dropped_at).exists()
-    else:
-        has_gone_on = not stage.is_top_cut and published.exists()
-    if has_gone_on:
-        raise Refusal(
-            gettext("A round has been paired without %(name)s. Take that round back first.")
-            % {"name": entry.name}
-        )
+        return list(published.filter(published_at__gt=entry.dropped_at)) if stage.rules.is_knockout else []
+    if not stage.is_top_cut and published.exists():
+        raise _paired_without(entry)
+    return []
 
 
-def mark_dropped(write: EventWrite, entry: Entry) -> None:
-    _mark_dropped(write, entry, dropped=True)
-    end_objections(write, entry.objections.filter(kind=Objection.Kind.DROP))
+def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round]) -> bool:
+    """With the player back: either they had lost their last match anyway, or the one round can seat them."""
+    rules, (play,) = missed[0].stage.rules, plays_of(write.scope, missed[0].stage)
+    before = replace(play, rounds=play.rounds[: -len(missed)])
+    if str(entry.pk) in rules.knocked_out(before):
+        return True
+    return len(missed) == 1 and seat_again(write, missed[0], entry.pk)
 
 
-def _mark_dropped(write: EventWrite, entry: Entry, *, dropped: bool) -> None:
-    entry.dropped_at = timezone.now() if dropped else None
-    entry.save(update_fields=["dropped_at"])
-    outdate_standings(write)  # in a knockout, a drop moves the bracket
-    write.raise_revision(Revision.ENTRIES)
+def _paired_without(entry: Entry) -> Refusal:
+    message = gettext("A round has been paired without %(name)s. Take that round back first.")
+    return Refusal(message % {"name": entry.name})
 
 
 def running_match(entry: Entry) -> QuerySet[Match]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
@@ -11,14 +12,26 @@ from apps.events.permissions import Action
 from apps.events.refusals import Refusal, Stale
 from apps.pairings import jobs
 from apps.pairings.drafts import require_current, turn_into_draft
+from apps.pairings.forfeits import carry_again
+from apps.pairings.loose_ends import tie_up
 from apps.pairings.models import PairingJob, Round
 from apps.pairings.selectors.fields import fields_to_pair
+from apps.pairings.selectors.loose_ends import with_no_match_to_come
 from apps.pairings.selectors.progress import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
+from apps.pairings.selectors.stages import planned_rounds
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import void_round
-from apps.pairings.transitions import end_job, mark_closed, mark_published, mark_running_again
+from apps.pairings.suspended import drop_suspended
+from apps.pairings.transitions import (
+    end_job,
+    mark_closed,
+    mark_published,
+    mark_running_again,
+    require_every_result,
+)
 from apps.players.announcing import prompt_announcement
+from apps.players.models import Entry
 from apps.rules.play import Purpose
 from apps.rules.rounds import MAX_ROUNDS
 
@@ -50,10 +63,14 @@ def pair_next_round(
     if progress.job:
         return Unchanged({"job": progress.job.pk, "round": progress.job.round_number})
 
-    closed = close_running_round(write, progress)
+    closed, served = close_running_round(write, progress, goes_on=True)
+    if (leaving := drop_suspended(write)) or served:
+        progress = progress_of(write.scope)
     added = False
     if purpose is Purpose.REGULAR:
-        added = make_room(write, progress, extra)
+        # If that has left nobody to pair, the job says so, and the round is closed all the same.
+        is_over = (leaving or served) and progress.ending in (Ending.DECIDED, Ending.TOO_FEW_PLAYERS)
+        added = not is_over and make_room(write, progress, extra)
     else:
         _require_level_players(write, progress, purpose, level_points)
     publish = publish or stage.rules.is_continuous
@@ -61,7 +78,8 @@ def pair_next_round(
         write, stage, following, publish=publish, purpose=purpose, level_points=list(level_points)
     )
     kind = "round.requested" if purpose is Purpose.REGULAR else "round.deciding_requested"
-    return Done(kind, {"job": job.pk, "round": following, "closed": closed, "extra": added})
+    subject = {"job": job.pk, "round": following, "closed": closed, "extra": added}
+    return Done(kind, subject | {"served": served, "leaving": leaving})
 
 
 @command(Action.RUN_ROUNDS)
@@ -83,12 +101,13 @@ def discard_draft(
     if not round_.is_draft:
         raise Stale(gettext("Round %(number)s has been published already.") % {"number": number})
     void_round(write, round_)
+    left = {"leaving": drop_suspended(write) if pair_again else []}
     if not pair_again or progress_of(write.scope).problem:
-        return Done("round.discarded", {"round": number})
+        return Done("round.discarded", {"round": number} | left)
     job = jobs.queue_job(
         write, round_.stage, number, publish=False, purpose=round_.purpose, level_points=round_.level_points
     )
-    return Done("round.redrawn", {"round": number, "job": job.pk})
+    return Done("round.redrawn", {"round": number, "job": job.pk} | left)
 
 
 @command(Action.RUN_ROUNDS)
@@ -113,8 +132,8 @@ def close_round(write: EventWrite, number: int) -> Done | Unchanged:
         return Unchanged({"round": number})
     if round_.stage.rules.is_continuous:
         raise Refusal(gettext("The tables are open, and this format has no rounds."))
-    mark_closed(write, round_)
-    return Done("round.closed", {"round": number})
+    _, served = close_running_round(write, progress_of(write.scope))
+    return Done("round.closed", {"round": number, "served": served})
 
 
 @command(Action.RUN_ROUNDS)
@@ -163,15 +182,28 @@ def reopen_round(write: EventWrite, number: int) -> Done | Unchanged:
         )
         void_round(write, draft)
     mark_running_again(write, round_)
+    carry_again(write, Q(match__round=round_, entry__dropped_at=None))
     return Done("round.reopened", {"round": number, "discarded": draft and draft.number})
 
 
-def close_running_round(write: EventWrite, progress: Progress) -> int | None:
-    """Gives the number of the round that it closed."""
+def close_running_round(
+    write: EventWrite, progress: Progress, *, goes_on: bool = False
+) -> tuple[int | None, list[int]]:
+    """Gives the number of the round that it closed, and those whose unserved loss took their last match.
+
+    It `goes_on` where the caller pairs another round, whatever the plan says.
+    """
     if progress.round is None or not progress.round.is_running:
-        return None
+        return None, []
+    require_every_result(write, progress.round)
+
+    def done_playing(owing: list[Entry]) -> list[Entry]:
+        done = set() if goes_on else with_no_match_to_come(write.scope, progress, owing)
+        return [entry for entry in owing if entry.dropped_at or entry.pk in done]
+
+    served = tie_up(write, progress.round, done_playing)
     mark_closed(write, progress.round)
-    return progress.round.number
+    return progress.round.number, served
 
 
 def _reviewed_round(write: EventWrite, number: int, round_id: int | None) -> Round:
@@ -213,11 +245,30 @@ def make_room(write: EventWrite, progress: Progress, extra: bool) -> bool:
     if not extra:
         raise Refusal(gettext("The planned rounds have been played. End the event, or add a round."))
     write.require(Action.MANAGE_EVENT, gettext("Only the organizer can add a round."))
-    progress.stage.planned_rounds = progress.played + 1
-    progress.stage.save(update_fields=["planned_rounds"])
+    progress.stage.extended_to = progress.played + 1
+    progress.stage.save(update_fields=["extended_to"])
     write.raise_revision(Revision.NOTICE)
     prompt_announcement(write, ["planned_rounds"])
     return True
+
+
+@command(Action.MANAGE_EVENT)
+def take_back_added_round(write: EventWrite) -> Done:
+    """The stage ends after the rounds that have been published."""
+    require_unfinished(write)
+    progress = progress_of(write.scope)
+    stage = progress.stage
+    if stage.extended_to is None:  # release 0.1.0 raised the setting itself
+        stage.planned_rounds = progress.played
+    stage.extended_to = None
+    if progress.played > (planned_rounds(stage, progress.active_players) or progress.played):
+        stage.extended_to = progress.played
+    else:
+        write.scope.unannounced = [name for name in write.scope.unannounced if name != "planned_rounds"]
+        write.scope.save(update_fields=["unannounced"])
+    stage.save(update_fields=["planned_rounds", "extended_to"])
+    write.raise_revision(Revision.NOTICE, Revision.STAFF)
+    return Done("round.not_added", {"round": progress.next_number})
 
 
 def _require_level_players(

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.actors import Caller
@@ -15,11 +16,23 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale, refusing_bad_values
 from apps.pairings.games import Games, parse_games, same_winners, with_ways
 from apps.pairings.models import Match
-from apps.pairings.results import editable_match, record_result, settled
+from apps.pairings.outcomes import derive, snapshot_of
+from apps.pairings.reseating import ask_for_review
+from apps.pairings.results import (
+    change_result,
+    editable_match,
+    record_result,
+    require_current,
+    require_enterable,
+    settled,
+    subject_of,
+)
 from apps.pairings.roster import leave
+from apps.pairings.selectors.losses import losses_in
 from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.pairings.stale import round_was_closed
+from apps.pairings.storage import set_dropped
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -143,16 +156,29 @@ def enter_slip(
 def mark_no_show(
     write: EventWrite, match_id: int, version: int, entry_ids: Collection[int]
 ) -> Done | Unchanged:
-    """A match loss for lateness (§10.1.4), which unlike a walkover counts as played, and a drop."""
+    """They have dropped without a word, so the match is a walkover (§6.3). If neither came, nobody wins."""
     require_unfinished(write)
     match = editable_match(write, match_id)
-    a, b = match.entry_ids()
-    outcomes = {frozenset({a}): Outcome.B, frozenset({b}): Outcome.A, frozenset({a, b}): Outcome.DOUBLE_LOSS}
-    if (outcome := outcomes.get(frozenset(entry_ids))) is None:
+    seated = list(Entry.objects.filter(pk__in=match.entry_ids()).order_by("id"))
+    if not entry_ids or not set(entry_ids) <= {entry.pk for entry in seated}:
         raise Invalid(gettext("Choose one or both of this table's players."))
-    done = record_result(write, match, version, outcome, None, while_running=True)
-    # The result is a plain loss, so only the log can tell the statistics that no game was played.
-    return _and_drop(write, match, replace(done, subject=done.subject | {"no_show": True}), entry_ids)
+    before, subject = snapshot_of(match), subject_of(match)
+    leaving = [entry for entry in seated if entry.pk in entry_ids and entry.dropped_at is None]
+    if not leaving and match.kind == Match.Kind.WALKOVER:
+        return Unchanged(subject)
+    require_current(write, match, version, before)
+    losses = losses_in(match)
+    require_enterable(match, losses, None)
+    if not match.round.is_running or match.ended_at:
+        raise round_was_closed(match.round.number)
+    # The same moment as an opponent who is gone already, so that neither has left first.
+    at = next((entry.dropped_at for entry in seated if entry.dropped_at), timezone.now())
+    for entry in leaving:
+        set_dropped(write, entry, at)
+    after, _ = change_result(write, match, derive(match, None, losses), before)
+    ask_for_review(write)
+    subject |= {"leaving": [entry.pk for entry in leaving]}
+    return Done("result.changed" if before else "result.entered", subject, before, after)
 
 
 def _and_drop(

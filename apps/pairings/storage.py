@@ -15,6 +15,7 @@ from apps.pairings.games import Games
 from apps.pairings.lineups import groups_of, void_lineup
 from apps.pairings.models import Game, Match, Objection, Report, Result, Round, Seat
 from apps.pairings.standings import outdate_standings
+from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 
@@ -128,12 +129,16 @@ def replace_result(
     score: GameScore | None = None,
     advances: int | None = None,
     games: Games = (),
+    *,
+    is_forfeit: bool = False,
 ) -> None:
     """An outcome of None leaves the match without a result."""
     match.results.filter(voided_at=None).update(voided_at=timezone.now())
     if outcome:
         points = points_for_games(write.scope, match, score)
-        result = Result.objects.create(match=match, outcome=outcome, advances=advances, points=points)
+        result = Result.objects.create(
+            match=match, outcome=outcome, advances=advances, points=points, is_forfeit=is_forfeit
+        )
         Game.objects.bulk_create(_game_rows(result.pk, score, games))
     write.raise_revision(Revision.RESULTS)
     if not match.round.is_running:
@@ -149,19 +154,18 @@ def replace_result(
     match.save(update_fields=["kind", "version", "revision"])
 
 
-def reopen_table(write: EventWrite, match: Match) -> None:
-    """Leaves the table without a played result. If a player has dropped, that is a walkover (§6.3)."""
-    seats = match.live_seats().exclude(entry__dropped_at=None)
-    if first_to_leave := seats.order_by("entry__dropped_at").first():
-        winner = Outcome.B if first_to_leave.position == Seat.A else Outcome.A
-        replace_result(write, match, Match.Kind.WALKOVER, winner)
-    else:
-        replace_result(write, match, Match.Kind.PLAYED, None)
-
-
 def end_objections(
     write: EventWrite, objections: QuerySet[Objection], ending: str = Objection.Ending.SETTLED
 ) -> int:
     if count := objections.filter(ending="").update(ending=ending):
         write.raise_revision(Revision.INBOX)
     return count
+
+
+def set_dropped(write: EventWrite, entry: Entry, at: datetime | None) -> None:
+    entry.dropped_at = at
+    entry.save(update_fields=["dropped_at"])
+    outdate_standings(write)  # in a knockout, a drop moves the bracket
+    write.raise_revision(Revision.ENTRIES)
+    if at:
+        end_objections(write, entry.objections.filter(kind=Objection.Kind.DROP))

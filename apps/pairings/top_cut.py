@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -13,6 +14,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings import jobs
 from apps.pairings.ending import stop_after
+from apps.pairings.forfeits import carry_again
 from apps.pairings.lineups import store_lineup, void_lineup
 from apps.pairings.models import Lot, PairingJob, Stage
 from apps.pairings.models.stages import new_seed
@@ -22,6 +24,7 @@ from apps.pairings.selectors.rounds import active_job, played_results
 from apps.pairings.selectors.stages import members_of, stage_of
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import void_round
+from apps.pairings.suspended import drop_suspended
 from apps.pairings.transitions import end_job
 from apps.players.selectors import entry_in
 
@@ -42,7 +45,8 @@ def start_top_cut(
     progress, top_cut = _before_the_cut(write)
     if not progress.is_stage_over:
         write.require(Action.MANAGE_EVENT, gettext("Only the organizer can end the qualifier early."))
-    last, discarded = stop_after(write, progress, after_round)
+    last, closed, discarded, _ = stop_after(write, progress, after_round, to_the_cut=top_cut)
+    leaving = drop_suspended(write)
     cut = preview_cut(write.scope, progress.stage, top_cut).cut
     if cut.ties:
         raise TieOnTheLine(gettext("Players are tied on the line. Settle that by a lot or an extra round."))
@@ -55,7 +59,10 @@ def start_top_cut(
         )
     store_lineup(top_cut, [{entry_id: seed for seed, entry_id in enumerate(seeds, start=1)}])
     job = jobs.queue_job(write, top_cut, last + 1, publish=publish)
-    return Done("cut.made", {"entries": seeds, "job": job.pk, "discarded": discarded})
+    return Done(
+        "cut.made",
+        {"entries": seeds, "job": job.pk, "closed": closed, "discarded": discarded, "leaving": leaving},
+    )
 
 
 @command(Action.MANAGE_EVENT)
@@ -103,6 +110,7 @@ def take_back_cut(write: EventWrite) -> Done | Unchanged:
     for round_ in stage.rounds.filter(voided_at=None):
         void_round(write, round_)
     void_lineup(stage)
+    carry_again(write, Q(entry__dropped_at=None))
     write.raise_revision(Revision.STAFF)
     outdate_standings(write)
     return Done("cut.taken_back")

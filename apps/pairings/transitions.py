@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.events.refusals import Refusal
-from apps.pairings.forfeits import serve_pending
+from apps.pairings.carried_losses import serve_pending
 from apps.pairings.lineups import store_lineup
 from apps.pairings.models import PairingJob, Result, Round, Seat
 from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
@@ -40,14 +40,17 @@ def mark_published(write: EventWrite, round_: Round) -> None:
     alert_phones(write)
 
 
-def mark_closed(write: EventWrite, round_: Round) -> None:
+def require_every_result(write: EventWrite, round_: Round) -> None:
     """A missing result is never a draw (§5.6). At a casual event it may stay missing."""
+    if write.scope.regulation.is_competitive and (tables := open_tables(round_)):
+        message = gettext("Round %(number)s cannot be closed. %(waiting)s")
+        raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
+
+
+def mark_closed(write: EventWrite, round_: Round) -> None:
     now = timezone.now()
     if not write.scope.regulation.is_competitive:
         end_matches(open_matches(round_), now)
-    elif tables := open_tables(round_):
-        message = gettext("Round %(number)s cannot be closed. %(waiting)s")
-        raise OpenTables(message % {"number": round_.number, "waiting": waiting_for(tables)})
     round_.closed_at = now
     round_.save(update_fields=["closed_at"])
     write.raise_revision(Revision.PAIRINGS)

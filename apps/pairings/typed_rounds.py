@@ -20,6 +20,7 @@ from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.seating import seating_of
 from apps.pairings.sides import side_keys_of
 from apps.pairings.storage import void_round
+from apps.pairings.suspended import drop_suspended
 from apps.pairings.transitions import end_job, mark_published
 from apps.players.names import search_key
 from apps.players.selectors import players_of
@@ -101,7 +102,8 @@ def _empty_draft(write: EventWrite, number: int) -> Round:
         void_round(write, progress.round)
     progress = progress_of(write.scope)
     rounds.require_next(progress, number)
-    rounds.close_running_round(write, progress)
+    rounds.close_running_round(write, progress, goes_on=True)
+    drop_suspended(write)
     rounds.make_room(write, progress, extra=False)
     stage = progress.stage
     return Round.objects.create(

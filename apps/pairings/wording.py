@@ -31,6 +31,8 @@ def describe_result(
     if outcome == Outcome.B:
         names, score = names[::-1], score and score.mirrored
     if result["kind"] == Match.Kind.WALKOVER:
+        if outcome == Outcome.DOUBLE_LOSS:
+            return gettext("neither came")
         return gettext("%(name)s wins by walkover") % {"name": names[0]}
     if outcome in (Outcome.A, Outcome.B):
         text = gettext("%(name)s wins") % {"name": names[0]}

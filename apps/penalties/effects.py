@@ -4,21 +4,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
-from apps.events.refusals import Refusal
+from apps.events.refusals import Refusal, Stale
 from apps.pairings import forfeits, marks, roster
-from apps.pairings.floor import refill_tables
-from apps.pairings.models import Match, Round
+from apps.pairings.models import Match, Result, Round
+from apps.pairings.outcomes import entered_in
 from apps.pairings.places import set_status
+from apps.pairings.selectors.loose_ends import with_no_match_to_come
+from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.stages import first_stage
-from apps.penalties.models import Penalty
+from apps.pairings.selectors.tables import TableView, match_in, table_of
+from apps.penalties.models import Overtime, Penalty
+from apps.penalties.seen import Moment, is_open, matches_of
 from apps.players.alerts import alert_phones
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.penalties import Level
+from apps.rules.results import Outcome
 
 
 class Remainder(StrEnum):
@@ -29,52 +37,121 @@ class Remainder(StrEnum):
     MISSED_ROUNDS = auto()
 
 
-def current_match(entry: Entry) -> Match | None:
-    """The player's table in the running round, with a result or without."""
-    tables = roster.running_match(entry).filter(kind=Match.Kind.PLAYED)
-    return tables.select_related("round__stage").defer("round__as_paired").first()
+def apply(
+    write: EventWrite,
+    penalties: Sequence[tuple[Penalty, Moment]],
+    *,
+    is_known: bool,
+    asks_first: bool = False,
+) -> None:
+    """For penalties that are given together. Two players of one table lose at once.
 
-
-def is_open(match: Match) -> bool:
-    return not match.results.filter(voided_at=None).exists()
-
-
-def apply(write: EventWrite, penalties: Sequence[Penalty]) -> None:
-    """For penalties of one level that are given together. Two players of one table lose at once."""
-    level = penalties[0].level
-    players = [(penalty, penalty.entry) for penalty in penalties if penalty.entry]
-    if level < Level.GAME_LOSS or not players:
+    It `is_known` at the table from that moment on, unless it has waited for the head judge. With
+    `asks_first`, a loss is refused that would overturn a result which was entered since.
+    """
+    costly = [(p, p.entry, moment) for p, moment in penalties if p.entry and p.costs_a_match]
+    if not costly:
         return
     require_unfinished(write)
-    if level < Level.DISQUALIFICATION and not first_stage(write.scope).rules.has_matches:
-        raise Refusal(gettext("This event has no matches to lose. Choose another level."))
-    by_match: dict[Match, list[tuple[Penalty, Entry]]] = defaultdict(list)
-    for penalty, entry in players:
-        if match := _match_to_lose(penalty, entry):
-            by_match[match].append((penalty, entry))
-        elif level < Level.DISQUALIFICATION:
-            penalty.forfeit = forfeits.forfeit_next(entry, is_match=level == Level.MATCH_LOSS)
-    for match, losers in by_match.items():
-        score = GameScore(*given) if (given := penalties[0].score) else None
-        entries = [entry for _, entry in losers]
-        made = forfeits.forfeit_now(write, match, entries, is_match=level > Level.GAME_LOSS, score=score)
-        for (penalty, _), forfeit in zip(losers, made, strict=True):
-            penalty.forfeit = forfeit
-        refill_tables(write)
-    for penalty, entry in players if level >= Level.DISQUALIFICATION else ():
-        penalty.mark = marks.set_mark(write, entry, loses_rank=level == Level.NO_PRIZES)
-        penalty.made_them_leave = take_out(write, entry)
+    has_matches = first_stage(write.scope).rules.has_matches
+    together: dict[tuple[int, bool], list[tuple[Penalty, Entry, Moment]]] = defaultdict(list)
+    for penalty, entry, moment in costly:
+        is_match = penalty.level > Level.GAME_LOSS
+        if not has_matches and not penalty.disqualifies:
+            raise Refusal(gettext("This event has no matches to lose. Choose another level."))
+        if match := _match_to_lose(write, penalty, entry, moment):
+            together[match.pk, is_match].append((penalty, entry, moment))
+        elif not penalty.disqualifies:
+            after = _passed_over(penalty, moment)
+            penalty.forfeit = forfeits.forfeit_next(write, entry, is_match=is_match, after=after)
+    for (match_id, _), losers in together.items():
+        _lose(write, match_in(write.scope, match_id), losers, is_known=is_known, asks_first=asks_first)
+    for penalty, entry, _ in costly:
+        if penalty.disqualifies:
+            penalty.mark = marks.set_mark(write, entry, loses_rank=penalty.level == Level.NO_PRIZES)
+            penalty.made_them_leave = take_out(write, entry)
     alert_phones(write)
 
 
-def _match_to_lose(penalty: Penalty, entry: Entry) -> Match | None:
-    match = current_match(entry)
+def _match_to_lose(write: EventWrite, penalty: Penalty, entry: Entry, moment: Moment) -> Match | None:
+    """None for a loss that waits for a match, and for a disqualification that takes none."""
+    match, is_put_off = moment.match, penalty.timing == Penalty.Timing.NEXT_MATCH
     if penalty.timing == Penalty.Timing.THIS_MATCH:
         if match is None:
-            raise Refusal(gettext("%(name)s has no match in a running round.") % {"name": entry.name})
+            raise Refusal(gettext("%(name)s has no match in this round.") % {"name": entry.name})
         return match
-    is_put_off = penalty.timing == Penalty.Timing.NEXT_MATCH and penalty.level < Level.DISQUALIFICATION
-    return match if match and is_open(match) and not is_put_off else None
+    if penalty.disqualifies:  # the judge may let a finished match stand
+        stands = is_put_off or not moment.was_running
+        return match if match and (moment.was_in_play or is_open(match) or not stands) else None
+    if moment.was_in_play and not is_put_off:
+        return match
+    if following := _next_match(entry, moment):
+        return following
+    is_last = match and entry.pk in with_no_match_to_come(write.scope, progress_of(write.scope), [entry])
+    return match if is_last else None
+
+
+def _next_match(entry: Entry, moment: Moment) -> Match | None:
+    """Where the entry arrives so late that it has been paired already."""
+    decided = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=True)
+    later = matches_of(entry).filter(~Exists(decided))
+    if moment.match:
+        return later.filter(pk__gt=moment.match.pk).first()
+    if moment.round is None:
+        return next(filter(is_open, later.filter(ended_at=None)), None)
+    return later.filter(round__number__gt=moment.round).first()
+
+
+def _passed_over(penalty: Penalty, moment: Moment) -> Match | None:
+    """A match that only another penalty has ended is still the next one, should that be rescinded."""
+    is_put_off = penalty.timing == Penalty.Timing.NEXT_MATCH
+    return moment.match if moment.match and (is_put_off or entered_in(moment.match)) else None
+
+
+def _lose(
+    write: EventWrite,
+    match: Match,
+    losers: Sequence[tuple[Penalty, Entry, Moment]],
+    *,
+    is_known: bool,
+    asks_first: bool,
+) -> None:
+    penalty, _, moment = losers[0]
+    is_match, before = penalty.level > Level.GAME_LOSS, table_of(write.scope, match)
+    was_in_play = moment.was_in_play and moment.match == match
+    was_to_come = moment.match != match
+    made = forfeits.forfeit_in(
+        write,
+        match,
+        [entry for _, entry, _ in losers],
+        is_match=is_match,
+        score=GameScore(*penalty.score) if penalty.score and was_in_play and not is_match else None,
+        was_known=is_known and (was_in_play or was_to_come),
+    )
+    for (one, _, _), forfeit in zip(losers, made, strict=True):
+        one.forfeit = forfeit
+    after = table_of(write.scope, match)
+    if asks_first and (was_in_play or was_to_come) and before.outcome not in (None, after.outcome):
+        message = gettext(
+            "The match of %(name)s has ended meanwhile: %(before)s. This would make it: %(after)s."
+        )
+        raise Stale(
+            message % {"name": penalty.name, "before": before.result_text, "after": after.result_text}
+        )
+    if not is_match:
+        Overtime.objects.filter(match=match).delete()  # the game whose turns it counted is over
+        _ask_about_the_score(write, match, after, [entry for _, entry, _ in losers])
+
+
+def _ask_about_the_score(write: EventWrite, match: Match, table: TableView, losers: list[Entry]) -> None:
+    """A game loss overturns 2–1 and not 2–0, and a win with no score could be either."""
+    winner = table.a if table.outcome == Outcome.A else table.b if table.outcome == Outcome.B else None
+    if winner and table.score is None and not table.is_forfeit and winner.player.id in [e.pk for e in losers]:
+        warning = gettext(
+            "Table %(table)s has no game score, so %(name)s keeps the win. "
+            "If they lost a game in play too, enter the score first."
+        )
+        write.require_reason(warning % {"table": match.table, "name": winner.player.label})
 
 
 def take_out(write: EventWrite, entry: Entry) -> bool:
@@ -92,10 +169,14 @@ def undo(write: EventWrite, penalty: Penalty) -> list[Remainder]:
     remainders = []
     if penalty.mark:
         marks.void_mark(write, penalty.mark)
+    forfeit = penalty.forfeit if penalty.forfeit and penalty.forfeit.voided_at is None else None
     if penalty.entry and penalty.made_them_leave:
         remainders += _bring_back(write, penalty, penalty.entry)  # first, or a reopened table is a walkover
-    if penalty.forfeit and not forfeits.void_forfeit(write, penalty.forfeit):
-        remainders.append(Remainder.RESULT)
+    if forfeit:
+        if not forfeit.is_match:
+            Overtime.objects.filter(match=forfeit.match_id).delete()
+        if not forfeits.void_forfeit(write, forfeit):
+            remainders.append(Remainder.RESULT)
     return remainders
 
 
@@ -113,10 +194,9 @@ def _bring_back(write: EventWrite, penalty: Penalty, entry: Entry) -> list[Remai
     if other or entry.status != Entry.Status.ENTERED or entry.voided_at:
         return [Remainder.DROP]
     try:
-        roster.undo_drop(write, entry)
-    except Refusal:  # raised before it changes anything
+        with transaction.atomic():
+            roster.undo_drop(write, entry, was_put_out=True)
+    except Refusal:
         return [Remainder.DROP]
-    has_missed = (
-        left_at and Round.objects.published().filter(event=write.scope, published_at__gt=left_at).exists()
-    )
-    return [Remainder.MISSED_ROUNDS] if has_missed else []
+    missed = Round.objects.published().filter(event=write.scope, published_at__gt=left_at or timezone.now())
+    return [Remainder.MISSED_ROUNDS] if any(not one.stage.rules.is_knockout for one in missed) else []

@@ -1,7 +1,7 @@
 """Giving, confirming and rescinding penalties (§10, §10.1)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
 
@@ -9,15 +9,18 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action, actions_of_caller
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.pairings.selectors.losses import losses_in
 from apps.penalties import effects
 from apps.penalties.calls import require_judge
 from apps.penalties.guards import require_impartial, vetted_note
 from apps.penalties.models import Penalty
+from apps.penalties.seen import Moment, Seen, matches_of, moment_of, require_as_seen
 from apps.penalties.selectors.records import suggestion_for
 from apps.penalties.subjects import Subject, subject_in
-from apps.rules.forfeits import is_over
+from apps.penalties.wording import describe_remainders
 from apps.rules.match_formats import GameScore
-from apps.rules.penalties import INFRACTIONS, LATE, SPECTATOR_LEVELS, Level
+from apps.rules.match_result import games_awarded, games_played, outcome_of_games
+from apps.rules.penalties import INFRACTIONS, LATE, SPECTATOR_LEVELS, Level, level_with_ejection
 
 MAX_MINUTES_LATE = 1440
 
@@ -33,13 +36,6 @@ class Charge(NamedTuple):
     play_moved_on: bool = False
 
 
-class Seen(NamedTuple):
-    """What the judge's screen showed. A part that is None is not checked."""
-
-    open_match: int | None = None  # 0: the player was between matches
-    last_penalty: int | None = None  # the event's newest
-
-
 @command(Action.VIEW_CONSOLE)
 def give_penalty(
     write: EventWrite,
@@ -52,15 +48,14 @@ def give_penalty(
     require_judge(write)
     if len(set(entry_ids)) > 2:
         raise Invalid.about("players", gettext("A penalty is for one player, or for two at once."))
-    if charge.level is None and charge.infraction in INFRACTIONS:
-        suggested = suggestion_for(write.scope, entry_ids, charge.infraction, charge.minutes_late)
-        charge = charge._replace(level=suggested.level.value)
-    charge = _vetted(charge, is_spectator=not entry_ids and bool(spectator.strip()))
+    seen, is_spectator = seen or Seen(), not entry_ids and bool(spectator.strip())
     chosen: list[int | None] = [*dict.fromkeys(entry_ids)] or [None]
-    penalties = [
-        _draft(write, charge, subject_in(write.scope, pk, spectator), seen or Seen()) for pk in chosen
-    ]
-    if charge.play_moved_on and penalties[0].level >= Level.GAME_LOSS:
+    drafts = []
+    for pk in chosen:
+        own = _vetted(_with_a_level(write, charge, pk), is_spectator=is_spectator)
+        drafts.append(_draft(write, own, subject_in(write.scope, pk, spectator), seen))
+    penalties = [penalty for penalty, _ in drafts]
+    if charge.play_moved_on and any(penalty.costs_a_match for penalty in penalties):
         write.require_reason(
             gettext("Play has moved past this mistake, so as a rule it costs no game or match (§9.4).")
         )
@@ -68,29 +63,25 @@ def give_penalty(
         write.caller, write.scope
     )
     if not waits:
-        return _put_in_force(write, penalties, "penalty.given")
-    for penalty in penalties:
-        if not penalty.timing and penalty.match and effects.is_open(penalty.match):
+        effects.apply(write, drafts, is_known=True, asks_first=not (charge.timing or seen.anyway))
+        return _saved(write, penalties, Penalty.Status.GIVEN, "penalty.given")
+    for penalty, moment in drafts:
+        if not penalty.timing and moment.was_in_play:
             penalty.timing = Penalty.Timing.THIS_MATCH  # though it may end before the head judge comes
     return _saved(write, penalties, Penalty.Status.PROPOSED, "penalty.proposed")
 
 
 @command(Action.VIEW_CONSOLE)
 def confirm_penalty(write: EventWrite, penalty_id: int, level: int | None = None) -> Done | Unchanged:
-    """The head judge may go lower or higher."""
+    """The head judge may go lower or higher. It takes the match that it would have when it was proposed."""
     if not (penalties := _proposed(write, penalty_id, Penalty.Status.GIVEN)):
         return Unchanged({"penalties": [penalty_id]})
     for penalty in penalties:
         if level is not None and level != penalty.level:
-            is_added = (
-                penalty.is_ejected and penalty.level != Level.EJECTION and level >= Level.DISQUALIFICATION
-            )
-            changed = _vetted(Charge(penalty.infraction, level, is_added), is_spectator=not penalty.entry)
-            penalty.level, penalty.is_ejected = level, changed.is_ejected
-        if penalty.timing == Penalty.Timing.THIS_MATCH and not _can_still_take_its_match(penalty):
-            penalty.timing, penalty.score = "", None
+            _change_level(penalty, level)
         _require_not_disqualified_yet(penalty)
-    return _put_in_force(write, penalties, "penalty.confirmed")
+    effects.apply(write, [(penalty, _when_proposed(penalty)) for penalty in penalties], is_known=False)
+    return _saved(write, penalties, Penalty.Status.GIVEN, "penalty.confirmed")
 
 
 @command(Action.VIEW_CONSOLE)
@@ -102,17 +93,49 @@ def decline_penalty(write: EventWrite, penalty_id: int) -> Done | Unchanged:
 
 @command(Action.VIEW_CONSOLE)
 def rescind_penalty(write: EventWrite, penalty_id: int) -> Done | Unchanged:
-    """The receipt's `remainders` say what could not be undone."""
+    """The question for a reason, and then the receipt's `remainders`, say what cannot be undone."""
     penalty = _penalty_to_decide(write, penalty_id)
     if penalty.status == Penalty.Status.RESCINDED:
         return Unchanged({"penalties": [penalty.pk], "remainders": []})
     if penalty.status != Penalty.Status.GIVEN:
         raise Stale(gettext("That penalty is not in force."))
-    write.require_reason(gettext("The publisher's report shows a rescinded penalty, and why."))
     remainders = effects.undo(write, penalty)
+    told = [
+        *describe_remainders(remainders),
+        gettext("The publisher's report shows a rescinded penalty, and why."),
+    ]
+    write.require_reason(" ".join(told))  # without one, all this is rolled back
     done = _saved(write, [penalty], Penalty.Status.RESCINDED, "penalty.rescinded")
     done.subject["remainders"] = [str(remainder) for remainder in remainders]
     return done
+
+
+def _with_a_level(write: EventWrite, charge: Charge, entry_id: int | None) -> Charge:
+    """A repeat is judged for each player alone (§10)."""
+    if charge.level is not None or charge.infraction not in INFRACTIONS:
+        return charge
+    suggested = suggestion_for(write.scope, entry_id, charge.infraction, charge.minutes_late)
+    return charge._replace(level=suggested.level.value)
+
+
+def _change_level(penalty: Penalty, level: int) -> None:
+    is_added = penalty.is_ejected and penalty.level != Level.EJECTION and level >= Level.DISQUALIFICATION
+    if level == Level.EJECTION and penalty.level == Level.NO_PRIZES:  # added to it, and so no milder
+        level, is_added = penalty.level, True
+    changed = _vetted(Charge(penalty.infraction, level, is_added), is_spectator=not penalty.entry)
+    penalty.level, penalty.is_ejected = changed.level or level, changed.is_ejected
+
+
+def _when_proposed(penalty: Penalty) -> Moment:
+    if penalty.entry is None:
+        return Moment(None)
+    if match := matches_of(penalty.entry).filter(pk=penalty.match_id or 0).first():
+        was_running = match.round.closed_at is None or penalty.created_at < match.round.closed_at
+        return Moment(match, penalty.timing == Penalty.Timing.THIS_MATCH, was_running, match.round.number)
+    if penalty.match_id:  # that match was taken back
+        penalty.timing, penalty.score = "", None
+        return moment_of(penalty.event, penalty.entry, Seen())
+    return moment_of(penalty.event, penalty.entry, Seen(open_match=0, at=penalty.created_at))
 
 
 def _vetted(charge: Charge, *, is_spectator: bool) -> Charge:
@@ -130,7 +153,11 @@ def _vetted(charge: Charge, *, is_spectator: bool) -> Charge:
         )
     if charge.timing not in ("", *Penalty.Timing):
         raise Invalid.about("timing", gettext("Choose this round's match or the next."))
+    level = (
+        charge.level if is_spectator else level_with_ejection(INFRACTIONS[charge.infraction], charge.level)
+    )
     return charge._replace(
+        level=level,
         note=vetted_note(charge.note),
         is_ejected=charge.is_ejected or charge.level == Level.EJECTION,
         minutes_late=charge.minutes_late if charge.infraction == LATE.key else None,
@@ -138,12 +165,12 @@ def _vetted(charge: Charge, *, is_spectator: bool) -> Charge:
     )
 
 
-def _draft(write: EventWrite, charge: Charge, subject: Subject, seen: Seen) -> Penalty:
-    match = effects.current_match(subject.entry) if subject.entry else None
+def _draft(write: EventWrite, charge: Charge, subject: Subject, seen: Seen) -> tuple[Penalty, Moment]:
+    moment = moment_of(write.scope, subject.entry, seen) if subject.entry else Moment(None)
+    is_at_table = moment.was_running or charge.timing == Penalty.Timing.THIS_MATCH
+    match = moment.match if is_at_table else None
     require_impartial(write, match)
-    if match and charge.score and (min(charge.score) < 0 or is_over(match.round.match_rules, charge.score)):
-        raise Invalid.about("score", gettext("Give the score before the game that is lost."))
-    given = charge._asdict()
+    given = charge._asdict() | {"score": charge.score and _games_played(moment, charge.score)}
     del given["play_moved_on"]
     penalty = Penalty(
         event=write.scope,
@@ -153,33 +180,18 @@ def _draft(write: EventWrite, charge: Charge, subject: Subject, seen: Seen) -> P
         given_by=write.caller.user,
         **given,
     )
-    _require_as_seen(penalty, seen)
+    require_as_seen(penalty, moment, seen)
     _require_not_disqualified_yet(penalty)
-    return penalty
+    return penalty, moment
 
 
-def _require_as_seen(penalty: Penalty, seen: Seen) -> None:
-    if seen.last_penalty is not None:
-        same = Penalty.objects.filter(
-            event=penalty.event, person=penalty.person, infraction=penalty.infraction
-        )
-        newer = same.filter(
-            pk__gt=seen.last_penalty, status__in=(Penalty.Status.GIVEN, Penalty.Status.PROPOSED)
-        )
-        if other := newer.exclude(given_by=penalty.given_by).first():
-            message = gettext("%(judge)s has given %(name)s a penalty for this meanwhile: %(level)s.")
-            judge = other.given_by.name if other.given_by else "Torikumi"
-            raise Stale(message % {"judge": judge, "name": penalty.name, "level": other.level_name})
-    if seen.open_match is None or penalty.level < Level.GAME_LOSS or penalty.timing or not penalty.entry:
-        return
-    now_open = penalty.match if penalty.match and effects.is_open(penalty.match) else None
-    if seen.open_match != (now_open.pk if now_open else 0):
-        message = (
-            gettext("%(name)s is now playing at table %(table)s, so this would take that match.")
-            if now_open
-            else gettext("The match of %(name)s has ended meanwhile, so a loss would go to the next one.")
-        )
-        raise Stale(message % {"name": penalty.name, "table": now_open and now_open.table})
+def _games_played(moment: Moment, score: GameScore) -> GameScore | None:
+    """A judge may count the games that earlier penalties awarded, or leave them out."""
+    if moment.match is None:
+        return None
+    if min(score) < 0 or outcome_of_games(moment.match.round.match_rules, score, 0):
+        raise Invalid.about("score", gettext("Give the score before the game that is lost."))
+    return games_played(score, games_awarded(losses_in(moment.match)))
 
 
 def _require_not_disqualified_yet(penalty: Penalty) -> None:
@@ -192,15 +204,6 @@ def _require_not_disqualified_yet(penalty: Penalty) -> None:
     if earlier.exists() and not takes_prizes and not ejects:
         message = gettext("%(name)s is disqualified already, and this penalty would add nothing.")
         raise Refusal(message % {"name": penalty.name})
-
-
-def _can_still_take_its_match(penalty: Penalty) -> bool:
-    match = effects.current_match(penalty.entry) if penalty.entry else None
-    if match is None or match != penalty.match:
-        return False
-    return (
-        effects.is_open(match) or penalty.level > Level.GAME_LOSS or match.round.match_rules.most_games == 1
-    )
 
 
 def _penalty_to_decide(write: EventWrite, penalty_id: int) -> Penalty:
@@ -221,22 +224,19 @@ def _proposed(write: EventWrite, penalty_id: int, wanted: Penalty.Status) -> lis
     return [first, *Penalty.objects.filter(together_with=first)]
 
 
-def _put_in_force(write: EventWrite, penalties: list[Penalty], kind: str) -> Done:
-    effects.apply(write, penalties)
-    return _saved(write, penalties, Penalty.Status.GIVEN, kind)
-
-
 def _saved(write: EventWrite, penalties: list[Penalty], status: Penalty.Status, kind: str) -> Done:
     first, *others = penalties
     for penalty in others:
-        penalty.together_with = first
+        penalty.together_with = first if penalty.level == first.level else None  # or each is decided alone
     for penalty in penalties:
         penalty.status = status
         penalty.save()
     write.raise_revision(Revision.FLOOR)
-    subject = {
+    subject: dict[str, Any] = {
         "penalties": [penalty.pk for penalty in penalties],
         "level": first.level,
         "status": str(status),
     }
+    if any(penalty.level != first.level for penalty in others):
+        subject["levels"] = [penalty.level for penalty in penalties]
     return Done(kind, subject, typed_after={"who": ", ".join(penalty.name for penalty in penalties)})

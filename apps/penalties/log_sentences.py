@@ -22,6 +22,8 @@ SENTENCES: dict[str, str] = {
     "penalty.confirmed": gettext_noop("Confirmed the penalty for %(who)s: %(level_name)s."),
     "penalty.declined": gettext_noop("Declined the penalty for %(who)s: %(level_name)s."),
     "penalty.rescinded": gettext_noop("Rescinded the penalty for %(who)s: %(level_name)s."),
+    "loss.served": gettext_noop("Had the unserved loss of %(name)s take their match in round %(round)s."),
+    "loss.waived": gettext_noop("Waived the unserved loss of %(name)s."),
     "watch.begun": gettext_noop("Put %(who)s on the watch list."),
     "watch.ended": gettext_noop("Took %(who)s off the watch list."),
     "removal.made": gettext_noop("Removed %(who)s from the venue, with no penalty."),

@@ -12,10 +12,12 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.models import Match
 from apps.pairings.results import record_result, subject_of
+from apps.pairings.selectors.losses import losses_in
 from apps.penalties.calls import require_judge
 from apps.penalties.guards import match_in_play, moment, require_impartial
 from apps.penalties.models import Extension, Overtime
 from apps.penalties.selectors.time import cap_ends_at, overtime_plan, time_ends_at
+from apps.rules.match_result import games_awarded
 from apps.rules.overtime import End, State, Step, states_of, step_for_life
 
 _AFTER_THE_CAP = (Step.CAP, Step.RESTART)
@@ -35,7 +37,8 @@ def step_overtime(
     require_judge(write)
     match = match_in_play(write, match_id)
     require_impartial(write, match)
-    plan, stored = overtime_plan(write.scope, match.round), Overtime.objects.filter(match=match).first()
+    plan = overtime_plan(write.scope, match.round)._replace(awarded=games_awarded(losses_in(match)))
+    stored = Overtime.objects.filter(match=match).first()
     states = {state.key: moves for state, moves in states_of(plan).items()}
     now = stored.state if stored and stored.state in states else State().key
     if seen not in (None, now):
@@ -49,7 +52,8 @@ def step_overtime(
     write.raise_revision(Revision.FLOOR)
     taken = {"step": str(step), "life": life and list(life), "is_over": isinstance(target, End)}
     if isinstance(target, End):
-        done = record_result(write, match, match.version, target.outcome, target.score, while_running=True)
+        outcome = None if target.score else target.outcome
+        done = record_result(write, match, match.version, outcome, target.score, while_running=True)
         assert isinstance(done, Done), "the table had no result"
         return replace(done, subject=done.subject | taken)
     if target == State():

@@ -3,8 +3,8 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from apps.rules.forfeits import scores_in_play
 from apps.rules.match_formats import GameScore, MatchFormat
+from apps.rules.match_result import cannot_win, outcome_of_games, scores_in_play
 from apps.rules.results import Outcome
 
 EXTRA_TURNS = 3
@@ -13,12 +13,13 @@ CAP_MINUTES = 10
 
 
 class Plan(NamedTuple):
-    """What was announced for one round."""
+    """What was announced for one round, and what penalties have `awarded` at one table."""
 
     rules: MatchFormat
     has_extra_turns: bool
     has_extra_game: bool
     is_capped: bool
+    awarded: GameScore = GameScore(0, 0)
 
 
 class Phase(StrEnum):
@@ -86,11 +87,11 @@ def moves_from(state: State, plan: Plan) -> Moves:
         return _first_moves(plan)
     moves: Moves = {Step.RESTART: State()}
     if state.phase in (Phase.TURNS, Phase.LIFE):
-        a, b, _ = state.score
+        a, b, drawn = state.score
         games = {
-            Step.WON_A: GameScore(a + 1, b),
-            Step.WON_B: GameScore(a, b + 1),
-            Step.DRAWN: GameScore(a, b, 1),
+            Step.WON_A: GameScore(a + 1, b, drawn),
+            Step.WON_B: GameScore(a, b + 1, drawn),
+            Step.DRAWN: GameScore(a, b, drawn + 1),
         }
         moves |= {step: _after_the_game(score, plan) for step, score in games.items()}
     else:
@@ -102,7 +103,7 @@ def moves_from(state: State, plan: Plan) -> Moves:
 
 def _first_moves(plan: Plan) -> Moves:
     moves: Moves = {}
-    for score in scores_in_play(plan.rules):
+    for score in scores_in_play(plan.rules, plan.awarded):
         moves[between_games(score)] = _draw(score, plan)
         moves[in_game(score)] = State(Phase.TURNS, score) if plan.has_extra_turns else _draw(score, plan)
     return moves
@@ -125,8 +126,8 @@ def _counting_moves(state: State) -> Moves:
 
 def _after_the_game(score: GameScore, plan: Plan) -> State | End:
     """Extra turns decide only the game, so the match can still be a draw."""
-    outcome = plan.rules.outcome_of(score)
-    if outcome is Outcome.DRAW and plan.has_extra_game:
+    outcome = outcome_of_games(plan.rules, score, plan.awarded.drawn) or plan.rules.outcome_of(score)
+    if outcome is Outcome.DRAW and plan.has_extra_game and not cannot_win(plan.rules, plan.awarded):
         return State(Phase.EXTRA_GAME, turn=1)
     return End(outcome, score if plan.rules.most_games > 1 else None)
 

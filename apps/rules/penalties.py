@@ -66,6 +66,9 @@ INFRACTIONS = {
         Infraction("several_accounts", gettext_noop("Several accounts"), Level.NO_PRIZES),
         Infraction("unlawful", gettext_noop("An unlawful act"), Level.NO_PRIZES),
         Infraction("bribery", gettext_noop("Bribes or threats"), Level.NO_PRIZES),
+        Infraction(
+            "unannounced_drop", gettext_noop("A drop that was not allowed or not told"), Level.WARNING
+        ),
         Infraction("spectating", gettext_noop("A breach of spectator rules"), Level.EJECTION),
         Infraction("other", gettext_noop("Something else"), Level.CAUTION),
     )
@@ -84,6 +87,11 @@ class Suggestion(NamedTuple):
 def level_for_lateness(minutes: int) -> Level:
     """Both §10.1.3 and §10.1.4 claim exactly 10 minutes. The milder one gets it."""
     return Level.WARNING if minutes <= 5 else Level.GAME_LOSS if minutes <= 10 else Level.MATCH_LOSS
+
+
+def level_with_ejection(infraction: Infraction, level: int) -> int:
+    """For a player. Ejection is added to the usual penalty, so it never makes that milder (§10.1.7)."""
+    return Level.NO_PRIZES.value if (level, infraction.level) == (Level.EJECTION, Level.NO_PRIZES) else level
 
 
 def suggest(

@@ -203,7 +203,7 @@ class _Export:
         voided = sum(at is not None and at <= made.created_at for at, _ in stored)
         points = dict(enumerate(points for _, points in stored)).get(voided if is_after else voided - 1)
         return bout._replace(
-            result=as_result(result["kind"], result["outcome"], players, points),
+            result=as_result(result["kind"], result["outcome"], players, points, bout.slot),
             advances=None if result["advances"] is None else players[result["advances"]],
         )
 

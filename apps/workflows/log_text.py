@@ -82,7 +82,7 @@ def _values(
     values: dict[str, Any] = {"text": None} | typed.after | entry.subject
     if entry.kind == "event.changed":
         values["changes"] = _changes(entry.before | typed.before, entry.after | typed.after)
-    for key in values.keys() & {"absent", "moved_up", "leaving"}:
+    for key in values.keys() & {"absent", "moved_up", "leaving", "served"}:
         values[key] = ", ".join(names[entry_id] for entry_id in values[key])
     if "accepted" in values:
         values["results"] = "; ".join(
@@ -101,7 +101,7 @@ def _values(
     if entry.kind == "tables.planned":
         values |= {"ranges": entry.after["table_ranges"], "feature": entry.after["feature_tables"]}
     if "penalties" in values:
-        values["level_name"] = describe_level(values["level"])
+        values["level_name"] = ", ".join(map(describe_level, values.get("levels", [values["level"]])))
     if "invited_as" in values:
         values["role_name"] = Role(values["invited_as"]).label
     if "role" in values:

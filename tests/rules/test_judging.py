@@ -1,7 +1,6 @@
 import pytest
 
-from apps.rules.forfeits import Loss, after_losses
-from apps.rules.match_formats import BEST_OF_THREE, ONE_GAME, GameScore
+from apps.rules.match_formats import BEST_OF_THREE, ONE_GAME
 from apps.rules.overtime import End, Plan, State, states_of, step_for_life
 from apps.rules.penalties import INFRACTIONS, suggest
 from apps.rules.standings import ranks_without
@@ -86,22 +85,6 @@ def test_lateness_is_a_warning_up_to_5_minutes_and_a_game_loss_up_to_10():
 )
 def test_a_repeat_suggests_the_next_level(infraction, earlier, level):
     assert suggest(INFRACTIONS[infraction], earlier).level == level
-
-
-@pytest.mark.rule("10.1.3")
-@pytest.mark.parametrize(
-    ("losses", "outcome", "score"),
-    [
-        ([Loss([0], False)], None, (0, 1, 0)),
-        ([Loss([0], False), Loss([0], False)], "b", (0, 2, 0)),
-        ([Loss([1], False, GameScore(1, 1))], "a", (2, 1, 0)),
-        ([Loss([0, 1], False)], None, (0, 0, 1)),
-        ([Loss([0, 1], False, GameScore(1, 1))], "double_loss", None),
-        ([Loss([0], False), Loss([1], True)], "a", None),
-    ],
-)
-def test_game_losses_in_a_best_of_three(losses, outcome, score):
-    assert after_losses(BEST_OF_THREE, losses)[:2] == (outcome, score)
 
 
 @pytest.mark.rule("10.1.6")

@@ -48,12 +48,16 @@ class TestBeforePlayStarts:
         preview = posted.run(preview_correction, wrong.id, Outcome.B)
         assert everything_stored() == before
         assert (preview.before.outcome, preview.after.outcome, preview.warning) == ("a", "b", "")
-        assert [(s.after.player.name, s.before.points, s.after.points) for s in preview.shifts[:2]] == [
+        assert [
+            (s.after.player.name, s.before.points, s.after.points) for s in preview.repaired.in_points
+        ] == [
             ("B", 1, 3),
             ("A", 3, 1),
         ]
         correct(posted, wrong, remedy=Remedy.SMALLEST, by=posted.staff(Role.SCOREKEEPER))
-        assert all(posted.standings()[shift.after.player.id] == shift.after for shift in preview.shifts)
+        assert all(
+            posted.standings()[shift.after.player.id] == shift.after for shift in preview.repaired.every
+        )
         shown = {t.table: "".join(sorted(p.name for p in t.players)) for t in preview.proposal.new_tables}
         assert posted.seating() == {2: "EG", 4: "FH"} | shown
         assert set(shown.values()) == {"AD", "BC"}
@@ -146,7 +150,7 @@ class TestOncePlayHasStarted:
         desk = open_event(list("ABCD"), planned_rounds=1, cut_format="single_bracket", cut_size=2)
         desk.type_round("A B a; C D a")
         desk.run(top_cut.start_top_cut, publish=True)
-        cut = desk.run(preview_correction, desk.match_of("A", 1).id, Outcome.B).cut
+        cut = desk.run(preview_correction, desk.match_of("A", 1).id, Outcome.B).kept.cut
         assert (cut.is_made, [p.name for p in cut.enters], [p.name for p in cut.leaves]) == (
             True,
             ["B"],
@@ -216,3 +220,29 @@ class TestKnockouts:
         desk.run(ending.finish_event)
         with desk.refuses(match="Reopen the event"):
             correct(desk, desk.match_of("A"), reason="Slip")
+
+
+@pytest.mark.rule("5.3.1")
+@pytest.mark.parametrize("remedy", [Remedy.SMALLEST, Remedy.KEEP])
+def test_the_preview_counts_the_bye_where_each_button_leaves_it(open_event, remedy):
+    desk = open_event(list("ABC"), planned_rounds=2)
+    desk.type_round("A B a; C")
+    desk.type_round("A C; B")
+    wrong = desk.match_of("A", 1)
+    preview = desk.run(preview_correction, wrong.id, Outcome.B)
+    shown = preview.repaired if remedy is Remedy.SMALLEST else preview.kept
+    correct(desk, wrong, remedy=remedy)
+    points = {shift.after.player.name: shift.after.points for shift in shown.in_points}
+    assert points == ({"A": 4, "B": 3} if remedy is Remedy.SMALLEST else {"A": 1, "B": 6})
+    assert all(desk.standings()[shift.after.player.id] == shift.after for shift in shown.every)
+
+
+def test_a_correction_is_refused_if_the_bracket_can_no_longer_follow_as_previewed(open_event):
+    desk = open_event(4, format="single_bracket")
+    desk.play(1)
+    desk.pair()
+    semifinal = desk.tables(1)[0]
+    seen = desk.run(preview_correction, semifinal.id, Outcome.B).bracket
+    desk.enter_all()
+    with desk.refuses(Stale):
+        correct(desk, semifinal, bracket_seen=seen, reason="Slip")

@@ -10,6 +10,7 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from apps.events.permissions import Action
 from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
 from apps.live.board import Board, read_changes
@@ -24,7 +25,7 @@ from apps.pairings.typed_rounds import TypedMatch, type_round
 from apps.players.selectors import players_of
 from apps.rules.results import Outcome
 from apps.workflows.joining import join_entries
-from apps.workflows.undo import is_undoable, undo
+from apps.workflows.undo import offers_among, undo
 from tests.desk import Desk, everything_stored
 from tests.live.test_board import cards
 from tests.services.test_any_day import DAYS, PLANS, WHY, go_on
@@ -146,8 +147,13 @@ class Scorekeeper(RuleBasedStateMachine):
 
     @rule(pick=st.one_of(st.integers(0, 2), PICKS))
     def undo(self, pick):
-        entries = [entry.pk for entry in log_of(self.desk.event).order_by("-id") if is_undoable(entry)]
-        self.attempt(undo, one_of(entries, pick) or 0)
+        event = self.desk.event
+        entries = list(log_of(event).order_by("-id")[:30])
+        offered = offers_among(event, set(Action), entries)
+        if chosen := one_of(list(offered), pick):
+            self.desk.run(undo, chosen, **WHY)  # what is offered works
+        if chosen is None and (other := one_of(entries, pick)):
+            assert self.attempt(undo, other.pk) is None
 
     @rule(what=st.integers(0, 13), pick=PICKS)
     def meddle(self, what, pick):

@@ -5,10 +5,13 @@ import pytest
 from apps.events.models import Role
 from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Stale
 from apps.pairings.by_hand import SeatedTwice
+from apps.pairings.roster import bring_back
 from apps.pairings.slips import enter_slip, mark_no_show, read_slip
 from apps.pairings.typed_rounds import TypedMatch, read_typed_round, type_round
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
+from tests.exports import close, download, faults_of, play_out
+from tests.transfer.moving import moved
 
 
 def key_in(desk, line, **options):
@@ -77,14 +80,55 @@ class TestSlips:
         assert desk.meetings() == ["CD"]
 
 
-@pytest.mark.parametrize(("absent", "outcome"), [("A", "b"), ("C", "a"), ("AC", "double_loss")])
-def test_a_no_show_loses_and_drops_in_one_action(posted, absent, outcome):
-    table = posted.match_of("A")
-    with posted.refuses(Invalid):
-        posted.run(mark_no_show, table.id, table.version, [posted.id_of("B")])
-    posted.run(mark_no_show, table.id, table.version, list(map(posted.id_of, absent)))
-    assert (posted.match_of("A").kind, posted.match_of("A").outcome) == ("played", outcome)
-    assert {row.player.name for row in posted.standings().values() if row.player.dropped} == set(absent)
+@pytest.mark.rule("6.3")
+class TestNoShows:
+    def mark(self, desk, names):
+        table = desk.match_of(names[0])
+        return desk.run(mark_no_show, table.id, table.version, list(map(desk.id_of, names)))
+
+    @pytest.mark.parametrize(
+        ("steps", "points"), [(["A"], (3, 6)), (["C"], (6, 3)), (["AC"], (3, 3)), (["A", "C"], (3, 3))]
+    )
+    def test_it_is_a_walkover_that_gives_the_absent_nothing_and_is_no_meeting(self, posted, steps, points):
+        table, before = posted.match_of("A"), posted.standings()
+        with posted.refuses(Invalid):
+            posted.run(mark_no_show, table.id, table.version, [posted.id_of("B")])
+        for names in steps:
+            self.mark(posted, names)
+        assert not self.mark(posted, steps[-1]).changed
+        rows = [posted.standings()[pk] for pk in table.entry_ids]
+        assert (posted.match_of("A").kind, tuple(row.points for row in rows)) == ("walkover", points)
+        assert [(row.losses, row.first) for row in rows] == [(0, before[pk].first) for pk in table.entry_ids]
+        assert {row.player.name for row in rows if row.player.dropped} == set("".join(steps))
+
+    def test_one_of_two_who_turns_up_after_all_has_the_walkover(self, posted):
+        self.mark(posted, "AC")
+        posted.run(bring_back, posted.id_of("C"))
+        assert posted.match_of("A").result_text == "C wins by walkover"
+
+    @pytest.mark.parametrize(
+        "format_", ["swiss", "single_bracket", "double_bracket", "round_robin", "single_redrawn"]
+    )
+    def test_the_event_goes_on_and_verifies_where_neither_came(self, open_event, format_):
+        desk = open_event(list("ABCDEFGH"), format=format_)
+        desk.pair()
+        absent = "".join(desk.tables()[0].names)
+        self.mark(desk, absent)
+        close(desk)
+        play_out(desk)
+        assert [desk.standings()[desk.id_of(name)].points for name in absent] == [0, 0]
+        assert faults_of(download(desk)) == []
+        assert moved(desk).places() == desk.places()
+
+    @pytest.mark.parametrize(
+        ("format_", "absent", "next_match"),
+        [("winner_stays", "A", "BC"), ("loser_stays", "A", "CD"), ("winner_stays", "AB", "CD")],
+    )
+    def test_a_queue_fills_the_table(self, open_event, format_, absent, next_match):
+        desk = open_event(list("ABCD"), format=format_, tables=1)
+        desk.pair()
+        self.mark(desk, absent)
+        assert desk.meetings() == [next_match]
 
 
 class TestTypedRounds:

@@ -7,6 +7,7 @@ from apps.pairings.explanations import explain_player
 from apps.pairings.floor import start_match
 from apps.penalties import concerns, giving
 from apps.penalties.models import Penalty
+from apps.penalties.seen import Seen
 from apps.penalties.selectors.players import told_of
 from apps.penalties.selectors.records import kept_out, watch_list
 from apps.rules.match_formats import GameScore
@@ -61,7 +62,7 @@ def test_each_level_does_all_that_follows_from_it(
         desk.pair()
         assert_loses_as_the_level_says(desk, player, level, match_format)
     if level >= 5:
-        assert side_of(desk, player, 1).own.outcome == ("win" if is_between_matches else "loss")
+        assert side_of(desk, player, 1).own.outcome == "loss"
         with desk.refuses(match="out of the event"):
             desk.run(roster.bring_back, player)
         if desk.progress.step == "pair":
@@ -156,10 +157,10 @@ def test_a_disqualified_leader_misses_the_cut_and_without_prizes_the_rank(open_e
     desk.type_round("A C a; E B a; D F draw")
     before = desk.places()
     leader, second, *_ = (row.player for row in desk.standings().values())
-    penalty = penalise(desk, leader.id, 5)
+    penalty = penalise(desk, leader.id, 5, timing="next_match")
     assert desk.places() == before
     rescind(desk, penalty)
-    penalise(desk, leader.id, 6)
+    penalise(desk, leader.id, 6, timing="next_match")
     assert desk.places().startswith(f"1{second.name} ")
     assert desk.places().endswith(f" None{leader.name}")
     assert explain_player(desk.event, second.id).reasons.ahead is None
@@ -190,7 +191,7 @@ def test_rescinding_one_of_two_leaves_the_other_and_puts_back_a_result_that_was_
 
 @pytest.mark.parametrize(
     ("format_", "remainders"),
-    [("swiss", ["missed_rounds", "result"]), ("single_bracket", ["drop", "result"])],
+    [("swiss", ["missed_rounds", "result"]), ("single_bracket", ["result"])],
 )
 def test_rescinding_later_says_what_stays(open_event, format_, remainders):
     desk = open_event(8, format=format_)
@@ -241,11 +242,11 @@ def test_a_penalty_from_an_old_screen_is_refused_where_it_would_hit_something_el
     table, judge = desk.tables()[0], desk.staff(Role.JUDGE)
     penalise(desk, table.a.player.id, 2, "late")
     with desk.refuses(Stale, "a penalty for this meanwhile"):
-        penalise(desk, table.a.player.id, 2, "late", by=judge, seen=giving.Seen(table.id, 0))
+        penalise(desk, table.a.player.id, 2, "late", by=judge, seen=Seen(table.id, 0))
     desk.enter(table)
     with desk.refuses(Stale, "has ended meanwhile"):
-        penalise(desk, table.b.player.id, 4, seen=giving.Seen(table.id, 0))
-    assert penalise(desk, table.b.player.id, 1, seen=giving.Seen(table.id, 0)).status == "given"
+        penalise(desk, table.a.player.id, 4, seen=Seen(table.id, 0))
+    assert penalise(desk, table.b.player.id, 1, seen=Seen(table.id, 0)).status == "given"
 
 
 @pytest.mark.rule("2.3.4")

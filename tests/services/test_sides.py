@@ -49,7 +49,7 @@ def undo_last(desk, kind):
 
 @command(Action.ENTER_RESULT)
 def lose_a_game(write, match_id, entries):
-    forfeits.forfeit_now(write, match_in(write.scope, match_id), entries, is_match=False, score=None)
+    forfeits.forfeit_in(write, match_in(write.scope, match_id), entries, is_match=False, score=None)
     return Done("event.closed", {})
 
 

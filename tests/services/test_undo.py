@@ -1,18 +1,24 @@
 import pytest
 
+from apps.events.actors import Caller
 from apps.events.models import Role
+from apps.events.permissions import Action
 from apps.events.refusals import Forbidden, Missing, NeedsReason, Stale
+from apps.events.selectors import log_of
 from apps.pairings import clock, ending, rounds, top_cut
 from apps.pairings.by_hand import swap_players
+from apps.pairings.corrections import correct_result
 from apps.pairings.models import Result
 from apps.pairings.repairs import Remedy, repair_round
 from apps.pairings.reporting import accept_reports, report_result
-from apps.pairings.results import clear_result
+from apps.pairings.results import clear_result, enter_result
 from apps.pairings.roster import bring_back
 from apps.pairings.selectors.progress import Step
 from apps.pairings.slips import mark_no_show
+from apps.prizes.repeating import repeat_event
 from apps.rules.results import Outcome
-from apps.workflows.undo import Overtaken, undo
+from apps.workflows.undo import Overtaken, offers_among, undo
+from tests.desk import Desk
 
 pytestmark = pytest.mark.rule("8.5")
 WHY = {"reason": "Because"}
@@ -199,3 +205,100 @@ def test_only_the_events_own_undoable_entries_count(desk, open_event):
         other.run(undo, desk.last_entry("round.paired").pk)
     with desk.refuses(match="has no undo"):
         undo_last(desk, "event.created")
+
+
+def offered(desk, actions=frozenset(Action)):
+    entries = list(log_of(desk.event))
+    offers = offers_among(desk.event, actions, entries)
+    return {entry.kind: offers[entry.pk] for entry in entries if entry.pk in offers}
+
+
+class TestAllThatTheLineSays:
+    @pytest.fixture
+    def repaired(self, open_event):
+        """The correction of round 1 has moved the bye of round 2 from B to A."""
+        desk = open_event(list("ABC"), planned_rounds=2)
+        desk.type_round("A B a; C")
+        desk.type_round("A C; B")
+        desk.before = desk.seating(), desk.standings()
+        wrong = desk.match_of("A", 1)
+        desk.run(correct_result, wrong.id, wrong.version, Outcome.B, remedy=Remedy.SMALLEST)
+        return desk
+
+    def test_a_correction_takes_its_new_tables_and_the_bye_back(self, repaired):
+        assert (repaired.seating()[None], offered(repaired)["result.changed"]) == ("A", "")
+        undo_last(repaired, "result.changed")
+        assert (repaired.seating(), repaired.standings()) == repaired.before
+        assert not repaired.progress.round.needs_review
+
+    def test_tables_that_have_been_played_stay_and_that_is_told_first(self, repaired):
+        repaired.enter_all()
+        assert "paired again stay" in offered(repaired)["result.changed"]
+        with repaired.refuses(NeedsReason, "paired again stay"):
+            undo_last(repaired, "result.changed")
+        undo_last(repaired, "result.changed", **WHY)
+        assert (repaired.match_of("A", 1).outcome, repaired.seating()[None]) == ("a", "A")
+
+    def test_a_correction_alone_leaves_no_re_pair_on_offer(self, desk):
+        desk.enter_all()
+        desk.pair()
+        desk.enter(desk.tables(1)[0], Outcome.B)
+        undo_last(desk, "result.changed")
+        assert not desk.progress.round.needs_review
+
+    @pytest.mark.parametrize("is_closed", [False, True])
+    def test_an_added_round_goes_and_is_never_copied(self, posted, is_closed):
+        posted.enter_all()
+        if is_closed:
+            posted.run(rounds.close_round, 2)
+        posted.pair(publish=False, extra=True)
+        event = posted.event
+        copy = repeat_event(Caller(posted.user), event.organization, event.slug, {"date": event.date})
+        assert [desk.progress.planned_rounds for desk in (posted, Desk(copy["slug"], posted.user))] == [3, 2]
+        undo_last(posted, "round.requested", **WHY)
+        progress = posted.progress
+        assert (progress.planned_rounds, progress.step, progress.round.is_running) == (
+            2,
+            Step.FINISH,
+            not is_closed,
+        )
+        assert posted.event.unannounced == []
+
+    def test_a_re_pair_for_a_drop_goes_back_to_the_walkover(self, open_event):
+        desk = open_event(list("ABC"))
+        desk.type_round("A B; C")
+        desk.drop(desk.id_of("A"))
+        desk.run(repair_round, 1, Remedy.SMALLEST)
+        assert "stays unplayed" in offered(desk)["player.dropped"]
+        for kind in ("round.repaired", "player.dropped"):
+            undo_last(desk, kind)
+        assert (desk.meetings(), desk.progress.round.needs_review) == (["AB"], False)
+
+    def test_a_result_entered_over_a_walkover_goes_back_to_it_in_a_closed_round(self, desk):
+        desk.drop(desk.tables()[0].a.player.id)
+        desk.enter_all()
+        desk.pair()
+        desk.run(enter_result, desk.tables(1)[0].id, desk.tables(1)[0].version, Outcome.A)
+        undo_last(desk, "result.changed")
+        assert desk.tables(1)[0].kind == "walkover"
+
+    def test_two_changes_by_hand_go_back_one_after_the_other(self, posted):
+        before = posted.seating()
+        changes = []
+        for first, second in ("CG", "GB"):
+            posted.run(swap_players, 2, posted.id_of(first), posted.id_of(second), **WHY)
+            changes.append(posted.last_entry("round.by_hand").pk)
+        for pk in reversed(changes):
+            posted.run(undo, pk)
+        assert posted.seating() == before
+
+
+def test_an_undo_is_offered_only_where_it_can_work_and_to_whoever_may(desk):
+    assert offered(desk) == {"round.paired": "The same tables stay, as a draft."}
+    desk.enter_all()
+    assert list(offered(desk)) == ["result.entered"]
+    desk.pair()
+    assert list(offered(desk)) == ["round.paired"]
+    assert offered(desk, {Action.VIEW_LOG}) == {}
+    page = desk.browser().get(desk.page("console/log/")).text
+    assert (page.count('name="entry"'), "If you undo this: The same tables stay" in page) == (1, True)

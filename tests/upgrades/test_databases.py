@@ -10,7 +10,7 @@ from tests.upgrades import files
 from tests.upgrades.answers import assert_answers, rows_in
 
 # Columns that a migration removes or rewrites on purpose, as (table, column). Each needs a test of its own.
-CHANGED = set()
+CHANGED = {("pairings_forfeit", "replaced_id"), ("pairings_forfeit", "score")}
 BACKUPS = sorted(files.STORED.glob("database-*.zip"))
 
 

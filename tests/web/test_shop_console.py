@@ -54,9 +54,9 @@ def test_a_latecomer_is_named_but_someone_who_dropped_is_not(open_event):
     desk = open_event(4)
     desk.pair()
     desk.drop(desk.id_of("Player 001"))
-    assert console(desk).context["latecomers"] == []
+    assert "No table in this round" not in console(desk).text
     desk.add("Late", reason="The train")
-    assert [player.name for player in console(desk).context["latecomers"]] == ["Late"]
+    assert [one.entry.name for one in console(desk).context["loose"]["unseated"]] == ["Late"]
 
 
 @pytest.mark.rule("5.6.1")

@@ -44,6 +44,9 @@ class CorrectionSerializer(ResultSerializer):
     remedy = serializers.ChoiceField(
         REMEDIES, required=False, help_text=f"{_REMEDY} Without one, the running round `needs_review`."
     )
+    bracket = serializers.ChoiceField(
+        EFFECTS, required=False, help_text="The preview's, to be told if it has changed since you saw it."
+    )
     digest = serializers.CharField(required=False, help_text=_DIGEST)
 
 
@@ -74,9 +77,22 @@ class CutShiftSerializer(Output):
 class CorrectionPreviewSerializer(Output):
     before = PairedMatchSerializer(help_text="Send its `version` with the correction.")
     after = PairedMatchSerializer()
-    shifts = ShiftSerializer(many=True, help_text="The two players, then the others whose rank moves.")
-    cut = CutShiftSerializer(allow_null=True)
+    shifts = ShiftSerializer(
+        source="repaired.every",
+        many=True,
+        help_text="With the `proposal` made, if any: the two players, then others whose points or rank move.",
+    )
+    cut = CutShiftSerializer(source="repaired.cut", allow_null=True)
+    shifts_if_kept = ShiftSerializer(
+        source="kept.every", many=True, help_text="With the pairings as they are."
+    )
+    cut_if_kept = CutShiftSerializer(source="kept.cut", allow_null=True)
     bracket = serializers.ChoiceField(EFFECTS, allow_null=True, help_text=_EFFECT)
     bracket_tables = NewTableSerializer(many=True, help_text="Where the bracket follows.")
+    bracket_breaks = PairedMatchSerializer(many=True, help_text="The matches that it then takes away.")
+    has_left = PlayerSerializer(
+        allow_null=True,
+        help_text="The new winner, if they have dropped: their next opponent gets a walkover.",
+    )
     proposal = ProposalSerializer(allow_null=True, help_text="The smallest re-pair of the running round.")
     warning = serializers.CharField(help_text="Why the correction needs a reason, or empty.")

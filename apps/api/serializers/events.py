@@ -130,7 +130,6 @@ class LogLineSerializer(Output):
     subject = serializers.JSONField(source="entry.subject")
     before = serializers.JSONField(source="entry.before", allow_null=True)
     after = serializers.JSONField(source="entry.after", allow_null=True)
-    can_undo = serializers.BooleanField(
-        help_text="Its kind has an undo that has not been used. Later play may still have overtaken it."
-    )
+    can_undo = serializers.BooleanField(help_text="The reader can undo it now.")
+    undo_leaves = serializers.CharField(help_text="What of it would stay after an undo, or empty.")
     is_undone = serializers.BooleanField()

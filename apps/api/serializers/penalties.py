@@ -1,11 +1,12 @@
 from rest_framework import serializers
 
-from apps.api.serializers.common import IdField, Input, Output, ReasonSerializer
+from apps.api.serializers.common import IdField, Input, MomentField, Output, ReasonSerializer
 from apps.penalties.effects import Remainder
 from apps.penalties.giving import MAX_MINUTES_LATE
 from apps.penalties.models import Penalty
 from apps.penalties.wording import describe_effect
 from apps.rules.penalties import INFRACTIONS
+from apps.rules.rounds import MAX_ROUNDS
 
 
 class PenaltySerializer(Output):
@@ -45,24 +46,35 @@ class NewPenaltySerializer(GroundsSerializer, ReasonSerializer):
     is_ejected = serializers.BooleanField(default=False, help_text="Added to level 5 or 6.")
     note = serializers.CharField(default="", allow_blank=True, help_text="For staff and the publisher.")
     timing = serializers.CharField(
-        default="", help_text="`this_match` or `next_match`. Without it, the match in play or else the next."
+        default="",
+        help_text="`this_match` or `next_match`. Without it, the match in play; else the next; "
+        "else this round's. "
+        "A disqualification takes this round's match, but with `next_match` lets a finished one stand.",
     )
     score = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=9),
         min_length=2,
         max_length=3,
         default=None,
-        help_text="For a game loss: the games of `a`, of `b` and drawn, before the one that is lost.",
+        help_text="For a game loss: the games of `a`, of `b` and drawn, played before the one that is lost.",
     )
     play_moved_on = serializers.BooleanField(
         default=False, help_text="§9.4: from level 3, it needs a reason."
     )
     open_match = IdField(default=None, help_text="The match in play as the sender saw it; 0 for none.")
     last_penalty = IdField(default=None, help_text="The event's newest penalty as the sender saw it.")
+    round = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_ROUNDS,
+        default=None,
+        help_text="The latest published round as the sender saw it; 0 for none.",
+    )
+    at = MomentField(default=None, help_text="When it was entered, if that was earlier.")
 
 
 class SuggestedLevelSerializer(Output):
-    level = serializers.IntegerField()
+    level = serializers.IntegerField(help_text="For two players, the lower of `levels`.")
+    levels = serializers.ListField(child=serializers.IntegerField(), help_text="For each player alone.")
     clause = serializers.CharField(source="level.clause")
     is_for_a_repeat = serializers.BooleanField()
 
@@ -77,6 +89,40 @@ class RescindedSerializer(Output):
         child=serializers.CharField(), help_text="What could not be undone: " + ", ".join(Remainder)
     )
     details = serializers.ListField(child=serializers.CharField(), help_text="The same, in words.")
+
+
+class ServeLossSerializer(ReasonSerializer):
+    match = IdField(default=None, help_text="The player's last match as the sender saw it.")
+
+
+class UnseatedSerializer(Output):
+    player = serializers.IntegerField(source="entry.id")
+    name = serializers.CharField(source="entry.name")
+    came_late = serializers.BooleanField(help_text="Entered or came back after the round was published.")
+
+
+class UnservedLossSerializer(Output):
+    penalty = serializers.IntegerField(source="penalty.id")
+    player = serializers.IntegerField(source="penalty.entry_id")
+    name = serializers.CharField(source="penalty.name")
+    level = serializers.IntegerField(source="penalty.level")
+    last_match = serializers.IntegerField(
+        source="last_match.id",
+        default=None,
+        allow_null=True,
+        help_text="It takes this one if no other comes.",
+    )
+
+
+class SuspendedPlayerSerializer(Output):
+    player = serializers.IntegerField(source="id")
+    name = serializers.CharField()
+
+
+class LooseEndsSerializer(Output):
+    unseated = UnseatedSerializer(many=True, help_text="Active players with no table in the running round.")
+    unserved = UnservedLossSerializer(many=True)
+    suspended = SuspendedPlayerSerializer(many=True, help_text="They are dropped at the next pairing.")
 
 
 class InfractionSerializer(Output):

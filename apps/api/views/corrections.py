@@ -64,6 +64,7 @@ class Correction(EventView):
             remedy,
             given.get("digest"),
             games_in(given),
+            given.get("bracket"),
         ).subject
         amendment = Amendment.objects.filter(pk=done.get("amendment") or 0).first()
         made = [item["match"] for item in amendment.after] if amendment else []

@@ -7,20 +7,28 @@ from rest_framework.response import Response
 from apps.api.serializers.common import ReasonSerializer, list_of
 from apps.api.serializers.events import LogLineSerializer
 from apps.api.views.base import PAGE, EventView
-from apps.events.models import Event, LogEntry
+from apps.events.models import LogEntry
 from apps.events.permissions import Action
-from apps.events.selectors import log_of
+from apps.events.selectors import Access, log_of
 from apps.workflows.log_text import log_lines
-from apps.workflows.undo import is_undoable, undo, undone_among
+from apps.workflows.undo import offers_among, undo, undone_among
 
 _TAG = extend_schema(tags=["events"])
 
 
-def _shown(event: Event, entries: list[LogEntry]) -> Any:
-    undone = undone_among(event, [entry.pk for entry in entries])
+def _shown(access: Access, entries: list[LogEntry]) -> Any:
+    event = access.event
+    offers, undone = (
+        offers_among(event, access.actions, entries),
+        undone_among(event, [e.pk for e in entries]),
+    )
     lines = [
         line._asdict()
-        | {"can_undo": is_undoable(line.entry) and line.id not in undone, "is_undone": line.id in undone}
+        | {
+            "can_undo": line.id in offers,
+            "undo_leaves": offers.get(line.id, ""),
+            "is_undone": line.id in undone,
+        }
         for line in log_lines(event, entries)
     ]
     return LogLineSerializer(lines, many=True).data
@@ -35,8 +43,8 @@ class Log(EventView):
         responses=list_of(LogLineSerializer, paged=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        event = self.access(Action.VIEW_LOG).event
-        return self.paged(log_of(event), lambda rows: _shown(event, rows))
+        access = self.access(Action.VIEW_LOG)
+        return self.paged(log_of(access.event), lambda rows: _shown(access, rows))
 
 
 @_TAG
@@ -49,6 +57,6 @@ class Undo(EventView):
         responses=LogLineSerializer,
     )
     def post(self, request: Request, slug: str, log_entry_id: int) -> Response:
-        event = self.access(Action.VIEW_LOG).event
-        undo(self.caller_with_reason(), event, log_entry_id)
-        return Response(_shown(event, [log_of(event).get(pk=log_entry_id)])[0])
+        access = self.access(Action.VIEW_LOG)
+        undo(self.caller_with_reason(), access.event, log_entry_id)
+        return Response(_shown(access, [log_of(access.event).get(pk=log_entry_id)])[0])

@@ -15,8 +15,10 @@ from apps.api.views.base import PAGE, EventView, StaffView, View, list_response
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.penalties import concerns, giving
+from apps.pairings.selectors.rounds import latest_round
+from apps.penalties import concerns, giving, unserved
 from apps.penalties.models import Penalty
+from apps.penalties.seen import Seen
 from apps.penalties.selectors import records
 from apps.penalties.wording import describe_remainders
 from apps.players.selectors import listed_entry_in
@@ -75,7 +77,7 @@ class Penalties(StaffView):
         event = self.event
         caller, given = self.read(shapes.NewPenaltySerializer)
         players, spectator = given.pop("players"), given.pop("spectator")
-        seen = giving.Seen(given.pop("open_match"), given.pop("last_penalty"))
+        seen = Seen(*(given.pop(name) for name in ("open_match", "last_penalty", "round", "at")))
         given["score"] = given["score"] and GameScore(*given["score"])
         charge = giving.Charge(**given)
         rows = _concerned(event, giving.give_penalty(caller, event, charge, players, spectator, seen))
@@ -93,9 +95,12 @@ class Suggestion(StaffView):
     def post(self, request: Request, slug: str) -> Response:
         event = self.event
         _, given = self.read(shapes.GroundsSerializer)
-        players = [listed_entry_in(event, pk).pk for pk in given["players"]]
-        found = records.suggestion_for(event, players, given["infraction"], given["minutes_late"])
-        return Response(shapes.SuggestedLevelSerializer(found).data)
+        players: list[int | None] = [listed_entry_in(event, pk).pk for pk in given["players"]]
+        grounds = given["infraction"], given["minutes_late"]
+        each = [records.suggestion_for(event, pk, *grounds) for pk in players or [None]]
+        lowest = min(each)
+        shown = {"level": lowest.level, "is_for_a_repeat": lowest.is_for_a_repeat}
+        return Response(shapes.SuggestedLevelSerializer(shown | {"levels": [one.level for one in each]}).data)
 
 
 @_TAG
@@ -127,6 +132,47 @@ class Decline(StaffView):
         return Response(
             _concerned(event, giving.decline_penalty(self.caller_with_reason(), event, penalty_id))[0]
         )
+
+
+@_TAG
+class Serve(StaffView):
+    @extend_schema(
+        operation_id="serve_loss",
+        summary="Have a loss that waits for a match take the player's last one",
+        request=shapes.ServeLossSerializer,
+        responses=shapes.PenaltySerializer,
+    )
+    def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        event = self.event
+        caller, given = self.read(shapes.ServeLossSerializer)
+        unserved.serve_loss(caller, event, penalty_id, given["match"])
+        return Response(_shown(event, records.penalties_of(event).filter(pk=penalty_id))[0])
+
+
+@_TAG
+class Waive(StaffView):
+    @extend_schema(
+        operation_id="waive_loss",
+        summary="Head judge: waive a loss that waits for a match. The penalty stays on record",
+        request=ReasonSerializer,
+        responses=shapes.PenaltySerializer,
+    )
+    def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        event = self.event
+        unserved.waive_loss(self.caller_with_reason(), event, penalty_id)
+        return Response(_shown(event, records.penalties_of(event).filter(pk=penalty_id))[0])
+
+
+@_TAG
+class LooseEnds(EventView):
+    @extend_schema(
+        operation_id="get_loose_ends",
+        summary="Players with no table, unserved losses and suspended entrants",
+        responses=shapes.LooseEndsSerializer,
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        event = self.access(Action.RUN_ROUNDS).event
+        return Response(shapes.LooseEndsSerializer(unserved.loose_ends(event, latest_round(event))).data)
 
 
 @_TAG

@@ -70,7 +70,7 @@ class Slip(EventView):
 class NoShow(EventView):
     @extend_schema(
         operation_id="mark_no_show",
-        summary="Give those who did not come a loss, and drop them",
+        summary="Drop those who did not come. An opponent who came wins by walkover",
         request=shapes.NoShowSerializer,
         responses=shapes.EnteredSlipSerializer,
     )

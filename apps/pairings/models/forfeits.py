@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from apps.pairings.models.matches import Match, Result
+from apps.pairings.models.matches import Match
 from apps.players.models import Entry
 
 
@@ -10,10 +10,11 @@ class Forfeit(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="forfeits")
     is_match = models.BooleanField()  # otherwise one game
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="forfeits")  # null: the next
-    step = models.PositiveSmallIntegerField(default=0)  # its order there, shared by two who lose at once
-    score = models.JSONField(null=True)  # of the games before it
+    step = models.PositiveSmallIntegerField(default=0)  # shared by two who lose the same game
+    score = models.JSONField(null=True)  # of the games played before it
     was_carried = models.BooleanField(default=False)  # given between matches
-    replaced = models.ForeignKey(Result, models.PROTECT, null=True, related_name="+")
+    # It waits for a match later than this one. If none comes, it is served in this one.
+    after = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")
     voided_at = models.DateTimeField(null=True)
 
 

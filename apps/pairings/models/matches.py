@@ -25,6 +25,8 @@ class Match(models.Model):
     version = models.PositiveBigIntegerField(default=0)
     # The same for the result or a player's report. It tells what to send to a screen.
     revision = models.PositiveBigIntegerField(default=0)
+    # What was entered as the result, where a penalty makes the accepted one differ from it.
+    played = models.JSONField(null=True)
     is_locked = models.BooleanField(default=False)  # no re-pair touches it
     is_changed = models.BooleanField(default=False)  # made or moved after the round was published
     # Only where results are optional. It frees the table, which may see many matches in one round.

@@ -71,6 +71,8 @@ class Stage(models.Model):
     )
     # What was recommended when round 1 was published, so that a drop does not shorten the event.
     recommended_rounds = models.PositiveSmallIntegerField(null=True, blank=True)
+    # With the rounds that were added on the day, which are no setting and so not copied to the next event.
+    extended_to = models.PositiveSmallIntegerField(null=True, blank=True)
     open_ended = models.BooleanField(_("No set number of rounds"), default=False)
     ends_at_one_unbeaten = models.BooleanField(
         _("End once at most one player has won every match"), default=False

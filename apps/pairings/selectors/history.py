@@ -20,12 +20,17 @@ _PLAYED = Match.Kind.PLAYED.value
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
 
-def as_result(kind: str, outcome: str, players: list[str], points: list[int] | None) -> MatchResult:
+def as_result(
+    kind: str, outcome: str, players: list[str], points: list[int] | None, slot: str = ""
+) -> MatchResult | None:
+    """Where neither player came there is none, except in a knockout's `slot`, which both have lost."""
     given = None if points is None else tuple(points)
     if kind == _PLAYED:
         return MatchResult(players[0], players[1], _OUTCOMES[outcome], None, given)
     if kind == Match.Kind.BYE:
         return MatchResult(players[0], None, Outcome.BYE, points=given)
+    if outcome == Outcome.DOUBLE_LOSS:
+        return MatchResult(players[0], players[1], Outcome.DOUBLE_LOSS, points=(0, 0)) if slot else None
     present, absent = players if outcome == Outcome.A else reversed(players)
     return MatchResult(present, None, Outcome.BYE, absent, given)
 
@@ -135,7 +140,7 @@ def _bouts(seats: QuerySet[Seat], first_side: str | None = None) -> Iterator[tup
             players.append(b := str(other[1]))
             first = first or (b if first_side and other[-1] == first_side else None)
             index += 1
-        result = as_result(kind, outcome, players, points) if outcome else None
+        result = as_result(kind, outcome, players, points, slot) if outcome else None
         chosen = None if advances is None else players[advances]
         onward = None if went_on is None else tuple(players[went_on : went_on + 1])
         yield round_id, Bout(a, b, result, table, slot, chosen, ended and _tick(ended), onward, first)

@@ -23,6 +23,7 @@ from apps.pairings.selectors.stages import (
     top_cut_of,
 )
 from apps.players.models import Entry
+from apps.players.suspensions import suspended_players
 from apps.rules.field import Reason
 from apps.rules.plans import PlanError
 from apps.rules.play import digest_of
@@ -147,6 +148,8 @@ def progress_of(event: Event, *, counts_unbeaten: bool = True) -> Progress:
 
 
 def is_current(event: Event, draft: Round) -> bool:
+    if suspended_players(event):  # pairing again leaves them out (§10.2)
+        return False
     return digest_of(fields_to_pair(event, draft.stage, draft.purpose, draft.level_points)) == draft.digest
 
 

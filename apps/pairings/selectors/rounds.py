@@ -1,4 +1,4 @@
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext, ngettext
 
 from apps.events.models import Event
@@ -7,6 +7,7 @@ from apps.pairings.models import Match, PairingJob, Report, Result, Round, Stage
 from apps.players.models import Entry
 
 _TABLES_IN_A_MESSAGE = 12
+_WAS_PLAYED = Q(is_forfeit=False) | Q(match__played__isnull=False)  # if only before a penalty overruled it
 
 
 def rounds_of(event: Event, *, with_draft: bool) -> list[Round]:
@@ -16,6 +17,10 @@ def rounds_of(event: Event, *, with_draft: bool) -> list[Round]:
 
 def latest_round(event: Event) -> Round | None:
     return Round.objects.live().filter(event=event).order_by("-number").first()
+
+
+def latest_published(event: Event) -> Round | None:
+    return Round.objects.published().filter(event=event).order_by("-number").first()
 
 
 def round_in(event: Event, number: int, *, with_draft: bool) -> Round:
@@ -55,12 +60,12 @@ def played_results(event: Event) -> QuerySet[Result]:
 def _from_play() -> QuerySet[Result]:
     """Accepted results that are no bye, walkover or forfeit."""
     accepted = Result.objects.filter(voided_at=None, match__voided_at=None)
-    return accepted.filter(match__kind=Match.Kind.PLAYED, is_forfeit=False)
+    return accepted.filter(_WAS_PLAYED, match__kind=Match.Kind.PLAYED)
 
 
 def is_unplayed(round_: Round) -> bool:
     # From the match that changed last, which an index gives at once, and which nearly always has a result.
-    played = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=False)
+    played = Result.objects.filter(_WAS_PLAYED, match=OuterRef("pk"), voided_at=None)
     matches = round_.matches.filter(Exists(played), voided_at=None, kind=Match.Kind.PLAYED)
     return matches.order_by("-revision").values_list("id").first() is None
 

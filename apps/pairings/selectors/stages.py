@@ -91,9 +91,10 @@ def planned_rounds(stage: Stage, active_players: int) -> int | None:
     """The number of regular rounds after which the stage stops, if it has one."""
     if stage.open_ended or "planned_rounds" not in stage.rules.options:
         return None
-    if stage.planned_rounds or not stage.rules.recommends_rounds:
-        return stage.planned_rounds
-    return stage.recommended_rounds or rounds_to_recommend(stage, active_players) or None
+    planned = stage.planned_rounds
+    if not planned and stage.rules.recommends_rounds:
+        planned = stage.recommended_rounds or rounds_to_recommend(stage, active_players)
+    return max(planned, stage.extended_to or 0) if planned else None
 
 
 def options_of(stage: Stage, regulation: Regulation, active_players: int, top_cut: Stage | None) -> Options:

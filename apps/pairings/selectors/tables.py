@@ -1,6 +1,7 @@
 """Matches with their players and results, ready to show."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from apps.events.refusals import no_such_match
 from apps.pairings.games import Games, mirrored, read_games
 from apps.pairings.models import Game, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.history import as_result, records_before
+from apps.pairings.selectors.losses import losses_by_match
 from apps.pairings.selectors.reports import Said, claims_on
 from apps.pairings.wording import (
     describe_games,
@@ -22,7 +24,8 @@ from apps.pairings.wording import (
 )
 from apps.players.selectors import Player, players_of
 from apps.rules.field import Reason
-from apps.rules.match_formats import GameScore
+from apps.rules.match_formats import MATCH_FORMATS, ONE_GAME, GameScore, MatchFormat
+from apps.rules.match_result import Loss, games_awarded, is_possible
 from apps.rules.play import Purpose, Slot
 from apps.rules.profiles import GameProfile
 from apps.rules.results import Outcome
@@ -67,6 +70,9 @@ class TableView:
     is_featured: bool = False
     games: Games = ()  # where more is known than the score
     profile: GameProfile | None = field(default=None, repr=False)
+    losses: Sequence[Loss] = ()  # by penalty; for staff only
+    is_forfeit: bool = False
+    rules: MatchFormat = field(default=ONE_GAME, repr=False)
 
     @property
     def is_open(self) -> bool:
@@ -92,6 +98,14 @@ class TableView:
         """It has a result from play, or a player says that it has."""
         has_result = self.kind == Match.Kind.PLAYED and self.outcome is not None
         return has_result or any(side.own.says for side in self.sides)
+
+    def can_take(self, outcome: Outcome, score: GameScore | None = None) -> bool:
+        """Whether its penalties leave room for this result."""
+        return not self.is_forfeit and is_possible(self.rules, self.losses, outcome, score)
+
+    @property
+    def awarded(self) -> GameScore:
+        return games_awarded(self.losses)
 
     @property
     def is_disputed(self) -> bool:
@@ -154,6 +168,7 @@ SEAT_OUTCOMES: dict[tuple[str, str], tuple[str, ...]] = {
     (Match.Kind.PLAYED, Outcome.DOUBLE_LOSS): ("loss", "loss"),
     (Match.Kind.WALKOVER, Outcome.A): ("walkover", "absent"),
     (Match.Kind.WALKOVER, Outcome.B): ("absent", "walkover"),
+    (Match.Kind.WALKOVER, Outcome.DOUBLE_LOSS): ("absent", "absent"),
     (Match.Kind.BYE, Outcome.BYE): ("bye",),
 }
 
@@ -211,6 +226,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
                 "round__purpose",
                 "revision",
                 "is_locked",
+                "round__match_format",
             ),
         )
     )
@@ -219,7 +235,9 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     for seat_row in seats.values_list("match_id", "entry_id", "side", "chooses_side"):
         seated[seat_row[0]].append(seat_row[1:])
     accepted = Result.objects.filter(match__in=matches, voided_at=None)
-    results = {row[0]: row[1:] for row in accepted.values_list("match_id", "outcome", "points", "advances")}
+    columns = "match_id", "outcome", "points", "advances", "is_forfeit"
+    results = {row[0]: row[1:] for row in accepted.values_list(*columns)}
+    losses = losses_by_match(matches) if event.floor_revision else {}  # which the first penalty raises
     played = games_in(Game.objects.filter(result__in=accepted))
     entry_ids = [entry_id for entries in seated.values() for entry_id, _, _ in entries]
     # A draft may still seat someone who has been removed since.
@@ -245,6 +263,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
         purpose,
         revision,
         locked,
+        match_format,
     ) in rows:
         if not seated[match_id]:
             continue  # voided between two of the queries above
@@ -271,12 +290,15 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
             revision=revision,
             is_locked=locked,
             is_featured=table in featured,
+            losses=losses.get(match_id, ()),
+            rules=MATCH_FORMATS[match_format],
         )
         for position, claim in claims.get(match_id, {}).items():
             (a, *others)[position].says = Said.of(claim, position)
         if match_id in results:
             gives_points = not slot and purpose == Purpose.REGULAR
-            _add_result(view, *results[match_id], scoring if gives_points else None)
+            outcome, points, advances, view.is_forfeit = results[match_id]
+            _add_result(view, outcome, points, advances, scoring if gives_points else None)
         views.append(view)
     return views
 
@@ -289,7 +311,11 @@ def _add_result(
     seats = [seat for seat in (view.a, view.b) if seat]
     view.outcome, view.advances = outcome, advances
     result = as_result(view.kind, outcome, [str(seat.player.id) for seat in seats], points)
-    won = dict(zip((result.a, result.b), scoring.points_for(result), strict=False)) if scoring else {}
+    won = (
+        dict(zip((result.a, result.b), scoring.points_for(result), strict=False))
+        if scoring and result
+        else {}
+    )
     for position, (seat, seat_outcome) in enumerate(zip(seats, seat_outcomes, strict=True)):
         seat.outcome = "advances" if position == advances else seat_outcome
         seat.points_won = won.get(str(seat.player.id), 0) if scoring else None

@@ -38,13 +38,3 @@ def seated_without_phones(event: Event, round_: Round) -> list[Seated]:
         for pk, table, match, seat in rows
         if pk in players
     ]
-
-
-def latecomers_of(event: Event) -> list[Player]:
-    """Those who have had no table yet, if they are few enough to name."""
-    seated = Seat.objects.filter(entry__event=event, voided_at=None).values("entry")
-    waiting = Entry.objects.active().filter(event=event).exclude(pk__in=seated)
-    ids = list(waiting.values_list("pk", flat=True)[: MOST_TO_NAME + 1])
-    if len(ids) > MOST_TO_NAME:
-        return []
-    return [player for player in players_of(event, among=ids).values() if player.id in ids]

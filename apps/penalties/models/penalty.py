@@ -31,7 +31,10 @@ class Penalty(models.Model):
         RESCINDED = "rescinded", _("Rescinded")
 
     class Timing(models.TextChoices):
-        """Left empty, a loss takes the match in play, or else the next one."""
+        """Left empty, a loss takes the match in play, or else the next one, or else this round's.
+
+        A disqualification takes this round's match, but with NEXT_MATCH lets a finished one stand.
+        """
 
         THIS_MATCH = "this_match", _("This round's match, even if it is over")
         NEXT_MATCH = "next_match", _("The next match")
@@ -49,7 +52,7 @@ class Penalty(models.Model):
     given_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     together_with = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # the first of two
     timing = models.CharField(max_length=16, choices=Timing, blank=True)
-    score = models.JSONField(null=True)  # of the games before a game loss
+    score = models.JSONField(null=True)  # of the games played before a game loss
     forfeit = models.OneToOneField(Forfeit, models.PROTECT, null=True, related_name="+")
     mark = models.OneToOneField(Mark, models.PROTECT, null=True, related_name="+")
     made_them_leave = models.BooleanField(default=False)
@@ -60,6 +63,15 @@ class Penalty(models.Model):
     @property
     def name(self) -> str:
         return (self.entry or self.person).name
+
+    @property
+    def costs_a_match(self) -> bool:
+        """Or a game of one."""
+        return self.level >= Level.GAME_LOSS
+
+    @property
+    def disqualifies(self) -> bool:
+        return self.level >= Level.DISQUALIFICATION
 
     @property
     def infraction_name(self) -> str:

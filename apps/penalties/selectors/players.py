@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.forfeits import pending_forfeits
 from apps.pairings.models import Forfeit, Match, Seat
+from apps.pairings.selectors.losses import pending_forfeits
 from apps.penalties.models import Call, Extension, Penalty
 from apps.penalties.models.penalty import describe_level
 from apps.rules.penalties import INFRACTIONS, Level

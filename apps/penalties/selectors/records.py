@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import Max, Q, QuerySet
 
 from apps.events.models import Event
-from apps.pairings.forfeits import pending_forfeits
 from apps.pairings.models import Seat
+from apps.pairings.selectors.losses import pending_forfeits
 from apps.penalties.models import Penalty, Removal, Watch
 from apps.players.models import Entry
 from apps.players.names import search_key
@@ -20,8 +20,10 @@ def penalties_of(event: Event) -> QuerySet[Penalty]:
 
 
 def _with_names(penalties: QuerySet[Penalty]) -> QuerySet[Penalty]:
-    named = penalties.select_related("event", "entry", "person", "given_by", "match__round")
-    return named.defer("match__round__as_paired").order_by("-id")
+    named = penalties.select_related(
+        "event", "entry", "person", "given_by", "match__round", "forfeit__match__round"
+    )
+    return named.defer("match__round__as_paired", "forfeit__match__round__as_paired").order_by("-id")
 
 
 def last_penalty_of(event: Event) -> int:
@@ -44,13 +46,12 @@ def records_of(event: Event, entry_ids: Collection[int]) -> dict[int, list[Penal
 
 
 def suggestion_for(
-    event: Event, entry_ids: Collection[int], infraction: str, minutes_late: int | None
+    event: Event, entry_id: int | None, infraction: str, minutes_late: int | None
 ) -> Suggestion:
-    """Without entries, for a spectator. Only this event's penalties make a repeat."""
-    earlier = (
-        Penalty.objects.in_force().filter(event=event, entry__in=entry_ids).values_list("infraction", "level")
-    )
-    return suggest(INFRACTIONS[infraction], earlier, minutes_late, is_spectator=not entry_ids)
+    """Without an entry, for a spectator. Only this event's penalties make a repeat."""
+    own = Penalty.objects.in_force().filter(event=event, entry=entry_id or 0)
+    earlier = own.values_list("infraction", "level")
+    return suggest(INFRACTIONS[infraction], earlier, minutes_late, is_spectator=entry_id is None)
 
 
 def repeat_levels(event: Event) -> dict[int, dict[str, int]]:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from apps.rules import overtime
-from apps.rules.forfeits import scores_in_play
 from apps.rules.match_formats import GameScore
+from apps.rules.match_result import scores_in_play
 from apps.rules.overtime import End, Moves, Phase, Plan, State, Step
 from apps.rules.results import Outcome
+from apps.web.organizer.picks import mark_of
 
 
 class Button(NamedTuple):
@@ -16,6 +17,10 @@ class Button(NamedTuple):
     label: str
     leads_to: str  # a state's key; empty where it ends the match
     result: str
+
+    @property
+    def mark(self) -> str:
+        return mark_of(self.step)
 
 
 class Screen(NamedTuple):
@@ -66,6 +71,8 @@ def _button(step: str, label: str, target: State | End, a: str, b: str) -> Butto
         )
     if target.outcome is Outcome.DRAW:
         return Button(step, label, "", gettext("The match is a draw"))
+    if target.outcome is Outcome.DOUBLE_LOSS:
+        return Button(step, label, "", gettext("Both lose"))
     return Button(
         step,
         label,
@@ -89,7 +96,7 @@ def _labels(a: str, b: str) -> dict[str, str]:
 
 def _first_labels(plan: Plan, a: str, b: str) -> dict[str, str]:
     labels: dict[str, str] = {}
-    for score in scores_in_play(plan.rules):
+    for score in scores_in_play(plan.rules, plan.awarded):
         so_far = _games_so_far(score, a, b) if plan.rules.most_games > 1 else ""
         moments = {overtime.in_game(score): gettext("Time is up")}
         if plan.has_extra_turns:
@@ -104,7 +111,7 @@ def _first_labels(plan: Plan, a: str, b: str) -> dict[str, str]:
 def _games_so_far(score: GameScore, a: str, b: str) -> str:
     if score.a == score.b:
         return f"({score.a}–{score.b})"
-    return f"({a if score.a > score.b else b} {max(score)}–{min(score.a, score.b)})"
+    return f"({a if score.a > score.b else b} {max(score.a, score.b)}–{min(score.a, score.b)})"
 
 
 def _words(state: State, plan: Plan) -> tuple[str, str]:

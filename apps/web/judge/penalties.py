@@ -8,19 +8,20 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from apps.events.gate import Receipt
 from apps.events.permissions import Action
 from apps.events.selectors import Access
-from apps.penalties import giving
-from apps.penalties.effects import current_match, is_open
+from apps.pairings.selectors.losses import losses_in
+from apps.penalties import giving, unserved
 from apps.penalties.models import Penalty
+from apps.penalties.seen import Seen, current_match, is_open
 from apps.penalties.selectors import records
 from apps.penalties.wording import describe_effect, describe_remainders
 from apps.players.desk_list import visitors_of
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
+from apps.rules.match_result import games_awarded
 from apps.rules.typed_results import parse_result
-from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number
+from apps.web.judge.access import FLOOR_FOLLOWS, entered_at, floor_write, judge_page, optional_number
 from apps.web.judge.sheets import SheetPlayer, penalty_form_of, scores_before_a_loss
 from apps.web.organizer.access import staff_view
 from apps.web.writes import caller_of, posted_number, posted_numbers, whole_number
@@ -68,7 +69,7 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     if match and is_open(match):
         seats = match.seats.filter(voided_at=None).order_by("position").select_related("entry")
         context |= {
-            "scores": scores_before_a_loss(match.round),
+            "scores": scores_before_a_loss(match.round, games_awarded(losses_in(match))),
             "seated": [seat.entry.name for seat in seats],
         }
     sheet = {"open_match": match.pk if match and is_open(match) else 0}
@@ -93,12 +94,12 @@ def people_offline(request: HttpRequest, access: Access) -> HttpResponse:
     context = penalty_form_of(event) | {
         "people": json.dumps(people, ensure_ascii=False),
         "blank": [SheetPlayer("@id@", "@label@", "@repeats@")],
-        "sheet": {"open_match": 0},
+        "sheet": {"open_match": ""},  # the server tells it from the time of the entry
     }
     return judge_page(request, access, "parts/people_offline.html", **context)
 
 
-@floor_write(anyway=lambda request, access: {"open_match": "", "last_penalty": ""})
+@floor_write(anyway=lambda request, access: {"anyway": "1"})
 def give(request: HttpRequest, access: Access) -> str:
     event, given = access.event, request.POST
     entry_ids, infraction = posted_numbers(request, "players"), given.get("infraction", "")
@@ -108,15 +109,18 @@ def give(request: HttpRequest, access: Access) -> str:
         is_ejected="is_ejected" in given,
         minutes_late=optional_number(request, "minutes_late"),
         note=given.get("note", ""),
-        timing=given.get("timing", ""),
+        timing=Penalty.Timing.NEXT_MATCH if "match_stands" in given else given.get("timing", ""),
         score=parse_result(given["score"])[1] if given.get("score") else None,
         play_moved_on="play_moved_on" in given,
     )
-    seen = giving.Seen(optional_number(request, "open_match"), optional_number(request, "last_penalty"))
-    return _told(
-        access,
-        giving.give_penalty(caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen),
+    open_match, last_penalty, round_ = (
+        optional_number(request, name) for name in ("open_match", "last_penalty", "round")
     )
+    seen = Seen(open_match, last_penalty, round_, entered_at(request), "anyway" in given)
+    receipt = giving.give_penalty(
+        caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen
+    )
+    return _told(access, receipt["penalties"])
 
 
 @floor_write()
@@ -125,9 +129,8 @@ def decide(request: HttpRequest, access: Access) -> str:
     if "decline" in request.POST:
         giving.decline_penalty(caller, access.event, penalty_id)
         return str(Penalty.Status.DECLINED.label)
-    return _told(
-        access, giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
-    )
+    receipt = giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
+    return _told(access, receipt["penalties"])
 
 
 @floor_write()
@@ -138,9 +141,23 @@ def rescind(request: HttpRequest, access: Access) -> str:
     return gettext("The penalty is rescinded.")
 
 
-def _told(access: Access, receipt: Receipt) -> str:
+@floor_write()
+def serve(request: HttpRequest, access: Access) -> str:
+    penalty_id = posted_number(request, "penalty")
+    unserved.serve_loss(caller_of(request), access.event, penalty_id, optional_number(request, "match"))
+    return _told(access, [penalty_id])
+
+
+@floor_write()
+def waive(request: HttpRequest, access: Access) -> str:
+    penalty_id = posted_number(request, "penalty")
+    unserved.waive_loss(caller_of(request), access.event, penalty_id)
+    return _told(access, [penalty_id])
+
+
+def _told(access: Access, penalty_ids: list[int]) -> str:
     pending = records.pending_among(access.event)
-    given = records.penalties_of(access.event).filter(pk__in=receipt["penalties"]).reverse()
+    given = records.penalties_of(access.event).filter(pk__in=penalty_ids).reverse()
     sentence = gettext("%(name)s: %(level)s. %(effect)s")
     return " ".join(
         (

@@ -11,14 +11,18 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.pairings.models import Round
+from apps.pairings.selectors.rounds import latest_published
+from apps.pairings.selectors.tables import TableView
 from apps.penalties.models import Call, Penalty
 from apps.penalties.selectors.floor import FloorTable, calls_at, extensions_at
 from apps.penalties.selectors.records import last_penalty_of, records_of, repeat_levels
 from apps.penalties.selectors.time import overtime_plan
-from apps.rules.forfeits import scores_in_play
+from apps.rules.match_formats import GameScore
+from apps.rules.match_result import games_played, scores_in_play
+from apps.rules.overtime import Plan, State, states_of
 from apps.rules.penalties import INFRACTIONS, LATE, LEVEL_NAMES, SPECTATOR_LEVELS, Level, level_for_lateness
 from apps.web.judge.panel import panel_of
-from apps.web.organizer.picks import picks_for
+from apps.web.organizer.picks import mark_of, picks_for
 from apps.web.tags import milliseconds
 
 _MINUTES_TOLD_APART = 12  # lateness beyond this is all one level
@@ -53,7 +57,18 @@ def tile_values(table: FloorTable, repeats: Mapping[int, Mapping[str, int]]) -> 
             f"{seat}_id": player.id,
             f"{seat}_repeats": json.dumps(repeats.get(player.id, {})),
         }
-    return values
+    return values | dict.fromkeys(_ruled_out(view), "")
+
+
+def _ruled_out(view: TableView) -> list[str]:
+    """The marks of the blank sheet's buttons that this table's penalties leave no room for."""
+    if not view.losses:
+        return []
+    rules, awarded = view.rules, view.awarded
+    picks = [pick.mark for pick in picks_for(rules, view.profile).every if not view.can_take(*pick[:2])]
+    plan = Plan(rules, has_extra_turns=True, has_extra_game=False, is_capped=False)
+    usual, left = (states_of(one)[State()].keys() for one in (plan, plan._replace(awarded=awarded)))
+    return [*picks, *map(mark_of, sorted(usual - left))]
 
 
 def sheet_of(event: Event, round_: Round, table: FloorTable) -> dict[str, Any]:
@@ -68,7 +83,7 @@ def sheet_of(event: Event, round_: Round, table: FloorTable) -> dict[str, Any]:
         )
         for seat, pk in zip("ab", view.entry_ids, strict=True)
     ]
-    return _context(event, round_, values, players) | {
+    return _context(event, round_, values, players, view.awarded) | {
         "floor_table": table,
         "table": view,
         "is_open": view.is_open,
@@ -83,14 +98,16 @@ def blank_sheet(event: Event, round_: Round) -> dict[str, Any]:
         name: f"@{name}@"
         for name in (*names, *(seat + part for seat in "ab" for part in ("", "_id", "_repeats")))
     }
-    return _context(event, round_, values, [_player(values, seat) for seat in "ab"]) | {
+    return _context(event, round_, values, [_player(values, seat) for seat in "ab"], GameScore(0, 0)) | {
         "is_open": True,
         "is_blank": True,
     }
 
 
 def penalty_form_of(event: Event) -> dict[str, Any]:
+    latest = latest_published(event)
     return {
+        "round_seen": latest.number if latest else 0,
         "infractions": [
             (found, gettext(found.name), gettext(LEVEL_NAMES[found.level])) for found in INFRACTIONS.values()
         ],
@@ -104,8 +121,10 @@ def penalty_form_of(event: Event) -> dict[str, Any]:
     }
 
 
-def scores_before_a_loss(round_: Round) -> list[Any]:
-    return scores_in_play(round_.match_rules) if round_.match_rules.most_games > 1 else []
+def scores_before_a_loss(round_: Round, awarded: GameScore) -> list[GameScore]:
+    """What can have been won in play, where that is a question."""
+    scores = [games_played(score, awarded) for score in scores_in_play(round_.match_rules, awarded)]
+    return scores if len(scores) > 1 else []
 
 
 def _player(values: Mapping[str, Any], seat: str) -> SheetPlayer:
@@ -113,15 +132,16 @@ def _player(values: Mapping[str, Any], seat: str) -> SheetPlayer:
 
 
 def _context(
-    event: Event, round_: Round, values: dict[str, Any], players: list[SheetPlayer]
+    event: Event, round_: Round, values: dict[str, Any], players: list[SheetPlayer], awarded: GameScore
 ) -> dict[str, Any]:
-    plan = overtime_plan(event, round_)
+    plan = overtime_plan(event, round_)._replace(awarded=awarded)
     return penalty_form_of(event) | {
         "sheet": values,
         "round": round_,
+        "round_seen": round_.number,
         "players": players,
         "picks": picks_for(round_.match_rules, event.profile),
-        "scores": scores_before_a_loss(round_),
+        "scores": scores_before_a_loss(round_, awarded),
         "is_timed": not round_.stage.rules.is_continuous,
         "plan": plan,
         "panel": panel_of(plan, values["a"], values["b"]),

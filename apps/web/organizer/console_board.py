@@ -12,7 +12,6 @@ from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.progress import Progress, Step
 from apps.pairings.selectors.stages import plan_of
 from apps.pairings.selectors.tables import tables_of
-from apps.pairings.selectors.ushering import latecomers_of
 from apps.pairings.selectors.window import changed_among, tables_among
 from apps.pairings.wording import describe_estimate
 from apps.players.desk_list import turnout_of
@@ -42,7 +41,7 @@ class Seen(NamedTuple):
         return cls(
             stage.format + page + stuck,
             event.revision_of(*board),
-            event.revision_of(Revision.HALL, Revision.INBOX),
+            event.revision_of(Revision.HALL, Revision.INBOX, Revision.FLOOR),
             event.results_revision,
         )
 
@@ -91,7 +90,6 @@ def board_of(
     }
     if round_ and round_.is_running:
         board["hall"] = hall_of(event)
-        board["latecomers"] = latecomers_of(event) if round_.needs_review else []
     if picks := picks_at(access, round_):
         board["picks"] = picks
     if round_ and stage.rules.is_continuous:

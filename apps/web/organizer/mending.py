@@ -34,7 +34,10 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
         return staff_page(request, access, "correct.html", preview=preview, pick=pick)
     version, expected = posted_number(request, "version"), request.POST.get("expected")
     remedy = _remedy(request) if "remedy" in request.POST else None
-    receipt = correct_result(caller, event, match_id, version, outcome, score, remedy, expected, games)
+    bracket = request.POST.get("bracket")
+    receipt = correct_result(
+        caller, event, match_id, version, outcome, score, remedy, expected, games, bracket
+    )
     saved = {"round": match.round.number, "table": match.table, "result": table_of(event, match).result_text}
     told = gettext("Round %(round)s, table %(table)s: %(result)s.") % saved
     messages.success(request, f"{told} {_mended(receipt)}".strip())

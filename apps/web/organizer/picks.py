@@ -1,5 +1,6 @@
 """The results that a table offers with one tap or one key."""
 
+import re
 from typing import NamedTuple
 
 from apps.pairings.games import Games, PlayedGame, games_text, parse_games
@@ -21,6 +22,10 @@ class Pick(NamedTuple):
         return pick_value(self.outcome, self.score, self.games)
 
     @property
+    def mark(self) -> str:
+        return mark_of(self.value)
+
+    @property
     def label(self) -> str:
         """From the winner's side."""
         return f"{max(self.score)}–{min(self.score.a, self.score.b)}" if self.score else ""
@@ -36,10 +41,17 @@ class Picks(NamedTuple):
     def have_scores(self) -> bool:
         return len(self.a) > 1
 
+    @property
+    def every(self) -> list[Pick]:
+        return [*self.a, self.draw, *self.b, *self.splits]
+
     def named(self, value: str) -> Pick | None:
-        return next(
-            (pick for pick in (*self.a, self.draw, *self.b, *self.splits) if pick.value == value), None
-        )
+        return next((pick for pick in self.every if pick.value == value), None)
+
+
+def mark_of(value: str) -> str:
+    """A name for a button, by which a table's tile takes it off the judges' blank sheet."""
+    return "offers_" + re.sub(r"\W", "_", value)
 
 
 def pick_value(outcome: Outcome | None, score: GameScore | None, games: Games = ()) -> str:

@@ -10,7 +10,7 @@ from apps.web.organizer.access import staff_context, staff_page, staff_view
 from apps.web.public.content import BRACKET, STANDINGS
 from apps.web.public.live import live_page
 from apps.workflows.log_text import log_lines
-from apps.workflows.undo import is_undoable, undone_among
+from apps.workflows.undo import offers_among, undone_among
 
 _LOG_LINES_A_PAGE = 100
 
@@ -32,8 +32,7 @@ def bracket(request: HttpRequest, access: Access) -> HttpResponse:
 def log(request: HttpRequest, access: Access) -> HttpResponse:
     page = Paginator(log_of(access.event), _LOG_LINES_A_PAGE).get_page(request.GET.get("page"))
     entries = list(page)
-    undoable = {entry.pk for entry in entries if is_undoable(entry)}
-    context = {"undoable": undoable, "undone": undone_among(access.event, undoable)}
-    return staff_page(
-        request, access, "log.html", page=page, lines=log_lines(access.event, entries), **context
-    )
+    offers = offers_among(access.event, access.actions, entries)
+    lines = [(line, line.id in offers, offers.get(line.id)) for line in log_lines(access.event, entries)]
+    undone = undone_among(access.event, [entry.pk for entry in entries])
+    return staff_page(request, access, "log.html", page=page, lines=lines, undone=undone)

@@ -31,6 +31,11 @@ class GamesResultForm(ResultForm):
             ]
             outcome: Any = self.fields["outcome"]
             outcome.choices = [*zip("ab", wins, strict=True), *outcome.choices[2:]]
+        if table.losses:
+            choices: Any = self.fields["outcome"]
+            choices.choices = [
+                pair for pair in choices.choices if not pair[0] or table.can_take(Outcome(pair[0]))
+            ]
         saved = _in_form_order(table, rules)
         for index, prompt in enumerate(way_prompts(profile, rules, table.a.player.label)):
             self.fields[f"way_{index}"] = forms.ChoiceField(

@@ -124,6 +124,15 @@ _RESULT = record(
     },
     needs=("kind", "outcome", "score", "advances"),
 )
+_PLAYED = record(
+    {
+        "outcome": one_of(set(Outcome) - {Outcome.BYE}),
+        "score": optional(_SCORE),
+        "awarded": _SCORE,
+        "games": list_of(list_of(plain, (3,))),
+    },
+    needs=("outcome", "score", "awarded", "games"),
+)
 _LISTED_MATCHES = list_of(
     record(
         {
@@ -218,7 +227,7 @@ PARTS = (
         "stages",
         play.Stage,
         "event",
-        "number format match_format minutes planned_rounds recommended_rounds open_ended"
+        "number format match_format minutes planned_rounds recommended_rounds extended_to open_ended"
         " ends_at_one_unbeaten group_count seeding table_count streak_cap cut_size cut_points lot_seed",
         most=2,
     ),
@@ -245,8 +254,8 @@ PARTS = (
         "matches",
         play.Match,
         "round__event",
-        "round group table kind slot reasons version revision is_locked is_changed ended_at voided_at",
-        {"slot": accepted_by(Slot.parse), "reasons": _REASONS},
+        "round group table kind slot reasons version revision played is_locked is_changed ended_at voided_at",
+        {"slot": accepted_by(Slot.parse), "reasons": _REASONS, "played": _PLAYED},
     ),
     Part(
         "seats",
@@ -295,7 +304,7 @@ PARTS = (
         "forfeits",
         play.Forfeit,
         "entry__event",
-        "entry is_match match step score was_carried replaced voided_at",
+        "entry is_match match step score was_carried after voided_at",
         {"score": _SCORE},
     ),
     Part("marks", play.Mark, "entry__event", "entry loses_rank voided_at"),

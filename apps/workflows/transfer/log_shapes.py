@@ -23,7 +23,7 @@ _TABLES = list_of(record({"match": _MATCH, "entries": _ENTRIES}))
 
 SUBJECT_IDS: dict[str, Shape] = {
     **dict.fromkeys(("entry", "other"), _ENTRY),
-    **dict.fromkeys(("entries", "absent", "moved_up", "leaving"), _ENTRIES),
+    **dict.fromkeys(("entries", "absent", "moved_up", "leaving", "served"), _ENTRIES),
     **dict.fromkeys(("accepted", "started"), _TABLES),
     "match": _MATCH,
     "amendment": id_in("amendments"),

@@ -15,6 +15,7 @@ from apps.events.refusals import Invalid, Refusal
 from apps.rules.results_file import MAX_BYTES
 from apps.workflows.transfer.shapes import to_json
 from apps.workflows.transfer.signature import GZIP
+from apps.workflows.transfer.upgrades import played_apart_from_penalties
 
 Document = dict[str, Any]
 
@@ -23,7 +24,7 @@ EXTENSION = ".torikumi"
 MEDIA_TYPE = "application/gzip"
 
 # One step for each version after the first, oldest first: it takes a document to the next version.
-UPGRADES: list[Callable[[Document], Document]] = []
+UPGRADES: list[Callable[[Document], Document]] = [played_apart_from_penalties]
 
 _VERSION = re.compile(rf"{FORMAT}/([1-9][0-9]{{0,5}})")
 # Parsed, "[]," takes 20 times its size. These keep a file within the limit to about a gigabyte.

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import OperationalError
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from apps.decklists.reading import count_problems
 from apps.decklists.selectors import construction_of, format_of, pool_of
 from apps.events.models import Event
 from apps.events.selectors import log_of
 from apps.pairings.event_settings import SettingRows
-from apps.pairings.models import Match, Member, Result, Round, Seat
+from apps.pairings.models import Forfeit, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.fairness import fairness_of
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.inbox import inbox_of
@@ -101,6 +101,9 @@ def _check_matches(event: Event) -> None:
     _require(not seats.filter(~Q(match__round=F("round")) | Q(match__voided_at__isnull=False)).exists())
     sides = {"", *(side.key for side in event.profile.side_names)}
     _require(not seats.exclude(side__in=sides).exists())
+    own_seat = Seat.objects.filter(match=OuterRef("match"), entry=OuterRef("entry"))
+    counted = Forfeit.objects.filter(match__round__event=event, match__voided_at=None, voided_at=None)
+    _require(not counted.exclude(Exists(own_seat)).exists())
     seated = defaultdict(list)
     for match, position in seats.order_by("position").values_list("match", "position"):
         seated[match].append(position)
