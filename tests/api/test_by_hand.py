@@ -79,7 +79,7 @@ def test_a_slip_and_a_no_show_drop_players_with_the_result(desk):
     slip = ok(api.post(at(f"matches/{first.id}/slip/"), {"result": "a", "drops": ["a"]}))
     assert (slip["match"]["result"], slip["dropped"]) == ("a", [desk.id_of("A")])
     missed = ok(api.post(at(f"matches/{second.id}/no-show/"), {"players": [desk.id_of("C")]}))["match"]
-    assert (missed["result"], missed["kind"]) == ("b", "played")
+    assert (missed["result"], missed["kind"]) == ("b", "walkover")
     assert [row["name"] for row in ok(api.get(at("players/")))["results"] if row["dropped"]] == ["A", "C"]
 
 

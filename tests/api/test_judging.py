@@ -65,6 +65,7 @@ def test_penalties_watches_and_removals(open_event):
     ].items()
     assert post(judge, penalties + "suggestion/", **grounds) == {
         "level": 3,
+        "levels": [3],
         "clause": "10.1.3",
         "is_for_a_repeat": False,
     }

@@ -117,8 +117,9 @@ class Scorekeeper(RuleBasedStateMachine):
         if done:
             now = self.desk.standings()
             assert done.subject.get("bracket") == preview.bracket
-            if not done.subject.get("amendment"):
-                assert all(now[shift.after.player.id] == shift.after for shift in preview.shifts)
+            if remedy is not Remedy.AGAIN:
+                shown = preview.repaired if remedy is Remedy.SMALLEST else preview.kept
+                assert all(now[shift.after.player.id] == shift.after for shift in shown.every)
 
     @rule(pick=PICKS)
     def drop(self, pick):

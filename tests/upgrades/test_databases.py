@@ -10,7 +10,11 @@ from tests.upgrades import files
 from tests.upgrades.answers import assert_answers, rows_in
 
 # Columns that a migration removes or rewrites on purpose, as (table, column). Each needs a test of its own.
-CHANGED = {("pairings_forfeit", "replaced_id"), ("pairings_forfeit", "score")}
+CHANGED = {
+    ("pairings_forfeit", "replaced_id"),
+    ("pairings_forfeit", "score"),
+    ("pairings_standingscache", "revision"),
+}
 BACKUPS = sorted(files.STORED.glob("database-*.zip"))
 
 
@@ -37,8 +41,7 @@ def test_a_stored_database_upgrades_with_its_rows_standings_and_pages(
 
         settings.SECRET_KEY = backup.secret_key
         answers = files.read(files.answers_beside(file))
-        assert_answers(answers)
-        StandingsCache.objects.update(revision=-1)  # so that today's code computes them
+        assert set(StandingsCache.objects.values_list("revision", flat=True)) == {-1}  # so today's code ranks
         assert_answers(answers)
 
         event = Event.objects.get(name="Night run")

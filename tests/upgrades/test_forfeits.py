@@ -49,7 +49,7 @@ def test_stored_penalties_keep_their_results_and_can_be_rescinded(judged):
     with judged.refuses(match="Both players lost a game"):
         judged.enter(judged.match_of("L"), None, GameScore(2, 1))
     judged.enter_all()
-    judged.pair()
+    judged.type_round("J A")
     assert judged.match_of("J").is_forfeit  # a loss that was waiting
 
 

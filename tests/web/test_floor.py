@@ -82,7 +82,7 @@ def test_the_outbox_saves_an_entry_once_and_shows_a_conflict(desk):
         answer = judge.post(
             floor_page(desk, "penalties/give/"), sent | refused["anyway"], headers=OUTBOX
         ).json()
-        assert answer["detail"].endswith("Match loss. It applies to their next match.")
+        assert answer["detail"].endswith("Match loss. The match is lost.")
     assert Penalty.objects.count() == 1
 
     result = {"key": "k2", "match": table.id, "version": table.version, "pick": "b"}
@@ -178,10 +178,10 @@ def test_a_judge_comes_back_to_their_zone_and_sees_where_tables_are_open(open_ev
 
 def test_a_loss_for_someone_who_has_left_promises_no_next_match(desk):
     player = desk.tables()[0].a.player.id
-    penalise(desk, player, 5)
+    desk.drop(player)
     penalise(desk, player, 4)
     page = desk.browser().get(floor_page(desk, "penalties/")).text
-    assert "only if they come back" in page
+    assert "They have left the event, and it is unserved." in page
     assert "their next match" not in page
 
 

@@ -186,11 +186,11 @@ def test_tables_seats_and_byes_are_set_ahead(open_event):
     assert desk.entry("A").fixed_table is None
 
 
-def test_a_no_show_loses_and_leaves_and_the_log_undoes_both(desk):
+def test_a_no_show_gives_a_walkover_and_leaves_and_the_log_undoes_both(desk):
     table = desk.tables()[0]
     post(desk, f"matches/{table.id}/no-show/", version=table.version, absent=table.a.player.id)
     assert (desk.tables()[0].outcome, desk.tables()[0].a.player.dropped) == (Outcome.B, True)
-    newest = desk.browser().get(desk.page("console/log/")).context["lines"][0]
+    newest, *_ = desk.browser().get(desk.page("console/log/")).context["lines"][0]
     log = post(desk, "log/undo/", entry=newest.id)
     assert (desk.tables()[0].outcome, desk.tables()[0].a.player.dropped) == (None, False)
     assert log.context["undone"] == {newest.id}

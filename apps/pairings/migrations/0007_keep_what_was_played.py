@@ -21,8 +21,16 @@ def keep_what_was_played(apps: Apps, schema_editor: object) -> None:
         forfeits.filter(pk=pk).update(score=score)
 
 
+def outdate_standings(apps: Apps, schema_editor: object) -> None:
+    """Places across groups and in double elimination are worked out differently from here on."""
+    apps.get_model("pairings", "StandingsCache").objects.update(revision=-1)
+
+
 class Migration(migrations.Migration):
     dependencies = [("pairings", "0006_played_and_added_rounds")]
 
     # On its own, since Postgres cannot alter a table in the transaction that changed its rows.
-    operations = [migrations.RunPython(keep_what_was_played, migrations.RunPython.noop)]
+    operations = [
+        migrations.RunPython(step, migrations.RunPython.noop)
+        for step in (keep_what_was_played, outdate_standings)
+    ]
