@@ -1,4 +1,4 @@
-"""Changing who plays which side: staff at any table, and the higher seed at the start of the cut."""
+"""Changing who plays which side: staff at any table, and the higher seed in their first game of the cut."""
 
 from django.utils.translation import gettext
 
@@ -29,7 +29,7 @@ def set_side(write: EventWrite, match_id: int, entry_id: int, side: str) -> Done
 
 @command(Action.ACT_AS_PLAYER)
 def choose_side(write: EventWrite, match_id: int, side: str) -> Done | Unchanged:
-    """Once, and before any result or report. Until then the lot stands."""
+    """Once, and before any result or report. Until then the sides stand as posted."""
     match, position = own_match(write, match_id)
     table = table_of(write.scope, match)
     if not (own := table.sides[position].own).chooses_side:
@@ -50,7 +50,7 @@ def _take_side(write: EventWrite, match: Match, entry_id: int, side: str) -> Don
         raise Invalid.about("side", gettext("Choose one of the two sides."))
     chooser = next((seat for seat in seats if seat.chooses_side), None)
     if chooser and match.results.filter(voided_at=None).exists():
-        chooser = None  # they played as the lot fell
+        chooser = None  # they played as posted
     if own.side == side and chooser is None:
         return Unchanged(subject_of(match))
     if own.side != side:

@@ -36,9 +36,11 @@ def checked_mend(
         0 if fixed else field.rounds_after,
         field.has_sides,
     )
-    faults = check_round(free, pairing.tables, [] if pairing.bye is None else [pairing.bye]).faults
+    top_fixed = max((p.points for p in field.players if p.id in staying), default=0)
+    byes = [] if pairing.bye is None else [pairing.bye]
+    faults = check_round(free, pairing.tables, byes, top_fixed=top_fixed).faults
     if fixed and Reason.LOOK_AHEAD in pairing.notes:  # the checker cannot look ahead past fixed tables
-        faults = tuple(fault for fault in faults if fault.kind is not FaultKind.GAPS)
+        faults = tuple(fault for fault in faults if fault.kind not in (FaultKind.LEADERS, FaultKind.GAPS))
     _require_passed(Verdict(faults), seed)
     return pairing
 

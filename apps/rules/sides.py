@@ -26,7 +26,7 @@ class SideReason(StrEnum):
 class SideChoice(NamedTuple):
     first_side: str  # the player who takes it
     reason: SideReason
-    chooser: str | None = None  # who may choose otherwise; until then the lot stands
+    chooser: str | None = None  # who may choose otherwise; until then `first_side` stands
 
 
 @dataclass
@@ -93,15 +93,21 @@ def choose_sides(
 ) -> SideChoice:
     """For any two players, in either order.
 
-    In a cut, `history` is the cut's own, and the higher seed chooses where neither has played in it yet.
+    In a cut, `history` is the cut's own. Until a choice is made there, the usual rule gives the sides.
     """
-    if due := due_first_side(history.mark(Contender(a, 0)), history.mark(Contender(b, 0))):
-        return due
     pair = sorted((a, b))
-    by_lot = Random(f"{seed}/{pair}").choice(pair)
-    if cut_seeds is not None and history.played.isdisjoint(pair):
-        return SideChoice(by_lot, SideReason.CHOICE, min(pair, key=cut_seeds.__getitem__))
-    return SideChoice(by_lot, SideReason.LOT)
+    found = due_first_side(history.mark(Contender(a, 0)), history.mark(Contender(b, 0))) or SideChoice(
+        Random(f"{seed}/{pair}").choice(pair), SideReason.LOT
+    )
+    if cut_seeds is not None and (chooser := chooser_in_cut(history, a, b, cut_seeds)):
+        return SideChoice(found.first_side, SideReason.CHOICE, chooser)
+    return found
+
+
+def chooser_in_cut(history: SideHistory, a: str, b: str, seeds: Mapping[str, int]) -> str | None:
+    """The higher seed chooses the side of their first game in the cut, also where a bye came before it."""
+    higher = min(a, b, key=seeds.__getitem__)
+    return None if higher in history.played else higher
 
 
 def sides_for(play: Play, pairs: Collection[tuple[str, str]], seed: int) -> list[SideChoice]:

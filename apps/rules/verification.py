@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from apps.rules.checker import Verdict, check_round
 from apps.rules.field import Field, Table
+from apps.rules.pairing import ENGINES_THAT_PAIR_LEADERS
 from apps.rules.results import MatchResult
 from apps.rules.results_file import AsPaired, ResultsFile
 from apps.rules.rounds import rounds_after
@@ -25,7 +26,10 @@ def verify(results: ResultsFile) -> Iterator[RoundReport]:
         tables, byes = _as_seated(matches)
         if paired := results.as_paired and results.as_paired[number - 1]:
             paired_byes = [] if paired.pairing.bye is None else [paired.pairing.bye]
-            verdict = check_round(paired.field, paired.pairing.tables, paired_byes)
+            holds_leaders = paired.engine in ENGINES_THAT_PAIR_LEADERS
+            verdict = check_round(
+                paired.field, paired.pairing.tables, paired_byes, holds_leaders=holds_leaders
+            )
             changes = list(_later_changes(paired, records, tables, byes))
             if history and paired.field.has_sides:
                 changes += _later_side_changes(paired, history, matches)
@@ -36,7 +40,7 @@ def verify(results: ResultsFile) -> Iterator[RoundReport]:
             if history:
                 field = history.onto(field)
                 tables = _with_sides(field, tables, {match.absent for match in matches if match.absent})
-            yield RoundReport(number, check_round(field, tables, byes), [])
+            yield RoundReport(number, check_round(field, tables, byes, holds_leaders=False), [])
         add_round(records, matches, results.scoring)
         if history:
             history.add_results(matches)

@@ -27,8 +27,8 @@ from apps.workflows.export_parts import (
     sides_key,
 )
 
-# Only a round paired by points stores its engine. Any other is put down to the first, so that a later
-# engine passes over its replay and never fails it falsely.
+# Only a round paired by points stores its engine. Any other is put down to the first, so that an engine
+# which draws it differently passes over its replay and never fails it falsely.
 _FIRST_ENGINE = "1"
 
 

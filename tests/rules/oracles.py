@@ -50,7 +50,7 @@ def without(field, bye):
 def dense_costs(field):
     """The best cost for each bye that the rules allow."""
     costs = {bye: cost_of(dense_pairs(without(field, bye))) for bye in bye_choices(field)}
-    fewest = min(rematches for rematches, _ in costs.values())
+    fewest = min(rematches for rematches, _, _ in costs.values())
     return {bye: cost for bye, cost in costs.items() if cost[0] == fewest}
 
 
@@ -90,12 +90,17 @@ def brute_force_costs(field):
     return {bye: min(cost_of(pairs) for other, pairs in rounds if other == bye) for bye, _ in rounds}
 
 
-def mending_cost(opponents, pairs, bye):
-    """Rematches, whether the bye changes hands, squared gaps, and players whose opponent changes."""
+def mending_cost(opponents, pairs, bye, top):
+    """Rematches, whether the bye changes hands, leaders paired down, squared gaps, and players who move."""
     seats = {a.id: b.id for pair in pairs for a, b in (pair, pair[::-1])} | ({bye: None} if bye else {})
     moved = {name for name, opponent in seats.items() if opponents.get(name, name) != opponent}
-    rematches, gaps = cost_of(pairs)
-    return rematches, bye in moved, gaps, len(moved)
+    rematches, down, gaps = cost_of(pairs, top)
+    return rematches, bye in moved, down, gaps, len(moved)
+
+
+def top_of(field, bye):
+    """The leaders are among all who are paired, at fixed tables too."""
+    return max(player.points for player in without(field, bye))
 
 
 def brute_force_mending_cost(field, opponents, fixed=()):
@@ -103,24 +108,25 @@ def brute_force_mending_cost(field, opponents, fixed=()):
     staying = [(player[a], player[b]) for a, b in fixed]
     free = Field(tuple(p for p in field.players if not any(p in pair for pair in staying)))
     rounds = [(pairs, bye) for bye in bye_choices(free) for pairs in every_pairing(without(free, bye))]
-    rounds.sort(key=lambda option: mending_cost(opponents, *option))
+    rounds.sort(key=lambda option: mending_cost(opponents, *option, top_of(field, option[1])))
     fewest = cost_of(rounds[0][0])[0]
     for pairs, bye in rounds:
         if cost_of(pairs)[0] == fewest and stays_playable(field, pairs + staying, bye):
-            return mending_cost(opponents, pairs, bye)
-    return mending_cost(opponents, *rounds[0])
+            return mending_cost(opponents, pairs, bye, top_of(field, bye))
+    return mending_cost(opponents, *rounds[0], top_of(field, rounds[0][1]))
 
 
 def dense_mending_cost(field, opponents):
     """One matching on the complete graph, each aim a tier of the weights and the bye a last node."""
     players, tier = field.players, 10**6
     may_rest = bye_choices(field)
+    top = top_of(field, may_rest[0])  # those who may rest are on equal points
     graph = rustworkx.PyGraph()
     graph.add_nodes_from(range(len(players) + 1))
 
     def join(i, j, pairs, bye):
-        cost = mending_cost(opponents, pairs, bye)
-        graph.add_edge(i, j, tier**4 - sum(part * tier**place for place, part in enumerate(cost[::-1])))
+        cost = mending_cost(opponents, pairs, bye, top)
+        graph.add_edge(i, j, tier**5 - sum(part * tier**place for place, part in enumerate(cost[::-1])))
 
     for i, player in enumerate(players):
         for j in range(i):
@@ -129,4 +135,6 @@ def dense_mending_cost(field, opponents):
             join(i, len(players), [], player.id)
     matching = [sorted(pair) for pair in rustworkx.max_weight_matching(graph, True, int)]
     bye = next((players[i].id for i, j in matching if j == len(players)), None)
-    return mending_cost(opponents, [(players[i], players[j]) for i, j in matching if j < len(players)], bye)
+    return mending_cost(
+        opponents, [(players[i], players[j]) for i, j in matching if j < len(players)], bye, top
+    )

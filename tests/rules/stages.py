@@ -8,6 +8,7 @@ from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, Options
 from apps.rules.rehearsal import new_play
 from apps.rules.results import MatchResult, Outcome
+from tests.rules.notation import result
 
 
 class Stage:
@@ -44,6 +45,12 @@ class Stage:
             chosen = next((player for player in advances if player in (a, b)), None)
             bouts.append(Bout(a, b, MatchResult(a, b, outcome), number, slot, chosen, next(self.clock)))
         self.play = replace(self.play, rounds=[*self.play.rounds, bouts])
+        return self
+
+    def with_rounds(self, *rounds):
+        """As given in the notation of notation.py, whatever the format would have paired."""
+        played = [[Bout(r.a, r.b or r.absent, r) for r in map(result, line.split())] for line in rounds]
+        self.play = replace(self.play, rounds=[*self.play.rounds, *played])
         return self
 
     def drop(self, players):

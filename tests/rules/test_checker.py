@@ -56,7 +56,7 @@ def test_it_names_the_table_of_each_fault():
     field = event("ABCDEF", "A>B C>D E>F").next_field()
     assert faults(check_round(field, tables("AC", "BD", "EF"), [])) == [(FaultKind.REMATCH, 3)]
     assert faults(check_round(field, tables("AD", "CF", "EB"), [])) == [
-        (FaultKind.GAPS, n) for n in (1, 2, 3)
+        (kind, n) for kind in (FaultKind.LEADERS, FaultKind.GAPS) for n in (1, 2, 3)
     ]
 
 

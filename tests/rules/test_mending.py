@@ -16,6 +16,7 @@ from tests.rules.oracles import (
     mending_cost,
     pairs_of,
     random_field,
+    top_of,
 )
 
 pytestmark = pytest.mark.rule("5.3.1")
@@ -104,7 +105,7 @@ def checked_cost(field, opponents, seed, fixed=()):
     assert mended.bye in bye_choices(Field(tuple(p for p in field.players if p.id not in staying)))
     if not fixed:
         assert not check_round(field, mended.tables, byes).faults
-    return mending_cost(opponents, pairs_of(field, mended), mended.bye)
+    return mending_cost(opponents, pairs_of(field, mended), mended.bye, top_of(field, mended.bye))
 
 
 def test_it_moves_as_few_players_as_brute_force():

@@ -15,7 +15,7 @@ from apps.rules.field import Contender, Field, Reason, Table
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import DOUBLE_SIDED, GameScore
 from apps.rules.pairing import pair_round
-from apps.rules.play import Bout, Options, digest_of
+from apps.rules.play import Bout, Draw, Options, digest_of
 from apps.rules.profiles import NETRUNNER
 from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.results import MatchResult, Outcome
@@ -238,6 +238,18 @@ def test_in_the_cut_the_higher_seed_chooses_first_and_then_the_rule_holds():
     assert (rematch, unlike) == (("D", SideReason.SWAPPED, None), ("E", SideReason.SURPLUS, None))
     assert (level.reason, level.chooser, fresh.chooser) == (SideReason.LOT, None, "E")
     assert {sides_for(later, [("A", "B")], seed)[0].first_side for seed in range(20)} == set("AB")
+
+
+def test_a_higher_seed_who_had_a_bye_still_chooses_and_the_checker_allows_either_side():
+    cut = replace(new_play(list("ABC"), Options(is_top_cut=True)), has_sides=True)
+    semifinal = Bout("B", "C", MatchResult("B", "C", Outcome.A), slot="main:4:1:1", first_side="B")
+    cut = replace(cut, rounds=[[semifinal, Bout("A", None, MatchResult("A", None, Outcome.BYE))]])
+    assert sides_for(cut, [("B", "A")], 0) == [("A", SideReason.CHOICE, "A")]
+    for first in "AB":
+        final = Draw((Table(1, "A", "B", slot="main:2:0:1", first_side=first),))
+        assert check_draw("single_bracket", cut, final).passed
+        no_cut = replace(cut, options=Options())
+        assert check_draw("single_bracket", no_cut, final).passed == (first == "A")
 
 
 def test_sides_are_in_the_digest_and_leave_other_games_as_they_were():

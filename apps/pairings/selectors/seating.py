@@ -62,6 +62,7 @@ class Seating:
             ),
             FaultKind.REMATCH: gettext("A rematch that could be avoided: %(names)s."),
             FaultKind.SIDES: gettext("Sides less even than they could be: %(names)s."),
+            FaultKind.LEADERS: gettext("A leader paired down where that could be avoided: %(names)s."),
             FaultKind.GAPS: gettext("Points further apart than they need be: %(names)s."),
         }
         told = [

@@ -10,12 +10,15 @@ from apps.rules.checker import Fault, check_draw, check_round
 from apps.rules.field import Field, Table
 from apps.rules.formats import FORMATS
 from apps.rules.lots import commitment_to
-from apps.rules.pairing import ENGINE_VERSION, pair_round
+from apps.rules.pairing import ENGINE_VERSION, ENGINES_THAT_PAIR_LEADERS, pair_round
 from apps.rules.play import Bout, Bye, Draw, Play, Purpose
 from apps.rules.results_file import MAX_PLAYERS, AsPaired, ResultsFile
 from apps.rules.results_file.model import players_in
 from apps.rules.results_file.record import TYPED, RecordedRound, StageRecord, in_order, players_at
-from apps.rules.sides import SideHistory
+from apps.rules.sides import SideHistory, chooser_in_cut
+
+# They differ only in pairing by points, so every other draw of theirs replays.
+_ENGINES_ALIKE = frozenset({"1", "2"})
 
 
 class Finding(NamedTuple):
@@ -148,7 +151,8 @@ def _judge_as_paired(
     report.is_judged = report.gaps_proven = True
     for then, pairing, engine in paired:
         draw = Draw.of(then, pairing)
-        verdict = check_round(then, draw.tables, [bye.player for bye in draw.byes])
+        byes = [bye.player for bye in draw.byes]
+        verdict = check_round(then, draw.tables, byes, holds_leaders=engine in ENGINES_THAT_PAIR_LEADERS)
         report.faults += verdict.faults
         report.gaps_proven = report.gaps_proven and verdict.gaps_proven
         expected |= _matches(draw)
@@ -199,7 +203,7 @@ def _side_differences(then: Field, draw: Draw, drawn: list[Bout], play: Play) ->
             yield f"{player.id} was paired with other sides played than the results give"
     for table in draw.tables:
         seat = seats.get(frozenset((table.a, table.b)))
-        was_chosen = play.options.is_top_cut and history.played.isdisjoint((table.a, table.b))
+        was_chosen = play.options.is_top_cut and chooser_in_cut(history, table.a, table.b, play.seeds)
         if seat and seat.first_side != table.first_side and not was_chosen:
             yield f"{table.a} and {table.b} swapped sides, and no change is listed"
 
@@ -213,6 +217,8 @@ def _unexplained(report: RoundAudit, message: str, table: int | None = None) -> 
 
 def _judge_by_format(report: RoundAudit, format_key: str, drawn: list[Bout], play: Play) -> None:
     found, format_ = report.round, FORMATS[format_key]
+    if found.is_imported and play.options.is_top_cut:
+        return  # another program's bracket need not have the shape of ours
     draw = Draw(
         tuple(
             Table(bout.table or 0, bout.a, bout.b, slot=bout.slot, first_side=bout.first_side)
@@ -222,12 +228,13 @@ def _judge_by_format(report: RoundAudit, format_key: str, drawn: list[Bout], pla
         tuple(Bye(bout.a, slot=bout.slot) for bout in drawn if bout.b is None),
     )
     report.is_judged = True
-    report.faults += check_draw(format_key, play, draw).faults
+    holds_leaders = found.engine in ENGINES_THAT_PAIR_LEADERS
+    report.faults += check_draw(format_key, play, draw, holds_leaders=holds_leaders).faults
     if found.is_imported or len(play.present) < 2:
         return
     if found.seed is None:
         report.fail("the round has no seed")
-    elif found.engine != ENGINE_VERSION:
+    elif found.engine not in _ENGINES_ALIKE:
         report.replay = Replay.OTHER_ENGINE
     elif (format_.is_knockout and format_.is_over(play)) or _has_too_few(format_.field_of(play)):
         report.fail("by the earlier results, there was no round left to play")

@@ -18,12 +18,22 @@ def gap_sum(tables: Sequence[Seated]) -> int:
     return sum((a.points - b.points) ** 2 for a, b in tables)
 
 
+def paired_down(tables: Sequence[Seated], top: int | None) -> list[Seated]:
+    """Where a leader, on `top` points, meets someone with fewer. With None, nobody counts as a leader."""
+    return [(a, b) for a, b in tables if a.points != b.points and top in (a.points, b.points)]
+
+
+def distance(tables: Sequence[Seated], top: int | None) -> tuple[int, int]:
+    """The two aims that go by points, in their order."""
+    return len(paired_down(tables, top)), gap_sum(tables)
+
+
 def rematch_count(tables: Sequence[Seated]) -> int:
     return sum(1 for a, b in tables if a.id in b.met)
 
 
 def nearest_points(players: Sequence[Contender]) -> list[Seated]:
-    """Sorted neighbours, rematches ignored: no round has smaller gaps."""
+    """Sorted neighbours, rematches ignored: no round pairs fewer leaders down, or has smaller gaps."""
     ranked = sorted(players, key=lambda player: player.points)
     return [(ranked[i], ranked[i + 1]) for i in range(0, len(ranked), 2)]
 
@@ -40,22 +50,38 @@ def fewest_rematches(players: Sequence[Contender], may_rest: set[str]) -> int:
     return rematch_count(heaviest(players, edges))
 
 
-def dense_optimum(players: Sequence[Contender]) -> list[Seated]:
+def fewest_paired_down(players: Sequence[Contender], top: int | None) -> int | None:
+    """Of a large field, without a rematch; None where its players have met too many to tell.
+
+    Take the leaders or the others, whichever are fewer. Those of them who cannot meet each other are at most
+    one more than anyone's opponents, so each finds a stranger across the line, and Dirac pairs the rest.
+    """
+    leaders, others = ([p for p in players if (p.points == top) is leads] for leads in (True, False))
+    few, many = sorted((leaders, others), key=len)
+    most_met = max(len(player.met) for player in players)
+    if len(many) < 3 * most_met + 3:
+        return None
+    if len(few) > 2 * most_met + 2:
+        return len(few) % 2
+    edges = [(i, j, 1) for i, j in combinations(range(len(few)), 2) if few[i].id not in few[j].met]
+    return len(few) - 2 * len(heaviest(few, edges))
+
+
+def dense_optimum(players: Sequence[Contender], top: int | None) -> list[Seated]:
     points = [player.points for player in players]
     widest = (max(points) - min(points)) ** 2
-    fresh_bonus = widest * len(players) + 1
-    edges = [
-        (
-            i,
-            j,
-            1 + widest - (points[i] - points[j]) ** 2 + fresh_bonus * (players[i].id not in players[j].met),
-        )
-        for i, j in combinations(range(len(players)), 2)
-    ]
+    apart_bonus = widest * len(players) + 1  # for a table that does not mix a leader with another
+    fresh_bonus = apart_bonus * (len(players) + 1)
+
+    def weight(a: Contender, b: Contender) -> int:
+        bonus = fresh_bonus * (a.id not in b.met) + apart_bonus * ((a.points == top) == (b.points == top))
+        return 1 + widest - (a.points - b.points) ** 2 + bonus
+
+    edges = [(i, j, weight(players[i], players[j])) for i, j in combinations(range(len(players)), 2)]
     return heaviest(players, edges)
 
 
-def narrowing_swap(tables: Sequence[Seated]) -> tuple[Seated, Seated] | None:
+def narrowing_swap(tables: Sequence[Seated], top: int | None) -> tuple[Seated, Seated] | None:
     """Two tables whose players could change places for smaller gaps. Finding none proves nothing."""
     kinds: dict[tuple[int, int], list[Seated]] = defaultdict(list)
     for a, b in tables:
@@ -66,7 +92,9 @@ def narrowing_swap(tables: Sequence[Seated]) -> tuple[Seated, Seated] | None:
             continue  # ranges that do not overlap are already as near as they can be
         for one, other in islice(product(kinds[first], kinds[second]), _MOST_SWAPS_A_KIND):
             if one is not other and any(
-                gap_sum(swapped) < gap_sum([one, other]) and not rematch_count(swapped)
+                gap_sum(swapped) < gap_sum([one, other])
+                and distance(swapped, top) < distance([one, other], top)
+                and not rematch_count(swapped)
                 for swapped in _swaps(one, other)
             ):
                 return one, other

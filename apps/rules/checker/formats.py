@@ -12,12 +12,27 @@ from apps.rules.field import Contender, Field
 from apps.rules.play import Draw, Play
 
 
-def check_draw(format_key: str, play: Play, draw: Draw) -> Verdict:
-    faults = tuple(_seating_faults(play, draw)) or tuple(_CHECKS[format_key](play, draw))
+def check_draw(format_key: str, play: Play, draw: Draw, *, holds_leaders: bool = True) -> Verdict:
+    faults = tuple(_seating_faults(play, draw))
+    if not faults and format_key in _FIELDS_BY_POINTS:
+        field = _FIELDS_BY_POINTS[format_key](play)
+        field = with_side_counts(field, play) if play.has_sides else field
+        faults = tuple(_as_swiss(field, draw, holds_leaders=holds_leaders))
+    elif not faults:
+        faults = tuple(_CHECKS[format_key](play, draw))
     if play.has_sides and not faults:
         everyone = Field(tuple(Contender(player, 0) for player in play.seeds))
-        faults = tuple(side_faults(with_side_counts(everyone, play), draw.tables))
+        faults = tuple(side_faults(with_side_counts(everyone, play), draw.tables, _chosen_at(play, draw)))
     return Verdict(faults)
+
+
+def _chosen_at(play: Play, draw: Draw) -> set[int]:
+    """The tables of a cut whose higher seed has yet to play in it, and so may take either side."""
+    if not play.options.is_top_cut:
+        return set()
+    games = (b for b in play.bouts() if b.b and b.first_side and not (b.result and b.result.absent))
+    played = {player for bout in games for player in (bout.a, bout.b)}
+    return {t.number for t in draw.tables if min(t.a, t.b, key=play.seeds.__getitem__) not in played}
 
 
 def _seating_faults(play: Play, draw: Draw) -> Iterator[Fault]:
@@ -33,24 +48,19 @@ def _seating_faults(play: Play, draw: Draw) -> Iterator[Fault]:
         yield Fault(FaultKind.SEATING, None, "two matches share a table")
 
 
-def _as_swiss(field: Field, draw: Draw) -> Iterator[Fault]:
-    return iter(check_round(field, draw.tables, [bye.player for bye in draw.byes]).faults)
+def _as_swiss(field: Field, draw: Draw, *, holds_leaders: bool = True) -> Iterator[Fault]:
+    byes = [bye.player for bye in draw.byes]
+    return iter(check_round(field, draw.tables, byes, holds_leaders=holds_leaders).faults)
 
 
-def _by_points(play: Play, field: Field, draw: Draw) -> Iterator[Fault]:
-    return _as_swiss(with_side_counts(field, play) if play.has_sides else field, draw)
-
-
-def _swiss_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+def _swiss_field(play: Play) -> Field:
     after = max(0, (play.options.planned_rounds or 0) - len(play.rounds) - 1)
-    return _by_points(play, Field.of(play.records, play.present, after), draw)
+    return Field.of(play.records, play.present, after)
 
 
-def _double_elimination_faults(play: Play, draw: Draw) -> Iterator[Fault]:
+def _double_elimination_field(play: Play) -> Field:
     losses = {p: r.losses + play.options.draw_is_loss * r.draws for p, r in play.records.items()}
-    return _by_points(
-        play, Field.of(play.records, [player for player in play.present if losses[player] <= 1]), draw
-    )
+    return Field.of(play.records, [player for player in play.present if losses[player] <= 1])
 
 
 def _meetings(play: Play) -> dict[str, list[str | None]]:
@@ -85,9 +95,8 @@ def _nothing_to_pair(play: Play, draw: Draw) -> Iterator[Fault]:
         yield Fault(FaultKind.SEATING, None, "this format pairs nobody")
 
 
+_FIELDS_BY_POINTS = {"swiss": _swiss_field, "double_elimination": _double_elimination_field}
 _CHECKS: dict[str, Callable[[Play, Draw], Iterator[Fault]]] = {
-    "swiss": _swiss_faults,
-    "double_elimination": _double_elimination_faults,
     "round_robin": _round_robin_faults,
     "single_bracket": single_bracket_faults,
     "single_redrawn": redrawn_faults,

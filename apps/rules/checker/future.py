@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from apps.rules.checker.bounds import Seated, gap_sum, rematch_count
+from apps.rules.checker.bounds import Seated, distance, rematch_count
 from apps.rules.field import Contender, Field
 
 _MOST_STATES = 4_000
@@ -14,8 +14,10 @@ class SearchTooLongError(Exception):
     pass
 
 
-def best_round_looking_ahead(field: Field, tables: Sequence[Seated], bye: str | None) -> list[Seated] | None:
-    """The round with this bye and the least gaps that leaves the rest playable; None if `tables` does not."""
+def best_round_looking_ahead(
+    field: Field, tables: Sequence[Seated], bye: str | None, top: int | None
+) -> list[Seated] | None:
+    """The best round with this bye that leaves the rest playable; None if `tables` does not."""
     ids = [player.id for player in field.players]
     history = _meetings([(a, b) for a in field.players for b in field.players if b.id in a.met])
     byes = tuple(player.byes + (player.id == bye) for player in field.players)
@@ -45,9 +47,11 @@ def best_round_looking_ahead(field: Field, tables: Sequence[Seated], bye: str | 
     narrower = [
         candidate
         for candidate in _rounds([player for table in tables for player in table], frozenset())
-        if rematch_count(candidate) == rematch_count(tables) and gap_sum(candidate) < gap_sum(tables)
+        if rematch_count(candidate) == rematch_count(tables)
+        and distance(candidate, top) < distance(tables, top)
     ]
-    return next(filter(leaves_playable, sorted(narrower, key=gap_sum)), list(tables))
+    narrower.sort(key=lambda candidate: distance(candidate, top))
+    return next(filter(leaves_playable, narrower), list(tables))
 
 
 def _has_room(ids: list[str], met: _Meetings, rounds: int) -> bool:

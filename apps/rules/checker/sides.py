@@ -1,7 +1,7 @@
 """Checks a single-sided round: who has which side, then repeats, evenness, rematches and gaps in turn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice, product
 from typing import NamedTuple
 
@@ -38,8 +38,8 @@ def with_side_counts(field: Field, play: Play) -> Field:
     return Field(tuple(players), has_sides=True)
 
 
-def side_faults(field: Field, tables: Sequence[Table]) -> Iterator[Fault]:
-    """Of tables in any format: each has sides, and the right way round."""
+def side_faults(field: Field, tables: Sequence[Table], chosen: Collection[int] = ()) -> Iterator[Fault]:
+    """Of tables in any format: each has sides, and the right way round unless a player has `chosen`."""
     player = {contender.id: contender for contender in field.players}
     for table in tables:
         if table.first_side not in (table.a, table.b):
@@ -47,7 +47,7 @@ def side_faults(field: Field, tables: Sequence[Table]) -> Iterator[Fault]:
             continue
         first, second = _by_side(table, player)
         given, other = _cost(first, second), _cost(second, first)
-        if other < given:
+        if other < given and table.number not in chosen:
             cause = "a rematch swaps sides" if other.repeats < given.repeats else "that evens their sides"
             yield Fault(FaultKind.SIDES, table.number, f"{first.id} and {second.id} should swap: {cause}")
 

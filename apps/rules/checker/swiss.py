@@ -1,4 +1,4 @@
-"""Checks seating, the bye, rematches and gaps of one Swiss round (§3.2.0)."""
+"""Checks seating, the bye, rematches, leaders and gaps of one Swiss round (§3.2.0)."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,18 @@ from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Table
 DENSE_PROOF_PLAYERS = 256
 
 
-def check_round(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> Verdict:
+def check_round(
+    field: Field,
+    tables: Sequence[Table],
+    byes: Sequence[str],
+    *,
+    holds_leaders: bool = True,
+    top_fixed: int = 0,
+) -> Verdict:
+    """Without `holds_leaders`, the best round with or without the leaders' aim passes.
+
+    `top_fixed` is the most points at any table of the round that is outside `field`.
+    """
     if faults := tuple(_seating_faults(field, tables, byes)):
         return Verdict(faults)
     if not field.players:
@@ -30,16 +41,12 @@ def check_round(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> V
         return Verdict(bye_faults + verdict.faults, verdict.gaps_proven)
     if rematch_faults := tuple(_rematch_faults(field, seated, numbers, bool(byes) and not bye_faults)):
         return Verdict(bye_faults + rematch_faults)
-    too_wide, proven = _judge_gaps(field, seated, byes)
-    gap_faults = tuple(
-        Fault(
-            FaultKind.GAPS,
-            numbers[a.id],
-            f"{a.id} meets {b.id}, on {a.points} and {b.points} points: the gaps are wider than needed",
-        )
-        for a, b in too_wide
-    )
-    return Verdict(bye_faults + gap_faults, proven)
+    top = max(top_fixed, *(contender.points for table in seated for contender in table))
+    verdict = _judge_points(field, seated, numbers, byes, top if holds_leaders else None)
+    if not (holds_leaders or verdict.passed):
+        with_leaders = _judge_points(field, seated, numbers, byes, top)
+        verdict = with_leaders if with_leaders.passed else verdict
+    return Verdict(bye_faults + verdict.faults, verdict.gaps_proven)
 
 
 def _seating_faults(field: Field, tables: Sequence[Table], byes: Sequence[str]) -> Iterator[Fault]:
@@ -94,19 +101,45 @@ def _rematch_faults(
             yield Fault(FaultKind.REMATCH, numbers[a.id], message)
 
 
-def _judge_gaps(field: Field, seated: list[Seated], byes: Sequence[str]) -> tuple[list[Seated], bool]:
-    """The tables that are too wide, and whether the gaps are proven least."""
+def _judge_points(
+    field: Field, seated: list[Seated], numbers: dict[str, int], byes: Sequence[str], top: int | None
+) -> Verdict:
+    """The leaders, who are on `top` points, and then the gaps."""
     players = [player for table in seated for player in table]
-    gaps = bounds.gap_sum(seated)
-    if gaps == bounds.gap_sum(bounds.nearest_points(players)):
-        return [], True
+    found = bounds.distance(seated, top)
+    if found == bounds.distance(bounds.nearest_points(players), top):
+        return Verdict(gaps_proven=True)
     if len(players) > DENSE_PROOF_PLAYERS:
-        return [(a, b) for a, b in bounds.narrowing_swap(seated) or () if a.points != b.points], False
-    best = bounds.dense_optimum(players)
+        too_wide = [(a, b) for a, b in bounds.narrowing_swap(seated, top) or () if a.points != b.points]
+        needed = bounds.fewest_paired_down(players, top) if found[0] > 1 else None
+        return Verdict((*_leader_faults(seated, top, needed, numbers), *_gap_faults(too_wide, numbers)))
+    best = bounds.dense_optimum(players, top)
     looks_ahead = field.rounds_after and len(field.players) <= LOOK_AHEAD_PLAYERS and len(byes) <= 1
-    if looks_ahead and bounds.gap_sum(best) < gaps:
+    if looks_ahead and bounds.distance(best, top) < found:
         try:
-            best = best_round_looking_ahead(field, seated, byes[0] if byes else None) or best
+            best = best_round_looking_ahead(field, seated, byes[0] if byes else None, top) or best
         except SearchTooLongError:
-            return [], False
-    return ([], True) if bounds.gap_sum(best) == gaps else (bounds.beyond(seated, best), False)
+            return Verdict()
+    needed, least_gaps = bounds.distance(best, top)
+    too_wide = bounds.beyond(seated, best) if found[1] > least_gaps else []
+    faults = (*_leader_faults(seated, top, needed, numbers), *_gap_faults(too_wide, numbers))
+    return Verdict(faults, gaps_proven=not faults)
+
+
+def _leader_faults(
+    seated: list[Seated], top: int | None, needed: int | None, numbers: dict[str, int]
+) -> Iterator[Fault]:
+    down = bounds.paired_down(seated, top)
+    if needed is not None and len(down) > needed:
+        for a, b in down:
+            cause = f"a leader is paired down ({len(down)} paired, {needed} needed)"
+            yield Fault(FaultKind.LEADERS, numbers[a.id], f"{_meeting(a, b)}: {cause}")
+
+
+def _gap_faults(too_wide: list[Seated], numbers: dict[str, int]) -> Iterator[Fault]:
+    for a, b in too_wide:
+        yield Fault(FaultKind.GAPS, numbers[a.id], f"{_meeting(a, b)}: the gaps are wider than needed")
+
+
+def _meeting(a: Contender, b: Contender) -> str:
+    return f"{a.id} meets {b.id}, on {a.points} and {b.points} points"

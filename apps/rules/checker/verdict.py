@@ -8,6 +8,7 @@ class FaultKind(StrEnum):
     BYE = "bye"
     REMATCH = "rematch"
     SIDES = "sides"
+    LEADERS = "leaders"
     GAPS = "gaps"
 
 

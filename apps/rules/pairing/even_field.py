@@ -1,4 +1,4 @@
-"""Pairs an even field: fewest rematches, then least squared gaps, then by lot.
+"""Pairs an even field: fewest rematches, fewest leaders paired down, least squared gaps, then by lot.
 
 Players on equal points are interchangeable unless they have met someone, so a large group enters the
 matching as a few wildcards. That optimum is a lower bound; seating real players reaches it.
@@ -9,7 +9,7 @@ from operator import attrgetter
 from random import Random
 
 from apps.rules.field import Contender
-from apps.rules.pairing.costs import TIE_BREAK_BITS, Pair, cheapest_matching, neighbours
+from apps.rules.pairing.costs import TIE_BREAK_BITS, Pair, cheapest_matching, neighbours, tier_costs
 from apps.rules.pairing.seating import seat_group
 
 
@@ -26,12 +26,12 @@ class _Node:
     player: Contender | None  # None for a wildcard that is not yet seated
 
 
-def pair_even_field(players: list[Contender], rng: Random) -> list[Pair]:
+def pair_even_field(players: list[Contender], rng: Random, top_fixed: int = 0) -> list[Pair]:
     if pairs := _pair_neighbours_by_lot(players, rng):
         return pairs
     groups = _groups_of(players)
     while True:
-        matched = _solve_relaxed(groups, rng)
+        matched = _solve_relaxed(groups, max(top_fixed, groups[-1].points), rng)
         if not _widen_exhausted(groups, matched) and (pairs := _seat(groups, matched, rng)):
             return pairs
 
@@ -60,7 +60,7 @@ def _groups_of(players: list[Contender]) -> list[_Group]:
     ]
 
 
-def _solve_relaxed(groups: list[_Group], rng: Random) -> list[tuple[_Node, _Node]]:
+def _solve_relaxed(groups: list[_Group], top: int, rng: Random) -> list[tuple[_Node, _Node]]:
     nodes: list[_Node] = []
     for group in groups:
         if group.wildcards:
@@ -69,16 +69,18 @@ def _solve_relaxed(groups: list[_Group], rng: Random) -> list[tuple[_Node, _Node
             nodes += [_Node(group, player) for player in group.players]
     rng.shuffle(nodes)
 
-    tables = len(nodes) // 2
-    rematch_cost = tables * (groups[-1].points - groups[0].points) ** 2 + 1
-    scale = tables << TIE_BREAK_BITS  # more than all tie-breaks together
+    scale = (len(nodes) // 2) << TIE_BREAK_BITS  # more than all tie-breaks together
     points = [node.group.points for node in nodes]
+    leads = [total == top for total in points]
+    leader_cost, rematch_cost = tier_costs(points, top)
     ids = [node.player.id if node.player else None for node in nodes]
     edges = []
     for i, node in enumerate(nodes):
         met = node.player.met if node.player else frozenset()
         for j in range(i):
             cost = (points[i] - points[j]) ** 2 + (rematch_cost if ids[j] in met else 0)
+            if leads[i] != leads[j]:
+                cost += leader_cost
             edges.append((i, j, cost * scale + rng.getrandbits(TIE_BREAK_BITS)))
     return [(nodes[i], nodes[j]) for i, j in cheapest_matching(len(nodes), edges)]
 

@@ -1,4 +1,4 @@
-"""Fewest rematches, then least squared gaps, then most posted tables kept, then by lot.
+"""Fewest rematches, fewest leaders paired down, least squared gaps, most posted tables kept, then by lot.
 
 As in even_field.py, what is interchangeable enters the matching as a few wildcards: here, posted tables
 of one kind, and players of one kind who have no table to keep. That optimum is a lower bound; seating
@@ -17,7 +17,10 @@ from apps.rules.pairing.costs import (
     Round,
     cheapest_matching,
     count_rematches,
+    leading_points,
     neighbours,
+    spread_of,
+    tier_costs,
 )
 from apps.rules.pairing.gap_limit import GapLimit
 from apps.rules.pairing.seating import may_meet, seat_group
@@ -85,13 +88,22 @@ class _Pool:
 
 
 def keep_most_tables(
-    players: list[Contender], posted: list[Pair], may_rest: set[str], afresh: Round, rng: Random
+    players: list[Contender],
+    posted: list[Pair],
+    may_rest: set[str],
+    afresh: Round,
+    rng: Random,
+    top_fixed: int = 0,
 ) -> Round:
     """`may_rest` are on equal points, and `afresh` has the fewest rematches with a bye among them."""
+    if posted and len(may_rest) > 1 and spread_of(afresh[0], top_fixed)[0] > 1:
+        # Another bye might pair fewer leaders down at wider gaps, so these gaps are no limit yet.
+        afresh = keep_most_tables(players, [], may_rest, afresh, rng, top_fixed)
+    top = leading_points(afresh[0], top_fixed)
     relaxed = _Relaxed(players, posted, may_rest, afresh[0])
     while True:
         relaxed.lay_out()
-        _match(relaxed.nodes, rng)
+        _match(relaxed.nodes, top, rng)
         if not relaxed.widen_exhausted() and (found := relaxed.seat(rng)):
             return found
 
@@ -223,7 +235,7 @@ def _seat_stack(stack: _Stack, rng: Random) -> list[Pair] | None:
     return tables
 
 
-def _match(nodes: list[_Node], rng: Random) -> None:
+def _match(nodes: list[_Node], top: int, rng: Random) -> None:
     """Sets each node's mate. In an odd field the bye is one more node."""
     rng.shuffle(nodes)
     bye = len(nodes)
@@ -233,13 +245,15 @@ def _match(nodes: list[_Node], rng: Random) -> None:
     # One unit of each aim costs more than all the later aims together.
     move_cost = tables << TIE_BREAK_BITS
     gap_cost = (tables + 1) * move_cost
-    rematch_cost = (tables * (max(points) - min(points)) ** 2 + 1) * gap_cost
+    leader_cost, rematch_cost = (cost * gap_cost for cost in tier_costs(points, top))
+    leads = [total == top for total in points]
 
     edges = []
     for i, node in enumerate(nodes):
         met = node.player.met if node.player else frozenset()
         for j in range(i):
             cost = (points[i] - points[j]) ** 2 * gap_cost + (rematch_cost if ids[j] in met else 0)
+            cost += leader_cost if leads[i] != leads[j] else 0
             cost += 0 if nodes[j] is node.posted else move_cost
             edges.append((i, j, cost + rng.getrandbits(TIE_BREAK_BITS)))
         if node.kind.may_rest:

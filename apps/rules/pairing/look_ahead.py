@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from apps.rules.field import Contender
-from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
+from apps.rules.pairing.costs import Pair, Round, count_rematches, spread_of
 
 _MOST_STEPS = 100_000
 
@@ -49,13 +49,13 @@ def keep_playable(
 def every_round(
     players: list[Contender], candidates: list[Contender], rematches: int, rng: Random
 ) -> Iterator[Round]:
-    """The rounds with this many rematches: by the bye's place in `candidates`, then gaps, then lot."""
+    """The rounds with this many rematches: by the bye's place in `candidates`, leaders, gaps, then lot."""
     byes: list[Contender | None] = [*candidates] or [None]
     for bye in byes:
         seated = [player for player in players if player is not bye]
         options = [pairs for pairs in _all_pairings(seated) if count_rematches(pairs) == rematches]
         rng.shuffle(options)
-        options.sort(key=squared_gaps)
+        options.sort(key=spread_of)
         yield from ((pairs, bye) for pairs in options)
 
 

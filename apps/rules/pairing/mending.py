@@ -6,7 +6,7 @@ from random import Random
 
 from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Pairing
 from apps.rules.pairing.bye import bye_candidates
-from apps.rules.pairing.costs import Pair, Round, count_rematches, squared_gaps
+from apps.rules.pairing.costs import Pair, Round, count_rematches, spread_of
 from apps.rules.pairing.fewest_moves import keep_most_tables
 from apps.rules.pairing.look_ahead import every_round, keep_playable
 from apps.rules.pairing.reasons import explain_bye, explained_round
@@ -42,15 +42,17 @@ def mend_round(
     holders = {name for name, opponent in opponents.items() if opponent is None}
     candidates.sort(key=lambda player: player.id not in holders)
 
-    afresh = best_round(free, candidates, rng)
+    # The leaders are those of the whole round, so they may all be at fixed tables.
+    top_fixed = max((everyone[name].points for name in staying), default=0)
+    afresh = best_round(free, candidates, rng, top_fixed)
     holder_keeps_bye = afresh[1] is not None and afresh[1].id in holders
     may_rest = {player.id for player in candidates if player.id in holders or not holder_keeps_bye}
-    plain, bye = keep_most_tables(free, _posted_tables(free, opponents), may_rest, afresh, rng)
+    plain, bye = keep_most_tables(free, _posted_tables(free, opponents), may_rest, afresh, rng, top_fixed)
 
-    def later_aims(option: Round) -> tuple[bool, int, int]:
+    def later_aims(option: Round) -> tuple[bool, tuple[int, int], int]:
         pairs, resting = option
         kept = sum(opponents.get(a.id) == b.id for a, b in pairs)
-        return resting is None or resting.id not in holders, squared_gaps(pairs), -kept
+        return resting is None or resting.id not in holders, spread_of(pairs, top_fixed), -kept
 
     pairs, changed = plain, None
     if field.rounds_after and len(everyone) <= LOOK_AHEAD_PLAYERS:
@@ -59,7 +61,7 @@ def mend_round(
         changed = keep_playable([*everyone.values()], field.rounds_after, (plain, bye), others, fixed_pairs)
         if changed:
             if changed[1] is not bye:
-                plain = pair_without(free, changed[1], rng)
+                plain = pair_without(free, changed[1], rng, top_fixed)
             pairs, bye = changed
 
     return explained_round(free, (pairs, bye), plain, rng, seed, looked_ahead=bool(changed))

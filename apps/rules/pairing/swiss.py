@@ -1,4 +1,4 @@
-"""One Swiss round: the bye, fewest rematches, the look-ahead, least gaps, then the lot."""
+"""One Swiss round: the bye, fewest rematches, the look-ahead, the leaders, least gaps, then the lot."""
 
 from operator import attrgetter
 from random import Random
@@ -13,7 +13,9 @@ from apps.rules.pairing.reasons import explained_round
 from apps.rules.pairing.sided import pair_with_sides
 
 # Raise this whenever the same field and seed would give another round.
-ENGINE_VERSION = "1"
+ENGINE_VERSION = "2"
+# Only their rounds are held to the leaders' aim: the first engine did not have it, nor do other tools.
+ENGINES_THAT_PAIR_LEADERS = frozenset({"2"})
 
 
 def pair_round(field: Field, seed: int) -> Pairing:
@@ -38,15 +40,19 @@ def pair_round(field: Field, seed: int) -> Pairing:
     return explained_round(players, (pairs, bye), plain, rng, seed, looked_ahead=bool(changed))
 
 
-def best_round(players: list[Contender], candidates: list[Contender], rng: Random) -> Round:
+def best_round(
+    players: list[Contender], candidates: list[Contender], rng: Random, top_fixed: int = 0
+) -> Round:
     """Without the look-ahead. The bye goes to the earliest candidate who leaves the fewest rematches."""
     bye = candidates[0] if candidates else None
-    pairs = pair_without(players, bye, rng)
+    pairs = pair_without(players, bye, rng, top_fixed)
     if len(candidates) > 1 and count_rematches(pairs):
         bye, _ = first_with_fewest_rematches(players, candidates)
-        pairs = pair_without(players, bye, rng)
+        pairs = pair_without(players, bye, rng, top_fixed)
     return pairs, bye
 
 
-def pair_without(players: list[Contender], bye: Contender | None, rng: Random) -> list[Pair]:
-    return pair_even_field([player for player in players if player is not bye], rng)
+def pair_without(
+    players: list[Contender], bye: Contender | None, rng: Random, top_fixed: int = 0
+) -> list[Pair]:
+    return pair_even_field([player for player in players if player is not bye], rng, top_fixed)
