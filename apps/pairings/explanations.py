@@ -136,7 +136,7 @@ def _why(step: str, own: StandingRow, other: StandingRow, tiebreakers: Tiebreake
     style = "%" if tiebreakers.are_rates else "f"
     match RankStep(step):
         case RankStep.LASTED:
-            return gettext("Decided by who stayed in longer.")
+            return gettext("Decided by who is still in: first place goes to the best of them.")
         case RankStep.POINTS:
             return gettext("Decided by points: %(own)s against %(other)s.") % {
                 "own": own.points,

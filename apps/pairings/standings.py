@@ -17,7 +17,7 @@ from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import first_stage, public_stages
 from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
-from apps.rules.cut import final_places
+from apps.rules.cut import final_places, rounds_played
 from apps.rules.formats.base import RankStep
 from apps.rules.standings import Standing, ranks_without
 from apps.rules.tiebreakers import win_rate
@@ -115,10 +115,6 @@ def _compute_and_keep(event: Event, stage: Stage) -> list[list[Any]]:
     return rows
 
 
-def _ranked(event: Event, stage: Stage) -> list[list[Standing]]:
-    return [stage.rules.standings(play) for play in plays_of(event, stage)]
-
-
 def _stage_rows(event: Event, stage: Stage) -> list[list[Any]]:
     rows = []
     for number, play in enumerate(plays_of(event, stage), start=1):
@@ -143,11 +139,14 @@ def _stage_rows(event: Event, stage: Stage) -> list[list[Any]]:
 
 
 def _joined_rows(event: Event, top_cut: Stage) -> list[list[Any]]:
-    (cut,), groups = _ranked(event, top_cut), _ranked(event, first_stage(event))
+    first = first_stage(event)
+    plays = plays_of(event, first)
+    groups = [first.rules.standings(play) for play in plays]
+    (cut,) = map(top_cut.rules.standings, plays_of(event, top_cut))
     qualified = {row.player: row for standings in groups for row in standings}
     return [
         [int(player), place, None, *_figures(qualified[player]), index < len(cut)]
-        for index, (place, player) in enumerate(final_places(groups, cut))
+        for index, (place, player) in enumerate(final_places(groups, cut, rounds_played(plays)))
     ]
 
 

@@ -1,5 +1,6 @@
 """Who goes from the qualifier to the top cut, and why (§3.2.4)."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -9,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from apps.rules.formats.bracket_shapes import bracket_size
+from apps.rules.play import Play
 from apps.rules.standings import Standing
 
 
@@ -53,8 +55,12 @@ def make_cut(
     unavailable: Collection[str],
     lots: Sequence[Sequence[str]],
     lot_seed: int,
+    rounds: Sequence[int] = (),
 ) -> Cut:
-    """`lots` are the recorded orders of earlier ties. `lot_seed` orders level players who all go through."""
+    """`lots` are the recorded orders of earlier ties. `lot_seed` orders level players who all go through.
+
+    `rounds` is how many each group played, where those differ.
+    """
     verdicts: dict[str, Verdict] = {}
     ties: list[Tie] = []
     through: list[list[Standing]] = []
@@ -95,7 +101,7 @@ def make_cut(
                 verdicts |= {row.player: Verdict.TIED for row in rows}
                 ties.append(Tie(index, [row.player for row in rows], free))
         through.append(chosen)
-    return Cut(verdicts, _seed_across(through, lot_seed), ties)
+    return Cut(verdicts, _seed_across(through, rounds or [1] * len(groups), lot_seed), ties)
 
 
 def _in_order_of_a_lot(rows: list[Standing], lots: Sequence[Sequence[str]]) -> list[Standing] | None:
@@ -106,11 +112,12 @@ def _in_order_of_a_lot(rows: list[Standing], lots: Sequence[Sequence[str]]) -> l
     return None
 
 
-def _seed_across(through: list[list[Standing]], lot_seed: int) -> list[str]:
+def _seed_across(through: list[list[Standing]], rounds: Sequence[int], lot_seed: int) -> list[str]:
     """Group winners first, then the seconds, each time in the winners' order: that keeps groups apart."""
-    groups = [rows for rows in through if rows]
-    Random(lot_seed).shuffle(groups)
-    groups.sort(key=lambda rows: merit_across_groups(rows[0]), reverse=True)
+    order = [index for index, rows in enumerate(through) if rows]
+    Random(lot_seed).shuffle(order)
+    order.sort(key=lambda index: merit_across_groups(through[index][0], rounds[index]), reverse=True)
+    groups = [through[index] for index in order]
     seeded = [
         (place, group, rows[place].player)
         for place in range(max(map(len, groups), default=0))
@@ -140,23 +147,42 @@ def _part_group_mates(seeded: list[tuple[int, int, str]]) -> None:
                 break
 
 
-def merit_across_groups(row: Standing) -> tuple[Fraction, ...]:
-    """Points for each round, since groups may differ in size; then the tiebreakers."""
-    rounds = len(row.record.opponents) + row.record.byes
+def rounds_played(plays: Sequence[Play]) -> list[int]:
+    """By each group. A smaller one may have finished while the others played on."""
+    return [sum(1 for bouts in play.rounds if bouts) for play in plays]
+
+
+def merit_across_groups(row: Standing, rounds: int) -> tuple[Fraction, ...]:
+    """Points for each round that the group played, so that leaving early gains nothing; then tiebreakers."""
     return Fraction(row.record.points, rounds or 1), *row.exact
 
 
-def final_places(groups: Sequence[Sequence[Standing]], top_cut: Sequence[Standing]) -> list[tuple[int, str]]:
-    """The cut's places, then everyone else in the qualifier's order. Level players share a place."""
+def final_places(
+    groups: Sequence[Sequence[Standing]], top_cut: Sequence[Standing], rounds: Sequence[int] = ()
+) -> list[tuple[int, str]]:
+    """The cut's places, then everyone else by the qualifier. Level players share a place.
+
+    `rounds` is how many each group played, where those differ.
+    """
     in_cut = {row.player for row in top_cut}
-    keys = {
-        row.player: (-row.rank, *(merit_across_groups(row) if len(groups) > 1 else ()))
-        for standings in groups
-        for row in standings
-        if row.player not in in_cut
-    }
+    keys: dict[str, tuple[Fraction | int, ...]] = {}
+    for standings, played in zip(groups, rounds or [1] * len(groups), strict=True):
+        below = [row for row in standings if row.player not in in_cut]
+        keys |= _keys_across(below, played) if len(groups) > 1 else {r.player: (-r.rank,) for r in below}
     places = [(row.rank, row.player) for row in top_cut]
     for _, level in groupby(sorted(keys, key=keys.__getitem__, reverse=True), key=keys.__getitem__):
         place = len(places) + 1
         places += [(place, player) for player in level]
     return places
+
+
+def _keys_across(rows: list[Standing], rounds: int) -> dict[str, tuple[Fraction | int, ...]]:
+    """An extra round's order stands (§3.2.1): its players take the places that their tiebreakers earn."""
+    merits = sorted((merit_across_groups(row, rounds) for row in rows), reverse=True)
+    keys: dict[str, tuple[Fraction | int, ...]] = {}
+    passed: Counter[tuple[Fraction, ...]] = Counter()
+    for _, level in groupby(sorted(rows, key=lambda row: -row.record.points), key=lambda row: row.rank):
+        merit = merits[len(keys)]
+        keys |= {row.player: (*merit, -passed[merit]) for row in level}
+        passed[merit] += 1
+    return keys

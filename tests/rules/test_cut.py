@@ -62,6 +62,31 @@ def test_final_places_come_from_the_cut_and_then_from_the_qualifier():
     assert places == [(1, "C"), (2, "A"), (3, "B"), (4, "D"), (4, "E"), (6, "F")]
 
 
+def test_below_the_cut_groups_are_merged_by_points_and_not_by_their_ranks():
+    groups = [standings("1A:9 2B:7 3C:5 3D:5"), standings("1E:9 2F:1 3G:0")]
+    places = final_places(groups, standings("1E 2A"), [3, 3])
+    assert places == [(1, "E"), (2, "A"), (3, "B"), (4, "C"), (4, "D"), (6, "F"), (7, "G")]
+
+
+def test_points_count_for_each_round_that_the_group_played_so_leaving_early_gains_nothing():
+    longer, shorter = standings("1A:15 2B:10 3C:3"), standings("1D:9 2E:7 3F:6")
+    longer[2].record.opponents.append("B")  # C won once and left
+    places = final_places([longer, shorter], standings("1A 2D"), [5, 3])
+    assert places[2:] == [(3, "E"), (4, "B"), (4, "F"), (6, "C")]
+    assert make_cut([standings("1A:12"), standings("1D:9")], Line(2), (), (), 1, [5, 3]).seeds == list("DA")
+
+
+@pytest.mark.rule("3.2.1")
+def test_across_groups_the_tiebreakers_decide_and_an_extra_round_keeps_its_order():
+    def with_rates(text, *rates):
+        return [row._replace(numerators=(rate, 0)) for row, rate in zip(standings(text), rates, strict=True)]
+
+    other = with_rates("1C:4", 5)
+    assert final_places([with_rates("1A:4 2B:4", 6, 4), other], []) == [(1, "A"), (2, "C"), (3, "B")]
+    assert final_places([with_rates("1B:4 2A:4", 4, 6), other], []) == [(1, "B"), (2, "C"), (3, "A")]
+    assert final_places([with_rates("1B:4 2A:4", 4, 4), other], []) == [(1, "C"), (2, "B"), (3, "A")]
+
+
 def test_groups_are_dealt_back_and_forth():
     assert deal_into_groups("ABCDEFG", 3) == [list("AFG"), list("BE"), list("CD")]
 

@@ -9,7 +9,7 @@ from apps.pairings.models import Stage
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import members_of
 from apps.players.selectors import Player, players_of
-from apps.rules.cut import Cut, Line, Verdict, make_cut
+from apps.rules.cut import Cut, Line, Verdict, make_cut, rounds_played
 from apps.rules.play import Play
 from apps.rules.standings import Standing
 
@@ -31,9 +31,8 @@ def preview_cut(event: Event, qualifier: Stage, top_cut: Stage) -> CutPreview:
     lots = [list(map(str, entry_ids)) for entry_ids in drawn.values_list("entry_ids", flat=True)]
     unavailable = declined.union(*(play.left for play in plays), *map(qualifier.rules.knocked_out, plays))
     line = Line(top_cut.cut_size, top_cut.cut_points)
-    return CutPreview(
-        plays, standings, declined, make_cut(standings, line, unavailable, lots, top_cut.lot_seed)
-    )
+    cut = make_cut(standings, line, unavailable, lots, top_cut.lot_seed, rounds_played(plays))
+    return CutPreview(plays, standings, declined, cut)
 
 
 class CutRow(NamedTuple):

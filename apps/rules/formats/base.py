@@ -21,7 +21,7 @@ class Kind(StrEnum):
 class RankStep(StrEnum):
     """What can separate two players, in the order applied (appendix 順位の算出方法)."""
 
-    LASTED = "lasted"
+    LASTED = "lasted"  # first place goes to one who is still in
     POINTS = "points"
     LEVEL_ROUND = "level_round"
     FIRST = "first"
@@ -94,29 +94,18 @@ class Format(ABC):
         return options.planned_rounds
 
     def standings(self, play: Play) -> list[Standing]:
-        is_plain = not (self.eliminates or play.deciding)
-        return rank(play.records, play.scoring, play.tiebreakers, None if is_plain else self._order(play))
+        ahead = self.standing_ahead_of_points(play)
+        order = rank_order(play, ahead) if ahead or play.deciding else None
+        return rank(play.records, play.scoring, play.tiebreakers, order)
 
     def rank_steps(self, play: Play, standings: list[Standing]) -> list[RankStep | None]:
         """Of a qualifier: for each row, what put it behind the row before; None where nothing did."""
-        order, steps = self._order(play), list(RankStep)
+        order, steps = rank_order(play, self.standing_ahead_of_points(play)), list(RankStep)
         keys = [order(row.player, (row.record.points, *row.numerators)) for row in standings]
         return [
             next((step for step, a, b in zip(steps, ahead, key, strict=True) if a != b), None)
             for ahead, key in zip(keys[:1] + keys, keys, strict=False)
         ]
-
-    def _order(self, play: Play) -> Callable[[str, Merit], tuple[Any, ...]]:
-        """A player's sort key, with one part for each RankStep."""
-        level, tie = (deciding_scores(play, purpose) for purpose in (Purpose.LEVEL, Purpose.TIE))
-        lasted = self.standing_ahead_of_points(play)
-        return lambda player, merit: (
-            lasted.get(player),
-            merit[0],
-            level.get(player),
-            *merit[1:],
-            tie.get(player),
-        )
 
     def knocked_out(self, play: Play) -> set[str]:
         """Those who have no further match by losing, and in a qualifier cannot make the cut."""
@@ -131,6 +120,18 @@ class Format(ABC):
 
     def floor(self, play: Play) -> Floor | None:
         return None
+
+
+def rank_order(play: Play, ahead: Mapping[str, float]) -> Callable[[str, Merit], tuple[Any, ...]]:
+    """A player's sort key, with one part for each RankStep."""
+    level, tie = (deciding_scores(play, purpose) for purpose in (Purpose.LEVEL, Purpose.TIE))
+    return lambda player, merit: (
+        ahead.get(player, 0),
+        merit[0],
+        level.get(player),
+        *merit[1:],
+        tie.get(player),
+    )
 
 
 def deciding_scores(play: Play, purpose: Purpose) -> dict[str, tuple[int, ...]]:

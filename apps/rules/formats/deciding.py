@@ -13,7 +13,9 @@ from apps.rules.standings import Standing
 def level_on_points(play: Play, standings: Sequence[Standing]) -> list[list[str]]:
     """The sets of two or more present players whom only the tiebreakers keep apart, best first."""
     decided = deciding_scores(play, Purpose.LEVEL)
-    present = (row for row in standings if row.player not in play.left)
+    present = [row for row in standings if row.player not in play.left]
+    # In double elimination, first place may be out of the order of points.
+    present.sort(key=lambda row: (row.record.points, decided.get(row.player, ())), reverse=True)
     sets = (
         list(rows) for _, rows in groupby(present, lambda row: (row.record.points, decided.get(row.player)))
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from apps.rules.errors import gettext_noop
 from apps.rules.field import Field, Reason, Table
-from apps.rules.formats.base import Format
+from apps.rules.formats.base import Format, rank_order
 from apps.rules.pairing import pair_round
 from apps.rules.play import Bye, Draw, Options, Play
 from apps.rules.rounds import recommended_rounds, rounds_after, won_every_match
@@ -54,11 +54,7 @@ class DoubleElimination(Format):
         return field_with_sides(play, Field.of(play.records, self._survivors(play)))
 
     def is_over(self, play: Play) -> bool:
-        if (
-            play.options.ends_at_one_unbeaten
-            and play.rounds
-            and len(won_every_match(play.records, len(play.rounds))) < 2
-        ):
+        if _is_down_to_one_unbeaten(play):
             return True
         return len(self._survivors(play)) <= (play.options.places_in_cut if play.rounds else 1)
 
@@ -68,7 +64,7 @@ class DoubleElimination(Format):
     def standings(self, play: Play) -> list[Standing]:
         if not play.options.is_top_cut:
             return super().standings(play)
-        lasted = self.standing_ahead_of_points(play)  # in a cut, those who leave together share a place
+        lasted = self._rounds_lasted(play)  # in a cut, those who leave together share a place
         return rank(play.records, play.scoring, play.tiebreakers, lambda player, _: (lasted[player],))
 
     def most_rounds(self, players: int, options: Options) -> int | None:
@@ -85,7 +81,25 @@ class DoubleElimination(Format):
         return min(rounds, options.planned_rounds or rounds)
 
     def standing_ahead_of_points(self, play: Play) -> Mapping[str, float]:
-        """Those still in come first, then those who lasted longer."""
+        """First place goes to the best of those still in (§3.2.3). All others rank by the appendix."""
+        still_in = self._still_in(play)
+        rows = rank(play.records, play.scoring, play.tiebreakers, rank_order(play, {}))
+        if all(row.player in still_in for row in rows if row.rank == 1):
+            return {}
+        best = next((row.rank for row in rows if row.player in still_in), None)
+        return {row.player: 1 for row in rows if row.rank == best and row.player in still_in}
+
+    def _still_in(self, play: Play) -> set[str]:
+        """Going home once the last match is over forfeits nothing."""
+        last = next((bouts for bouts in reversed(play.rounds) if bouts), ())
+        results = [bout.result for bout in last if bout.result]
+        finishers = {p for result in results for p in (result.a, result.b) if p and not self._is_out(play, p)}
+        planned, survivors = play.options.planned_rounds, set(self._survivors(play))
+        if (planned and len(play.rounds) >= planned) or _is_down_to_one_unbeaten(play):
+            return survivors | finishers
+        return survivors or set(sorted(finishers, key=lambda player: (play.left[player], player))[-1:])
+
+    def _rounds_lasted(self, play: Play) -> Mapping[str, float]:
         last_round = dict.fromkeys(play.seeds, 0)
         for number, bouts in enumerate(play.rounds, start=1):
             last_round |= {player: number for bout in bouts for player in (bout.a, bout.b) if player}
@@ -100,6 +114,13 @@ class DoubleElimination(Format):
     def _is_out(self, play: Play, player: str) -> bool:
         record = play.records[player]
         return record.losses + (record.draws if play.options.draw_is_loss else 0) >= 2
+
+
+def _is_down_to_one_unbeaten(play: Play) -> bool:
+    """Where the organizer has chosen that ending."""
+    if not (play.options.ends_at_one_unbeaten and play.rounds):
+        return False
+    return len(won_every_match(play.records, len(play.rounds))) < 2
 
 
 def _by_seed(players: list[str]) -> Draw:
