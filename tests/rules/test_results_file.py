@@ -23,6 +23,12 @@ def parse(**changes):
     return parse_results(json.dumps(SAMPLE | changes).encode())
 
 
+@pytest.mark.rule("3.2.0")
+@pytest.mark.parametrize(("points", "bye"), [({"win": 2}, 2), ({"win": 2, "bye": 0}, 0), ({"draw": 1}, 3)])
+def test_the_bye_follows_the_win_unless_it_is_set(points, bye):
+    assert parse(regulation={"points": points}).records()["C"].points == bye
+
+
 def one_match(**match):
     return {"rounds": [[match]]}
 

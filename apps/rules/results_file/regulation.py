@@ -31,6 +31,8 @@ def read_regulation(value: object, profile: GameProfile) -> FileRegulation:
         key: a_whole_number(points, f"regulation.points.{key}", _LEAST_POINTS[key], MAX_POINTS)
         for key, points in _known_keys(given.get("points"), "regulation.points", tuple(_LEAST_POINTS)).items()
     }
+    if "win" in changes:
+        changes.setdefault("bye", changes["win"])  # a bye is a win (§3.2.0)
     if "win_rate_floor" in given:
         text = a_string(given["win_rate_floor"], "regulation.win_rate_floor")
         try:
