@@ -12,11 +12,12 @@ from apps.events.refusals import Missing
 from apps.pairings.models import Round, Stage
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import public_stages
+from apps.rules.cut import final_places, rounds_played
 from apps.rules.play import Bout, Play
 from apps.rules.results import MatchResult
-from apps.rules.results_file import FilePlayer, ResultsFile
-from apps.rules.results_file.community_writer import Cut, CutPlayer, community_to_json, with_identities
-from apps.rules.standings import Standing, ranks_without
+from apps.rules.results_file import ResultsFile
+from apps.rules.results_file.community_writer import community_to_json, with_identities
+from apps.rules.results_file.model import FileCut
 from apps.workflows.export_parts import (
     file_players,
     file_results,
@@ -60,9 +61,11 @@ def _document(event: Event) -> dict[str, Any]:
         sides=sides_key(event, plays[0].has_sides),
         date=event.date.isoformat(),
     )
-    # One group keeps its own ranks, in which an extra round or a knockout may come ahead of points.
-    ranks = _ranks(first.rules.standings(plays[0]), players) if rounds and len(plays) == 1 else None
-    return community_to_json(results, _cut(event, cuts[0], players) if cuts else Cut(), ranks)
+    if cuts:
+        results = replace(results, cut=FileCut(cuts[0].format, plays_of(event, cuts[0])[0]))
+    # The stage keeps its own ranks, in which an extra round or a knockout may come ahead of points.
+    places = final_places([first.rules.standings(play) for play in plays], [], rounds_played(plays))
+    return community_to_json(results, ranks={player: place for place, player in places} if rounds else None)
 
 
 def _with_whole_rounds(stage: Stage, play: Play) -> Play:
@@ -93,16 +96,3 @@ def _rounds(event: Event, stage: Stage, plays: list[Play]) -> list[list[MatchRes
     if stage.rules.is_continuous:
         return in_layers([result for results in rounds for result in results])
     return [results for results in rounds if results]
-
-
-def _cut(event: Event, stage: Stage, players: dict[str, FilePlayer]) -> Cut:
-    (play,) = plays_of(event, stage)
-    standings = stage.rules.standings(play)
-    ranks = _ranks(standings, players)
-    listed = sorted((row.player for row in standings), key=lambda player: player not in ranks)
-    return Cut([CutPlayer(player, ranks.get(player), play.seeds[player]) for player in listed], play.rounds)
-
-
-def _ranks(standings: list[Standing], players: dict[str, FilePlayer]) -> dict[str, int]:
-    ranks = {row.player: row.rank for row in standings}
-    return ranks_without(ranks, {player.id for player in players.values() if player.unranked})

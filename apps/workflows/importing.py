@@ -17,14 +17,17 @@ from apps.events.refusals import Invalid
 from apps.pairings.event_settings import SettingRows
 from apps.pairings.games import PlayedGame
 from apps.pairings.lineups import store_lineup
-from apps.pairings.models import Mark, Match, Round, Seat, Stage
+from apps.pairings.models import Mark, Match, Result, Round, Seat, Stage
 from apps.pairings.selectors.stages import lineup_of
 from apps.pairings.setup import build_event
+from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
 from apps.pairings.storage import NewMatch, insert_matches
 from apps.players.models import Entry
 from apps.players.services import create_entries, name_problem
+from apps.rules.play import Bout
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file import AsPaired, ResultsFile, as_paired_to_json
+from apps.rules.results_file.model import FileCut
 from apps.rules.sides import SideHistory, choose_sides
 
 
@@ -32,7 +35,7 @@ from apps.rules.sides import SideHistory, choose_sides
 def import_results(
     write: Write[Organization], results: ResultsFile, *, slug: str | None, fallback_name: str
 ) -> Done:
-    """Every round comes in closed. The event has ended if its planned rounds have been played."""
+    """The event has ended if its cut is over, or without one, if its planned rounds have been played."""
     if not results.is_one_swiss_stage:
         raise Invalid(
             gettext(
@@ -46,12 +49,15 @@ def import_results(
     entry_ids = {entry.source_id: entry.pk for entry in create_entries(event, entries)}
     unranked = (entry_ids[player.id] for player in results.players if player.unranked)
     Mark.objects.bulk_create(Mark(entry_id=entry_id, loses_rank=True) for entry_id in unranked)
-    if played:
+    if played or results.cut:
         store_lineup(stage, lineup_of(stage))
     _store_rounds(event, stage, results, entry_ids)
-    if planned is not None and played >= planned:
+    if cut := results.cut:
+        _store_cut(event, rows.cut, cut, played, entry_ids)
+    if cut.is_over if cut else planned is not None and played >= planned:
         event.finished_at = timezone.now()
         event.save(update_fields=["finished_at"])
+    played += len(cut.play.rounds) if cut else 0
     return Done(
         "event.imported", {"slug": event.slug, "players": len(entries), "rounds": played}, created_event=event
     )
@@ -71,6 +77,14 @@ def _new_event(
     }
     if results.sides:
         values["sides"] = results.sides
+    if cut := results.cut:
+        values |= {
+            "cut_format": cut.format,
+            "cut_size": len(cut.play.seeds),
+            "places_played": cut.play.options.places_played,
+            "draw_is_loss": cut.play.options.draw_is_loss,
+        }
+        values |= {"planned_rounds": played, "open_ended": False} if played else {}
     try:
         return build_event(organization, values)
     except ValidationError as error:
@@ -98,6 +112,34 @@ def _store_rounds(event: Event, stage: Stage, results: ResultsFile, entry_ids: d
         insert_matches(round_, new)
 
 
+def _store_cut(event: Event, stage: Stage, cut: FileCut, after: int, ids: dict[str, int]) -> None:
+    """A round with a table still to be played comes in running, so that the cut can be carried on."""
+    store_lineup(stage, [{ids[player]: seed for player, seed in cut.play.seeds.items()}])
+    for number, bouts in enumerate(cut.play.rounds, start=after + 1):
+        round_ = _closed_round(event, stage, number, None, ids)
+        new = [_cut_match(bout, ids, side_keys_of(event)) for bout in bouts]
+        if not all(bout.result for bout in bouts):
+            round_.closed_at = None
+            round_.save(update_fields=["closed_at"])
+            sided = with_sides(event, round_, new)
+            new = [
+                item if item.outcome or item.sides else given for item, given in zip(new, sided, strict=True)
+            ]
+        for match_id, bout in zip(insert_matches(round_, new), bouts, strict=True):
+            if bout.advances:
+                Result.objects.filter(match=match_id).update(advances=(bout.a, bout.b).index(bout.advances))
+
+
+def _cut_match(bout: Bout, ids: dict[str, int], side_keys: list[str]) -> NewMatch:
+    if bout.b is None:
+        return NewMatch((ids[bout.a],), None, Match.Kind.BYE, Outcome.BYE, slot=bout.slot)
+    kind, outcome = Match.Kind.PLAYED, bout.result.outcome if bout.result else None
+    if outcome is Outcome.BYE:
+        kind, outcome = Match.Kind.WALKOVER, Outcome.A if bout.winner == bout.a else Outcome.B
+    sides = in_seat_order(side_keys, bout.a, bout.first_side)
+    return NewMatch((ids[bout.a], ids[bout.b]), bout.table, kind, outcome, slot=bout.slot, sides=sides)
+
+
 def _date_of(results: ResultsFile) -> datetime.date:
     try:
         return datetime.date.fromisoformat(results.date or "")
@@ -106,14 +148,16 @@ def _date_of(results: ResultsFile) -> datetime.date:
 
 
 def _entries_of(results: ResultsFile) -> list[Entry]:
-    entries = []
+    entries, now = [], timezone.now()
+    left = results.cut.play.left if results.cut else {}  # in a knockout, who left first forfeits
     for index, player in enumerate(results.players):
         name = player.name or player.id
         if problem := name_problem(name):
             raise Invalid(f"players[{index}].{'name' if player.name else 'id'}: {problem}")
         if "\0" in player.id:
             raise Invalid(f"players[{index}].id: " + gettext("Remove the control characters from this text."))
-        dropped_at = timezone.now() if player.dropped or player.unranked else None
+        left_at = now - datetime.timedelta(microseconds=len(left) - left.get(player.id, 0))
+        dropped_at = left_at if player.dropped or player.unranked else None
         entries.append(Entry(name=name, source_id=player.id, dropped_at=dropped_at))
     return entries
 

@@ -26,10 +26,13 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same out
 
 
 def standings(file: File, as_json: AsJson = False) -> None:
-    """Rank the players of a results file."""
+    """Rank the players of a results file. Where it has a top cut, that gives the top places."""
     results = load(file)
     tiebreakers = results.profile.tiebreakers
     rows = results.listed_standings()
+    if results.cut:
+        state = "gives the top places" if results.cut.is_over else "is not over, so the top places may change"
+        note(f"{file}: The top cut {state}. Points and tiebreakers are those of the Swiss rounds.")
     if as_json:
         print_json(
             [

@@ -9,6 +9,7 @@ from wcwidth import wcswidth
 from apps.rules.results_file import results_to_json
 from tests.processes import torikumi
 from tests.references import assert_rows_match, reference_files
+from tests.rules import cuts
 from tests.rules.notation import event
 from tests.rules.test_community_file import SAMPLE as COMMUNITY
 from tests.rules.test_results_file import SAMPLE
@@ -48,6 +49,13 @@ def test_the_same_file_and_seed_give_the_same_round_in_any_process(saved):
     for hash_seed in ("1", "2"):
         again = torikumi("pair", file, "--seed", drawn["seed"], "--json", PYTHONHASHSEED=hash_seed)
         assert json.loads(again.stdout) == drawn
+
+
+def test_the_winner_of_a_community_files_cut_is_first(saved):
+    done = torikumi("standings", saved(cuts.file_with_cut(cuts.SINGLE_4)), "--json")
+    rows = [(row["rank"], row["player"], row["points"]) for row in json.loads(done.stdout)]
+    assert rows[:5] == [(1, "4", 36), (2, "3", 37), (3, "1", 39), (3, "2", 38), (5, "5", 35)]
+    assert "The top cut gives the top places" in done.stderr
 
 
 def test_seed_zero_is_a_seed(saved):

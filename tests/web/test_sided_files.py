@@ -146,17 +146,21 @@ def test_the_community_file_holds_only_what_is_public(open_event):
     assert (len(community(desk)["rounds"]), identities()) == (1, {})
     desk.run(rounds.publish_round, 2)
     close(desk)
-    swiss = in_event(desk)
+    swiss = [row.player.id for row in desk.standings().values()]
     desk.run(start_top_cut, publish=True)
     close(desk)
     play_out(desk)
     desk.run(ending.finish_event)
 
     document = community(desk)
-    assert (in_file(document), identities()) == (swiss, {"A": "Firm A"})
+    assert (in_file(document), identities()) == (in_event(desk), {"A": "Firm A"})
+    assert ([p["rank"] for p in document["players"]], document["players"][0]["id"]) == (
+        [1, 2, 3, 4],
+        swiss[0],
+    )
     assert (document["cutToTop"], document["preliminaryRounds"], len(document["rounds"])) == (4, 2, 4)
     final = {p["id"]: p["rank"] for p in document["eliminationPlayers"]}
-    assert final == {pk: row.rank for pk, row in desk.standings().items()}
+    assert final == {pk: place for place, pk in enumerate(desk.standings(), start=1)}
     seats = [document["rounds"][-1][0][key] for key in ("player1", "player2")]
     assert {seat["role"] for seat in seats} == {"corp", "runner"}
     assert [final[seat["id"]] for seat in seats if seat["winner"]] == [1]

@@ -1,12 +1,19 @@
 """Sends the players through a fixed bracket, as far as the results reach."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from apps.rules.formats.base import Box, Corner
 from apps.rules.formats.bracket_shapes import Feed, Node, seeds_by_line
 from apps.rules.play import Play
 
 _PENDING = ""  # in a seat: someone may still come. None: nobody will.
+
+
+def levels_of(nodes: tuple[Node, ...]) -> Iterator[list[Node]]:
+    """The matches of each round of each side, after those that feed them."""
+    starts = [index for index, node in enumerate(nodes) if node.slot.position == 0]
+    return (list(nodes[start:end]) for start, end in pairwise([*starts, len(nodes)]))
 
 
 class Walk:
@@ -22,18 +29,22 @@ class Walk:
             map(by_seed.get, range(1, size + 1) if play.options.by_hand else seeds_by_line(size))
         )
         self.ready: list[Node] = []
+        self.refed: dict[Node, list[Feed]] = {}
         seats = self.seats
-        for node in nodes:
-            a, b = seats[node.feeds[0].seat], seats[node.feeds[1].seat]
-            if a and b:
-                seats += self._settle(node, a, b)
-            elif _PENDING in (a, b):
-                seats += (_PENDING, _PENDING)
-            else:
-                seats += (a or b, None)
+        for level in levels_of(nodes):
+            self._follow_matches(level)
+            for node in level:
+                first, second = self.refed.get(node, node.feeds)
+                a, b = seats[first.seat], seats[second.seat]
+                if a and b:
+                    seats += self._settle(node, a, b)
+                elif _PENDING in (a, b):
+                    seats += (_PENDING, _PENDING)
+                else:
+                    seats += (a or b, None)
 
     def players_in(self, node: Node) -> list[str]:
-        return [player for feed in node.feeds if (player := self.seats[feed.seat])]
+        return [player for feed in self.refed.get(node, node.feeds) if (player := self.seats[feed.seat])]
 
     def winner_of(self, node: Node) -> str | None:
         return self.seats[node.winner_seat] or None
@@ -51,8 +62,32 @@ class Walk:
 
     def boxes(self) -> Iterator[Box]:
         for node in self.nodes:
-            corners = self._corner(node.feeds[0]), self._corner(node.feeds[1])
+            first, second = self.refed.get(node, node.feeds)
+            corners = self._corner(first), self._corner(second)
             yield Box(node.slot, corners, self.bouts.get(node.key), self.winner_of(node))
+
+    def _follow_matches(self, level: list[Node]) -> None:
+        """An imported bracket may pair a level's players another way. They then change places in it."""
+        seats = self.seats
+        strays = [
+            (node, player)
+            for node in level
+            if (bout := self.bouts.get(node.key))
+            for player in (bout.a, bout.b)
+            if player != seats[node.feeds[0].seat] and player != seats[node.feeds[1].seat]
+        ]
+        if not strays:
+            return
+        self.refed |= {node: list(node.feeds) for node in level}
+        corners = {seats[feed.seat]: (node, side) for node in level for side, feed in enumerate(node.feeds)}
+        for node, player in strays:
+            here, bout = self.refed[node], self.bouts[node.key]
+            if player not in corners or corners[player][0] is node:
+                continue
+            side = int(seats[here[0].seat] in (bout.a, bout.b))
+            other, other_side = corners[seats[here[side].seat]] = corners[player]
+            here[side], self.refed[other][other_side] = self.refed[other][other_side], here[side]
+            corners[player] = node, side
 
     def _corner(self, feed: Feed) -> Corner:
         player = self.seats[feed.seat]

@@ -31,7 +31,7 @@ class _Bracket(Format):
     def shape(self, size: int, options: Options) -> tuple[Node, ...]: ...
 
     def pair(self, play: Play, seed: int) -> Draw:
-        walk = self._walk(play)
+        walk = self.walk(play)
         wave, ready = min(node.wave for node in walk.ready), set(walk.ready)
         tables: list[Table] = []
         byes = []
@@ -46,19 +46,19 @@ class _Bracket(Format):
         return Draw(tuple(tables), tuple(byes))
 
     def is_over(self, play: Play) -> bool:
-        return not self._walk(play).ready
+        return not self.walk(play).ready
 
     def standings(self, play: Play) -> list[Standing]:
-        places = self._walk(play).places()
+        places = self.walk(play).places()
         return rank(play.records, play.scoring, play.tiebreakers, lambda player, _: (-places[player],))
 
     def knocked_out(self, play: Play) -> set[str]:
-        return {player for player, place in self._walk(play).places().items() if place > 1 and place % 1 == 0}
+        return {player for player, place in self.walk(play).places().items() if place > 1 and place % 1 == 0}
 
     def bracket(self, play: Play) -> list[Box]:
-        return list(self._walk(play).boxes())
+        return list(self.walk(play).boxes())
 
-    def _walk(self, play: Play) -> Walk:
+    def walk(self, play: Play) -> Walk:
         size = bracket_size(max(play.seeds.values(), default=0))
         return Walk(play, self.shape(size, play.options), size, self.lives)
 

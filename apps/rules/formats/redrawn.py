@@ -59,14 +59,14 @@ class RedrawnKnockout(Format):
         return not any(_pools_to_play(play))
 
     def knocked_out(self, play: Play) -> set[str]:
-        return {player for _, players, plays_on in _pools(play) if not plays_on for player in players}
+        return {player for _, players, plays_on in pools(play) if not plays_on for player in players}
 
     def most_rounds(self, players: int, options: Options) -> int:
         return bracket_size(players).bit_length() - 1
 
     def standings(self, play: Play) -> list[Standing]:
         keys = {}
-        for first, players, plays_on in _pools(play):
+        for first, players, plays_on in pools(play):
             for player in players:
                 # Where the pool would have played on, whoever left first forfeits.
                 keys[player] = -first, play.left.get(player, float("inf")) if plays_on else 0
@@ -87,13 +87,13 @@ class RedrawnKnockout(Format):
 
 
 def _pools_to_play(play: Play) -> Iterator[tuple[int, list[str]]]:
-    for first, players, plays_on in _pools(play):
+    for first, players, plays_on in pools(play):
         present = [player for player in players if player not in play.left]
         if len(present) > 1 and plays_on:
             yield first, present
 
 
-def _pools(play: Play) -> Iterator[tuple[int, list[str], bool]]:
+def pools(play: Play) -> Iterator[tuple[int, list[str], bool]]:
     """Best first, each with the best place that it can give, and whether that place is played for."""
     runs: dict[str, tuple[int, ...]] = dict.fromkeys(play.seeds, ())
     for bouts in play.rounds:

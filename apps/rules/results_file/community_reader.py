@@ -1,6 +1,6 @@
-"""Reads the Swiss rounds of the community's results JSON, as NRTM, Cobra and Aesop's Tables write it.
+"""Reads the community's results JSON, as NRTM, Cobra and Aesop's Tables write it.
 
-The file's own ranks and tiebreakers are not used: standings come from its matches.
+The file's own Swiss ranks and tiebreakers are not used: standings come from its matches.
 """
 
 from collections import Counter
@@ -12,6 +12,7 @@ from apps.rules.errors import gettext_noop
 from apps.rules.match_formats import DOUBLE_SIDED, GameScore
 from apps.rules.profiles import PROFILES, GameProfile
 from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
+from apps.rules.results_file.community_cut import read_cut
 from apps.rules.results_file.community_rounds import Listed, read_id, read_swiss_rounds
 from apps.rules.results_file.loose_values import loose_date, loose_flag, loose_number, loose_text
 from apps.rules.results_file.model import MAX_PLAYERS, FilePlayer, ResultsFile
@@ -47,7 +48,7 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
     own = {} if document.get(OWN_KEY) is None else an_object(document[OWN_KEY], OWN_KEY)
     listed = _read_players(document.get("players"))
     players = {player.id: player for player, _ in listed}
-    rounds, has_cut = read_swiss_rounds(document, players)
+    rounds, in_cut = read_swiss_rounds(document, players)
     sides = _way_played(profile, rounds)
     given = {} if own.get("regulation") is None else an_object(own["regulation"], f"{OWN_KEY}.regulation")
     regulation = read_regulation({"sides": sides} | given, profile)
@@ -58,7 +59,7 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
         profile=profile,
         scoring=regulation.scoring,
         players=list(players.values()),
-        rounds=_scored_rounds(rounds, has_cut, regulation.scoring, remarks, is_own=bool(own)),
+        rounds=_scored_rounds(rounds, bool(in_cut), regulation.scoring, remarks, is_own=bool(own)),
         planned_rounds=regulation.planned_rounds,
         sides=regulation.sides,
         date=loose_date(document.get("date")),
@@ -69,19 +70,22 @@ def read_community_file(document: dict[str, Any]) -> ResultsFile:
             template = gettext_noop("The file states %(stated)s points, and its matches give %(found)s.")
             place = f"players[{index}].matchPoints"
             remarks.append(FileError(place, template, stated=stated, found=records[player.id].points))
-    if len(remarks) > _MOST_REMARKS:
-        more = len(remarks) - _MOST_REMARKS
-        remarks[_MOST_REMARKS:] = [FileError("", gettext_noop("Further remarks: %(count)s."), count=more)]
-    if has_cut:
-        remarks.append(FileError("", gettext_noop("The top cut is left out: these are the Swiss rounds.")))
+    cut, cut_remarks = read_cut(document, in_cut, results, own)
     if (
         rounds and not own
     ):  # the format does not say who dropped, so whoever missed the last round is taken to have
         seated = {seat.player for match in rounds[-1] for seat in match.seats}
+        seated |= set(cut.play.seeds if cut else ())
         results = replace(
             results, players=[p if p.id in seated else p._replace(dropped=True) for p in results.players]
         )
-    return replace(results, remarks=remarks)
+    return replace(results, cut=cut, remarks=_shortened(remarks) + _shortened(cut_remarks))
+
+
+def _shortened(remarks: list[FileError]) -> list[FileError]:
+    if (more := len(remarks) - _MOST_REMARKS) <= 0:
+        return remarks
+    return [*remarks[:_MOST_REMARKS], FileError("", gettext_noop("Further remarks: %(count)s."), count=more)]
 
 
 def _read_players(value: object) -> list[tuple[FilePlayer, int | None]]:

@@ -51,11 +51,17 @@ class Listed(NamedTuple):
         )
 
 
+class InCut(NamedTuple):
+    round: int
+    where: str  # its place, with a gap for the key
+    item: dict[str, Any]
+
+
 def read_swiss_rounds(
     document: dict[str, Any], players: dict[str, FilePlayer]
-) -> tuple[list[list[Listed]], bool]:
-    """And whether a cut was left out. `preliminaryRounds` is no guide: real files miscount it."""
-    rounds, has_cut = [], False
+) -> tuple[list[list[Listed]], list[InCut]]:
+    """And the cut's games, unread. `preliminaryRounds` is no guide: real files miscount it."""
+    rounds, in_cut = [], []
     for index, listed in enumerate(a_list(document.get("rounds"), "rounds", 2 * MAX_ROUNDS)):
         matches: list[Listed] = []
         seated: set[str | None] = set()
@@ -66,9 +72,9 @@ def read_swiss_rounds(
             try:
                 item = an_object(value, "")
                 if _is_in_the_cut(item):
-                    has_cut = True
+                    in_cut.append(InCut(index, where, item))
                     continue
-                match = _read_match(item, where.format(""), players)
+                match = read_listed(item, where.format(""), players)
                 for player in (*(seat.player for seat in match.seats), *filter(None, [match.absent])):
                     if player in seated:
                         raise FileError(
@@ -83,16 +89,17 @@ def read_swiss_rounds(
             matches += [match] if match.seats else []
         rounds += [matches] if matches else []
     a_list(rounds, "rounds", MAX_ROUNDS)
-    return rounds, has_cut
+    return rounds, in_cut
 
 
 def _is_in_the_cut(item: dict[str, Any]) -> bool:
     if item.get("eliminationGame") is not None:
         return loose_flag(item["eliminationGame"], ".eliminationGame")
-    return any(isinstance(seat := item.get(key), dict) and "winner" in seat for key in ("player1", "player2"))
+    seats = (seat for key in ("player1", "player2") if isinstance(seat := item.get(key), dict))
+    return "winner_id" in item or any("winner" in seat for seat in seats)  # Aesop's Tables has the first
 
 
-def _read_match(item: dict[str, Any], place: str, players: dict[str, FilePlayer]) -> Listed:
+def read_listed(item: dict[str, Any], place: str, players: dict[str, FilePlayer]) -> Listed:
     if f"{_FIRST}Player" in item or f"{_SECOND}Player" in item:  # Aesop's Tables has no seat objects
         seats = [
             _Seat(

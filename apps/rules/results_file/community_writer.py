@@ -1,15 +1,16 @@
 """Writes the community's results JSON, with its keys as Cobra writes them."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from apps.rules.match_formats import DOUBLE_SIDED
 from apps.rules.play import Bout
-from apps.rules.results import MatchResult
+from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file.community_reader import OWN_KEY
 from apps.rules.results_file.community_rounds import ROLES
-from apps.rules.results_file.model import FilePlayer, ResultsFile
+from apps.rules.results_file.model import FileCut, FilePlayer, ResultsFile
 from apps.rules.results_file.writer import results_to_json
 from apps.rules.standings import Standing
 
@@ -25,22 +26,47 @@ class CutPlayer(NamedTuple):
 class Cut(NamedTuple):
     players: Sequence[CutPlayer] = ()  # best first
     rounds: Sequence[Sequence[Bout]] = ()
+    shape: Mapping[str, Any] | None = None  # which the games alone do not always tell
 
-
-_NO_CUT = Cut()
+    @classmethod
+    def of(cls, cut: FileCut, unranked: Collection[str]) -> "Cut":
+        rows = sorted(cut.standings(), key=lambda row: row.player in unranked)
+        players = [
+            CutPlayer(row.player, None if row.player in unranked else place, cut.play.seeds[row.player])
+            for place, row in enumerate(rows, start=1)
+        ]
+        options = cut.play.options
+        shape = {
+            "format": cut.format,
+            "places_played": options.places_played,
+            "draw_is_loss": options.draw_is_loss,
+            "byes": [[bout.a for bout in bouts if bout.b is None] for bouts in cut.play.rounds],
+            "left": sorted(cut.play.left, key=cut.play.left.__getitem__),
+        }
+        return cls(players, cut.play.rounds, shape)
 
 
 def community_to_json(
-    results: ResultsFile, cut: Cut = _NO_CUT, ranks: Mapping[str, int] | None = None
+    results: ResultsFile, cut: Cut | None = None, ranks: Mapping[str, int] | None = None
 ) -> dict[str, Any]:
-    """`results` is the Swiss stage. `ranks` replaces those that its points and tiebreakers give."""
+    """`ranks` replaces those that the Swiss rounds' points and tiebreakers give.
+
+    Ranks are written from 1 to n, since AlwaysBeRunning drops players who share one.
+    """
     players = {player.id: player for player in results.players}
-    listed = results.listed_standings()
-    if ranks is not None:
+    unranked = {player.id for player in results.players if player.unranked}
+    cut = cut or (Cut.of(results.cut, unranked) if results.cut else Cut())
+    seeds = {player.id: player.seed for player in cut.players}
+
+    def order(row: Standing) -> tuple[bool, int, float]:
         # Whoever left before the start is in no stage, and comes after everyone who is.
-        listed = [(rank and ranks.get(row.player, len(ranks) + 1), row) for rank, row in listed]
-        listed.sort(key=lambda item: (item[0] is None, item[0] or 0))
-    rows = [_player(players[row.player], rank, row) for rank, row in listed]
+        rank = row.rank if ranks is None else ranks.get(row.player, len(ranks) + 1)
+        return row.player in unranked, rank, seeds.get(row.player, math.inf)  # the cut's lots stand
+
+    rows = [
+        _player(players[row.player], None if row.player in unranked else place, row)
+        for place, row in enumerate(sorted(results.standings(), key=order), start=1)
+    ]
     bare = replace(results, players=[], rounds=[], as_paired=[], record=None, parts=[])
     return {
         "name": results.name,
@@ -56,7 +82,8 @@ def community_to_json(
         + [[_cut_match(bout) for bout in bouts if bout.b] for bouts in cut.rounds],
         "uploadedFrom": "Torikumi",
         "links": [_SCHEMA],
-        OWN_KEY: {"regulation": results_to_json(bare)["regulation"]},
+        OWN_KEY: {"regulation": results_to_json(bare)["regulation"]}
+        | ({"cut": cut.shape} if cut.shape else {}),
     }
 
 
@@ -122,7 +149,11 @@ def _cut_match(bout: Bout) -> dict[str, Any]:
         }
         for player in (bout.a, bout.b)
     ]
-    return _match(bout.table, seats, in_cut=True)
+    written = _match(bout.table, seats, in_cut=True)
+    if result := bout.result:
+        written |= {"absent": _id(result.absent)} if result.absent else {}
+        written |= {"drawn": True} if result.outcome is Outcome.DRAW else {}
+    return written
 
 
 def _match(table: int | None, seats: list[dict[str, Any]], *, in_cut: bool) -> dict[str, Any]:

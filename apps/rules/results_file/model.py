@@ -1,6 +1,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from apps.rules.cut import final_places
 from apps.rules.field import Field
 from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, DecidingRound, Play, Purpose
@@ -25,6 +26,20 @@ class FilePlayer(NamedTuple):
     unranked: bool = False  # listed last and without a rank (§10.1.6); the file does not say why
 
 
+class FileCut(NamedTuple):
+    """The top cut that followed the Swiss rounds. Only its last round may have tables with no result."""
+
+    format: str
+    play: Play
+
+    @property
+    def is_over(self) -> bool:
+        return all(bout.result for bout in self.play.bouts()) and FORMATS[self.format].is_over(self.play)
+
+    def standings(self) -> list[Standing]:
+        return FORMATS[self.format].standings(self.play)
+
+
 @dataclass(frozen=True)
 class ResultsFile:
     name: str
@@ -38,6 +53,7 @@ class ResultsFile:
     record: StageRecord | None = None  # only in an exported event
     parts: list["ResultsFile"] = field(default_factory=list)  # its further groups and stages
     date: str | None = None  # YYYY-MM-DD; only the community's format has one
+    cut: FileCut | None = None  # likewise
     remarks: list[FileError] = field(default_factory=list)  # what a reader passed over; never raised
 
     @property
@@ -78,8 +94,15 @@ class ResultsFile:
         return rows + [Standing(len(rows) + 1, player, Record(), (0, 0), (1, 1)) for player in others]
 
     def listed_standings(self) -> list[tuple[int | None, Standing]]:
-        """Each row with its rank as published: the unranked go last with none, and those below move up."""
+        """Each row with its rank as published: the unranked go last with none, and those below move up.
+
+        With a cut, the rank is the final place and the other figures are those of the Swiss rounds.
+        """
         rows = self.standings()
+        if self.cut:
+            by_player = {row.player: row for row in rows}
+            places = final_places([rows], self.cut.standings())
+            rows = [by_player[player]._replace(rank=place) for place, player in places]
         unranked = {player.id for player in self.players if player.unranked}
         ranks = ranks_without({row.player: row.rank for row in rows}, unranked)
         return [(ranks.get(row.player), row) for row in sorted(rows, key=lambda row: row.player in unranked)]
