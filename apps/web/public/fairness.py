@@ -20,6 +20,7 @@ _BENDS = {
     FaultKind.BYE: _("The bye did not go where the rules put it."),
     FaultKind.REMATCH: _("A rematch could have been avoided."),
     FaultKind.SIDES: _("Sides were less even than they could be."),
+    FaultKind.LEADERS: _("More leaders were paired down than need be."),
     FaultKind.GAPS: _("Points were further apart than they need be."),
 }
 
