@@ -21,6 +21,8 @@ def hand_over(write: EventWrite, prize_id: int, entry_id: int) -> Done | Unchang
         return Unchanged()
     if award.bar is Bar.NO_PRIZES:  # never bends (§10.1.6)
         raise Refusal(gettext("This player was disqualified without prizes, and can have none."))
+    if award.bar is Bar.WON_ANOTHER:
+        raise Refusal(gettext("This player has won another lot, and cannot have both prizes."))
     if award.is_passed_over:
         raise Refusal(gettext("This player was passed over. Undo that first."))
     if award.bar:  # the organizer's discretion (§6.3), such as for a player who fell ill

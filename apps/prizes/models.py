@@ -5,11 +5,22 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.models import Event
+from apps.events.versions import version_of
 from apps.players.models import Entry
 from apps.rules.results_file import MAX_PLAYERS
 
 MAX_QUANTITY = 1_000_000
 MAX_EACH = 1000
+TERMS = (
+    "name",
+    "quantity",
+    "each",
+    "first_place",
+    "last_place",
+    "includes_drops",
+    "skips_winners",
+    "passes_down",
+)
 
 _PLACE = [MinValueValidator(1), MaxValueValidator(MAX_PLAYERS)]
 
@@ -40,6 +51,10 @@ class Prize(models.Model):
     passes_down = models.BooleanField(_("If a player cannot get it, those below move up"), default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True, blank=True)
+
+    @property
+    def version(self) -> str:
+        return version_of(*(getattr(self, name) for name in TERMS))
 
     @property
     def places(self) -> range:

@@ -10,26 +10,17 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal, Stale
+from apps.events.versions import require_seen
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.stages import first_stage, top_cut_of
 from apps.players.models import Entry
 from apps.prizes.eligibility import candidates_of
-from apps.prizes.models import Prize, PrizeLot
+from apps.prizes.models import TERMS, Prize, PrizeLot
 from apps.prizes.selectors import prize_in, prizes_of
 from apps.prizes.winners import prize_states
 from apps.rules.lots import drawn_order
 
 MAX_PRIZES = 100
-TERMS = (
-    "name",
-    "quantity",
-    "each",
-    "first_place",
-    "last_place",
-    "includes_drops",
-    "skips_winners",
-    "passes_down",
-)
 # Not STAFF, which reloads every console: prizes are handed over while rounds run.
 PRIZES = Revision.FLOOR
 
@@ -53,12 +44,15 @@ def draw_one_winner(write: EventWrite) -> Done:
 
 
 @command(Action.MANAGE_EVENT)
-def change_prize(write: EventWrite, prize_id: int, terms: Mapping[str, Any]) -> Done | Unchanged:
+def change_prize(
+    write: EventWrite, prize_id: int, terms: Mapping[str, Any], seen: str | None = None
+) -> Done | Unchanged:
     prize = prize_in(write.scope, prize_id)
     (state,) = prize_states(write.scope, [prize])
     before = {name: getattr(prize, name) for name in TERMS}
     if all(before.get(name, ...) == value for name, value in terms.items()):
         return Unchanged({"prize": prize.pk})
+    require_seen(seen, prize.version)
     _set_terms(write, prize, terms)
     after = {name: getattr(prize, name) for name in TERMS if getattr(prize, name) != before[name]}
     if prize.quantity < state.handed_over:
@@ -132,7 +126,7 @@ def _draw(write: EventWrite, prize: Prize) -> Done:
         award.player.id
         for state in prize_states(write.scope, earlier)
         for award in state.awards
-        if award.is_due
+        if award.is_due or award.handed_over
     }
     numbers = [
         found.player.number

@@ -14,7 +14,8 @@ from apps.players.selectors import Player, players_of
 from apps.prizes.eligibility import Bar, Candidate, Caution, candidates_of
 from apps.prizes.models import Handover, Prize, PrizeLot
 from apps.prizes.places import Placed, Tie, holders_of, ranks_of
-from apps.prizes.selectors import prizes_of
+from apps.prizes.raffles import Raffle, raffles_of
+from apps.prizes.selectors import lots_of, prizes_of
 
 _CACHE_SECONDS = 300
 _DECIDING = (Revision.NOTICE, Revision.ENTRIES, Revision.PAIRINGS, Revision.STANDINGS, Revision.FLOOR)
@@ -71,14 +72,18 @@ class PrizeState:
 def prize_states(event: Event, prizes: Sequence[Prize] | None = None) -> list[PrizeState]:
     if not (prizes := list(prizes_of(event)) if prizes is None else prizes):
         return []
-    candidates, lots = candidates_of(event), list(PrizeLot.objects.filter(event=event).order_by("id"))
+    candidates, lots = candidates_of(event), list(lots_of(event))
     tie_lots = [lot.numbers for lot in lots if lot.prize_id is None]
     by_place = any(prize.basis == Prize.Basis.PLACE for prize in prizes)
     has_begun = Round.objects.published().filter(stage__event=event).exists()
     ranks = ranks_of(event, candidates) if by_place and has_begun else []
     handed: dict[int, dict[int, int]] = defaultdict(dict)
-    for handover in Handover.objects.filter(prize__in=prizes, voided_at=None).order_by("id"):
-        handed[handover.prize_id][handover.entry_id] = handover.count
+    concerned = {prize.pk for prize in prizes} | {lot.prize_id for lot in lots if lot.prize_id}
+    handovers = list(Handover.objects.filter(prize__in=concerned).order_by("id"))
+    for handover in handovers:
+        if handover.voided_at is None:
+            handed[handover.prize_id][handover.entry_id] = handover.count
+    raffles = raffles_of(lots, candidates, handovers)
     states = []
     for prize in prizes:
         counts, lot = handed[prize.pk], next((lot for lot in lots if lot.prize_id == prize.pk), None)
@@ -95,7 +100,7 @@ def prize_states(event: Event, prizes: Sequence[Prize] | None = None) -> list[Pr
             in_order = sorted(candidates.values(), key=lambda found: found.player.sort_key)
             state.awards = [_award(prize, found, counts) for found in in_order]
         elif lot:
-            state.awards = list(_drawn(prize, lot, candidates, counts))
+            state.awards = list(_drawn(raffles[prize.pk], candidates, counts))
         state.awards += _others_who_have_it(event, state, candidates, counts)
         state.warning = _shortage(event, state, has_begun)
         states.append(state)
@@ -133,18 +138,22 @@ def _award(prize: Prize, candidate: Candidate, counts: dict[int, int]) -> Award:
     return Award(candidate.player, bar is None and count != 0, count or 0, bar, candidate.caution, count == 0)
 
 
-def _drawn(
-    prize: Prize, lot: PrizeLot, candidates: dict[int, Candidate], counts: dict[int, int]
-) -> Iterator[Award]:
-    """Down the lot's order until the prizes are used up. Whoever cannot have one gives way to the next."""
-    by_number = {found.player.number: found for found in candidates.values()}
-    unclaimed = (prize.quantity - sum(counts.values())) // prize.each
-    for found in (by_number[number] for number in lot.numbers if number in by_number):
-        if found.player.id in counts:
-            yield _award(prize, found, counts)
-        elif unclaimed > 0:
-            award = _award(prize, found, counts)
-            unclaimed -= award.is_due
+def _drawn(raffle: Raffle, candidates: dict[int, Candidate], counts: dict[int, int]) -> Iterator[Award]:
+    """The winners in the lot's order, and those who gave way to one who is still to be handed it."""
+    unclaimed = raffle.unclaimed
+    for player in raffle.order:
+        award = _award(raffle.prize, candidates[player], counts)
+        if player in raffle.waiting:
+            unclaimed -= 1
+            yield award
+        elif player in counts:
+            is_second = award.handed_over and award.is_due and raffle.is_a_second_prize(player)
+            yield award._replace(is_due=False, bar=Bar.WON_ANOTHER) if is_second else award
+        elif unclaimed <= 0:
+            continue
+        elif award.bar is not Bar.NO_PRIZES and raffle.has_won_a_rival(player):
+            yield award._replace(is_due=False, bar=Bar.WON_ANOTHER)
+        elif award.bar:
             yield award
 
 

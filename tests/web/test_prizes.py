@@ -70,8 +70,9 @@ def finish(desk):
 
 
 @pytest.mark.rule("6.3")
+@pytest.mark.rule("10.1.5")
 @pytest.mark.rule("10.1.6")
-def test_level_6_loses_every_prize_level_5_none_and_a_drop_as_the_prize_says(played):
+def test_level_6_loses_every_prize_and_level_5_or_a_drop_what_the_prize_says(played):
     desk = played
     for_all, for_stayers = add(desk, "taking_part"), add(desk, "taking_part", includes_drops=False)
     first, top = add(desk, "place"), add(desk, "place", last_place=3, includes_drops=False)
@@ -80,10 +81,10 @@ def test_level_6_loses_every_prize_level_5_none_and_a_drop_as_the_prize_says(pla
         desk.drop(desk.id_of(name))
     disqualify(desk, "B", 5)
     disqualify(desk, "D", 6, Penalty.Status.RESCINDED)
-    assert [due(desk, prize) for prize in (for_all, for_stayers, first, top)] == ["ABCD", "ABD", "A", "AB"]
+    assert [due(desk, prize) for prize in (for_all, for_stayers, first, top)] == ["ABCD", "AD", "A", "A"]
 
     disqualify(desk, "A", 6)
-    assert [due(desk, prize) for prize in (for_all, for_stayers, top)] == ["BCD", "BD", "BD"]
+    assert [due(desk, prize) for prize in (for_all, for_stayers, top)] == ["BCD", "D", "D"]
     assert [player.name for player in state(desk, first).ties[0].players] == ["B", "C"]
     assert "Has it, but is not due it" in desk.browser().get(desk.page(f"console/prizes/{for_all}/")).text
     with desk.refuses(Refusal, "without prizes"):
@@ -296,11 +297,10 @@ def test_a_place_that_a_drop_cannot_claim_passes_down_where_the_prize_says_so(pl
 
 
 @pytest.mark.rule("10.1.7")
-def test_an_ejected_player_keeps_the_prizes_that_a_disqualified_one_keeps(played):
-    first = add(played, "place", includes_drops=False)
-    played.drop(played.id_of("A"))
+def test_an_ejected_player_is_due_what_a_dropped_one_is(played):
+    kept, lost = add(played, "place"), add(played, "place", includes_drops=False)
     disqualify(played, "A", 7)
-    assert due(played, first) == "A"
+    assert (due(played, kept), due(played, lost)) == ("A", "")
 
 
 def test_a_quick_lot_draws_the_one_carried_over_but_never_a_prize_with_a_name(played):

@@ -20,6 +20,7 @@ class PrizeTermsSerializer(ReasonSerializer):
 
 class PrizeChangeSerializer(PrizeTermsSerializer):
     name = serializers.CharField(required=False)
+    seen = serializers.CharField(required=False, help_text="The `version` that this changes.")
 
 
 class NewPrizeSerializer(PrizeTermsSerializer):
@@ -37,7 +38,9 @@ class PrizeAwardSerializer(Output):
     player = PrizePlayerSerializer()
     is_due = serializers.BooleanField()
     handed_over = serializers.IntegerField()
-    bar = serializers.CharField(allow_null=True, help_text="`no_prizes`, `absent` or `dropped`.")
+    bar = serializers.CharField(
+        allow_null=True, help_text="`no_prizes`, `absent`, `dropped` (or disqualified) or `won_another`."
+    )
     caution = serializers.CharField(
         allow_null=True, help_text="`staff`, `named_like_staff` or `played_staff`."
     )
@@ -73,6 +76,7 @@ class PrizeOfferSerializer(Output):
 class PrizeSummarySerializer(Output):
     prize = PrizeOfferSerializer()
     quantity = serializers.IntegerField(source="prize.quantity")
+    version = serializers.CharField(source="prize.version", help_text="Of its name and terms.")
     handed_over = serializers.IntegerField()
     left = serializers.IntegerField()
     warning = serializers.CharField(help_text="Where there are too few, or empty.")

@@ -72,7 +72,8 @@ class OnePrize(_PrizeView):
     def patch(self, request: Request, slug: str, prize_id: int) -> Response:
         event = self.event_with_prize(Action.MANAGE_EVENT)
         caller, terms = self.read(shapes.PrizeChangeSerializer)
-        services.change_prize(caller, event, prize_id, terms)
+        seen = terms.pop("seen", None)
+        services.change_prize(caller, event, prize_id, terms, seen)
         return _prize_response(event, prize_id)
 
     @extend_schema(

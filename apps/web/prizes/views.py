@@ -16,7 +16,7 @@ from apps.pairings.selectors.stages import first_stage
 from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.prizes import handing_over, services
-from apps.prizes.models import Prize
+from apps.prizes.models import TERMS, Prize
 from apps.prizes.selectors import prize_in
 from apps.prizes.winners import prize_states
 from apps.web.organizer.access import back, staff_context, staff_view
@@ -62,12 +62,12 @@ def prizes(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.RUN_DESK)
 def prize(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
     event, found = access.event, prize_in(access.event, prize_id)
-    form = PrizeForm(
-        found.basis, request.POST or None, {name: getattr(found, name) for name in services.TERMS}
-    )
+    form = PrizeForm(found.basis, request.POST or None, {name: getattr(found, name) for name in TERMS})
     if form.is_valid():
         with showing_refusal_in(form):
-            services.change_prize(caller_of(request), event, prize_id, form.cleaned_data)
+            services.change_prize(
+                caller_of(request), event, prize_id, form.cleaned_data, request.POST.get("seen")
+            )
             messages.success(request, gettext("Saved."))
             return redirect("prize", event.slug, prize_id)
     (state,), search = prize_states(event, [found]), request.GET.get("q", "")[:100]
@@ -76,6 +76,7 @@ def prize(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
     context = {
         "state": state,
         "form": form,
+        "seen": request.POST.get("seen", found.version),
         "search": search,
         "page": Paginator(awards, _ROWS_A_PAGE).get_page(request.GET.get("page")),
         "pager_query": urlencode({"q": search}) + "&",
