@@ -14,6 +14,8 @@ from apps.penalties.extensions import MAX_MINUTES
 from apps.penalties.models import Penalty
 from apps.players.selectors import Player, players_of
 
+_DECK_FAULTS = {"deck_mendable", "deck_unmendable", "deck_differs"}
+
 
 class CheckRow(NamedTuple):
     check: DeckCheck
@@ -54,11 +56,21 @@ def checks_with(check: DeckCheck) -> QuerySet[DeckCheck]:
     return DeckCheck.objects.filter(same, voided_at=None).order_by("id")
 
 
-def penalties_after(check: DeckCheck) -> list[Penalty]:
-    """What the player was given between the finding and the head judge's last word on it."""
+def penalties_for(check: DeckCheck) -> list[Penalty]:
+    """What the player was given for the deck, between the finding and the head judge's last word on it.
+
+    The head judge may see the fault differently from the judge, so any deck fault counts, unless another of
+    the player's checks found just that.
+    """
     if check.finished_at is None:
         return []
-    given = Penalty.objects.in_force().filter(entry=check.entry_id, created_at__gte=check.finished_at)
+    others = DeckCheck.objects.filter(entry=check.entry_id, voided_at=None).exclude(pk=check.pk)
+    at_that_time = others.filter(Q(settled_at=None) | Q(settled_at__gt=check.finished_at))
+    keys = _DECK_FAULTS - {other.infraction.key for other in at_that_time if other.infraction}
+    keys |= {check.infraction.key} if check.infraction else set()
+    given = Penalty.objects.in_force().filter(
+        entry=check.entry_id, infraction__in=keys, created_at__gte=check.finished_at
+    )
     return list(
         (given.filter(created_at__lte=check.settled_at) if check.settled_at else given).order_by("id")
     )

@@ -139,10 +139,27 @@ def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk
 
     link = unescape(re.search(r'id="penalise"[^>]*href="([^"]*)"', tablet.get(address).text)[1])
     assert f'data-then="{address}"' in tablet.get(link).text
+    penalise(desk, "A", 1, "small_mistake")
+    page = tablet.get(address)
+    assert (page.context["penalties"], 'id="penalise"' in page.text) == ([], True)
     penalty = penalise(desk, "A", 4, "deck_unmendable")
     page = tablet.get(address)
     assert page.context["penalties"] == [penalty]
     assert 'id="penalise"' not in page.text
     desk.run(checks.settle_finding, check)
-    penalise(desk, "A", 1)
+    penalise(desk, "A", 1, "deck_mendable")
     assert tablet.get(address).context["penalties"] == [penalty]
+
+
+def test_a_milder_view_of_the_fault_answers_its_check_but_another_checks_penalty_does_not(desk):
+    def found(name, finding):
+        check = desk.run(checks.check_player, desk.id_of(name))["check"]
+        desk.run(checks.record_finding, check, finding)
+        return check
+
+    def penalties(check):
+        return desk.browser().get(desk.page(f"console/deck-checks/{check}/")).context["penalties"]
+
+    first, second, other = found("A", "unmendable"), found("A", "differs"), found("B", "differs")
+    given, milder = penalise(desk, "A", 2, "deck_unmendable"), penalise(desk, "B", 1, "deck_mendable")
+    assert [penalties(check) for check in (first, second, other)] == [[given], [], [milder]]

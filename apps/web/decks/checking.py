@@ -13,7 +13,7 @@ from apps.decklists.check_selectors import (
     checks_of,
     checks_with,
     minutes_to_offer,
-    penalties_after,
+    penalties_for,
     with_players,
 )
 from apps.decklists.construction_text import rules_of
@@ -93,7 +93,7 @@ def one_check(request: HttpRequest, access: Access, check_id: int) -> HttpRespon
         "terms": terms_of(check.entry),
         "unticked": [row for row in rows if row.number not in check.ticked] if check.ticked else [],
         "suggested": check.infraction and gettext(LEVEL_NAMES[check.infraction.level]),
-        "penalties": penalties_after(check),
+        "penalties": penalties_for(check),
         "refusal": refusal,
     }
     return decks_page(request, access, "check.html", **context)
