@@ -24,7 +24,7 @@ class Shelf:
             self._open |= Q(organization=publisher, game=game, voided_at=None)
 
     def _all(self, model: type[Owned]) -> QuerySet[Owned]:
-        rows = model.objects.filter(self._open, game__in=list(PROFILES))
+        rows = model.objects.filter(self._open, game__in=list(PROFILES), is_fixed_copy=False)
         return rows.select_related("organization").order_by("game", "name", "id")
 
     def pools(self) -> QuerySet[CardPool]:

@@ -1,6 +1,6 @@
 """Formats: the cards that an event allows, bans or limits, and its own construction limits (§3.5)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from django.utils import timezone
@@ -8,24 +8,28 @@ from django.utils.translation import gettext
 
 from apps.cards.files import MAX_CARDS
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.rows import OrganizationWrite, own, save_named
+from apps.cards.rows import OrganizationWrite, save_named
 from apps.cards.selectors import load_pool, pools_for
-from apps.cards.values import checked_limits, checked_number, checked_text, checked_texts, rules_of
+from apps.cards.values import checked_limits, checked_number, checked_texts, rules_of
 from apps.events.gate import Done, Unchanged, command
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
+from apps.events.versions import require_seen
 from apps.rules.decks import Pool, Problem, name_key
+from apps.rules.decks.name_lists import lines_to_keep, names_in
+from apps.rules.decks.names import MAX_NAME_LENGTH
 from apps.rules.errors import gettext_noop
 
 _RULES = ("limits", "allowed", "allowed_sets", "banned", "limited")
 _MOST_FAULTS_TOLD = 20
+_LONGEST_LINE = 5000
 _UNKNOWN_CARD = gettext_noop("“%(name)s” is not in the card pool. Write the official name in full.")
 _UNKNOWN_SET = gettext_noop("No card of the pool is in a set named “%(name)s”.")
 
 
 @command(Action.MANAGE_ORGANIZATION)
 def create_format(write: OrganizationWrite, /, *, game: str, name: str, **values: Any) -> Done:
-    """`values` are those of change_format."""
+    """`values` are those of edit_format."""
     rules_of(game)
     card_format = CardFormat(organization=write.scope, game=game)
     _assign(card_format, {"name": name, **values})
@@ -36,15 +40,17 @@ def create_format(write: OrganizationWrite, /, *, game: str, name: str, **values
     )
 
 
-@command(Action.MANAGE_ORGANIZATION)
-def change_format(write: OrganizationWrite, /, format_id: int, **values: Any) -> Done | Unchanged:
-    """Any of name, pool (an id or None), limits, allowed, allowed_sets, banned, limited and is_offered."""
-    card_format = own(write, CardFormat, format_id)
-    name, before = card_format.name, _state(card_format)
+def edit_format(card_format: CardFormat, values: Mapping[str, Any], seen: str | None) -> Done | Unchanged:
+    """Any of name, pool (an id or None), limits, allowed, allowed_sets, banned, limited and is_offered.
+
+    Its command is in apps.decklists.card_edits, which looks after the events that use the format.
+    """
+    name, before, version = card_format.name, _state(card_format), card_format.version
     _assign(card_format, values)
     after, subject = _state(card_format), {"format": card_format.pk}
     if (name, before) == (card_format.name, after):
         return Unchanged(subject)
+    require_seen(seen, version)
     save_named(card_format)
     return Done("card_format_changed", subject, before, after, {"name": name}, {"name": card_format.name})
 
@@ -82,10 +88,11 @@ def _assign_cards(card_format: CardFormat, values: Mapping[str, Any]) -> None:
     checked_texts("limited", values["limited"], MAX_CARDS)
     limited: dict[str, tuple[str, int]] = {}
     for typed, most in values["limited"].items():
-        name, copies = names.card("limited", typed), checked_number("limited", most, least=1)
-        if limited.setdefault(name_key(name), (name, copies))[1] != copies:
-            names.fault("limited", gettext("“%(name)s” has two limits. Keep one.") % {"name": name})
-    card_format.limited = dict(limited[key] for key in limited if key)
+        copies = checked_number("limited", most, least=1)
+        for name in names.cards("limited", [typed]):
+            if limited.setdefault(name_key(name), (name, copies))[1] != copies:
+                names.fault("limited", gettext("“%(name)s” has two limits. Keep one.") % {"name": name})
+    card_format.limited = dict(limited.values())
     for name in card_format.banned:
         if name_key(name) in limited:
             names.fault(
@@ -109,23 +116,36 @@ class _Names:
     def _has_room(self, field: str) -> bool:
         return len(self.faults.get(field, ())) < _MOST_FAULTS_TOLD
 
-    def card(self, field: str, typed: str) -> str:
-        name = checked_text(field, typed)
-        if card := self.pool.find(name):
-            return card.name
-        if self.pool.lists_cards and self._has_room(field):
-            unknown = Problem("unknown", _UNKNOWN_CARD, {"name": name}, suggestions=self.pool.suggest(name))
-            self.fault(field, unknown.words(gettext))
-        return name
+    def cards(self, field: str, lines: Iterable[str]) -> list[str]:
+        names = _names_on(field, lines, self._on_line)
+        for name in names if self.pool.lists_cards else ():
+            if self.pool.named(name) is None and self._has_room(field):
+                alike = self.pool.suggest(name)
+                self.fault(field, Problem("unknown", _UNKNOWN_CARD, {"name": name}, (), alike).words(gettext))
+        return names
 
-    def cards(self, field: str, typed: Iterable[str]) -> list[str]:
-        names = (self.card(field, name) for name in checked_texts(field, typed, MAX_CARDS))
-        return list({name_key(name): name for name in names}.values())
+    def _on_line(self, line: str) -> list[str]:
+        names = names_in(line, self.pool.official_name)
+        if self.pool.lists_cards or all(map(self.pool.named, names)):
+            return names
+        return lines_to_keep(line, MAX_NAME_LENGTH)
 
-    def sets(self, typed: Iterable[str]) -> list[str]:
+    def sets(self, lines: Iterable[str]) -> list[str]:
         known = {name_key(name): name for card in self.pool.cards for name in card.sets}
-        given = {name_key(name): name for name in checked_texts("allowed_sets", typed, MAX_CARDS)}
-        for key, name in given.items():
-            if key not in known:
+        names = _names_on(
+            "allowed_sets", lines, lambda line: names_in(line, lambda n: known.get(name_key(n)))
+        )
+        for name in names:
+            if name_key(name) not in known:
                 self.fault("allowed_sets", gettext(_UNKNOWN_SET) % {"name": name})
-        return [known.get(key, name) for key, name in given.items()]
+        return names
+
+
+def _names_on(field: str, lines: Iterable[str], read: Callable[[str], list[str]]) -> list[str]:
+    """Each once. It stops at the first name too many, or at a line that is too long to be a list of them."""
+    names: list[str] = []
+    for line in lines:
+        names += read(line) if len(line) <= _LONGEST_LINE else [line]
+        if len(names) > MAX_CARDS:
+            break
+    return list({name_key(name): name for name in checked_texts(field, names, MAX_CARDS)}.values())

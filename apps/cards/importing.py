@@ -11,9 +11,8 @@ from apps.cards.files import MAX_CARDS, CardFile, Choices, read_card_file
 from apps.cards.files.cells import distinct
 from apps.cards.files.columns import READING, TYPE
 from apps.cards.models import CardPool, CardUpload, PoolCard
-from apps.cards.rows import CARD_FIELDS, OrganizationWrite, fill, mark_changed, own
-from apps.events.gate import Done, Unchanged, command
-from apps.events.permissions import Action
+from apps.cards.rows import CARD_FIELDS, fill, mark_changed
+from apps.events.gate import Done, Unchanged
 from apps.events.refusals import Invalid, Missing, refusing_bad_values
 from apps.rules.decks import Card, name_key
 
@@ -83,9 +82,7 @@ def _merged(old: Card, new: Card, file: CardFile) -> Card:
     )
 
 
-@command(Action.MANAGE_ORGANIZATION)
-def store_cards(write: OrganizationWrite, pool_id: int, file: CardFile) -> Done | Unchanged:
-    pool = own(write, CardPool, pool_id)
+def store_cards(pool: CardPool, file: CardFile) -> Done | Unchanged:
     file.require_cards()
     plan = plan_import(pool, file)
     if sum(plan.counts.values()) > MAX_CARDS:

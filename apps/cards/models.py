@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Organization, User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+from apps.events.versions import version_of
 from apps.rules import decks
 from apps.rules.profiles import PROFILES, GameProfile
 
@@ -17,6 +18,7 @@ class _Owned(models.Model):
     name = models.CharField(_("Name"), max_length=MAX_NAME_LENGTH, validators=[validate_name])
     updated_at = models.DateTimeField(auto_now=True)
     voided_at = models.DateTimeField(null=True, blank=True)  # no longer offered; events that chose it keep it
+    is_fixed_copy = models.BooleanField(default=False)  # as it was before an edit; on nobody's shelf
 
     class Meta:
         abstract = True
@@ -33,6 +35,11 @@ class CardPool(_Owned):
     """The cards that exist in a game."""
 
     stamp = models.UUIDField(default=uuid.uuid4)  # new with every change to its cards
+
+    @property
+    def version(self) -> str:
+        """Of its settings. Each card has its own."""
+        return version_of(self.name, self.voided_at is None)
 
 
 class PoolCard(models.Model):
@@ -57,6 +64,10 @@ class PoolCard(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def version(self) -> str:
+        return version_of(vars(self.as_card()))
+
     def as_card(self) -> decks.Card:
         printings, sets = tuple(self.printings), tuple(self.sets)
         return decks.Card(
@@ -73,6 +84,10 @@ class CardFormat(_Owned):
     allowed_sets = models.JSONField(default=list, blank=True)
     banned = models.JSONField(default=list, blank=True)
     limited = models.JSONField(default=dict, blank=True)
+
+    @property
+    def version(self) -> str:
+        return version_of(self.name, self.voided_at is None, self.pool_id, vars(self.as_format()))
 
     def as_format(self) -> decks.Format:
         return decks.Format(

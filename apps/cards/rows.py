@@ -22,7 +22,7 @@ CARD_FIELDS = (
 
 
 def own(write: OrganizationWrite, model: type[Owned], row_id: int) -> Owned:
-    row = model.objects.filter(organization=write.scope, pk=row_id).first()
+    row = model.objects.filter(organization=write.scope, pk=row_id, is_fixed_copy=False).first()
     if row is None:
         raise nothing_here()
     return row
@@ -52,7 +52,7 @@ def mark_changed(pool: CardPool, renamed: Mapping[str, str] | None = None) -> No
     pool.save()
     if not renamed:
         return
-    for card_format in pool.formats.select_for_update(no_key=True).order_by("id"):
+    for card_format in pool.formats.filter(is_fixed_copy=False).select_for_update(no_key=True).order_by("id"):
         card_format.allowed = [renamed.get(name_key(name), name) for name in card_format.allowed]
         card_format.banned = [renamed.get(name_key(name), name) for name in card_format.banned]
         card_format.limited = {

@@ -11,7 +11,18 @@ from apps.accounts.models import Organization
 from apps.accounts.selectors import publisher_of
 from apps.cards.models import CardFormat, CardPool, PoolCard
 from apps.events.refusals import nothing_here
-from apps.rules.decks import DeckList, DeckRules, Format, Pool, Report, check_deck, loose_key, read_deck
+from apps.rules.decks import (
+    DeckList,
+    DeckRules,
+    Format,
+    Pool,
+    Report,
+    Reserve,
+    Section,
+    check_deck,
+    loose_key,
+    read_deck,
+)
 from apps.rules.decks.names import MAX_NAME_LENGTH, UNREADABLE
 from apps.rules.profiles import PROFILES
 
@@ -81,13 +92,17 @@ class Construction:
     rules: DeckRules
     pool: Pool | None = None
     card_format: Format | None = None
+    reserve: Reserve = Reserve.ALL
 
     def read(self, content: str | bytes) -> DeckList:
         """Raises RulesError for a list that is too large, or a file that is no text."""
         return read_deck(content, self.rules, self.pool)
 
     def check(self, deck: DeckList, kind: str = "") -> Report:
-        return check_deck(deck, self.rules, self.pool, self.card_format, kind)
+        return check_deck(deck, self.rules, self.pool, self.card_format, kind, self.reserve)
+
+    def uses(self, section: Section) -> bool:
+        return not (section.is_reserve and self.reserve is Reserve.NONE)
 
 
 def construction_for(

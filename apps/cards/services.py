@@ -1,4 +1,7 @@
-"""Makes pools, and enters their cards by hand."""
+"""Makes pools, and enters their cards by hand.
+
+The commands that change cards are in apps.decklists.card_edits, which looks after the events that use them.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,6 +17,7 @@ from apps.cards.values import checked_facts, checked_limits, checked_text, check
 from apps.events.gate import Done, Unchanged, command
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
+from apps.events.versions import require_seen
 from apps.rules.decks import Card, DeckRules, name_key
 
 
@@ -27,25 +31,29 @@ def create_pool(write: OrganizationWrite, *, game: str, name: str) -> Done:
 
 @command(Action.MANAGE_ORGANIZATION)
 def change_pool(
-    write: OrganizationWrite, pool_id: int, *, name: str | None = None, is_offered: bool | None = None
+    write: OrganizationWrite,
+    pool_id: int,
+    *,
+    name: str | None = None,
+    is_offered: bool | None = None,
+    seen: str | None = None,
 ) -> Done | Unchanged:
     """A pool that is not offered stays with the events and formats that chose it."""
     pool = own(write, CardPool, pool_id)
-    before = (pool.name, pool.voided_at)
+    before = pool.version
     pool.name = pool.name if name is None else name.strip()
     if is_offered is not None:
         pool.voided_at = None if is_offered else pool.voided_at or timezone.now()
-    if (pool.name, pool.voided_at) == before:
+    if pool.version == before:
         return Unchanged({"pool": pool.pk})
+    require_seen(seen, before)
     save_named(pool)
     after = {"is_offered": pool.voided_at is None}
     return Done("card_pool_changed", {"pool": pool.pk}, after=after, typed_after={"name": pool.name})
 
 
-@command(Action.MANAGE_ORGANIZATION)
 def save_card(
-    write: OrganizationWrite,
-    pool_id: int,
+    pool: CardPool,
     card_id: int | None = None,
     *,
     name: str,
@@ -56,9 +64,9 @@ def save_card(
     facts: Mapping[str, object] | None = None,
     limits: Mapping[str, object] | None = None,
     is_leader: bool = False,
+    seen: str | None = None,
 ) -> Done | Unchanged:
     """Adds a card, or replaces all of one. A ruler and its limits need no import."""
-    pool = own(write, CardPool, pool_id)
     rules = pool.profile.decks
     is_leader = is_leader or rules.is_leader_type(type)
     card = Card(
@@ -75,6 +83,8 @@ def save_card(
     edited = None if card_id is None else card_in(pool, card_id)
     if edited and edited.as_card() == card:
         return Unchanged({"pool": pool.pk, "card": edited.pk})
+    if edited:
+        require_seen(seen, edited.version)
     row = _row_for(pool, card, edited)
     renamed = {edited.key: card.name} if edited and edited.name != card.name else None
     before = edited and {"facts": edited.facts, "limits": edited.limits}
@@ -111,10 +121,9 @@ def _row_for(pool: CardPool, card: Card, edited: PoolCard | None) -> PoolCard:
     return namesake
 
 
-@command(Action.MANAGE_ORGANIZATION)
-def remove_card(write: OrganizationWrite, pool_id: int, card_id: int) -> Done:
-    pool = own(write, CardPool, pool_id)
+def remove_card(pool: CardPool, card_id: int, seen: str | None = None) -> Done:
     row = card_in(pool, card_id)
+    require_seen(seen, row.version)
     row.voided_at = timezone.now()
     row.save()
     mark_changed(pool)

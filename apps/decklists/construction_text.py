@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from apps.decklists.selectors import choice_of, construction_of
 from apps.events.models import Event
 from apps.rules.decks import Format, Pool
+from apps.rules.decks.name_lists import names_in
 
 
 class RulesText(NamedTuple):
@@ -20,6 +21,7 @@ class RulesText(NamedTuple):
     banned: list[str]
     limited: list[tuple[str, int]]
     allowed: list[str]
+    unknown: list[str]  # those of the names above that the pool lacks
     allowed_sets: list[str]
     caveat: str
 
@@ -31,21 +33,29 @@ def rules_of(event: Event) -> RulesText:
         construction.card_format or Format(),
         construction.pool or Pool(),
     )
-    chosen_pool = (choice.card_format and choice.card_format.pool) or choice.pool
+    chosen_format, chosen_pool = choice.format_in_force, choice.pool_in_force
 
-    def official(name_or_number: str) -> str:
-        card = pool.find(name_or_number)
-        return card.name if card else name_or_number
+    def official(*lines: str) -> list[str]:
+        if not pool.lists_cards:
+            return [pool.official_name(line) or line for line in lines]
+        return [name for line in lines for name in names_in(line, pool.official_name)]
+
+    banned, allowed = official(*card_format.banned), official(*card_format.allowed)
+    limited = [(name, most) for line, most in card_format.limited.items() for name in official(line)]
+    named = [*banned, *(name for name, _ in limited), *allowed]
 
     built_in = rules.leader.known if rules.leader else ()
-    leaders = {card.name: card for card in (*built_in, *pool.cards) if card.is_leader and card.limits}
-    values = [(limit, card_format.limits.get(limit.key, limit.default)) for limit in rules.limits]
+    known = (rules.with_known_limits(card) for card in (*built_in, *pool.cards) if card.is_leader)
+    leaders = {card.name: card for card in known if card.limits}
+    no_cards = {f"{section.key}_most": 0 for section in rules.sections if not construction.uses(section)}
+    limits = {**card_format.limits, **no_cards}
+    values = [(limit, limits.get(limit.key, limit.default)) for limit in rules.limits]
     return RulesText(
-        format_name=choice.card_format.name if choice.card_format else "",
+        format_name=chosen_format.name if chosen_format else "",
         pool_name=chosen_pool.name if chosen_pool else "",
         limits=[(gettext(limit.name), value) for limit, value in values if value is not None],
         own_limits=[
-            (gettext(limit.name), card_format.limits[limit.key])
+            (gettext(limit.name), limits[limit.key])
             for limit in rules.limits
             if limit.key in card_format.limits
         ],
@@ -62,9 +72,10 @@ def rules_of(event: Event) -> RulesText:
             for card in leaders.values()
         ],
         leader_limits=[gettext(limit.name) for limit, value in values if value is None and limit.on_leader],
-        banned=[official(name) for name in card_format.banned],
-        limited=[(official(name), most) for name, most in card_format.limited.items()],
-        allowed=[official(name) for name in card_format.allowed],
+        banned=banned,
+        limited=limited,
+        allowed=allowed,
+        unknown=[name for name in named if pool.lists_cards and not pool.named(name)],
         allowed_sets=list(card_format.allowed_sets),
         caveat=gettext(rules.caveat) if rules.caveat else "",
     )

@@ -5,6 +5,10 @@ from django.utils.translation import gettext_noop
 SENTENCES: dict[str, str] = {
     "card_format.chosen": gettext_noop("Chose the cards to play with: %(text)s."),
     "card_format.cleared": gettext_noop("Went back to the game's usual deck rules."),
+    "card_format.edited": gettext_noop(
+        "The card format or its pool was edited. Deck lists that gained a problem: %(lists)s."
+    ),
+    "card_format.renewed": gettext_noop("Applied the later edits of the card format and its pool."),
     "deck_list.handed_in": gettext_noop("%(name)s handed in a deck list (version %(version)s)."),
     "deck_list.entered": gettext_noop("Entered the deck list of %(name)s (version %(version)s)."),
     "deck_list.reopened": gettext_noop("Let %(name)s correct their deck list."),

@@ -108,11 +108,17 @@ def read_texts(construction: Construction, texts: Mapping[str, str]) -> list[Rea
     return readings
 
 
-def count_problems(construction: Construction, texts: Mapping[str, str]) -> int:
-    return sum(
-        len(construction.check(construction.read(texts.get(kind.key, "")), kind.key).problems)
+def problems_in(construction: Construction, texts: Mapping[str, str]) -> list[tuple[str, Problem]]:
+    """Each with the key of its deck."""
+    return [
+        (kind.key, problem)
         for kind in construction.rules.kinds
-    )
+        for problem in construction.check(construction.read(texts.get(kind.key, "")), kind.key).problems
+    ]
+
+
+def count_problems(construction: Construction, texts: Mapping[str, str]) -> int:
+    return len(problems_in(construction, texts))
 
 
 def sorted_cards(construction: Construction, deck: DeckList) -> list[tuple[str, str, list[tuple[Card, int]]]]:

@@ -1,18 +1,21 @@
 """An event's card format and its lists. Who may see which list is in secrecy.py."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext
 
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.selectors import Construction, construction_for
+from apps.cards.selectors import Construction, load_pool
 from apps.decklists.models import FormatChoice, ListTerms, ListVersion
 from apps.decklists.secrecy import public_lists
 from apps.events.models import Event
 from apps.events.refusals import Missing
+from apps.pairings.models import Round
 from apps.players.models import Entry
-from apps.rules.decks import name_key
+from apps.rules.decks import Reserve, name_key
+from apps.rules.match_formats import ONE_GAME
 
 
 class Count(NamedTuple):
@@ -20,14 +23,25 @@ class Count(NamedTuple):
     missing: int
 
 
+def start_of_play(event: Event) -> datetime | None:
+    """When round 1 was published, or else when the event ended."""
+    rounds = Round.objects.published().filter(event=event).order_by("number")
+    return rounds.values_list("published_at", flat=True).first() or event.finished_at
+
+
 def choice_of(event: Event) -> FormatChoice:
     """An unsaved, empty one where the event has made none."""
-    choices = FormatChoice.objects.select_related("card_format__pool", "pool")
-    return choices.filter(event=event, voided_at=None).first() or FormatChoice()
+    choices = FormatChoice.objects.select_related(
+        "card_format__pool", "pool", "fixed_format__pool", "fixed_pool"
+    )
+    choice = choices.filter(event=event, voided_at=None).first() or FormatChoice()
+    if choice.fixed_at and choice.fixed_at != start_of_play(event):  # that round 1 was taken back
+        choice.fixed_format = choice.fixed_pool = choice.fixed_at = None
+    return choice
 
 
 def format_of(event: Event) -> CardFormat | None:
-    return choice_of(event).card_format
+    return choice_of(event).format_in_force
 
 
 def format_name_of(event: Event) -> str:
@@ -37,13 +51,29 @@ def format_name_of(event: Event) -> str:
 
 
 def pool_of(event: Event) -> CardPool | None:
-    choice = choice_of(event)
-    return (choice.card_format and choice.card_format.pool) or choice.pool
+    return choice_of(event).pool_in_force
 
 
 def construction_of(event: Event) -> Construction:
     choice = choice_of(event)
-    return construction_for(event.game, choice.card_format, choice.pool)
+    card_format, pool = choice.format_in_force, choice.pool_in_force
+    return Construction(
+        event.profile.decks,
+        load_pool(pool) if pool else None,
+        card_format.as_format() if card_format else None,
+        _reserve_in(event),
+    )
+
+
+def _reserve_in(event: Event) -> Reserve:
+    """One list serves every stage, so it may have a reserve deck if any match uses one (§3.3.1)."""
+    if not any(section.is_reserve for section in event.profile.decks.sections):
+        return Reserve.ALL
+    keys = {stage.match_format for stage in event.stages.exclude(format="") if stage.rules.has_matches}
+    keys.update(Round.objects.published().filter(event=event).values_list("match_format", flat=True))
+    if ONE_GAME.key not in keys:
+        return Reserve.ALL
+    return Reserve.SOME if len(keys) > 1 else Reserve.NONE
 
 
 def lists_of(event: Event) -> QuerySet[ListVersion]:

@@ -27,7 +27,7 @@ class Locked(Refusal):
 
 @command(Action.ACT_AS_PLAYER)
 def hand_in_list(
-    write: EventWrite, texts: Mapping[str, str], may_be_published: bool | None = None
+    write: EventWrite, texts: Mapping[str, str], may_be_published: bool | None = None, seen: int | None = None
 ) -> Done | Unchanged:
     """A list with problems is taken too: the pool may lack a card, and the judges decide."""
     entry = own_entry(write)
@@ -37,6 +37,7 @@ def hand_in_list(
     consent = _set_consent(write, entry, may_be_published) if may_be_published is not None else None
     if current and current.texts == vetted:
         return consent or Unchanged(_subject(current))
+    _require_latest(current, seen)
     if current and current.number >= MAX_OWN_VERSIONS:
         raise Refusal(gettext("You have sent many of these. Please speak to the staff."))
     subject = _subject(_store(write, entry, current, vetted, by_staff=False))
@@ -53,8 +54,7 @@ def enter_list(
     vetted, current = _vetted(write, texts), current_list(entry)
     if current and current.texts == vetted:
         return Unchanged(_subject(current))
-    if seen not in (None, current.number if current else 0):
-        raise Stale(gettext("This list was changed meanwhile. Look at it, then save again."))
+    _require_latest(current, seen)
     _require_right_to_enter(write, entry, is_change=current is not None)
     return Done("deck_list.entered", _subject(_store(write, entry, current, vetted, by_staff=True)))
 
@@ -83,6 +83,11 @@ def take_over_list(write: EventWrite, kept: Entry, other: Entry) -> None:
     """For joining two records of one player, of which only the spare has a list. Consent stays behind."""
     if current_list(kept) is None and (theirs := current_list(other)):
         _store(write, kept, None, theirs.texts, by_staff=True)
+
+
+def _require_latest(current: ListVersion | None, seen: int | None) -> None:
+    if seen not in (None, current.number if current else 0):
+        raise Stale(gettext("This list was changed meanwhile. Look at it, then save again."))
 
 
 def _require_right_to_enter(write: EventWrite, entry: Entry, *, is_change: bool) -> None:

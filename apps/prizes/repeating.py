@@ -1,4 +1,4 @@
-"""Next week's event from this week's: its settings and its prizes."""
+"""Next week's event from this week's: its settings, its card format and its prizes."""
 
 import datetime
 import math
@@ -9,15 +9,15 @@ from typing import Any
 from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
+from apps.decklists.formats import carry_format_over
 from apps.events.gate import Done, Write, command
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.pairings.presets import LAST_TIME
 from apps.pairings.setup import build_event
-from apps.prizes.models import Prize
+from apps.prizes.models import TERMS, Prize
 from apps.prizes.selectors import prizes_of
-from apps.prizes.services import TERMS
 
 _INSTALMENT = re.compile(
     r"(第\s*(?=\d+\s*[回戦節])|[#＃]|\b(?:vol|no)\.\s*|\b(?:vol|week) )(\d{1,4})(?!\d)", re.IGNORECASE
@@ -31,6 +31,7 @@ def repeat_event(write: Write[Organization], like: str, values: Mapping[str, Any
     if (earlier := write.scope.events.filter(slug=like).first()) is None:
         raise Invalid.about("like", gettext("Your organization has no such event to start from."))
     rows = build_event(write.scope, {**values, "preset": LAST_TIME}, earlier)
+    carry_format_over(earlier, rows.event)
     prizes = prizes_of(earlier)
     if not rows.first.rules.has_matches:
         prizes = prizes.exclude(basis=Prize.Basis.PLACE)

@@ -80,4 +80,4 @@ def _print_for_people(listed: decks.DeckList, report: decks.Report, rules: decks
     for problem in report.problems:
         print(f"Problem: {printable(problem.words())}")
     if not report.problems:
-        print("No problems found.")
+        print(report.verdict)

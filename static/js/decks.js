@@ -22,6 +22,19 @@ function restore() {
   }
 }
 
+// A report is about the text that the server sent. It must not seem to pass any other.
+function matchReports(isRestored) {
+  for (const box of editor()?.querySelectorAll("textarea[data-draft]") ?? []) {
+    const [draft, report] = ["draft", "report"].map((part) => document.getElementById(box.id.replace("text", part)));
+    const differs = box.value !== box.defaultValue;
+    if (isRestored || !differs) draft.hidden = !differs;
+    if (!report) continue;
+    report.hidden = !draft.hidden;
+    report.querySelector(".deck-changed").hidden = !differs;
+    report.querySelector(".verdict")?.toggleAttribute("hidden", differs);
+  }
+}
+
 function addUp() {
   for (const part of document.querySelectorAll(".deck-ticks")) {
     const sum = [...part.querySelectorAll(":checked")].reduce((total, tick) => total + Number(tick.dataset.copies), 0);
@@ -32,10 +45,20 @@ function addUp() {
 if (editor()?.matches("[data-posted]")) keep();
 else restore();
 addUp();
+matchReports(true);
 
 document.addEventListener("input", () => {
   keep();
   addUp();
+  matchReports(false);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const box = document.getElementById(target.closest("[data-discards]")?.dataset.discards);
+  if (!box) return;
+  box.value = box.defaultValue;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  box.focus({ preventScroll: true });
 });
 
 // An answer replaces the form, so nothing may be typed in the list while it is on its way.

@@ -172,3 +172,37 @@ def test_a_fourth_game_gives_its_own_rules():
     assert problems("Ship: Gull\n2 Cook\n船倉\n2 Anchor", rules, pool) == []
     text = write_deck(read_deck("Gull\n4 Cook\n船倉\n3 Anchor", rules, pool), rules)
     assert problems(text, rules, pool) == ["size", "tons", "odd", "copies", "copies"]
+
+
+def report_on(text, rules, pool=None, card_format=None):
+    return check_deck(read_deck(text, rules, pool), rules, pool, card_format)
+
+
+@pytest.mark.parametrize(
+    ("ruler", "found"),
+    [
+        ("name,type,deck size\nWizard,ruler,14", ["copies"]),
+        ("name,type,deck size,copies a name,max CNT\nWizard,ruler,14,,", ["copies"]),
+        ("name,type,copies a name\nWizard,ruler,14", ["size"]),
+        ("name,type,max cards\nWizard,ruler,20", ["copies"]),  # the built-in least of 50 gives way
+    ],
+)
+def test_a_ruler_imported_with_some_limits_keeps_the_built_in_others(ruler, found):
+    assert problems("Ruler: Wizard\n14 Anything", GATE_RULER, pool_of(ruler, GATE_RULER)) == found
+
+
+def test_a_verdict_says_what_was_not_checked():
+    partly = "Only partly checked. The list may break the rules that are named here."
+    pool = pool_of("name,type,deck size\nKnight,ruler,14\nSquire,unit,", GATE_RULER)
+    report = report_on("Ruler: Knight\n14 Squire", GATE_RULER, pool, Format(limits={"cnt": 3}))
+    assert (report.problems, report.is_complete, report.verdict) == ((), False, partly)
+    assert [note.sentence() for note in report.notes] == [
+        "The cards' data does not cover these limits, so they were not checked: Most CNT cards.",
+        "“Knight” has no value for these limits, so they were not checked: Most copies of a name / "
+        "Highest sum of levels / Most armies / Most different legends / Most copies of a legend.",
+    ]
+    assert report_on("Ruler: Wizard\n1 Red A", GATE_RULER, UNITS).notes == ()  # it has no level cap
+    assert report_on(CORP_LIST, NETRUNNER).verdict == partly
+    assert report_on(ACG_LIST, ACG).verdict.endswith("What depends on card data was not checked.")
+    for complete in (report_on(CORP_LIST, NETRUNNER, CORPS), report_on(ACG_LIST, ACG, ANIMALS)):
+        assert complete.verdict == "No problems found."

@@ -166,6 +166,12 @@ def test_open_lists_open_only_between_players_whose_own_are_locked(open_event):
     desk.pair()
     desk.add("Late", reason="The train")
     assert (sees("A"), sees("Late")) == ({True}, {False})
+    hand_in(desk, "Late", ACG_LIST.replace("Kite", "Unpaired Kite"))  # who can still change it
+    shared = ok(APIClient().get(own_address(desk, "A") + "deck-lists/"))["results"]
+    assert [row["player"]["name"] for row in shared] == ["B"]
+    assert "Late" not in Client().get(desk.own_page("A") + "decks/").text
+    late = Client().get(desk.own_page("A") + f"decks/?player={desk.id_of('Late')}", follow=True)
+    assert "Unpaired Kite" not in late.text
     assert "The list of my opponent, B" in Client().get(desk.own_page("A") + "decks/").text
     assert Client().get(desk.page("decks/")).status_code == 404
     desk.run(withdraw_round, 1, reason="Paired too soon")
@@ -301,3 +307,16 @@ def test_a_tap_changes_one_card_and_keeps_the_other_lines(game, lines, name, cop
     assert cards(after) == {key: count for key, count in wanted.items() if count}
     assert sorted(line.text for line in after.unread) == sorted(line.text for line in before.unread)
     assert after.leader == before.leader
+
+
+def test_a_players_stale_editor_does_not_overwrite_the_list_that_staff_entered(open_event):
+    desk = open_event(["A"])
+    hand_in(desk, "A")
+    address = desk.own_page("A") + "deck/edit/"
+    seen = Client().get(address).context["seen"]
+    desk.run(services.enter_list, desk.id_of("A"), {"deck": OTHER_LIST})
+    page = Client().post(address, {"version": seen, "text_deck": "1 Mine", "hand_in": "as_it_is"})
+    assert ("changed meanwhile" in page.text, "1 Mine" in page.text) == (True, True)
+    sent = {"texts": {"deck": "1 Mine"}, "seen": seen}
+    assert refusal(APIClient().put(own_address(desk, "A") + "deck-list/", sent)) == (409, "stale")
+    assert desk.entry("A").deck_lists.current().get().texts == {"deck": OTHER_LIST}

@@ -7,6 +7,8 @@ from apps.api.serializers.common import IdField, Input, Output
 
 _GAME = "A key from `GET /deck-rules/`, such as `acg`."
 _LIMITS = "By the keys that `GET /deck-rules/` gives for the game."
+_VERSION = "Send it back as `seen` with a change."
+_SEEN = "The `version` that this changes. If it has changed meanwhile, the answer is 409 `stale`."
 
 
 def _texts(**options: Any) -> serializers.ListField:
@@ -30,6 +32,7 @@ class _Owned(Output):
     is_own = serializers.SerializerMethodField(help_text="False for a publisher's, which you can only use.")
     is_offered = serializers.SerializerMethodField(help_text="Whether events can choose it.")
     updated_at = serializers.DateTimeField()
+    version = serializers.CharField(help_text=_VERSION)
 
     def get_is_own(self, row: Any) -> bool:
         return bool(self.context["shelf"].owns(row))
@@ -51,6 +54,7 @@ class NewCardPoolSerializer(Input):
 class CardPoolChangeSerializer(Input):
     name = serializers.CharField(required=False)
     is_offered = serializers.BooleanField(required=False)
+    seen = serializers.CharField(required=False, help_text=_SEEN)
 
 
 class CardValuesSerializer(Input):
@@ -64,8 +68,13 @@ class CardValuesSerializer(Input):
     limits = _numbers(default=dict, help_text=f"What a leader sets for its deck. {_LIMITS}")
 
 
+class CardChangeSerializer(CardValuesSerializer):
+    seen = serializers.CharField(required=False, help_text=_SEEN)
+
+
 class PoolCardSerializer(CardValuesSerializer):
     id = serializers.IntegerField()
+    version = serializers.CharField(help_text=_VERSION)
 
 
 class CardFileChoicesSerializer(Input):
@@ -184,3 +193,6 @@ class TrialReportSerializer(Output):
     remarks = TrialLineSerializer(source="deck.remarks", many=True, help_text="Comments, totals and footers.")
     problems = ListFindingSerializer(source="report.problems", many=True)
     notes = ListFindingSerializer(source="report.notes", many=True, help_text="What could not be checked.")
+    is_complete = serializers.BooleanField(
+        source="report.is_complete", help_text="False where `notes` names something that was not checked."
+    )

@@ -34,6 +34,7 @@ class DeckTextsSerializer(Input):
 
 class OwnDeckTextsSerializer(DeckTextsSerializer):
     may_be_published = serializers.BooleanField(required=False, help_text="Left out, it stays as it is.")
+    seen = IdField(required=False, help_text="The version that this replaces, or 0 for none.")
 
 
 class StaffDeckTextsSerializer(DeckTextsSerializer, ReasonSerializer):
@@ -81,6 +82,9 @@ class CheckedDeckSerializer(SharedDeckSerializer):
     text = serializers.CharField()
     problems = DeckRemarkSerializer(many=True, help_text="Lines that could not be read are among them.")
     notes = DeckRemarkSerializer(many=True, help_text="What could not be checked.")
+    is_complete = serializers.BooleanField(
+        source="report.is_complete", help_text="False where `notes` names something that was not checked."
+    )
 
 
 class SharedDeckListSerializer(Output):
@@ -143,6 +147,10 @@ class DeckChartSerializer(Output):
 class EventFormatChoiceSerializer(ReasonSerializer):
     format = IdField(allow_null=True, default=None)
     pool = IdField(allow_null=True, default=None, help_text="Only where the format has none.")
+    takes_edits = serializers.BooleanField(
+        default=False, help_text="Applies what was edited in the format and pool since round 1."
+    )
+    seen = serializers.CharField(required=False, help_text="The `version` that this replaces.")
 
 
 class EventFormatSerializer(Output):
@@ -156,6 +164,11 @@ class EventFormatSerializer(Output):
     limited = serializers.DictField(child=serializers.IntegerField())
     allowed = _names()
     allowed_sets = _names()
+    unknown = _names(help_text="Names that the format gives and the pool lacks.")
+    has_later_edits = serializers.BooleanField(
+        help_text="Edits since round 1, which this event does not follow."
+    )
+    version = serializers.CharField()
 
 
 class NewDeckCheckSerializer(ReasonSerializer):

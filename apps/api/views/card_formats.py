@@ -12,6 +12,7 @@ from apps.cards import formats
 from apps.cards.files import columns_of
 from apps.cards.models import CardFormat
 from apps.cards.trials import trial_of
+from apps.decklists import card_edits
 from apps.rules.profiles import PROFILES
 
 
@@ -54,14 +55,14 @@ class Format(_FormatView):
 
     @extend_schema(
         operation_id="change_card_format",
-        summary="Change a format, for every event that uses it",
+        summary="Change a format, for the events that use it and have not begun",
         request=shapes.CardFormatChangeSerializer,
         responses=shapes.CardFormatSerializer,
     )
     def patch(self, request: Request, format_id: int) -> Response:
         owner = self.shelf.to_change(CardFormat, format_id).organization
         caller, given = self.read(shapes.CardFormatChangeSerializer)
-        formats.change_format(caller, owner, format_id, **given)
+        card_edits.change_format(caller, owner, format_id, **given)
         return self.format_response(format_id)
 
 

@@ -14,6 +14,7 @@ from apps.cards import files, importing, services
 from apps.cards.access import Shelf
 from apps.cards.models import CardPool
 from apps.cards.selectors import card_in, search_cards, with_sizes
+from apps.decklists import card_edits
 
 TAG = extend_schema(tags=["cards"])
 
@@ -97,7 +98,7 @@ class Import(ShelfView):
             plan = importing.plan_import(pool, file)
             shown |= {**plan.counts, "cards": [card for _, card in (*plan.updated, *plan.added)]}
         else:
-            shown |= importing.store_cards(self.caller(), pool.organization, pool_id, file).subject
+            shown |= card_edits.store_cards(self.caller(), pool.organization, pool_id, file).subject
         return Response(shapes.CardImportSerializer(shown).data)
 
 
@@ -127,7 +128,7 @@ class Cards(ShelfView):
     def post(self, request: Request, pool_id: int) -> Response:
         pool = self.shelf.to_change(CardPool, pool_id)
         caller, given = self.read(shapes.CardValuesSerializer)
-        receipt = services.save_card(caller, pool.organization, pool_id, **given)
+        receipt = card_edits.save_card(caller, pool.organization, pool_id, **given)
         return Response(shapes.PoolCardSerializer(card_in(pool, receipt["card"])).data, 201)
 
 
@@ -136,13 +137,13 @@ class Card(ShelfView):
     @extend_schema(
         operation_id="replace_pool_card",
         summary="Replace all of a card",
-        request=shapes.CardValuesSerializer,
+        request=shapes.CardChangeSerializer,
         responses=shapes.PoolCardSerializer,
     )
     def put(self, request: Request, pool_id: int, card_id: int) -> Response:
         pool = self.shelf.to_change(CardPool, pool_id)
-        caller, given = self.read(shapes.CardValuesSerializer)
-        receipt = services.save_card(caller, pool.organization, pool_id, card_id, **given)
+        caller, given = self.read(shapes.CardChangeSerializer)
+        receipt = card_edits.save_card(caller, pool.organization, pool_id, card_id, **given)
         return Response(shapes.PoolCardSerializer(card_in(pool, receipt["card"])).data)
 
     @extend_schema(
@@ -150,5 +151,5 @@ class Card(ShelfView):
     )
     def delete(self, request: Request, pool_id: int, card_id: int) -> Response:
         pool = self.shelf.to_change(CardPool, pool_id)
-        services.remove_card(self.caller(), pool.organization, pool_id, card_id)
+        card_edits.remove_card(self.caller(), pool.organization, pool_id, card_id)
         return Response(status=204)

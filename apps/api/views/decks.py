@@ -14,6 +14,7 @@ from apps.cards.selectors import search_cards
 from apps.decklists import services
 from apps.decklists.chart import charts_of
 from apps.decklists.construction_text import rules_of
+from apps.decklists.fixing import has_later_edits
 from apps.decklists.formats import choose_format
 from apps.decklists.locks import Lock, lock_on
 from apps.decklists.models import ListVersion
@@ -87,7 +88,9 @@ def _format_response(event: Event) -> Response:
         "format": choice.card_format_id,
         "pool": choice.pool_id,
         "decks": [kind.key for kind in event.profile.decks.kinds],
-        "limits": choice.card_format.limits if choice.card_format else {},
+        "limits": choice.format_in_force.limits if choice.format_in_force else {},
+        "has_later_edits": has_later_edits(choice),
+        "version": choice.version,
         "limited": dict(rules.limited),
     }
     return Response(shapes.EventFormatSerializer(shown).data)
@@ -112,7 +115,14 @@ class CardFormat(EventView):
     def put(self, request: Request, slug: str) -> Response:
         event = self.access(Action.MANAGE_EVENT).event
         caller, given = self.read(shapes.EventFormatChoiceSerializer)
-        choose_format(caller, event, given["format"], given["pool"])
+        choose_format(
+            caller,
+            event,
+            given["format"],
+            given["pool"],
+            takes_edits=given["takes_edits"],
+            seen=given.get("seen"),
+        )
         return _format_response(event)
 
 

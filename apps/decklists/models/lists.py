@@ -3,21 +3,41 @@ from django.db import models
 from apps.accounts.models import User
 from apps.cards.models import CardFormat, CardPool
 from apps.events.models import Event
+from apps.events.versions import version_of
 from apps.players.models import Entry
 
 _LIVE = models.Q(voided_at=None)
 
 
 class FormatChoice(models.Model):
-    """The cards that an event is played with (§3.5): a format, or a pool alone."""
+    """The cards that an event is played with (§3.5): a format, or a pool alone.
+
+    When either is edited after play has begun, the event gets a copy of it as it was. See fixing.py.
+    """
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="format_choices")
     card_format = models.ForeignKey(CardFormat, models.PROTECT, null=True, related_name="+")
     pool = models.ForeignKey(CardPool, models.PROTECT, null=True, related_name="+")
+    fixed_format = models.ForeignKey(CardFormat, models.PROTECT, null=True, related_name="+")
+    fixed_pool = models.ForeignKey(CardPool, models.PROTECT, null=True, related_name="+")
+    fixed_at = models.DateTimeField(null=True)  # the start of play that the copies belong to
     voided_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event"], condition=_LIVE, name="one_format_an_event")]
+
+    @property
+    def format_in_force(self) -> CardFormat | None:
+        return self.fixed_format or self.card_format
+
+    @property
+    def pool_in_force(self) -> CardPool | None:
+        card_format = self.format_in_force
+        return self.fixed_pool or (card_format and card_format.pool) or self.pool
+
+    @property
+    def version(self) -> str:
+        return version_of(self.card_format_id, self.pool_id)
 
 
 class ListVersionQuerySet(models.QuerySet["ListVersion"]):

@@ -7,7 +7,7 @@ from apps.rules.decks.names import loose_key, name_key
 from apps.rules.decks.pools import Card, Format, Pool
 from apps.rules.decks.problems import Problem
 from apps.rules.decks.reader import read_deck
-from apps.rules.decks.shapes import DeckKind, DeckRules, Fact, FactKind, Leader, Limit, Section
+from apps.rules.decks.shapes import DeckKind, DeckRules, Fact, FactKind, Leader, Limit, Reserve, Section
 from apps.rules.decks.writer import write_deck
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "Pool",
     "Problem",
     "Report",
+    "Reserve",
     "Section",
     "TextLine",
     "check_deck",

@@ -1,14 +1,15 @@
 """Checks a list against its game, a pool and a format, and tells every problem at once (§3.5, §4.1.8)."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from apps.rules.decks.lists import DeckList
+from apps.rules.decks.name_lists import bare_key, meant_by
 from apps.rules.decks.names import is_among, loose_key, name_key
 from apps.rules.decks.pools import Card, Format, Pool
-from apps.rules.decks.problems import Label, Problem
-from apps.rules.decks.shapes import SIDE, Deck, DeckKind, DeckRules, Held, Section
+from apps.rules.decks.problems import Label, Labels, Problem, unchecked
+from apps.rules.decks.shapes import SIDE, Deck, DeckKind, DeckRules, Held, Reserve, Section
 from apps.rules.errors import gettext_noop
 
 _MOST_NAMES_WITH_SUGGESTIONS = 100  # far more than a deck has; each takes a pass over the pool
@@ -21,14 +22,25 @@ _NO_LEADER = gettext_noop("%(leader)s is missing. Add a line such as “%(leader
 _MANY_LEADERS = gettext_noop("%(leader)s: the list has %(count)s, and a deck has one.")
 _NOT_A_LEADER = gettext_noop("“%(name)s” is not a card of the type %(leader)s.")
 _NO_LIMITS = gettext_noop("The limits that “%(name)s” sets are not known, so they were not checked.")
+_SOME_LIMITS = gettext_noop("“%(name)s” has no value for these limits, so they were not checked: %(limits)s.")
+_NO_FACTS = gettext_noop("The cards' data does not cover these limits, so they were not checked: %(limits)s.")
 _NO_POOL = gettext_noop("There is no card pool, so the cards were counted and their names were not checked.")
 _NOT_EXACT = gettext_noop("%(section)s: the count is %(count)s, and must be exactly %(least)s.")
 _TOO_FEW = gettext_noop("%(section)s: the count is %(count)s, and must be at least %(least)s.")
 _TOO_MANY = gettext_noop("%(section)s: the count is %(count)s, and must be at most %(most)s.")
 _STATED = gettext_noop("%(section)s: the heading says %(stated)s, but the cards add up to %(count)s.")
+_NO_RESERVE = gettext_noop(
+    "This event's matches are one game with no deck adjustment, so take out the reserve deck (§3.3.1)."
+)
+_SOME_RESERVE = gettext_noop(
+    "Some of this event's matches have no deck adjustment. The reserve deck is not used in those (§3.3.1)."
+)
 _WRONG_SECTION = gettext_noop("“%(name)s” is of the type %(type)s, and cannot be in this part: %(section)s.")
 _WRONG_SIDE = gettext_noop("“%(name)s” is a card of the other side, and cannot be in the %(deck)s.")
 _BANNED = gettext_noop("“%(name)s” is banned in this format.")
+_PERHAPS_MEANT = gettext_noop(
+    "This format bans or limits “%(line)s”. It was not checked whether that means “%(name)s”."
+)
 _NOT_ALLOWED = gettext_noop("“%(name)s” is not among the cards that this format allows.")
 _LIMITED = gettext_noop("There are %(count)s copies of “%(name)s”. This format allows %(most)s.")
 
@@ -41,6 +53,21 @@ class Report:
     leader: Card | None
     limits: Mapping[str, int]  # those that applied
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether everything could be checked."""
+        return not any(note.is_unchecked for note in self.notes)
+
+    @property
+    def verdict(self) -> str:
+        """For a list without problems, untranslated. It claims no more than was checked."""
+        gaps = {note.code for note in self.notes if note.is_unchecked}
+        if gaps - {"no_pool", "copies_unchecked"}:
+            return gettext_noop("Only partly checked. The list may break the rules that are named here.")
+        if gaps:
+            return gettext_noop("No problems found in the counts. What depends on card data was not checked.")
+        return gettext_noop("No problems found.")
+
 
 def check_deck(
     listed: DeckList,
@@ -48,6 +75,7 @@ def check_deck(
     pool: Pool | None = None,
     card_format: Format | None = None,
     kind: str = "",
+    reserve: Reserve = Reserve.ALL,
 ) -> Report:
     """`kind` is the key of one of `rules.kinds`. Without it, the leader or the cards tell."""
     pool, card_format = pool or Pool(), card_format or Format()
@@ -65,7 +93,8 @@ def check_deck(
         ),
         *_leader_problems(listed, deck, pool),
         *_unknown_names(held, pool),
-        *(problem for section in rules.sections for problem in _section_problems(section, listed, deck)),
+        *_limits_without_facts(deck, pool),
+        *(problem for part in rules.sections for problem in _section_problems(part, listed, deck, reserve)),
         *_wrong_sides([*heads, *held], deck.kind),
         *_format_problems([*heads, *held], pool, card_format),
         *(problem for check in rules.checks for problem in check(deck)),
@@ -86,7 +115,7 @@ def _leader_card(name: str, rules: DeckRules, pool: Pool) -> Card | None:
     card, built_in = pool.named(name), rules.known_leader(name)
     if card is None or not card.is_leader:
         return built_in
-    return replace(card, limits=built_in.limits) if built_in and not card.limits else card
+    return rules.with_known_limits(card)
 
 
 def _held(listed: DeckList, pool: Pool) -> tuple[Held, ...]:
@@ -118,6 +147,10 @@ def _leader_problems(listed: DeckList, deck: Deck, pool: Pool) -> Iterator[Probl
     if (count := sum(line.copies for line in listed.leaders)) != 1:
         yield Problem("leaders", _MANY_LEADERS, {**values, "count": count}, lines)
     if deck.leader and deck.leader.limits:
+        built_in = deck.rules.known_leader(deck.leader.name)  # what that leaves out is known to be free
+        unset = [limit for limit in deck.rules.limits if limit.on_leader and limit.key not in deck.limits]
+        if names := Labels(limit.name for limit in unset if not built_in or limit.key in built_in.limits):
+            yield unchecked("no_limits", _SOME_LIMITS, {**values, "limits": names}, lines[:1])
         return
     card = pool.named(listed.leader)
     choices = Pool([*deck.rules.leader.known, *(other for other in pool.cards if other.is_leader)])
@@ -127,20 +160,33 @@ def _leader_problems(listed: DeckList, deck: Deck, pool: Pool) -> Iterator[Probl
     elif card is None and pool.lists_cards and pool.lists_leaders:
         yield Problem("unknown", _UNKNOWN, values, lines[:1], alike)
     else:
-        yield Problem("no_limits", _NO_LIMITS, values, lines[:1], alike, is_note=True)
+        yield unchecked("no_limits", _NO_LIMITS, values, lines[:1], alike)
+
+
+def _limits_without_facts(deck: Deck, pool: Pool) -> Iterator[Problem]:
+    applying = (limit for limit in deck.rules.limits if limit.needs and limit.key in deck.limits)
+    if names := Labels(limit.name for limit in applying if limit.needs not in pool.facts):
+        yield unchecked("no_facts", _NO_FACTS, {"limits": names})
 
 
 def _unknown_names(held: tuple[Held, ...], pool: Pool) -> Iterator[Problem]:
     if not pool.lists_cards:
-        yield Problem("no_pool", _NO_POOL, is_note=True)
+        yield unchecked("no_pool", _NO_POOL, {})
         return
     for at, unknown in enumerate(one for one in held if one.card is None):
         alike = pool.suggest(unknown.name) if at < _MOST_NAMES_WITH_SUGGESTIONS else ()
         yield Problem("unknown", _UNKNOWN, {"name": unknown.name}, unknown.lines, alike)
 
 
-def _section_problems(section: Section, listed: DeckList, deck: Deck) -> Iterator[Problem]:
+def _section_problems(section: Section, listed: DeckList, deck: Deck, reserve: Reserve) -> Iterator[Problem]:
     count = deck.size(section.key)
+    if section.is_reserve and count and reserve is Reserve.NONE:
+        yield Problem(
+            "no_reserve", _NO_RESERVE, lines=tuple(n for n, key, *_ in listed.lines if key == section.key)
+        )
+        return
+    if section.is_reserve and count and reserve is Reserve.SOME:
+        yield Problem("some_reserve", _SOME_RESERVE, is_note=True)
     least, most = deck.limits.get(f"{section.key}_least"), deck.limits.get(f"{section.key}_most")
     values = {"section": Label(section.name), "count": count, "least": least, "most": most}
     if least is not None and count < least:
@@ -166,15 +212,17 @@ def _wrong_sides(cards: list[Held], kind: DeckKind | None) -> Iterator[Problem]:
 
 
 def _format_problems(cards: list[Held], pool: Pool, card_format: Format) -> Iterator[Problem]:
-    def key_of(name_or_number: str) -> str:
-        card = pool.find(name_or_number)
-        return name_key(card.name if card else name_or_number)
+    def keys_of(lines: Iterable[str]) -> set[str]:
+        return {key for line in lines for key in meant_by(line, pool).surely}
 
-    banned, allowed = set(map(key_of, card_format.banned)), set(map(key_of, card_format.allowed))
+    banned, allowed = keys_of(card_format.banned), keys_of(card_format.allowed)
     sets = set(map(name_key, card_format.allowed_sets))
-    limited = {key_of(name): most for name, most in card_format.limited.items()}
+    limited = {key: most for line, most in card_format.limited.items() for key in keys_of([line])}
+    restricted = {**card_format.limited, **dict.fromkeys(card_format.banned, 0)}
+    doubtful = {key: line for line in restricted for key in meant_by(line, pool).perhaps}
     for held in cards:
-        key, values = name_key(held.name), {"name": held.name, "count": held.copies}
+        key = name_key(held.name) if held.card or pool.lists_cards else bare_key(held.name)
+        values = {"name": held.name, "count": held.copies}
         in_sets = held.card is not None and not sets.isdisjoint(map(name_key, held.card.sets))
         # An unknown name has its own problem, and without the card its sets cannot be told.
         can_tell = held.card is not None or not (sets or pool.lists_cards)
@@ -185,3 +233,5 @@ def _format_problems(cards: list[Held], pool: Pool, card_format: Format) -> Iter
                 yield Problem("limited", _LIMITED, {**values, "most": limited[key]}, held.lines)
         elif (allowed or sets) and can_tell and key not in allowed and not in_sets:
             yield Problem("not_allowed", _NOT_ALLOWED, values, held.lines)
+        elif key in doubtful and held.copies > restricted[doubtful[key]]:
+            yield unchecked("perhaps_banned", _PERHAPS_MEANT, {**values, "line": doubtful[key]}, held.lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from apps.rules.decks.names import is_among, loose_key
-from apps.rules.decks.problems import Problem
+from apps.rules.decks.problems import Problem, unchecked
 from apps.rules.decks.shapes import COPIES, MAIN, Deck, Held
 from apps.rules.errors import gettext_noop
 
@@ -13,6 +13,8 @@ _TOO_MANY = gettext_noop("There are %(count)s copies of “%(name)s”. The most
 _PERHAPS_TOO_MANY = gettext_noop(
     "There are %(count)s copies of “%(name)s”. The most is %(most)s, unless the card itself allows more."
 )
+_NO_FACTION = gettext_noop("The identity's faction is not known, so influence was not checked.")
+_NO_AGENDA_POINTS = gettext_noop("The cards are not known, so agenda points were not checked.")
 _BETWEEN_WORDS = re.compile(r"[/／,，、・;|\s]+")
 
 
@@ -59,7 +61,7 @@ class Copies:
             values = {"name": held.name, "count": held.copies, "most": most}
             exempt = self.exemption.covers(deck, held) if self.exemption and own in (None, usual) else False
             if exempt is None and self.exemption:
-                yield Problem("copies_unchecked", self.exemption.doubt, values, held.lines, is_note=True)
+                yield unchecked("copies_unchecked", self.exemption.doubt, values, held.lines)
             elif not exempt:
                 yield Problem("copies", _TOO_MANY if held.card else _PERHAPS_TOO_MANY, values, held.lines)
 
@@ -111,7 +113,10 @@ class Influence:
 
     def __call__(self, deck: Deck) -> Iterator[Problem]:
         own = loose_key(deck.leader.text(self.faction)) if deck.leader else ""
-        if not own or self.limit not in deck.limits:
+        if self.limit not in deck.limits:
+            return
+        if not own:
+            yield unchecked("no_faction", _NO_FACTION, {})
             return
         costs = [
             (card.name, cost * held.copies)
@@ -133,7 +138,10 @@ class AgendaPoints:
     fact: str
 
     def __call__(self, deck: Deck) -> Iterator[Problem]:
-        if deck.kind is None or deck.kind.side != self.side or not deck.known:
+        if deck.kind is None or deck.kind.side != self.side:
+            return
+        if not deck.known:
+            yield unchecked("no_agenda_points", _NO_AGENDA_POINTS, {})
             return
         size = deck.size(MAIN)
         least = 2 * (size // 5) + 2

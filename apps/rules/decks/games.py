@@ -57,6 +57,7 @@ ACG_DECKS = DeckRules(
                 "リザーブ",
                 "リザーブデッキ",
             ),
+            is_reserve=True,
         ),
     ),
     limits=(
@@ -114,11 +115,25 @@ GATE_RULER_DECKS = DeckRules(
         Limit("main_least", _LEAST_CARDS, None, True, ("deck size", "min cards", "デッキ枚数", "最小枚数")),
         Limit("main_most", _MOST_CARDS, None, True, ("deck size", "max cards", "デッキ枚数", "最大枚数")),
         Limit(COPIES, _COPIES_A_NAME, None, True, ("copies a name", "同名上限", "同名カード上限")),
-        Limit("level_sum", gettext_noop("Highest sum of levels"), None, True, ("level cap", "レベル合計")),
-        Limit("cnt", gettext_noop("Most CNT cards"), None, True, ("max CNT", "CNT上限")),
-        Limit("armies", gettext_noop("Most armies"), None, True, ("max armies", "所属軍数", "軍数")),
-        Limit("legends", gettext_noop("Most different legends"), None, True, ("レジェンド種類数",)),
-        Limit("legend_copies", gettext_noop("Most copies of a legend"), None, True, ("レジェンド枚数",)),
+        Limit(
+            "level_sum",
+            gettext_noop("Highest sum of levels"),
+            None,
+            True,
+            ("level cap", "レベル合計"),
+            "level",
+        ),
+        Limit("cnt", gettext_noop("Most CNT cards"), None, True, ("max CNT", "CNT上限"), "cnt"),
+        Limit("armies", gettext_noop("Most armies"), None, True, ("max armies", "所属軍数", "軍数"), "army"),
+        Limit("legends", gettext_noop("Most different legends"), None, True, ("レジェンド種類数",), "legend"),
+        Limit(
+            "legend_copies",
+            gettext_noop("Most copies of a legend"),
+            None,
+            True,
+            ("レジェンド枚数",),
+            "legend",
+        ),
     ),
     facts=(
         Fact(
@@ -166,7 +181,14 @@ NETRUNNER_DECKS = DeckRules(
     ),
     limits=(
         Limit("main_least", _LEAST_CARDS, None, True, ("minimum_deck_size", "最小デッキ枚数", "最小枚数")),
-        Limit("influence", gettext_noop("Most influence"), None, True, ("influence_limit", "影響値上限")),
+        Limit(
+            "influence",
+            gettext_noop("Most influence"),
+            None,
+            True,
+            ("influence_limit", "影響値上限"),
+            "influence",
+        ),
         Limit(COPIES, _COPIES_A_NAME, 3),
     ),
     facts=(

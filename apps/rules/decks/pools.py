@@ -51,6 +51,15 @@ class Pool:
     def find(self, name_or_number: str) -> Card | None:
         return self.named(name_or_number) or self.printed_as(name_or_number)
 
+    def official_name(self, name_or_number: str) -> str | None:
+        card = self.find(name_or_number)
+        return card.name if card else None
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """The keys of those that any card of a deck has."""
+        return frozenset(key for card in self.cards if not card.is_leader for key in card.facts)
+
     @cached_property
     def types(self) -> frozenset[str]:
         return frozenset(loose_key(card.type) for card in self.cards if card.type)

@@ -1,7 +1,7 @@
 """The parts from which a game's deck rules are put together."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class Section:
     headings: tuple[str, ...] = ()  # besides its key and name
     only_types: tuple[str, ...] = ()
     never_types: tuple[str, ...] = ()
+    is_reserve: bool = False  # only a match with deck adjustment has it (§3.3)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class Limit:
     default: int | None = None
     on_leader: bool = False
     headings: tuple[str, ...] = ()  # of its column in a card file
+    needs: str = ""  # the fact of the cards without which it cannot be checked
+
+
+class Reserve(StrEnum):
+    """Which of an event's matches use a reserve deck (§3.3)."""
+
+    ALL = auto()
+    SOME = auto()
+    NONE = auto()
 
 
 class FactKind(StrEnum):
@@ -141,3 +151,14 @@ class DeckRules:
     def known_leader(self, name: str) -> Card | None:
         known = self.leader.known if self.leader else ()
         return next((card for card in known if name_key(card.name) == name_key(name)), None)
+
+    def with_known_limits(self, leader: Card) -> Card:
+        """A pool's card changes the built-in limits that it has a value for, and keeps the others."""
+        if (built_in := self.known_leader(leader.name)) is None:
+            return leader
+        limits = {**built_in.limits, **leader.limits}
+        for key, value in leader.limits.items():  # a built-in bound gives way, or no size would be legal
+            least, most = key.replace("_most", "_least"), key.replace("_least", "_most")
+            if limits.get(least, value) > limits.get(most, value) and not {least, most} <= set(leader.limits):
+                del limits[least if key == most else most]
+        return replace(leader, limits=limits)

@@ -9,8 +9,9 @@ from django.views.decorators.http import require_safe
 from apps.cards import formats
 from apps.cards.access import Shelf
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.selectors import pools_for
+from apps.cards.selectors import load_pool, pools_for
 from apps.cards.trials import trial_of
+from apps.decklists import card_edits
 from apps.rules.profiles import PROFILES, GameProfile
 from apps.web.cards.access import shelf_view
 from apps.web.cards.forms import FormatForm, TrialForm
@@ -47,6 +48,7 @@ def format_page(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpRespo
     context = {
         "format": card_format,
         "is_own": shelf.owns(card_format),
+        "knows_names": bool(card_format.pool and load_pool(card_format.pool).lists_cards),
         "limits": limit_rows(card_format.profile.decks, card_format.limits),
         "limited": sorted(card_format.limited.items()),
     }
@@ -60,9 +62,10 @@ def edit_format(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpRespo
     pools += [card_format.pool] if card_format.pool and card_format.pool not in pools else []
     form = FormatForm(request.POST or None, card_format.profile.decks, pools, card_format)
     form.ask_whether_offered()
+    form.remember(card_format.version)
     if form.is_valid():
         with showing_refusal_in(form):
-            formats.change_format(caller_of(request), card_format.organization, format_id, **form.values())
+            card_edits.change_format(caller_of(request), card_format.organization, format_id, **form.values())
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": form.cleaned_data["name"]})
             return redirect("card-format", format_id)
     context = {"form": form, "format": card_format, "profile": card_format.profile}
@@ -99,6 +102,7 @@ def try_list(request: HttpRequest, shelf: Shelf, game: str) -> HttpResponse:
             sections = deck.sections
             context |= {
                 "deck": deck,
+                "report": report,
                 "problems": [problem.words(gettext) for problem in report.problems],
                 "notes": [note.words(gettext) for note in report.notes],
                 "sections": [

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -13,9 +14,8 @@ from apps.cards.access import Shelf
 from apps.cards.files import MAX_BYTES
 from apps.cards.files.cells import MAX_NUMBER
 from apps.cards.models import CardFormat, CardPool, PoolCard
-from apps.events.refusals import describe
+from apps.events.refusals import Stale, describe
 from apps.rules.decks import DeckRules, Fact, FactKind, Pool, read_deck
-from apps.rules.decks.counts import unwrap
 from apps.rules.decks.writer import card_line
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
@@ -41,7 +41,17 @@ def _under(prefix: str, values: Mapping[str, Any]) -> dict[str, Any]:
     return {f"{prefix}.{key}": value for key, value in values.items()}
 
 
-class _GameForm(forms.Form):
+class _EditForm(forms.Form):
+    def remember(self, version: str) -> None:
+        """A refused form keeps the version that it began from, so sending it again overwrites nothing."""
+        self.fields["seen"] = forms.CharField(required=False, initial=version, widget=forms.HiddenInput)
+
+    @property
+    def is_stale(self) -> bool:
+        return self.has_error(NON_FIELD_ERRORS, Stale.code)
+
+
+class _GameForm(_EditForm):
     def ask_whose(self, shelf: Shelf) -> None:
         """Only those in a shop and a publisher at once are asked."""
         if len(shelf.organizations) > 1:
@@ -59,7 +69,7 @@ class _GameForm(forms.Form):
 
     @property
     def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith("limits.")]
+        return [field for field in self.visible_fields() if not field.name.startswith("limits.")]
 
 
 class NewPoolForm(_GameForm):
@@ -69,7 +79,7 @@ class NewPoolForm(_GameForm):
     )
 
 
-class PoolForm(forms.Form):
+class PoolForm(_EditForm):
     name = forms.CharField(label=_("Name of the pool"), max_length=MAX_NAME_LENGTH)
     is_offered = forms.BooleanField(
         label=_("Offer it to events"),
@@ -98,6 +108,8 @@ class CardForm(_GameForm):
     def __init__(self, data: Any, rules: DeckRules, card: PoolCard | None, is_leader: bool) -> None:
         super().__init__(data, initial=self._initial(card) if card else None)
         self.is_leader = is_leader
+        if card:
+            self.remember(card.version)
         for fact in rules.facts:
             # Of a leader the rules read only the texts, such as its side and faction.
             if not is_leader or fact.kind is FactKind.TEXT or (card and fact.key in card.facts):
@@ -133,6 +145,7 @@ class CardForm(_GameForm):
             "facts": self.gathered("facts"),
             "limits": self.gathered("limits"),
             "is_leader": self.is_leader,
+            "seen": given.get("seen"),
         }
         return texts | parts | own
 
@@ -184,8 +197,8 @@ class FormatForm(_GameForm):
 
     def values(self) -> dict[str, Any]:
         given = self.cleaned_data
-        plain = {key: given[key] for key in ("name", "pool", "limited", "is_offered") if key in given}
-        names = {key: list(map(unwrap, given[key].splitlines())) for key in ("banned", "allowed")}
+        plain = {key: given[key] for key in ("name", "pool", "limited", "is_offered", "seen") if key in given}
+        names = {key: given[key].splitlines() for key in ("banned", "allowed")}
         return (
             plain
             | names

@@ -9,6 +9,7 @@ from apps.cards import importing
 from apps.cards.access import Shelf
 from apps.cards.files import MAX_BYTES, Choices, columns_of
 from apps.cards.models import CardPool
+from apps.decklists import card_edits
 from apps.events.refusals import Invalid, Missing, refusing_bad_values
 from apps.players.entry_lists import ENCODINGS
 from apps.web.cards.access import shelf_view
@@ -54,7 +55,7 @@ def preview(request: HttpRequest, shelf: Shelf, pool_id: int, upload_id: int) ->
         with refusing_bad_values():
             file.require_cards()
         if request.method == "POST":
-            receipt = importing.store_cards(caller_of(request), pool.organization, pool.pk, file)
+            receipt = card_edits.store_cards(caller_of(request), pool.organization, pool.pk, file)
             told = gettext("Imported. New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s.")
             messages.success(request, told % receipt.subject)
             return redirect("card-pool", pool.pk)

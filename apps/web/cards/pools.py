@@ -12,6 +12,7 @@ from apps.cards import services
 from apps.cards.access import Shelf
 from apps.cards.models import CardPool
 from apps.cards.selectors import card_in, search_cards, with_sizes
+from apps.decklists import card_edits
 from apps.rules.profiles import PROFILES
 from apps.web.cards.access import shelf_view
 from apps.web.cards.forms import CardForm, NewPoolForm, PoolForm
@@ -69,6 +70,7 @@ def pool_page(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
 def pool_settings(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
     form = PoolForm(request.POST or None, initial={"name": pool.name, "is_offered": pool.voided_at is None})
+    form.remember(pool.version)
     if form.is_valid():
         with showing_refusal_in(form):
             services.change_pool(caller_of(request), pool.organization, pool.pk, **form.cleaned_data)
@@ -84,7 +86,7 @@ def card_page(request: HttpRequest, shelf: Shelf, pool_id: int, card_id: int | N
     form = CardForm(request.POST or None, rules, card, is_leader)
     if form.is_valid():
         with showing_refusal_in(form):
-            services.save_card(caller_of(request), pool.organization, pool.pk, card_id, **form.values())
+            card_edits.save_card(caller_of(request), pool.organization, pool.pk, card_id, **form.values())
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": form.cleaned_data["name"]})
             return redirect("card-pool", pool.pk)
     return render(request, "cards/card.html", {"pool": pool, "card": card, "form": form})
@@ -94,6 +96,6 @@ def card_page(request: HttpRequest, shelf: Shelf, pool_id: int, card_id: int | N
 @require_POST
 def remove_card(request: HttpRequest, shelf: Shelf, pool_id: int, card_id: int) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
-    services.remove_card(caller_of(request), pool.organization, pool.pk, card_id)
+    card_edits.remove_card(caller_of(request), pool.organization, pool.pk, card_id, request.POST.get("seen"))
     messages.success(request, gettext("The card is removed. To bring it back, enter or import it again."))
     return redirect("card-pool", pool.pk)

@@ -78,6 +78,13 @@ class Editor:
         return {box.kind.key: box.text for box in self.boxes}
 
     @property
+    def example(self) -> str:
+        """Without a part that this event's matches do not use."""
+        unused = tuple(gettext(part.name) for part in self.rules.sections if not self.construction.uses(part))
+        parts = gettext(self.rules.example).split("\n\n") if self.rules.example else []
+        return "\n\n".join(part for part in parts if not part.startswith(unused))
+
+    @property
     def problem_count(self) -> int:
         return sum(len(box.reading.report.problems) for box in self.boxes if box.reading)
 
@@ -183,6 +190,7 @@ class Editor:
                 sum(item.copies for item in sections[section.key] if name_key(item.name) == key),
             )
             for section in self.rules.sections
+            if self.construction.uses(section) or sections[section.key]
             if not card.type
             or not (
                 is_among(card.type, section.never_types)

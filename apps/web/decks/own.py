@@ -14,6 +14,7 @@ from apps.decklists.reading import read_texts
 from apps.decklists.secrecy import earlier_lists, open_lists, require_out_of_match
 from apps.decklists.selectors import construction_of, current_list, format_name_of, terms_of, version_of
 from apps.events.permissions import actions_of
+from apps.events.refusals import Stale
 from apps.live.lane import stream_path
 from apps.live.room import Show
 from apps.players.links import private_path, token_of
@@ -60,14 +61,19 @@ def edit(request: HttpRequest, entry: Entry) -> HttpResponse:
         if found.pk == whole_number(request.POST.get("reuse")):
             editor.reuse(found.texts)
     agrees = "publish" in request.POST if editor.is_posted else terms_of(entry).may_be_published
-    if editor.hand_in(lambda texts: services.hand_in_list(caller_for(entry), event, texts, agrees)):
+    seen = whole_number(request.POST.get("version"))
+    if editor.hand_in(lambda texts: services.hand_in_list(caller_for(entry), event, texts, agrees, seen)):
         messages.success(request, gettext("Your deck list is in."))
         response = redirect(own_address)
         if not is_staff:
             keep_on_phone(request, response, entry)
         return response
+    if seen is None or isinstance(editor.refusal, Stale):
+        seen = version.number if version else 0
     context = {"editor": editor, "earlier": earlier, "agrees": agrees, "lock": lock, "version": version}
-    return _page(request, entry, "own_edit.html", context | {"format_name": format_name_of(event)})
+    return _page(
+        request, entry, "own_edit.html", context | {"format_name": format_name_of(event), "seen": seen}
+    )
 
 
 @player_write

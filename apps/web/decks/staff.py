@@ -1,7 +1,7 @@
 """The staff's pages for deck lists."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.cards.selectors import formats_for, pools_for
 from apps.decklists import services
 from apps.decklists.chart import charts_of
+from apps.decklists.fixing import has_later_edits
 from apps.decklists.formats import choose_format
 from apps.decklists.locks import lock_on
 from apps.decklists.models import ListVersion
-from apps.decklists.reading import changes_between, count_problems, read_texts
+from apps.decklists.reading import changes_between, read_texts
 from apps.decklists.selectors import (
     choice_of,
     construction_of,
@@ -27,6 +28,7 @@ from apps.decklists.selectors import (
     terms_of,
     version_of,
 )
+from apps.decklists.verdicts import problem_counts
 from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Stale
@@ -52,21 +54,14 @@ def decks_page(request: HttpRequest, access: Access, template: str, /, **context
 @require_safe
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     event, search, only = access.event, search_of(request), request.GET.get("only", "")
-    construction, players = construction_of(event), named(players_of(event).values(), search)
+    counts, players = problem_counts(event), named(players_of(event).values(), search)
     if only == "missing":
-        have = set(lists_of(event).values_list("entry", flat=True))
-        players = [player for player in players if player.id not in have and not player.dropped]
+        players = [player for player in players if player.id not in counts and not player.dropped]
     elif only == "problems":
-        texts = lists_of(event).values_list("entry", "texts")
-        faulty = {entry_id for entry_id, own in texts if count_problems(construction, own)}
-        players = [player for player in players if player.id in faulty]
+        players = [player for player in players if counts.get(player.id)]
     page = Paginator(players, ROWS_A_PAGE).get_page(request.GET.get("page"))
     versions = {found.entry_id: found for found in lists_of(event).filter(entry__in=[p.id for p in page])}
-    rows = [
-        ListRow(player, version, count_problems(construction, version.texts) if version else 0)
-        for player in page
-        for version in [versions.get(player.id)]
-    ]
+    rows = [ListRow(player, versions.get(player.id), counts.get(player.id, 0)) for player in page]
     shown = {"search": search, "only": only, "pager_query": urlencode({"q": search, "only": only}) + "&"}
     return decks_page(
         request,
@@ -75,6 +70,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         page=page,
         rows=rows,
         count=count_of(event),
+        with_problems=sum(map(bool, counts.values())),
         choice=choice_of(event),
         **shown,
     )
@@ -171,7 +167,19 @@ def card_format(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         format_id, pool_id = (whole_number(request.POST.get(name)) for name in ("format", "pool"))
         has_own_pool = any(found.pk == format_id and found.pool_id for found in formats)
-        choose_format(caller_of(request), event, format_id, None if has_own_pool else pool_id)
+        options: dict[str, Any] = {
+            "takes_edits": "takes_edits" in request.POST,
+            "seen": request.POST.get("seen"),
+        }
+        choose_format(caller_of(request), event, format_id, None if has_own_pool else pool_id, **options)
         messages.success(request, gettext("Saved."))
         return redirect("deck-format", event.slug)
-    return decks_page(request, access, "format.html", choice=choice, formats=formats, pools=pools)
+    return decks_page(
+        request,
+        access,
+        "format.html",
+        choice=choice,
+        formats=formats,
+        pools=pools,
+        has_later_edits=has_later_edits(choice),
+    )

@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 from apps.decklists.check_selectors import CheckRow, open_checks, with_players
 from apps.decklists.construction_text import rules_of
 from apps.decklists.locks import Lock, lock_on
-from apps.decklists.reading import Part
-from apps.decklists.selectors import choice_of, current_list, without_a_list
+from apps.decklists.reading import Part, count_problems
+from apps.decklists.selectors import choice_of, construction_of, current_list, without_a_list
 from apps.events.models import Event
 from apps.players.models import Entry
 
@@ -30,7 +30,13 @@ def own_deck_status(event: Event, entry: Entry) -> dict[str, object] | None:
     lock = lock_on(event, entry)
     if version is None and lock in (Lock.ENDED, Lock.NO_PLACE):
         return None
-    return {"version": version, "is_due": regulation.deck_list_required and version is None}
+    matters = version and lock not in (Lock.ENDED, Lock.NO_PLACE)
+    return {
+        "version": version,
+        "is_due": regulation.deck_list_required and version is None,
+        "problems": count_problems(construction_of(event), version.texts) if version and matters else 0,
+        "can_change": lock is Lock.OPEN,
+    }
 
 
 @register.simple_tag
@@ -55,9 +61,12 @@ def open_deck_checks(event: Event) -> list[CheckRow]:
 @register.filter
 def blank_lines(part: Part, event: Event) -> range:
     """So many that a blank sheet fills one side of A4."""
-    keys = [section.key for section in event.profile.decks.sections]
-    if part.key not in keys:
+    if part.key not in [section.key for section in event.profile.decks.sections]:
         return range(1)
+    construction = construction_of(event)
+    keys = [section.key for section in construction.rules.sections if construction.uses(section)]
+    if part.key not in keys:
+        return range(0)
     return range(
         _LINES_A_SHEET - (_LINES_A_SECTION + 1) * len(keys[1:]) if part.key == keys[0] else _LINES_A_SECTION
     )
