@@ -6,7 +6,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 
 from apps.accounts.selectors import publisher_of
-from apps.decklists.selectors import choice_of
+from apps.decklists.selectors import format_of
 from apps.events.models import Event
 from apps.pairings.event_settings import SettingRows, matters
 
@@ -37,7 +37,7 @@ def terms_of(event: Event) -> Terms:
 
 def _format_terms(event: Event) -> Terms:
     """An organizer's format goes whole, since it can be edited later. The publisher's goes by name."""
-    if (chosen := choice_of(event).card_format) is None:
+    if (chosen := format_of(event)) is None:
         return {}
     if chosen.organization == publisher_of(event.game):
         return {OFFICIAL_FORMAT: chosen.name}

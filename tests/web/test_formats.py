@@ -64,7 +64,6 @@ def test_a_bracket_and_a_cut_show_in_public_only_once_their_first_round_is_publi
     assert "Main bracket" in client.get(desk.page("bracket/")).text
 
 
-@pytest.mark.rule("3.3.2")
 @pytest.mark.rule("adjustment")
 def test_the_steps_of_deck_adjustment_are_shown_on_the_notice_and_at_the_table(open_event, client):
     desk = open_event(2, match_format="one_game_adjusted")

@@ -20,7 +20,7 @@ from apps.events.selectors import (
 )
 from apps.pairings.ending import finish_event, reopen_event
 from apps.pairings.event_settings import SettingRows
-from apps.pairings.presets import rows_for
+from apps.pairings.presets import LAST_TIME, last_event_of, rows_for
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.setup import change_settings, create_event
 from apps.pairings.wording import describe_estimate
@@ -69,7 +69,8 @@ class Events(EventView):
     def post(self, request: Request) -> Response:
         caller, values = self.read(shapes.NewEventSerializer)
         organization = organization_to_use(self.user)
-        if like := values.pop("like", None):
+        last = last_event_of(organization) if values.get("preset") == LAST_TIME else None
+        if like := values.pop("like", None) or (last and last.slug):
             receipt = repeat_event(caller, organization, like, values)
         else:
             receipt = create_event(caller, organization, values)

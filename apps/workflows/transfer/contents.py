@@ -146,7 +146,7 @@ _LISTED_MATCHES = list_of(
     )
 )
 _CONCERN = "person entry note created_at ended_at"
-_OWNED = "game name updated_at voided_at"
+_OWNED = "game name updated_at voided_at is_fixed_copy"
 
 # In an order in which every row comes after those that it names.
 PARTS = (
@@ -202,7 +202,7 @@ PARTS = (
     Part("lottery", players.Lottery, "event", "seed numbers places created_at", {"numbers": _NUMBERS}),
     # Cards arrive no longer offered: they serve this event, and cannot pass for a publisher's.
     Part(
-        "card_pools", cards.CardPool, "", _OWNED, {"game": _GAME}, "stamp", finish=_ended("voided_at"), most=2
+        "card_pools", cards.CardPool, "", _OWNED, {"game": _GAME}, "stamp", finish=_ended("voided_at"), most=4
     ),
     Part(
         "cards",
@@ -220,9 +220,15 @@ PARTS = (
         {"game": _GAME, "limits": by_name(whole()), "limited": by_name(whole())}
         | dict.fromkeys(("allowed", "allowed_sets", "banned"), _TEXTS),
         finish=_ended("voided_at"),
+        most=2,
+    ),
+    Part(
+        "format_choice",
+        decks.FormatChoice,
+        "event",
+        "card_format pool fixed_format fixed_pool fixed_at voided_at",
         most=1,
     ),
-    Part("format_choice", decks.FormatChoice, "event", "card_format pool voided_at", most=1),
     Part(
         "stages",
         play.Stage,
