@@ -79,7 +79,7 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def live_region(context: Context, name: str) -> SafeString:
-    """Attributes for a part of a staff page that is fetched again when the event changes. Type outside it."""
+    """Attributes for a part of a staff page that is fetched again when the event changes."""
     return format_html(
         'id="{0}" hx-get="{1}" hx-select="#{0}" hx-swap="outerHTML" hx-trigger="wake from:body" '
         'hx-disinherit="*" hx-headers="{2}"',

@@ -1,6 +1,6 @@
 // Requests that a page makes by itself: catching up, writing in place, and saying when the server is gone.
 
-import { reloadGently } from "./typing.js";
+import { isInUse, onceFree, reloadGently } from "./redraw.js";
 
 const RETRY_MILLISECONDS = 3000;
 const TICK_MILLISECONDS = 700;
@@ -55,6 +55,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (isRegion && detail.xhr.status === 200 && new URL(detail.xhr.responseURL).pathname !== location.pathname) {
     detail.shouldSwap = false; // the page has no more to show, and leads on to another
     reloadGently();
+  } else if (isRegion && detail.shouldSwap && isInUse(detail.target)) {
+    detail.shouldSwap = false;
+    onceFree(detail.target, wake);
   }
 });
 

@@ -104,7 +104,7 @@ if (isWindow) {
   document.addEventListener("htmx:afterSettle", refresh);
 } else if (list() && find) {
   find.addEventListener("input", narrow);
-  onlyOpen?.addEventListener("change", () => {
+  onlyOpen?.addEventListener("input", () => {
     openWhenTicked = new Set([...list().querySelectorAll(".is-open")].map((row) => row.id));
     narrow();
   });

@@ -1,9 +1,12 @@
 // A table's sheet over the floor. Without the server, a blank sheet is filled in from the table's tile.
 
+import { isBeingFilled } from "./choices.js";
 import { wake } from "./connection.js";
+import { expectToLeave, planToLeave } from "./leaving.js";
 import { box, isWaiting, post, say, sayUnreachable } from "./outbox.js";
 import "./penalty.js";
 import { blankOf, fetchPeople, finder } from "./people-offline.js";
+import { isInUse, onceFree } from "./redraw.js";
 
 const PATIENCE_MILLISECONDS = 2000;
 const REFRESH_PATIENCE_MILLISECONDS = 15000; // nobody is waiting for that one
@@ -14,10 +17,6 @@ const toasts = document.getElementById("toasts");
 const panels = new Map(); // by address, how far an end-of-round panel has got without the server
 let address = body?.dataset.address;
 let shown = "";
-
-const isTouched = (field) =>
-  field.matches("[type=radio], [type=checkbox]") ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
-const isBeingFilled = () => [...body.querySelectorAll("input:not([type=hidden]), textarea")].some(isTouched);
 
 async function fetched(from, patience = PATIENCE_MILLISECONDS) {
   const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(patience) };
@@ -33,9 +32,7 @@ function showScreen(key) {
 function put(html) {
   const content = html.replace(/name="(key|csrfmiddlewaretoken)" value="[^"]*"/g, "");
   if (content === shown) return;
-  const open = [...body.querySelectorAll("details[open]")].map((fold) => fold.id);
   [shown, body.innerHTML] = [content, html];
-  for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
 }
 
 function filled(template, values) {
@@ -58,14 +55,23 @@ function putBlank(values) {
   showScreen(panels.get(address) ?? values.overtime);
 }
 
+// Every sheet has the same fields, and what was entered on one is not for the next.
+let sheets = 0;
+
+function startSheet(...parts) {
+  [body.dataset.subject, hasEntered] = [++sheets, false];
+  body.replaceChildren(...parts);
+}
+
 async function open(path) {
   address = path;
+  const isLatest = planToLeave();
   const tile = document.querySelector(`.tile[href="${path}"]`);
   const html = tile && !navigator.onLine ? "" : await fetched(path);
   if (address !== path) return;
-  if (!html && !tile) return leaveFor(path);
+  if (!html && !tile) return isLatest() && leaveFor(path);
   shown = "";
-  body.replaceChildren();
+  startSheet();
   if (html) put(html);
   else putBlank(JSON.parse(tile.dataset.sheet));
   if (html && panels.has(path) && isWaiting()) showScreen(panels.get(path));
@@ -83,7 +89,7 @@ function showSheet() {
 
 function showOffline(sheet) {
   address = null;
-  body.replaceChildren(sheet);
+  startSheet(sheet);
   showSheet();
 }
 
@@ -100,7 +106,10 @@ function choosePerson(person) {
 // A page that fails to load would take this one with it, and with it the only way to enter anything.
 async function leaveFor(path, otherwise = sayUnreachable) {
   const options = { method: "HEAD", cache: "no-store", redirect: "error", signal: AbortSignal.timeout?.(PAGE_PATIENCE_MILLISECONDS) };
+  const isLatest = planToLeave();
+  expectToLeave();
   const response = await fetch(import.meta.url, options).catch(() => null);
+  if (!isLatest()) return; // the judge has gone elsewhere meanwhile
   if (response?.ok) location.assign(path);
   else otherwise();
 }
@@ -108,13 +117,17 @@ async function leaveFor(path, otherwise = sayUnreachable) {
 // An answer that was asked for before a later one, or before an entry, would turn the sheet back a step.
 let askings = 0;
 let outdatedUpTo = 0;
+// A sheet stands still while it is being filled in, but for showing what this judge has just entered.
+let hasEntered = false;
+const standsStill = () => isWaiting() || (!hasEntered && isBeingFilled(body));
 
 async function refresh() {
   const [asked, asking] = [address, ++askings];
-  if (!asked || isWaiting() || isBeingFilled()) return;
+  if (!asked || standsStill()) return;
   const html = await fetched(asked, REFRESH_PATIENCE_MILLISECONDS);
-  if (!html || asked !== address || asking <= outdatedUpTo || isWaiting() || isBeingFilled()) return;
-  outdatedUpTo = asking;
+  if (!html || asked !== address || asking <= outdatedUpTo || standsStill()) return;
+  if (isInUse(body)) return onceFree(body, refresh);
+  [outdatedUpTo, hasEntered] = [asking, false];
   if (panels.delete(asked)) shown = "";
   put(html);
 }
@@ -133,7 +146,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (form.classList.contains("settling")) return; // a double tap
   const [saved, screen] = [post(form, submitter), leadsTo(form, submitter)];
-  outdatedUpTo = askings;
+  [outdatedUpTo, hasEntered] = [askings, Boolean(body?.contains(form))];
   form.classList.add("settling");
   setTimeout(() => form.classList.remove("settling"), 700);
   form.reset();
@@ -142,9 +155,12 @@ document.addEventListener("submit", (event) => {
     showScreen(screen);
   }
   if (screen === "" || "closes" in form.dataset) dialog?.close();
-  if (form.dataset.opens) saved.then(() => open(form.dataset.opens));
+  // The answer may be long in coming, and must not take the place of a sheet that has been opened since.
+  if (form.dataset.opens) saved.then(() => dialog.open || open(form.dataset.opens));
   if (form.dataset.then) {
+    const isLatest = planToLeave();
     saved.then((text) => {
+      if (!isLatest()) return;
       sessionStorage.said = text;
       location.assign(form.dataset.then);
     });
@@ -183,13 +199,6 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 });
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id === "floor") redrawnAt = performance.now();
-});
-
-// Every result in the hall redraws the floor, which must not fold the zones under a finger.
-let wereZonesOpen;
-document.addEventListener("htmx:beforeSwap", () => (wereZonesOpen = document.getElementById("zones")?.open));
-document.addEventListener("htmx:afterSwap", () => {
-  if (wereZonesOpen !== undefined) document.getElementById("zones")?.toggleAttribute("open", wereZonesOpen);
 });
 
 const countCalls = () => Number(document.getElementById("waiting")?.dataset.calls ?? 0);

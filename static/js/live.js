@@ -2,7 +2,7 @@
 
 import { setServerTime } from "./clock.js";
 import { setLost, wake } from "./connection.js";
-import { reloadGently } from "./typing.js";
+import { onceFree, reloadGently } from "./redraw.js";
 
 const POLL_MILLISECONDS = 3000;
 const FIRST_MESSAGE_MILLISECONDS = 5000; // a proxy may hold a stream back
@@ -20,10 +20,10 @@ function show(name, html) {
   const element = document.getElementById(name);
   if (html === undefined || html === shown[name] || !element) return;
   shown[name] = html;
-  const open = [...element.querySelectorAll("details[open]")].map((details) => details.id);
-  element.innerHTML = html;
-  for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
-  document.body.dispatchEvent(new Event(name, { bubbles: true }));
+  onceFree(element, () => {
+    element.innerHTML = html;
+    document.body.dispatchEvent(new Event(name, { bubbles: true }));
+  });
 }
 
 function take(parts) {

@@ -1,8 +1,7 @@
 // What every page does: toasts, double taps, and the browser's own date and time zone.
 
 import "./connection.js";
-import "./focus.js";
-import "./typing.js";
+import "./redraw.js";
 
 const SUCCESS_MILLISECONDS = 4000;
 const toasts = document.getElementById("toasts");

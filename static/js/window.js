@@ -1,7 +1,7 @@
 // Where a list is too long for one page, the server finds the rows.
 
 import { setLost } from "./connection.js";
-import { reloadGently } from "./typing.js";
+import { reloadGently } from "./redraw.js";
 
 const PAUSE_MILLISECONDS = 150;
 const RETRY_MILLISECONDS = 3000;

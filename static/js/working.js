@@ -1,5 +1,7 @@
 // Shows how far a slow request has got. Mark its form, button or link `data-long`, and its view `shows_progress`.
 
+import { expectToLeave } from "./leaving.js";
+
 const SLOW_MILLISECONDS = 700;
 const ASK_MILLISECONDS = 400;
 const MOST_UNANSWERED = 50;
@@ -32,6 +34,7 @@ async function follow(address, staysOnPage) {
       .then((answer) => answer.json())
       .catch(() => ({}));
     if (followed !== key) return;
+    if (reading.text) expectToLeave(); // a reload would cancel it
     if (reading.ended && !staysOnPage) return show(text.dataset.waiting, 1); // the next page is on its way
     if (reading.ended || (staysOnPage && !reading.text && ++unanswered > MOST_UNANSWERED)) return stop();
     show(reading.text ?? text.dataset.waiting, reading.share ?? 0);
