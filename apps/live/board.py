@@ -187,7 +187,7 @@ def read_changes(event: Event, board: Board | None, only: int | None = None) -> 
         whole_rounds=whole,
         fates=fates_of(event, rounds) if is_paired else None,
         inbox=inbox_of(event) if moved(Revision.INBOX) else None,
-        told=told_of(event) if is_paired or moved(Revision.FLOOR) else None,
+        told=told_of(event) if is_paired or moved(Revision.FLOOR, Revision.STAFF) else None,
         queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
 

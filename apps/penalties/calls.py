@@ -8,14 +8,16 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
-from apps.events.permissions import HEAD_JUDGES, Action, actions_of_caller
+from apps.events.permissions import Action
 from apps.events.refusals import Missing, Refusal, Stale
 from apps.pairings.models import Match
 from apps.pairings.reporting import own_match
 from apps.pairings.results import subject_of
+from apps.penalties import answering
 from apps.penalties.extensions import offer_extension
 from apps.penalties.guards import match_at_a_table, minutes_between, moment, require_impartial, vetted_note
 from apps.penalties.models import Call
+from apps.penalties.selectors.calls import as_they_stand
 from apps.players.links import own_entry
 
 MAX_CALLS_A_MATCH = 50
@@ -37,7 +39,8 @@ def call_judge(write: EventWrite, match_id: int) -> Done | Unchanged:
 def withdraw_call(write: EventWrite, match_id: int) -> Done | Unchanged:
     """The caller's alone: nobody may hinder a call."""
     match, _ = own_match(write, match_id)
-    if (call := match.calls.filter(state=Call.State.WAITING, entry=own_entry(write)).first()) is None:
+    call = answering.unanswered_at(write, match)
+    if call is None or call.state != Call.State.WAITING or call.entry_id != own_entry(write).pk:
         return Unchanged()
     call.state = Call.State.WITHDRAWN
     return _saved(write, call, "call.withdrawn")
@@ -101,19 +104,24 @@ def release_call(write: EventWrite, call_id: int) -> Done | Unchanged:
 @command(Action.VIEW_CONSOLE)
 def record_ruling(
     write: EventWrite, match_id: int, text: str = "", call_id: int | None = None, at: datetime | None = None
-) -> Done:
+) -> Done | Unchanged:
     """`call_id` is the call that the judge saw. Without one, the players raised a hand."""
     require_judge(write)
     match, text = match_at_a_table(write, match_id), vetted_note(text, "text")
     require_impartial(write, match)
     if call_id is None:
-        call = _answerable(write, match, moment(at)) or Call(event=write.scope, match=match)
+        call = answering.answerable(write, match, moment(at)) or Call(event=write.scope, match=match)
     elif (call := _call_in(write, call_id)).match_id != match.pk:
         raise Missing(gettext("There is no such call."))
-    _require_own_to_answer(write, call)
-    offered = offer_extension(write, match, minutes_between(call.created_at, moment(at))) if call.pk else None
-    call.state = Call.State.RULED if _can_be_appealed(write) else Call.State.FINAL
-    call.judge, call.ruling = write.caller.user, text
+    offered = None
+    if not _lacks_only_words(write, call):
+        _require_own_to_answer(write, call)
+        if call.pk:
+            offered = offer_extension(write, match, minutes_between(call.created_at, moment(at)))
+        answering.rule_on(write, call)
+    elif not text:
+        return Unchanged(subject_of(match) | {"call": call.pk, "extension": None})
+    call.ruling = text
     return _saved(write, call, "call.ruled", text, extension=offered and offered.pk)
 
 
@@ -133,21 +141,46 @@ def decide_appeal(write: EventWrite, call_id: int, text: str = "", at: datetime 
     return _saved(write, call, "call.decided", text, extension=offered and offered.pk)
 
 
-def answer_open_call(write: EventWrite, match: Match) -> None:
+def answer_open_call(write: EventWrite, match: Match, at: datetime | None = None) -> None:
     """Where what the judge has just approved is what the table called for."""
-    if call := _answerable(write, match, timezone.now()):
+    if call := answering.answerable(write, match, moment(at), overrules=True):
         call.state, call.judge = Call.State.FINAL, write.caller.user
         call.save()
     write.raise_revision(Revision.FLOOR)
+
+
+def answer_with_ruling(write: EventWrite, match: Match | None, at: datetime | None = None) -> Call | None:
+    """What a judge has just done at the table, such as giving a penalty, is the ruling on its call.
+
+    Call it once that has taken effect. A call made after `at` is about something else, and stays.
+    """
+    if (
+        match is None
+        or not match.calls.filter(state__in=Call.OPEN).exists()
+        or not answering.may_answer(write, match)
+    ):
+        return None
+    at = moment(at)
+    if call := answering.answerable(write, match, at, overrules=True):
+        since = call.created_at
+        answering.rule_on(write, call)
+    elif call := answering.decidable(write, match, at):
+        since = call.appealed_at or at
+        call.state, call.head_judge = Call.State.FINAL, write.caller.user
+    else:
+        return None
+    offer_extension(write, match, minutes_between(since, at))
+    return answering.keep(write, call)
 
 
 def require_judge(write: EventWrite) -> None:
     write.require(Action.RULE, gettext("Only a judge may rule. Hand this over to one (§2.3.4)."))
 
 
-def _answerable(write: EventWrite, match: Match, at: datetime) -> Call | None:
-    call = match.calls.filter(state__in=Call.UNANSWERED, created_at__lte=at).first()
-    return call if call and call.judge in (None, write.caller.user) else None
+def _lacks_only_words(write: EventWrite, call: Call) -> bool:
+    """The judge has answered by a deed, and writes the ruling down afterwards."""
+    is_answered = call.state not in (*Call.UNANSWERED, Call.State.WITHDRAWN)
+    return is_answered and not call.ruling and call.judge == write.caller.user
 
 
 def _require_own_to_answer(write: EventWrite, call: Call) -> None:
@@ -158,23 +191,13 @@ def _require_own_to_answer(write: EventWrite, call: Call) -> None:
         raise Stale(gettext("%(name)s has claimed this call.") % values)
 
 
-def _can_be_appealed(write: EventWrite) -> bool:
-    """Not the head judge's own ruling, nor any at a casual event that has no head judge (§2.3.2)."""
-    event = write.scope
-    if Action.DECIDE in actions_of_caller(write.caller, event):
-        return False
-    appointed = event.staff_roles.filter(role__in=HEAD_JUDGES, revoked_at=None)
-    return event.regulation.is_competitive or appointed.exists()
-
-
 def _call_in(write: EventWrite, call_id: int) -> Call:
-    if call := Call.objects.filter(event=write.scope, pk=call_id).first():
-        return call
+    if found := as_they_stand(write.scope, Call.objects.filter(event=write.scope, pk=call_id)):
+        return found[0]
     raise Missing(gettext("There is no such call."))
 
 
 def _saved(write: EventWrite, call: Call, kind: str, text: str = "", **more: Any) -> Done:
-    call.save()
-    write.raise_revision(Revision.FLOOR)
+    answering.keep(write, call)
     subject = subject_of(call.match) | {"call": call.pk} | more
     return Done(kind, subject, typed_after={"text": text} if text else {})

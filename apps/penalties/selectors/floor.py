@@ -14,6 +14,7 @@ from apps.events.models import Event
 from apps.pairings.models import Forfeit, Match, Result, Round
 from apps.pairings.selectors.tables import TableView, views_of
 from apps.penalties.models import Absence, Call, Extension, Overtime, Penalty, Watch, Zone
+from apps.penalties.selectors.calls import as_they_stand
 from apps.penalties.selectors.records import penalties_of
 from apps.penalties.selectors.time import cap_ends_at, time_ends_at
 from apps.rules.overtime import State
@@ -105,11 +106,12 @@ def floor_table(event: Event, match: Match) -> FloorTable | None:
 
 
 def calls_of(event: Event) -> QuerySet[Call]:
+    """As stored. Show them through `as_they_stand`."""
     return Call.objects.filter(event=event).select_related("match", "judge", "head_judge").order_by("id")
 
 
 def calls_at(event: Event, match_id: int) -> list[Call]:
-    return list(calls_of(event).filter(match=match_id).exclude(state=Call.State.WITHDRAWN))
+    return as_they_stand(event, calls_of(event).filter(match=match_id).exclude(state=Call.State.WITHDRAWN))
 
 
 def extensions_at(match_id: int) -> list[Extension]:
@@ -134,7 +136,7 @@ def waiting_of(event: Event) -> Waiting:
     )
     is_decided = Exists(Result.objects.filter(match=OuterRef("match"), voided_at=None))
     return Waiting(
-        list(calls),
+        as_they_stand(event, calls),
         list(offers.exclude(is_decided).select_related("match").order_by("id")),
         list(penalties_of(event).filter(status=Penalty.Status.PROPOSED).reverse()),
     )
@@ -147,7 +149,7 @@ def _on_the_floor(round_: Round) -> QuerySet[Match]:
 def _dressed(event: Event, round_: Round, matches: QuerySet[Match]) -> list[FloorTable]:
     views = views_of(event, matches)
     calls = calls_of(event).filter(match__in=matches, state__in=Call.OPEN)
-    call_at = {call.match_id: call for call in calls}
+    call_at = {call.match_id: call for call in as_they_stand(event, calls)}
     granted = Extension.objects.filter(match__in=matches, state=Extension.State.GRANTED)
     minutes = _by_match(granted.values_list("match", "minutes"))
     away = _by_match(Absence.objects.filter(match__in=matches, back_at=None).values_list("match", "entry"))
