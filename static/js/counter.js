@@ -2,11 +2,14 @@
 
 import * as game from "./counter-game.js";
 import { fetchSoon, keep, keepsNothing, openOutbox, recall } from "./counter-storage.js";
+import { reloadGently } from "./redraw.js";
 
 const MOST_UNDOS = 200;
 const SETTLE_MILLISECONDS = 1000;
 const DOUBLE_TAP_MILLISECONDS = 400;
 const LOOK_MILLISECONDS = 2000;
+const AWAITING_MILLISECONDS = 3000; // between looks, while the next match is expected
+const SEATED_MILLISECONDS = 20000; // and while only a re-pair could change it
 const LONG_FIGURE = 4; // characters
 
 const byId = (id) => document.getElementById(id);
@@ -67,11 +70,17 @@ function fillSetUp() {
   showFieldsOfChosenSides();
 }
 
+function typedStarts() {
+  const starts = [{}, {}];
+  for (const input of all("[data-start]:enabled")) starts[seatOf(input)][input.dataset.start] = input.valueAsNumber;
+  return starts;
+}
+
 setUp.addEventListener("change", showFieldsOfChosenSides);
 setUp.addEventListener("submit", (event) => {
   event.preventDefault();
-  const starts = [{}, {}];
-  for (const input of all("[data-start]:enabled")) starts[seatOf(input)][input.dataset.start] = input.valueAsNumber;
+  const starts = typedStarts();
+  if (!state.now.games.length) followMatch(() => true);
   step(game.begin(rules, state.now, chosenSides(), starts), { starts });
 });
 
@@ -175,6 +184,31 @@ function show() {
   settle(outcome.firstElementChild);
 }
 
+// Following the player to their next match. Never during a game, when the phone must not use the network (§4.1.10).
+
+const seatingOf = ({ match, names, number, side }) => JSON.stringify([match, names, number, side]);
+// A result that has not been reported stays, since the staff may have yet to be told it.
+const isBetweenGames = () => !state.now.values || Boolean(game.resultOf(table, state.now) && reportStatus() === "sent");
+
+async function followMatch(mayLeave = isBetweenGames) {
+  if (!outbox || !navigator.onLine || document.hidden || !mayLeave()) return;
+  const html = await fetchSoon(location.href).then((answer) => answer.text()).catch(() => "");
+  const now = new DOMParser().parseFromString(html, "text/html").getElementById("counter-table");
+  if (!now || seatingOf(JSON.parse(now.textContent)) === seatingOf(table) || !mayLeave()) return;
+  if (!setUp.hidden) update({ starts: typedStarts() });
+  reloadGently();
+}
+
+let lookedAt = performance.now();
+setInterval(() => {
+  const isAwaiting = !table.match || table.has_result || state.isFriendly || state.past.length > 0;
+  if (!isAwaiting && performance.now() - lookedAt < SEATED_MILLISECONDS) return;
+  lookedAt = performance.now();
+  followMatch();
+}, AWAITING_MILLISECONDS);
+document.addEventListener("visibilitychange", () => followMatch());
+window.addEventListener("pageshow", ({ persisted }) => persisted && followMatch(() => true));
+
 const ACTIONS = {
   undo: () => update({ now: state.past.at(-1), past: state.past.slice(0, -1) }),
   turn: () => update({ isTurned: !state.isTurned }),
@@ -202,7 +236,7 @@ const ACTIONS = {
     if (reportStatus() === "sent") update({ now: game.NEW_MATCH, past: [], isFriendly: true });
     else step(game.NEW_MATCH);
     // The next round may have been paired. With no network, a reload would lose the page.
-    if (outbox) fetchSoon(location.href, { method: "HEAD" }, LOOK_MILLISECONDS).then(() => location.reload(), () => {});
+    if (outbox) fetchSoon(location.href, { method: "HEAD" }, LOOK_MILLISECONDS).then(reloadGently, () => {});
   },
 };
 

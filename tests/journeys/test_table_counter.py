@@ -236,6 +236,50 @@ def test_a_fourth_game_gets_its_counter_with_the_paired_sides_and_a_refusal_is_s
     phone.says("This table has its result")
 
 
+@pytest.mark.parametrize("moves_on_first", [False, True])
+def test_the_counter_follows_the_winner_to_the_next_opponent(site, open_event, open_page, moves_on_first):
+    desk = casual_match(open_event, format="winner_stays")
+    desk.add("Owl")
+    phone = Phone(open_page("phone"), site + desk.own_page("Fox") + "counter/")
+    phone.start([6], [5])
+    phone.tap(FAR, "Life −5")
+    phone.press("Report the result")
+    phone.says("Reported.")
+    if moves_on_first:  # before the opponent has confirmed
+        with phone.page.expect_event("load"):
+            phone.press("New match")
+        phone.page.locator("[data-start]").first.fill("8")
+    desk.as_player("Otter", report_result, desk.match_of("Otter").id, "loss")
+    expect(phone.page.locator("#set-up")).to_contain_text("Fox vs Owl")
+    starts = [field.input_value() for field in phone.page.locator("[data-start]").all()]
+    assert starts == ["8" if moves_on_first else "6", ""]
+    phone.start(far=[5])
+    phone.tap(FAR, "Life −5")
+    phone.press("Report the result")
+    phone.says("Reported.")
+    assert list(claims_on(Match.objects.all())) == [desk.match_of("Owl").id]
+
+
+@pytest.mark.rule("4.1.10")
+def test_the_counter_checks_its_match_as_play_starts_and_never_during_a_game(site, open_event, open_page):
+    desk = casual_match(open_event, format="winner_stays")
+    desk.add("Owl")
+    page = open_page("phone")
+    page.clock.install()
+    phone = Phone(page, site + desk.own_page("Fox") + "counter/")
+    desk.win("Fox")  # played without the counter
+    with page.expect_event("load"):
+        phone.start([6], [5])
+    expect(page.locator("#set-up")).to_contain_text("Fox vs Owl")
+    with page.expect_response("**/counter/"):
+        phone.start(far=[5])
+    phone.requests.clear()
+    page.clock.run_for(60_000)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    phone.tap(FAR, "Life −1")
+    assert (phone.counts(FAR), [url for url in phone.requests if "/counter/" in url]) == (["4"], [])
+
+
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_each_reference_prints_on_one_a4_sheet(site, open_page, language):
     page = open_page("phone", language)
