@@ -17,6 +17,7 @@ from apps.rules.results import Outcome
 @command(Action.ENTER_RESULT)
 def enter_result(
     write: EventWrite,
+    /,
     match_id: int,
     version: int,
     outcome: Outcome | None,
