@@ -6,7 +6,6 @@ from datetime import datetime
 from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
-from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.events.refusals import Invalid
 from apps.pairings.models import Seat
@@ -19,7 +18,7 @@ from apps.rules.results import Outcome
 
 
 @command(Action.VIEW_CONSOLE)
-def approve_concession(write: EventWrite, match_id: int, entry_id: int) -> Done:
+def approve_concession(write: EventWrite, match_id: int, entry_id: int, at: datetime | None = None) -> Done:
     require_judge(write)
     match = match_in_play(write, match_id)
     require_impartial(write, match)
@@ -27,7 +26,7 @@ def approve_concession(write: EventWrite, match_id: int, entry_id: int) -> Done:
     outcome = Outcome.B if position == Seat.A else Outcome.A
     done = record_result(write, match, match.version, outcome, None, while_running=True)
     assert isinstance(done, Done), "the table had no result"
-    answer_open_call(write, match)
+    answer_open_call(write, match, at)
     return replace(done, kind="concession.approved", subject=done.subject | {"entry": entry.pk})
 
 
@@ -46,7 +45,7 @@ def approve_leave(
     if match.absences.filter(entry=entry, back_at=None).exists():
         return Unchanged(subject)
     Absence.objects.create(match=match, entry=entry, left_at=moment(at))
-    answer_open_call(write, match)
+    answer_open_call(write, match, at)
     return Done("leave.approved", subject)
 
 
@@ -63,7 +62,7 @@ def record_return(
         return Unchanged(subject)
     absence.back_at = max(moment(at), absence.left_at)
     absence.save(update_fields=["back_at"])
-    write.raise_revision(Revision.FLOOR)
+    answer_open_call(write, match, at)
     minutes = minutes_between(absence.left_at, absence.back_at)
     offered = offer_extension(write, match, minutes)
     return Done("leave.ended", subject | {"minutes": minutes, "extension": offered and offered.pk})

@@ -10,6 +10,7 @@ from apps.events.refusals import Invalid, Missing, Refusal
 from apps.pairings.models import Match
 from apps.pairings.results import subject_of
 from apps.pairings.selectors.rounds import open_matches
+from apps.penalties.answering import answer_own_call
 from apps.penalties.guards import match_in_play
 from apps.penalties.models import Extension
 
@@ -31,6 +32,7 @@ def offer_extension(write: EventWrite, match: Match, minutes: int) -> Extension 
 def ask_for_extension(write: EventWrite, match_id: int, minutes: int) -> Done:
     match = _timed_match(write, match_id, minutes)
     extension = offer_extension(write, match, minutes)
+    answer_own_call(write, match)
     return Done(
         "extension.asked", subject_of(match) | {"extension": extension and extension.pk, "minutes": minutes}
     )
@@ -40,6 +42,7 @@ def ask_for_extension(write: EventWrite, match_id: int, minutes: int) -> Done:
 def extend_time(write: EventWrite, match_id: int, minutes: int) -> Done:
     _require_right(write)
     match = _timed_match(write, match_id, minutes)
+    answer_own_call(write, match)
     return _decided(write, Extension(match=match, minutes=minutes), Extension.State.GRANTED)
 
 

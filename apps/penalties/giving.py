@@ -11,7 +11,7 @@ from apps.events.permissions import Action, actions_of_caller
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings.selectors.losses import losses_in
 from apps.penalties import effects
-from apps.penalties.calls import require_judge
+from apps.penalties.calls import answer_with_ruling, require_judge
 from apps.penalties.guards import require_impartial, vetted_note
 from apps.penalties.models import Penalty
 from apps.penalties.seen import Moment, Seen, matches_of, moment_of, require_as_seen
@@ -62,13 +62,15 @@ def give_penalty(
     waits = write.scope.regulation.penalties_by_head_judge and Action.DECIDE not in actions_of_caller(
         write.caller, write.scope
     )
-    if not waits:
+    if waits:
+        for penalty, moment in drafts:
+            if not penalty.timing and moment.was_in_play:
+                penalty.timing = Penalty.Timing.THIS_MATCH  # though it may end before the head judge comes
+    else:
         effects.apply(write, drafts, is_known=True, asks_first=not (charge.timing or seen.anyway))
-        return _saved(write, penalties, Penalty.Status.GIVEN, "penalty.given")
-    for penalty, moment in drafts:
-        if not penalty.timing and moment.was_in_play:
-            penalty.timing = Penalty.Timing.THIS_MATCH  # though it may end before the head judge comes
-    return _saved(write, penalties, Penalty.Status.PROPOSED, "penalty.proposed")
+    answer_with_ruling(write, penalties[0].match, seen.at)
+    status = Penalty.Status.PROPOSED if waits else Penalty.Status.GIVEN
+    return _saved(write, penalties, status, f"penalty.{status}")
 
 
 @command(Action.VIEW_CONSOLE)

@@ -13,7 +13,7 @@ from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings.models import Match
 from apps.pairings.results import record_result, subject_of
 from apps.pairings.selectors.losses import losses_in
-from apps.penalties.calls import require_judge
+from apps.penalties.calls import answer_with_ruling, require_judge
 from apps.penalties.guards import match_in_play, moment, require_impartial
 from apps.penalties.models import Extension, Overtime
 from apps.penalties.selectors.time import cap_ends_at, overtime_plan, time_ends_at
@@ -55,6 +55,7 @@ def step_overtime(
         outcome = None if target.score else target.outcome
         done = record_result(write, match, match.version, outcome, target.score, while_running=True)
         assert isinstance(done, Done), "the table had no result"
+        answer_with_ruling(write, match, at)
         return replace(done, subject=done.subject | taken)
     if target == State():
         Overtime.objects.filter(match=match).delete()
@@ -63,6 +64,7 @@ def step_overtime(
         Overtime.objects.update_or_create(
             match=match, defaults={"state": target.key, "started_at": started_at}
         )
+    answer_with_ruling(write, match, at)
     subject = subject_of(match) | taken
     return Done("overtime.stepped", subject, now, target.key)
 

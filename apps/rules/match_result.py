@@ -28,6 +28,10 @@ class Loss(NamedTuple):
     is_match: bool
     score: GameScore | None = None  # of the games played before it, where the judge gave that
 
+    @property
+    def mirrored(self) -> "Loss":
+        return Loss(frozenset(1 - seat for seat in self.seats), self.is_match, self.score and self.score.mirrored)
+
 
 class Played(NamedTuple):
     """A result as it was entered. Its score has the games that penalties had `awarded` by then in it."""

@@ -157,7 +157,7 @@ def _who_plays(event: Event, staff: list[StaffMember], players: list[_Player]) -
 
 
 def _suspended(event: Event, players: list[_Player]) -> Iterator[Finding]:
-    """They had a place before the suspension, and are paired until staff take them out."""
+    """They had a place before the suspension, and keep it until the next pairing drops them."""
     suspended = {entry.pk for entry in suspended_players(event)}
     if found := [player for player in players if player.id in suspended]:
         text = gettext("The publisher has suspended these players, so they may not take part: %(names)s.")

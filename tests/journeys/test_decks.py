@@ -138,6 +138,7 @@ def test_acg_with_a_card_pool_and_a_deck_check_on_a_tablet(open_page, tmp_path):
         clerk.locator("#time-used button").click()
         expect(clerk.locator("#offered")).to_be_visible()
         clerk.locator("#penalise").click()
+        clerk.wait_for_url("**/floor/person/*")
         expect(clerk.locator("main")).to_contain_text("ゲームの敗北")
         clerk.goto(public + "console/floor/")
         assert_usable(clerk)

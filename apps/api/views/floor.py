@@ -16,6 +16,7 @@ from apps.events.refusals import Missing, no_such_match
 from apps.pairings.selectors.tables import match_in
 from apps.penalties import approvals, calls, extensions, overtime, zones
 from apps.penalties.selectors import floor, records
+from apps.penalties.selectors.calls import as_they_stand
 from apps.penalties.selectors.time import overtime_plan
 from apps.rules.overtime import states_of
 
@@ -44,7 +45,8 @@ def _sheet(event: Event, match_id: int) -> Response:
 
 
 def _call(event: Event, receipt: Receipt) -> Response:
-    return Response(shapes.CallSerializer(floor.calls_of(event).get(pk=receipt["call"])).data)
+    (call,) = as_they_stand(event, floor.calls_of(event).filter(pk=receipt["call"]))
+    return Response(shapes.CallSerializer(call).data)
 
 
 @_TAG
@@ -212,7 +214,10 @@ class Calls(StaffView):
         responses=list_of(shapes.CallSerializer, paged=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(floor.calls_of(self.event), shapes.CallSerializer)
+        return self.paged(
+            floor.calls_of(self.event),
+            lambda page: shapes.CallSerializer(as_they_stand(self.event, page), many=True).data,
+        )
 
 
 @_TAG

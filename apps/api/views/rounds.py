@@ -15,6 +15,7 @@ from apps.pairings import results, rounds
 from apps.pairings.models import PairingJob
 from apps.pairings.selectors.rounds import round_in, rounds_of
 from apps.pairings.selectors.tables import match_in, table_of, tables_of
+from apps.penalties.results import enter_result
 from apps.rules.play import Purpose
 
 _TAG = extend_schema(tags=["rounds"])
@@ -184,7 +185,7 @@ class Result(EventView):
     def put(self, request: Request, slug: str, match_id: int) -> Response:
         event = self.access(Action.ENTER_RESULT).event
         caller, given = self.read(shapes.ResultSerializer)
-        results.enter_result(
+        enter_result(
             caller,
             event,
             match_id,

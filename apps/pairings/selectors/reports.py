@@ -1,5 +1,7 @@
 """Players' reports that have not become results."""
 
+from collections.abc import Collection
+from apps.rules.match_result import Loss, is_possible
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -67,6 +69,11 @@ class Said(NamedTuple):
     def value(self) -> str:
         result = "-".join(map(str, (self.outcome, *(self.score or ()))))
         return f"{result}.{games_text(self.games)}" if self.games else result
+
+    def fits(self, rules: MatchFormat, losses: Collection[Loss]) -> bool:
+        """Whether these losses by penalty, with the player as seat `a`, leave room for it."""
+        outcome = next(outcome for outcome, word in OWN_OUTCOMES.items() if word == self.outcome)
+        return is_possible(rules, losses, outcome, self.score)
 
     @classmethod
     def choices_in(cls, rules: MatchFormat) -> list["Said"]:

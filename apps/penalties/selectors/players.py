@@ -1,5 +1,6 @@
 """What a player is told of calls and penalties: their own, and nothing that a judge wrote."""
 
+from apps.rules.match_result import Loss
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.pairings.models import Forfeit, Match, Seat
-from apps.pairings.selectors.losses import pending_forfeits
-from apps.penalties.models import Call, Extension, Penalty
+from apps.pairings.selectors.losses import losses_by_match, pending_forfeits
+from apps.penalties.models import Extension, Penalty
 from apps.penalties.models.penalty import describe_level
+from apps.penalties.selectors.calls import foremost_calls
 from apps.rules.penalties import INFRACTIONS, Level
 
 
@@ -36,8 +38,15 @@ class AtTable(NamedTuple):
     call: str = ""  # the state of the latest
     is_caller: bool = False
     extension: int = 0  # minutes
-    games_lost: int = 0  # by penalty
-    games_given: int = 0  # the opponent's
+    losses: tuple[Loss, ...] = ()  # by penalty, with this player as seat `a`
+
+    @property
+    def games_lost(self) -> int:
+        return sum(Seat.A in loss.seats for loss in self.losses if not loss.is_match)
+
+    @property
+    def games_given(self) -> int:
+        return sum(Seat.B in loss.seats for loss in self.losses if not loss.is_match)
 
 
 class Told(NamedTuple):
@@ -63,20 +72,15 @@ def told_of(event: Event) -> dict[int, Told]:
 
 def _at_tables(event: Event) -> list[tuple[int, int, AtTable]]:
     running = Match.objects.filter(round__event=event, round__closed_at=None, voided_at=None, ended_at=None)
-    asked = Call.objects.filter(match__in=running).exclude(state=Call.State.WITHDRAWN).order_by("id")
-    calls = {pk: (state, caller) for pk, state, caller in asked.values_list("match", "state", "entry")}
+    calls = {pk: (call.state, call.entry_id) for pk, call in foremost_calls(event, running).items()}
     minutes = Counter[int]()
     granted = Extension.objects.filter(match__in=running, state=Extension.State.GRANTED)
     for match_id, more in granted.values_list("match", "minutes"):
         minutes[match_id] += more
-    lost: dict[int, list[int]] = defaultdict(list)
-    forfeits = Forfeit.objects.filter(match__in=running, is_match=False, voided_at=None)
-    for match_id, entry_id in forfeits.values_list("match", "entry"):
-        lost[match_id].append(entry_id)
-    rows = []
-    seats = Seat.objects.filter(match__in={*calls, *minutes, *lost}, voided_at=None)
-    for entry_id, match_id in seats.values_list("entry", "match"):
-        (state, caller), own = calls.get(match_id, ("", None)), lost[match_id].count(entry_id)
-        at_table = AtTable(state, caller == entry_id, minutes[match_id], own, len(lost[match_id]) - own)
-        rows.append((entry_id, match_id, at_table))
+    losses, rows = losses_by_match(running), []
+    seats = Seat.objects.filter(match__in={*calls, *minutes, *losses}, voided_at=None)
+    for entry_id, match_id, position in seats.values_list("entry", "match", "position"):
+        state, caller = calls.get(match_id, ("", None))
+        own = tuple(loss.mirrored if position else loss for loss in losses.get(match_id, ()))
+        rows.append((entry_id, match_id, AtTable(state, caller == entry_id, minutes[match_id], own)))
     return rows

@@ -5,9 +5,9 @@ from django.utils.translation import gettext
 
 from apps.events.refusals import Invalid
 from apps.events.selectors import Access
-from apps.pairings.results import enter_result
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties import approvals, calls, extensions, overtime
+from apps.penalties.results import enter_result
 from apps.web.judge.access import entered_at, floor_write, optional_number
 from apps.web.organizer.picks import games_of_pick, parse_pick
 from apps.web.writes import caller_of, posted_number
@@ -63,14 +63,25 @@ def result(request: HttpRequest, access: Access) -> str:
     version = posted_number(request, "version")
     pick = request.POST.get("pick", "")
     given = (*parse_pick(pick), games_of_pick(pick))
-    enter_result(caller_of(request), access.event, match.pk, version, *given, while_running=True)
+    enter_result(
+        caller_of(request),
+        access.event,
+        match.pk,
+        version,
+        *given,
+        while_running=True,
+        at_the_table=True,
+        at=entered_at(request),
+    )
     return _result_of(access, match.pk)
 
 
 @floor_write()
 def concede(request: HttpRequest, access: Access) -> str:
     match_id = posted_number(request, "match")
-    approvals.approve_concession(caller_of(request), access.event, match_id, posted_number(request, "player"))
+    approvals.approve_concession(
+        caller_of(request), access.event, match_id, posted_number(request, "player"), entered_at(request)
+    )
     return _result_of(access, match_id)
 
 

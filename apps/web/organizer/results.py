@@ -15,9 +15,10 @@ from apps.events.selectors import Access, access_to
 from apps.pairings.games import Games, score_in
 from apps.pairings.models import Match
 from apps.pairings.reporting import accept_reports
-from apps.pairings.results import clear_result, enter_result
+from apps.pairings.results import clear_result
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.pairings.slips import mark_no_show
+from apps.penalties.results import enter_result
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from apps.web.fragments import wants_fragment

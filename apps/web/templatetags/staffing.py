@@ -8,7 +8,7 @@ from apps.workflows.floor_check import findings_of
 
 register = template.Library()
 
-_ON_THE_CONSOLE_ALREADY = ("unannounced", "regulation")
+_ON_THE_CONSOLE_ALREADY = ("unannounced", "regulation", "suspended")
 _ON_ITS_PAGE_ONLY = ("last_resort",)  # true of every shop's knockout, and no breach
 
 

@@ -1,5 +1,6 @@
 """Whether an entry of the log can be undone now, and what of it would stay. Nothing here writes."""
 
+from apps.pairings.reseating import needs_the_organizer
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -191,7 +192,7 @@ def tables(now: Present, entry: LogEntry) -> list[str]:
     round_ = next((one for one in now.rounds.values() if one.pk == change.round_id), None)
     if round_ is None or round_.closed_at or tables_made_by(now.event, change) is None:
         raise Overtaken(gettext("One of those tables has been played, locked or changed again since."))
-    if now.event.regulation.is_competitive and now.last_started == round_.number:
+    if needs_the_organizer(now.event, round_):
         now.require(Action.CORRECT_PLAYED_ROUND)
     require_current(now.event, round_)
     return []
