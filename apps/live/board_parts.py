@@ -28,6 +28,11 @@ class Facts(NamedTuple):
     comes_and_goes: bool
     game: str
     has_sides: bool
+    is_competitive: bool
+    drops_between_rounds_only: bool
+    tables_start_alone: bool
+    allows_spectating: bool
+    waiting_place: str
 
     @classmethod
     def of(cls, event: Event) -> "Facts":
@@ -41,6 +46,11 @@ class Facts(NamedTuple):
             comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
             game=event.game,
             has_sides=bool(event.profile.side_names),
+            is_competitive=regulation.is_competitive,
+            drops_between_rounds_only=regulation.drops_between_rounds_only and not rules.is_continuous,
+            tables_start_alone=regulation.tables_start_alone and not rules.is_continuous,
+            allows_spectating=regulation.spectating_allowed,
+            waiting_place="" if regulation.spectating_allowed else regulation.waiting_place,
         )
 
 

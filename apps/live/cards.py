@@ -33,6 +33,7 @@ from apps.rules.profiles import PROFILES
 _ENTERED = Entry.Status.ENTERED.value
 _UNTOLD = Told()
 _NO_NEWS = News()
+_IN_THE_HALL = ("table", "bye", "between_rounds", "not_paired", "out", "dropped", "queue", "free")
 _TEXT_BLANKS = ("name", "opponent", "record", "heading", "asker")  # the others are numbers
 
 
@@ -56,7 +57,7 @@ class Shape(NamedTuple):
     has_rounds: bool
     shows_record: bool
     shows_points: bool
-    way_out: str  # cancel, drop, leave, ask, come_back, or empty
+    way_out: str  # cancel, drop, leave, ask, after_match, come_back, or empty
     seating: Seating | None
     has_begun: bool
     lottery: str
@@ -67,6 +68,11 @@ class Shape(NamedTuple):
     notes: tuple[Note, ...] = ()
     at_table: AtTable = AtTable()
     news: News = News()
+    starts_alone: bool = False  # §5.4
+    may_not_watch: bool = False  # §3.6
+    waiting_place: str = ""
+    must_check_in: bool = False  # to move up from the waiting list
+    is_competitive: bool = False
 
     @property
     def is_disqualified(self) -> bool:
@@ -155,13 +161,15 @@ def card_of(board: Board, player: int) -> Card:
     if question and (facts.ending or question.asker not in board.entrants):
         question = None
     told = board.told.get(player, _UNTOLD)
+    is_playing = seating is not None and seating.result is None
+    may_not_watch = not facts.allows_spectating and phase in _IN_THE_HALL and not is_playing
     shape = Shape(
         phase,
         entrant.attended and round_ is None,
         facts.has_rounds,
         has_record,
         has_record and facts.has_points,
-        _way_out(facts, phase),
+        _way_out(facts, phase, is_playing),
         seating,
         round_ is not None,
         entrant.lottery if round_ is None else "",
@@ -172,6 +180,11 @@ def card_of(board: Board, player: int) -> Card:
         told.notes,
         told.at_table if here and here.id == told.match else _UNTOLD.at_table,
         board.news.get(player, _NO_NEWS),
+        is_playing and facts.tables_start_alone,
+        may_not_watch,
+        facts.waiting_place if may_not_watch else "",
+        phase == "waiting" and board.event.entry_closed_at is not None and not entrant.attended,
+        facts.is_competitive,
     )
     points, wins, losses, draws = board.records[player]
     blanks = Blanks(
@@ -214,7 +227,7 @@ def _phase_of(board: Board, player: int, round_: Round | None, table: Table | No
     return "not_paired" if board.facts.has_rounds else "free"
 
 
-def _way_out(facts: Facts, phase: str) -> str:
+def _way_out(facts: Facts, phase: str, is_playing: bool) -> str:
     if phase in ("entered", "applied", "waiting"):
         return "cancel"
     if phase == "dropped":
@@ -223,6 +236,8 @@ def _way_out(facts: Facts, phase: str) -> str:
         return ""
     if not facts.drops_allowed:
         return "ask"
+    if facts.drops_between_rounds_only and is_playing:
+        return "after_match"
     return "leave" if facts.comes_and_goes else "drop"
 
 

@@ -14,6 +14,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.pairings import places, roster
 from apps.pairings.selectors.door import Door, door_of
+from apps.pairings.selectors.drops import must_finish_match
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.letters import write_to
 from apps.players.links import own_entry
@@ -51,6 +52,8 @@ def enter_event(
     require_unfinished(write)
     came_by = kind_of_code(event, code)
     if not (door := door_of(event, came_by)).takes_entries:
+        if came_by is Code.VENUE and Entry.objects.live().filter(event=event, name=name.strip()).exists():
+            raise EntryClosed(gettext("That name has a place already. Ask at the desk for your QR code."))
         raise EntryClosed(door.text)
     entry = Entry(name=name.strip(), reading=reading.strip(), email=_vetted_email(email), account=user)
     vet_names(entry.name, entry.reading)
@@ -154,6 +157,10 @@ def drop_self(write: EventWrite) -> Done | Unchanged:
     if roster.reported_match(entry):
         # A drop would turn the match that was played into a walkover.
         raise Refusal(gettext("Your match's result is not confirmed yet. Drop once it is."))
+    if not entry.dropped_at and must_finish_match(write.scope, entry):
+        raise Refusal(
+            gettext("This event allows drops only between rounds. Drop once your match has its result.")
+        )
     return roster.drop(write, entry)
 
 

@@ -16,7 +16,7 @@ from apps.pairings.models import Stage
 from apps.pairings.models.stages import FORMAT_CHOICES, MATCH_FORMAT_CHOICES
 from apps.pairings.selectors.stages import plan_of
 from apps.rules.formats import FORMATS
-from apps.rules.formats.base import Kind
+from apps.rules.formats.base import Format, Kind
 from apps.rules.plans import Plan, PlanError
 from apps.rules.profiles import PROFILES, GameProfile
 
@@ -42,6 +42,7 @@ def _settings_in(row: str, model: type[models.Model], names: Collection[str]) ->
 
 
 EVENT_SETTINGS = ("name", "date", "start_time", "time_zone", "place", "is_public")
+OVERTIME_SETTINGS = ("overtime", "overtime_from_round", "overtime_in_cut_only", "overtime_capped")
 _stage_field = Stage._meta.get_field
 _TOP_CUT_CHOICES = [
     ("", _("No top cut")),
@@ -69,6 +70,23 @@ SETTINGS: dict[str, Setting] = {
 }
 
 
+def kinds_for(format_: Format) -> list[str]:
+    """An “other” event may be run in any format (§3.1.4)."""
+    return [kind.value for kind in Kind if kind in format_.kinds or kind is Kind.OTHER]
+
+
+def _can_be_competitive(format_: Format) -> bool:
+    return Kind.TOURNAMENT in format_.kinds
+
+
+def _can_be_casual(format_: Format) -> bool:
+    return bool(format_.kinds - {Kind.TOURNAMENT})
+
+
+def takes_late_entries(format_: Format) -> bool:
+    return not format_.has_fixed_lineup or format_.gives_newcomer_the_bye_seat
+
+
 def _formats_that(has: Any) -> list[str]:
     return [key for key, found in FORMATS.items() if has(found)]
 
@@ -82,25 +100,28 @@ _WITH_A_CUT = {"cut_format": _formats_that(lambda found: found.can_be_top_cut)}
 _WITH_MATCHES = {"format": _formats_that(lambda found: found.has_matches)}
 _WITH_ROUNDS = {"format": _formats_that(lambda found: found.has_matches and not found.is_continuous)}
 _QUALIFIERS = {"format": _formats_that(lambda found: found.can_qualify)}
-_TOURNAMENTS = {"kind": [Regulation.Kind.TOURNAMENT.value]}
 _WITH_OVERTIME = {"overtime": [Regulation.Overtime.EXTRA_TURNS.value, Regulation.Overtime.EXTRA_GAME.value]}
 
-# A setting matters where any of these other settings has one of the listed values.
-MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
+Conditions = dict[str, Mapping[str, Collection[object]]]
+
+# A setting matters where any of these other settings has one of the listed values,
+MATTERS_WHEN: Conditions = {
     **dict.fromkeys(("sides", "match_format", "minutes", "card_pool", "deck_list_required"), _WITH_MATCHES),
-    **dict.fromkeys(("players_report", "drops_allowed"), _WITH_MATCHES),
+    **dict.fromkeys(("players_report", "drops_allowed", "waiting_place", "bye_follows_win"), _WITH_MATCHES),
+    **dict.fromkeys(("drops_between_rounds_only", "tables_start_alone"), _WITH_ROUNDS),
     **dict.fromkeys(("countdown_on_phones", "countdown_on_screen"), _WITH_ROUNDS),
     **dict.fromkeys(("win_points", "loss_points", "draw_points", "bye_points"), _WITH_MATCHES),
     **dict.fromkeys(("win_rate_floor", "own_byes_counted"), _QUALIFIERS),
     **dict.fromkeys(("groups", "cut_format"), _QUALIFIERS),
     **dict.fromkeys(("cut_size", "cut_points", "cut_match_format", "cut_minutes"), _WITH_A_CUT),
-    **dict.fromkeys(("overtime_from_round", "overtime_capped"), _WITH_OVERTIME),
+    **dict.fromkeys(("overtime_from_round", "overtime_in_cut_only", "overtime_capped"), _WITH_OVERTIME),
+    "other_is_competitive": {"kind": [Kind.OTHER.value]},
     **dict.fromkeys(("deck_list_deadline", "deck_lists_open", "deck_changes_allowed"), _WITH_MATCHES),
     "judging": {
         "kind": [kind.value for kind in Regulation.Kind if kind != Regulation.Kind.TOURNAMENT]
     },  # §8.3
     "penalties_by_head_judge": _WITH_MATCHES,
-    "overtime": _TOURNAMENTS,  # §5.6.1
+    "overtime": {"kind": [Kind.TOURNAMENT.value, Kind.OTHER.value]},  # §5.6.1
     "planned_rounds": _reading("planned_rounds"),
     "open_ended": {"format": _formats_that(lambda found: found.recommends_rounds)},
     "ends_at_one_unbeaten": _reading("ends_at_one_unbeaten"),
@@ -111,12 +132,26 @@ MATTERS_WHEN: dict[str, dict[str, list[str]]] = {
     "places_played": _reading("places_played", in_either_stage=True),
     "draw_is_loss": _reading("draw_is_loss", in_either_stage=True),
 }
+# and where each of these has.
+ONLY_WHEN: Conditions = {
+    "other_is_competitive": {
+        "format": _formats_that(lambda found: _can_be_competitive(found) and _can_be_casual(found))
+    },
+    "overtime": {"format": _formats_that(_can_be_competitive)},
+    "judging": {"format": _formats_that(_can_be_casual)},
+    "overtime_in_cut_only": _WITH_A_CUT,
+    "overtime_from_round": {"overtime_in_cut_only": [False]},
+    "late_entry_allowed": {"format": _formats_that(takes_late_entries)},
+    "drops_between_rounds_only": {"drops_allowed": [True]},
+    "waiting_place": {"spectating_allowed": [False]},
+}
 
 
 def matters(name: str, values: Mapping[str, Any]) -> bool:
-    return name not in MATTERS_WHEN or any(
-        values[other] in found for other, found in MATTERS_WHEN[name].items()
-    )
+    def held(conditions: Conditions) -> list[bool]:
+        return [values[other] in found for other, found in conditions.get(name, {}).items()]
+
+    return any(held(MATTERS_WHEN) or [True]) and all(held(ONLY_WHEN))
 
 
 def foreign_to(profile: GameProfile) -> set[str]:
@@ -125,7 +160,7 @@ def foreign_to(profile: GameProfile) -> set[str]:
     if not profile.sides:
         return names | {"sides"}
     # Extra turns end on life totals, which only two players in the same role can compare.
-    return names | {"match_format", "cut_match_format", "overtime", "overtime_from_round", "overtime_capped"}
+    return names | {"match_format", "cut_match_format", *OVERTIME_SETTINGS}
 
 
 @dataclass
@@ -159,7 +194,11 @@ class SettingRows:
     @classmethod
     def of(cls, event: Event) -> "SettingRows":
         first, cut = event.stages.order_by("number")
-        return cls(event, event.regulation, first, cut)
+        regulation = event.regulation
+        # A stored row or a file may say either of these where it does not hold.
+        regulation.bye_follows_win &= regulation.bye_points == regulation.win_points
+        regulation.late_entry_allowed &= takes_late_entries(first.rules)
+        return cls(event, regulation, first, cut)
 
     @property
     def all(self) -> tuple[models.Model, ...]:
@@ -180,6 +219,8 @@ class SettingRows:
         self._set(values)
         self._follow_kind_and_format(values, before)
         self._follow_game(values, before)
+        self._follow_win(values, before)
+        self._follow_cut(values)
         for stage, name, had_recommended in zip(
             (self.first, self.cut), ("minutes", "cut_minutes"), recommended, strict=True
         ):
@@ -249,6 +290,43 @@ class SettingRows:
         if "overtime" in foreign_to(profile) and regulation.overtime != before["overtime"]:
             raise Invalid.about("overtime", gettext("This game has no extra turns."))
 
+    def _follow_win(self, values: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        """The bye follows the win until it is set (§3.2.0)."""
+        regulation = self.regulation
+        # A sender may return every setting as it was read, and that sets nothing.
+        is_left_to_follow = values.get("bye_follows_win") and (
+            regulation.bye_points in (before["bye_points"], regulation.win_points)
+            or not before["bye_follows_win"]
+        )
+        if "bye_points" in values and not is_left_to_follow:
+            regulation.bye_follows_win = False
+        if regulation.bye_follows_win:
+            regulation.bye_points = regulation.win_points
+
+    def _follow_cut(self, values: Mapping[str, Any]) -> None:
+        """Extra turns that were for the top cut alone go with it."""
+        regulation = self.regulation
+        if self.cut.format or not regulation.overtime_in_cut_only:
+            return
+        if values.get("overtime_in_cut_only") and "cut_format" not in values:
+            raise Invalid.about("overtime_in_cut_only", gettext("This event has no top cut."))
+        regulation.overtime_in_cut_only = False
+        if "overtime" not in values:
+            regulation.overtime = Regulation.Overtime.NONE.value
+
+    def _follow_level(self, before: Mapping[str, Any]) -> None:
+        """An “other” event is competitive where its format is played for rank (§3.1)."""
+        regulation, rules = self.regulation, self.first.rules
+        wanted = regulation.other_is_competitive
+        if regulation.kind != Kind.OTHER:
+            regulation.other_is_competitive = False
+        elif not (_can_be_competitive(rules) and _can_be_casual(rules)):
+            regulation.other_is_competitive = _can_be_competitive(rules)
+        if wanted not in (before["other_is_competitive"], regulation.other_is_competitive):
+            raise Invalid.about(
+                "other_is_competitive", gettext("The kind of event and its format decide the level here.")
+            )
+
     def _play_for_a_winner(self, values: Mapping[str, Any]) -> None:
         """Two games on swapped sides are so often split that a knockout would go by the decider."""
         ways, regulation = self.event.profile.sides, self.regulation
@@ -262,7 +340,9 @@ class SettingRows:
     def _follow_kind_and_format(self, values: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         """Whichever of the two was left out follows the other, and so do the settings that it rules out."""
         first, regulation = self.first, self.regulation
-        if regulation.kind not in first.rules.kinds:
+        # Made “other” with no word on its format, an event has no matches.
+        keeps_format = "format" in values or regulation.kind == before["kind"]
+        if regulation.kind not in (kinds_for(first.rules) if keeps_format else first.rules.kinds):
             suited = [(key, label) for key, label in FORMAT_CHOICES if regulation.kind in FORMATS[key].kinds]
             if "format" not in values:
                 first.format = suited[0][0]
@@ -273,8 +353,13 @@ class SettingRows:
                 raise Invalid.about(
                     "format", gettext("For this kind of event, choose: %(formats)s") % {"formats": formats}
                 )
-        if regulation.kind != before["kind"] and "late_entry_allowed" not in values:
+        self._follow_level(before)
+        is_recast = any(
+            getattr(regulation, name) != before[name] for name in ("kind", "other_is_competitive")
+        )
+        if is_recast and "late_entry_allowed" not in values:
             regulation.late_entry_allowed = not regulation.is_competitive  # people come and go
+        regulation.late_entry_allowed &= takes_late_entries(first.rules)
         if not (first.rules.can_qualify and regulation.is_competitive) and values.get("cut_format"):
             raise Invalid.about(
                 "cut_format",

@@ -26,11 +26,15 @@ from apps.players.announcing import prompt_announcement
 from apps.rules.play import Section, Slot
 from apps.rules.profiles import DEFAULT_PROFILE
 
-_SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring))
+_SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring)) - {"bye_follows_win"}
+_NO_NEWS = ("is_public", "bye_follows_win")
 _FREE_TEXT = frozenset(
-    {"name", "place", "fee", "accepted_ids", "card_pool", "schedule", "prizes", "other_rules", "rules_url"}
+    {"name", "place", "fee", "accepted_ids", "waiting_place"}
+    | {"card_pool", "schedule", "prizes", "other_rules", "rules_url"}
 )
-_SHAPE_OF_THE_FIRST_STAGE = frozenset({"kind", "format", "groups", "seeding", "sides"})
+_SHAPE_OF_THE_FIRST_STAGE = frozenset(
+    {"kind", "other_is_competitive", "format", "groups", "seeding", "sides"}
+)
 _SHAPE_OF_THE_CUT = frozenset({"cut_format", "cut_size", "cut_points"})
 
 
@@ -91,10 +95,10 @@ def change_settings(
     if after.keys() & {"tables", "streak_cap"}:
         refill_tables(write)
     if not event.finished_at:
-        prompt_announcement(write, [name for name in after if name != "is_public"])
+        prompt_announcement(write, [name for name in after if name not in _NO_NEWS])
     return Done(
         "event.changed",
-        {"moved_up": move_up(write)},
+        {"moved_up": move_up(write), "revision": event.notice_revision},
         before={name: before[name] for name in after if name not in _FREE_TEXT},
         after={name: after[name] for name in after if name not in _FREE_TEXT},
         typed_before={name: before[name] for name in after if name in _FREE_TEXT},

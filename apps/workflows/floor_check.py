@@ -17,6 +17,7 @@ from apps.pairings.models import Stage
 from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.players.suspensions import suspended_players
+from apps.reports.selectors import sanction_of
 from apps.workflows.setting_text import setting_label
 
 ONE_JUDGE_UP_TO = 32  # §8.3
@@ -60,6 +61,7 @@ def findings_of(event: Event) -> list[Finding]:
         *(_who_plays(event, staff, players) if event.regulation.is_competitive else ()),
         *_suspended(event, players),
         *_announcements(event),
+        *_agreement(event),
         *_deciders(event.regulation, stages),
     ]
     overrides = list(Override.objects.filter(event=event).order_by("-id"))
@@ -178,6 +180,13 @@ def _announcements(event: Event) -> Iterator[Finding]:
         with override("en"):  # so that a reason holds in every language
             causes = event.regulation.warnings
         yield Finding("regulation", "3", " ".join(warnings), causes)
+
+
+def _agreement(event: Event) -> Iterator[Finding]:
+    """A note, since it may have been agreed outside the product."""
+    if event.regulation.kind == Regulation.Kind.OTHER and not sanction_of(event).is_sanctioned:
+        text = gettext("An event of another kind must be agreed with the publisher first.")
+        yield Finding("other_kind", "3.1.4", text, is_note=True)
 
 
 def _deciders(regulation: Regulation, stages: list[Stage]) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from apps.events.models import Event
 from apps.events.models.announcement import MAX_ANNOUNCEMENT_LENGTH
-from apps.pairings.event_settings import SETTINGS, SettingRows
+from apps.pairings.event_settings import OVERTIME_SETTINGS, SETTINGS, SettingRows
 
 SECTIONS = {
     gettext_noop("Event"): ("name", "date", "start_time", "time_zone", "place", "is_public"),
@@ -17,6 +17,7 @@ SECTIONS = {
         *(
             "kind",
             "format",
+            "other_is_competitive",
             "sides",
             "match_format",
             "minutes",
@@ -26,20 +27,22 @@ SECTIONS = {
             "tables",
             "streak_cap",
         ),
-        *("open_ended", "ends_at_one_unbeaten"),
+        *("open_ended", "ends_at_one_unbeaten", "tables_start_alone"),
     ),
     gettext_noop("Top cut and knockouts"): (
         *("cut_format", "cut_size", "cut_points", "cut_match_format", "cut_minutes"),
         *("places_played", "decider", "draw_is_loss"),
     ),
     gettext_noop("Points and time-outs"): (
-        *("win_points", "loss_points", "draw_points", "bye_points", "win_rate_floor"),
-        *("overtime", "overtime_from_round", "overtime_capped", "own_byes_counted"),
+        *("win_points", "loss_points", "draw_points", "bye_points", "bye_follows_win", "win_rate_floor"),
+        *OVERTIME_SETTINGS,
+        "own_byes_counted",
     ),
     gettext_noop("Taking part"): (
         *("capacity", "fee", "admission", "entry_time", "entry_opens_at", "entry_deadline", "accepted_ids"),
         *("online_entry", "id_required"),
-        *("late_entry_allowed", "drops_allowed", "spectating_allowed"),
+        *("late_entry_allowed", "drops_allowed", "drops_between_rounds_only"),
+        *("spectating_allowed", "waiting_place"),
     ),
     gettext_noop("Deck lists"): (
         "deck_list_deadline",

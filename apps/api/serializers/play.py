@@ -44,6 +44,16 @@ class OwnStateSerializer(Output):
     points = serializers.IntegerField()
     record = serializers.CharField()
     match = OwnMatchSerializer(allow_null=True)
+    way_out = serializers.CharField(
+        help_text="What the player can do now: `cancel`, `drop`, `leave`, `come_back`, or empty. "
+        "With `ask` (no drops) or `after_match` (between rounds only), they can only ask the staff."
+    )
+    starts_alone = serializers.BooleanField(help_text="The match starts without the staff's signal.")
+    may_not_watch = serializers.BooleanField(help_text="Spectating is off, and the player is not playing.")
+    waiting_place = serializers.CharField(help_text="Where to wait then, or empty.")
+    must_check_in = serializers.BooleanField(
+        help_text="On the waiting list after entry has closed, when those who have checked in go first."
+    )
     hall = HallSerializer()
     stream = serializers.CharField(help_text="Server-sent events for the player's page.")
     push_key = serializers.CharField()

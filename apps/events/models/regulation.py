@@ -77,6 +77,7 @@ class Regulation(models.Model):
 
     event = models.OneToOneField(Event, models.PROTECT, related_name="regulation")
     kind = models.CharField(_("Kind of event"), max_length=32, choices=Kind, default=Kind.TOURNAMENT)
+    other_is_competitive = models.BooleanField(_("Played at competitive level"), default=False)  # §3.1.4
 
     win_points = models.PositiveIntegerField(
         _("Points for a win"), validators=[MinValueValidator(1), *_POINTS]
@@ -84,6 +85,7 @@ class Regulation(models.Model):
     loss_points = models.PositiveIntegerField(_("Points for a loss"), validators=_POINTS)
     draw_points = models.PositiveIntegerField(_("Points for a draw"), validators=_POINTS)
     bye_points = models.PositiveIntegerField(_("Points for a bye"), validators=_POINTS)
+    bye_follows_win = models.BooleanField(_("A bye is worth as much as a win"), default=True)
     win_rate_floor = models.CharField(
         _("Lowest win rate in OMWP"), max_length=64, validators=[validate_floor]
     )
@@ -97,6 +99,7 @@ class Regulation(models.Model):
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(MAX_ROUNDS)],
     )
+    overtime_in_cut_only = models.BooleanField(_("Extra turns in the top cut only"), default=False)  # §3.4
     overtime_capped = models.BooleanField(_("A draw 10 minutes after regular time"), default=False)
 
     decider = models.CharField(
@@ -142,7 +145,12 @@ class Regulation(models.Model):
     )  # §3.1.1
     late_entry_allowed = models.BooleanField(_("Late entry is allowed"), default=False)
     drops_allowed = models.BooleanField(_("Players may drop"), default=True)
+    drops_between_rounds_only = models.BooleanField(_("Drops only between rounds"), default=False)  # §3.6
     spectating_allowed = models.BooleanField(_("Spectators are allowed"), default=True)
+    waiting_place = models.CharField(  # §3.6
+        _("Where to wait after a match"), max_length=200, blank=True, validators=[validate_text]
+    )
+    tables_start_alone = models.BooleanField(_("Tables start by themselves"), default=False)  # §5.4
 
     players_report = models.BooleanField(_("Players report results by phone"), default=True)
     countdown_on_phones = models.BooleanField(_("Phones show the time left"), default=False)  # §4.1.11
@@ -162,6 +170,8 @@ class Regulation(models.Model):
 
     @property
     def is_competitive(self) -> bool:
+        if self.kind == self.Kind.OTHER:
+            return self.other_is_competitive
         return self.kind == self.Kind.TOURNAMENT  # §3.1
 
     @property
@@ -184,7 +194,14 @@ class Regulation(models.Model):
             )
         if self.id_required and not self.accepted_ids:
             warnings.append(gettext("An ID is required, so the notice must say which kinds count (§4.1.9)."))
+        if not (self.spectating_allowed or self.waiting_place) and self._has_matches():
+            warnings.append(
+                gettext("Spectating is off, so the notice must say where to wait after a match (§3.6).")
+            )
         return warnings
+
+    def _has_matches(self) -> bool:
+        return self.event.stages.get(number=1).rules.has_matches
 
     @staticmethod
     def fields_for(scoring: Scoring) -> dict[str, Any]:
@@ -193,6 +210,7 @@ class Regulation(models.Model):
             "loss_points": scoring.loss,
             "draw_points": scoring.draw,
             "bye_points": scoring.bye,
+            "bye_follows_win": scoring.bye == scoring.win,
             "win_rate_floor": format_floor(scoring.win_rate_floor),
             "own_byes_counted": scoring.own_byes_counted,
         }

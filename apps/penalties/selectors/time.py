@@ -9,7 +9,11 @@ from apps.rules.overtime import CAP_MINUTES, Plan
 
 def overtime_plan(event: Event, round_: Round) -> Plan:
     regulation = event.regulation
-    applies = regulation.is_competitive and round_.number >= regulation.overtime_from_round  # §5.6.1
+    if regulation.overtime_in_cut_only:  # §3.4
+        is_announced = round_.stage.is_top_cut
+    else:
+        is_announced = round_.number >= regulation.overtime_from_round
+    applies = regulation.is_competitive and is_announced  # §5.6.1
     has_turns = applies and regulation.overtime != Regulation.Overtime.NONE
     has_game = applies and regulation.overtime == Regulation.Overtime.EXTRA_GAME
     return Plan(round_.match_rules, has_turns, has_game, has_turns and regulation.overtime_capped)

@@ -3,17 +3,22 @@
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.event_settings import SettingRows, foreign_to, matters
+from apps.pairings.event_settings import OVERTIME_SETTINGS, SettingRows, foreign_to, matters
 from apps.pairings.selectors.stages import planned_rounds
 from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
 
 _SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended", "penalties_by_head_judge"}
+_TOLD_BY_ANOTHER = {"other_is_competitive", "bye_follows_win", "drops_between_rounds_only"}
+_TOLD_IF_CHOSEN = {"overtime_in_cut_only", "tables_start_alone"}
 
 
 def notice_of(event: Event) -> dict[str, object]:
     rows = SettingRows.of(event)
     values, stage = rows.values(), rows.first
     hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
+    hidden |= _TOLD_BY_ANOTHER | {name for name in _TOLD_IF_CHOSEN if not values[name]}
+    hidden |= {"judging"} if event.regulation.is_competitive else set(OVERTIME_SETTINGS)
+    hidden -= {"late_entry_allowed"}  # a knockout's “No” is worth telling
     hidden |= foreign_to(event.profile) - {"match_format", "cut_match_format"}
     hidden |= set() if stage.rules.has_matches else {"format"}
     hidden |= set() if stage.uses_seeding else {"seeding", "groups"}
@@ -24,6 +29,7 @@ def notice_of(event: Event) -> dict[str, object]:
             else gettext("As recommended for the number of players")
         )
         values["planned_rounds"] = planned_rounds(stage, 0) or undecided
+    values |= _coming_and_going(rows)
     sections = {
         gettext(title): [
             (setting_label(name), setting_value(name, values[name]))
@@ -48,3 +54,19 @@ def notice_of(event: Event) -> dict[str, object]:
         "sections": [section for section in sections.items() if section[1]],
         "steps": next((found.match_rules.steps for found in stages if found.match_rules.steps), ()),
     }
+
+
+def _coming_and_going(rows: SettingRows) -> dict[str, str]:
+    """Where late entry or a drop is allowed, the notice says when and how (§3.6)."""
+    regulation, rules, words = rows.regulation, rows.first.rules, {}
+    if regulation.late_entry_allowed and rules.has_fixed_lineup:
+        words["late_entry_allowed"] = gettext("Only while a bye's seat is free")
+    elif regulation.late_entry_allowed and rows.cut.format:
+        words["late_entry_allowed"] = gettext("Until the top cut")
+    if regulation.drops_allowed:
+        words["drops_allowed"] = (
+            gettext("Between rounds only, once your match has its result. Use your page, or tell the staff.")
+            if regulation.drops_between_rounds_only and not rules.is_continuous
+            else gettext("At any time. Use your page, or tell the staff.")
+        )
+    return words
