@@ -150,7 +150,7 @@ def reopen_entry(write: EventWrite) -> Done | Unchanged:
 def _set_closed(write: EventWrite, *, is_closed: bool) -> None:
     write.scope.entry_closed_at = timezone.now() if is_closed else None
     write.scope.save(update_fields=["entry_closed_at"])
-    write.raise_revision(Revision.ENTRIES)
+    write.raise_revision(Revision.ENTRIES, Revision.NOTICE)  # phones on the waiting list read differently
 
 
 def _add_present(write: EventWrite, new: list[Entry]) -> Done | Unchanged:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -71,14 +71,19 @@ def end_of_the_line(event: Event) -> int:
 
 
 def move_up(write: EventWrite) -> list[int]:
-    """Fills free places from the waiting list, until play begins. Once closed, with those present."""
+    """Fills free places from the waiting list, until play begins."""
     event = write.scope
     if event.finished_at or has_begun(event) or awaits_lottery(event):
         return []
     entries = Entry.objects.listed().filter(event=event)
     if applicants := list(entries.filter(status=Entry.Status.APPLIED).order_by("number")):
         set_status(write, applicants, Entry.Status.WAITING)  # the regulation has dropped its lottery
-    line = entries.waiting().exclude(attended_at=None) if event.entry_closed_at else entries.waiting()
+    line = entries.waiting()
+    if (
+        event.entry_closed_at
+        and entries.filter(Q(attended_at__isnull=False) | Q(status=Entry.Status.ABSENT)).exists()
+    ):
+        line = line.exclude(attended_at=None)  # the desk is at work, and someone at home would be a no-show
     if (free := free_places(event)) == 0 or not (waiting := list(line)):
         return []
     if moved := admissible(event, waiting)[:free]:  # whoever is suspended is passed over (§10.2)

@@ -61,6 +61,7 @@ def _message(event: Event, letter: Letter, lottery: str | None) -> mail.EmailMes
         "event": event,
         "entry": entry,
         "lottery": lottery,
+        "must_check_in": event.entry_closed_at is not None and entry.attended_at is None,
         "announcement": letter.announcement,
         "link": address and address + private_path(event, entry),
     }

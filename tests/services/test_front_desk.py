@@ -7,7 +7,7 @@ from apps.events.actors import Caller, Guest
 from apps.events.links import replace_codes
 from apps.events.models import Role
 from apps.events.refusals import Forbidden, Missing, NeedsReason, Refusal
-from apps.pairings import entering, front_desk
+from apps.pairings import arrivals, entering, front_desk
 from apps.pairings.list_import import import_list
 from apps.pairings.setup import change_settings, create_event
 from apps.players import check_in
@@ -31,9 +31,9 @@ def test_the_last_call_frees_the_places_of_the_missing_for_those_who_wait_here(o
     desk = open_event(["Here", "Missing", "Just in time"], capacity=3)
     desk.sign_up("At home")
     desk.sign_up("In the hall", code=desk.code("venue"))
-    desk.run(check_in.mark_attendance, desk.id_of("Here"), attended=True)
+    desk.run(arrivals.mark_attendance, desk.id_of("Here"), attended=True)
     called = [visitor.id for visitor in visitors_of(desk.event) if visitor.is_missing]
-    desk.as_player("Just in time", check_in.check_in_at_venue, desk.code("venue"))
+    desk.as_player("Just in time", arrivals.check_in_at_venue, desk.code("venue"))
 
     desk.run(front_desk.close_entry, called)
     assert desk.statuses() == {
@@ -61,7 +61,7 @@ def test_an_event_that_asks_for_an_id_names_the_kinds_and_staff_alone_vouch_for_
     desk.run(change_settings, {"accepted_ids": "Student card"})
     assert desk.event.regulation.warnings == []
     with pytest.raises(Refusal, match="Ask at the desk"):
-        check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+        arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
     with pytest.raises(Forbidden):
         desk.as_player("A", check_in.mark_id, desk.id_of("A"), seen=True)
     clerk = desk.staff(Role.STAFF)
@@ -76,11 +76,11 @@ def test_a_name_is_picked_once_and_only_with_the_venues_present_code(open_event)
     desk.run(replace_codes)
     for code in ("", old_code, desk.code("screen")):
         with pytest.raises(Forbidden):
-            check_in.claim_entry(VISITOR, desk.event, code, desk.id_of("A"))
-    check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+            arrivals.claim_entry(VISITOR, desk.event, code, desk.id_of("A"))
+    arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
     assert [(v.attended, v.consented) for v in visitors_of(desk.event)] == [(True, True)]
     with pytest.raises(Refusal, match="cannot be picked"):
-        check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+        arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
 
 
 def test_a_replaced_link_does_nothing_even_if_it_was_opened_a_moment_before(open_event):
@@ -159,7 +159,7 @@ def test_nobody_can_pick_the_name_of_a_child_whom_staff_checked_in_or_who_is_pla
     desk.run(front_desk.add_walk_in, "Child")
     for name in ("Child", "Listed"):
         with pytest.raises(Refusal, match="cannot be picked"):
-            check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of(name))
+            arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of(name))
         assert name not in Client().get(desk.page(f"here/{desk.code('venue')}/")).text
         if name == "Child":
             desk.pair()

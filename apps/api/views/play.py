@@ -17,7 +17,7 @@ from apps.live.board import Board
 from apps.live.cards import card_of
 from apps.live.lane import stream_path
 from apps.live.room import Show
-from apps.pairings import entering, reporting
+from apps.pairings import arrivals, entering, reporting
 from apps.pairings.selectors.door import door_of, entry_window
 from apps.pairings.selectors.hall import Viewer
 from apps.players import alerts, check_in
@@ -37,6 +37,11 @@ def own_response(token: str, status: int = 200) -> Response:
         "event": event.slug,
         "player": entry.pk,
         "phase": shape.phase,
+        "way_out": shape.way_out,
+        "may_not_watch": shape.may_not_watch,
+        "waiting_place": shape.waiting_place,
+        "starts_alone": shape.starts_alone,
+        "must_check_in": shape.must_check_in,
         "attended": entry.attended_at is not None,
         "match": shape.seating and shape.seating._asdict() | blanks._asdict() | {"id": blanks.match},
         "hall": hall_values(event, Viewer.PHONE),
@@ -90,7 +95,7 @@ class Claims(GuestView):
         caller, given = self.read(entry_shapes.ClaimSerializer)
         event = self.event_for(given["code"])
         rates.limit_entry(request, event.pk)
-        receipt = check_in.claim_entry(caller, event, given["code"], given["player"])
+        receipt = arrivals.claim_entry(caller, event, given["code"], given["player"])
         return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
 
 
@@ -136,7 +141,7 @@ class CheckIn(PlayerView):
     )
     def post(self, request: Request, token: str) -> Response:
         caller, event, given = self.act(entry_shapes.CodeSerializer)
-        check_in.check_in_at_venue(caller, event, **given)
+        arrivals.check_in_at_venue(caller, event, **given)
         return own_response(token)
 
 

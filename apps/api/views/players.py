@@ -12,11 +12,11 @@ from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.pairings import roster
+from apps.pairings.arrivals import mark_attendance
 from apps.pairings.explanations import explain_player
 from apps.pairings.selectors.stages import public_stages
 from apps.pairings.selectors.tables import record_of
 from apps.pairings.standings import standings_of
-from apps.players.check_in import mark_attendance
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import NewPlayer, read_typed_list

@@ -86,6 +86,11 @@ def places_in_turn(event: Event) -> int | None:
     return 0 if awaits_lottery(event) else free_places(event)
 
 
+def takes_newcomers(event: Event) -> bool:
+    """Whether staff can still give anyone a place, if need be with a reason."""
+    return not event.finished_at and (not has_begun(event) or has_seats_for(event, 1))
+
+
 def has_seats_for(event: Event, newcomers: int) -> bool:
     """Once play has begun."""
     stage = stage_of(event)

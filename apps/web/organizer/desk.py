@@ -14,10 +14,10 @@ from django.views.decorators.http import require_POST
 
 from apps.events.gate import Receipt
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
+from apps.events.refusals import Missing, Refusal
 from apps.events.selectors import Access
-from apps.pairings import front_desk
-from apps.pairings.selectors.door import awaits_lottery
+from apps.pairings import arrivals, front_desk
+from apps.pairings.selectors.door import awaits_lottery, takes_newcomers
 from apps.pairings.selectors.rounds import has_begun
 from apps.players import check_in
 from apps.players.desk_list import find_visitors, regulars_for, turnout_of
@@ -80,7 +80,7 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
         entry = listed_entry_in(event, found[0].id)
     else:
         return redirect(f"{address}?{urlencode({'q': search})}")
-    if check_in.mark_attendance(caller_of(request), event, entry.pk, attended=True).changed:
+    if arrivals.mark_attendance(caller_of(request), event, entry.pk, attended=True).changed:
         messages.success(request, gettext("%(name)s is checked in.") % {"name": entry.name})
     else:
         messages.warning(request, gettext("%(name)s had checked in already.") % {"name": entry.name})
@@ -93,6 +93,8 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
 def regulars(request: HttpRequest, access: Access) -> HttpResponse:
     event, came_from = access.event, "console" if request.GET.get("from") == "console" else "desk"
     if request.method != "POST":
+        if not event.finished_at and not takes_newcomers(event):
+            raise Refusal(gettext("Who meets whom is fixed now, so nobody can be added."))
         return staff_page(request, access, "regulars.html", people=regulars_for(event), came_from=came_from)
     say_added(request, front_desk.add_regulars(caller_of(request), event, posted_numbers(request, "people")))
     return redirect(came_from, event.slug)

@@ -12,14 +12,16 @@ from apps.events.actors import Caller, Guest
 from apps.events.links import Code, code_of
 from apps.events.rates import limit_entry
 from apps.events.selectors import Access
+from apps.pairings import arrivals
 from apps.pairings.entering import enter_event
-from apps.pairings.selectors.door import door_of, entry_window
-from apps.players import check_in
+from apps.pairings.selectors.door import door_of, entry_window, takes_newcomers
+from apps.pairings.selectors.rounds import has_begun
 from apps.players.links import Token, guest_of, private_path
 from apps.players.models import Entry
 from apps.players.names import search_key
 from apps.players.numbers import registrations_in
 from apps.web.player.forms import EntryForm
+from apps.web.player.own_table import find_listed
 from apps.web.player.remembered import remembered_entries
 from apps.web.public.access import coded_view, event_view
 from apps.web.public.notice import notice_of
@@ -46,22 +48,30 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
         wanted = posted_number(request, "check_in")
         for entry, _ in _own_links(request, access):
             if entry.pk == wanted:
-                check_in.check_in_at_venue(Caller(None, guest=guest_of(entry)), event, code)
+                arrivals.check_in_at_venue(Caller(None, guest=guest_of(entry)), event, code)
                 return redirect(private_path(event, entry))
         return redirect(request.path)
     if "claim" in request.POST:
         limit_entry(request, event.pk)
         visitor = Caller(None, request_key=request_key_of(request), guest=Guest())
-        return _to_own_page(
-            access, **check_in.claim_entry(visitor, event, code, posted_number(request, "claim")).subject
-        )
+        claimed = arrivals.claim_entry(visitor, event, code, posted_number(request, "claim"))
+        return _to_own_page(access, claimed["entry"], claimed["serial"])
     search = request.GET.get("q", "").strip()
     key = search_key(search)
-    unclaimed = check_in.names_to_pick(event)
+    unclaimed = arrivals.names_to_pick(event)
     found = sorted(
         (visitor for visitor in unclaimed if visitor.is_named(key)), key=lambda visitor: visitor.sort_key
     )
+    is_late = has_begun(event)
+    # With no name to pick, a listed player would otherwise be told only of entry.
+    finds_listed = not (unclaimed or event.finished_at) and (
+        is_late or not door_of(event, Code.VENUE).takes_entries
+    )
     names = {
+        "is_late": is_late,
+        "has_room": takes_newcomers(event),
+        "finds_listed": finds_listed,
+        "listed": find_listed(event, search) if finds_listed else [],
         "has_unclaimed": bool(unclaimed),
         "found": found[:_NAMES_TO_PICK_FROM],
         "has_more": len(found) > _NAMES_TO_PICK_FROM,
