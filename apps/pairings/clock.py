@@ -9,7 +9,7 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
+from apps.events.refusals import Invalid, Stale
 from apps.pairings.models import Round
 from apps.pairings.selectors.rounds import play_has_started, round_in
 from apps.pairings.stale import round_was_closed
@@ -64,16 +64,34 @@ def correct_clock(write: EventWrite, number: int, seconds_left: int) -> Done:
 
 
 @command(Action.KEEP_TIME)
-def set_break(write: EventWrite, until: datetime | None) -> Done | Unchanged:
+def set_break(write: EventWrite, until: datetime | None, seen: str | None = None) -> Done | Unchanged:
+    """`seen` is the `moment_mark` of the time that the sender saw."""
+    _require_seen(write, write.scope.break_until, until, seen)
     return _set_moment(write, "break_until", until, "break")
 
 
 @command(Action.KEEP_TIME)
-def set_next_round_time(write: EventWrite, at: datetime | None) -> Done | Unchanged:
+def set_next_round_time(write: EventWrite, at: datetime | None, seen: str | None = None) -> Done | Unchanged:
+    _require_seen(write, write.scope.next_round_at, at, seen)
     if at and at != write.scope.next_round_at:
         write.scope.next_round_number = _round_that_starts(write.scope, at)
         write.scope.save(update_fields=["next_round_number"])
     return _set_moment(write, "next_round_at", at, "next_round")
+
+
+def moment_mark(moment: datetime | None) -> str:
+    return str(int(moment.timestamp())) if moment else ""
+
+
+def _require_seen(
+    write: EventWrite, stored: datetime | None, wanted: datetime | None, seen: str | None
+) -> None:
+    """A time that has passed is nobody's to lose."""
+    if stored and stored > timezone.now() and stored != wanted and seen not in (None, moment_mark(stored)):
+        message = gettext(
+            "Someone set this to %(time)s meanwhile, so yours was not saved. Check it, then try again."
+        )
+        raise Stale(message % {"time": f"{stored.astimezone(write.scope.zone):%H:%M}"})
 
 
 def _round_that_starts(event: Event, at: datetime) -> int:

@@ -7,10 +7,10 @@ from django.utils.translation import gettext
 
 from apps.accounts.text import validate_text
 from apps.events.gate import Done, EventWrite, Unchanged, command
-from apps.events.models import Announcement, Revision
+from apps.events.models import Announcement, Event, Revision
 from apps.events.models.announcement import MAX_ANNOUNCEMENT_LENGTH
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing
+from apps.events.refusals import Invalid, Missing, Stale
 from apps.events.selectors import announcements_of
 from apps.players.alerts import alert_phones
 from apps.players.check_in import EXPECTED
@@ -21,11 +21,18 @@ MAX_SHOWN = 3  # more would crowd the table number off a phone
 
 
 @command(Action.ANNOUNCE)
-def announce(write: EventWrite, text: str, *, by_mail: bool = False, covers_changes: bool = False) -> Done:
-    """`covers_changes` says that this tells players of the changed regulation."""
+def announce(
+    write: EventWrite,
+    text: str,
+    *,
+    by_mail: bool = False,
+    covers_changes: bool = False,
+    revision: int | None = None,
+) -> Done:
+    """`covers_changes` says that this tells players of the regulation's changes, up to its `revision`."""
     announcement = post_announcement(write, text, by_mail=by_mail)
     if covers_changes:
-        _set_unannounced(write, [])
+        _set_unannounced(write, _changed_since(write.scope, revision))
     return Done(
         "announcement.made", {"announcement": announcement.pk}, typed_after={"text": announcement.text}
     )
@@ -62,9 +69,11 @@ def take_down(write: EventWrite, announcement_id: int) -> Done | Unchanged:
 
 
 @command(Action.MANAGE_EVENT)
-def waive_announcement(write: EventWrite) -> Done | Unchanged:
+def waive_announcement(write: EventWrite, revision: int | None = None) -> Done | Unchanged:
     if not write.scope.unannounced:
         return Unchanged()
+    if _changed_since(write.scope, revision):
+        raise Stale(gettext("The regulation was changed again meanwhile. Look at it before you answer."))
     _set_unannounced(write, [])
     return Done("announcement.waived")
 
@@ -73,6 +82,19 @@ def prompt_announcement(write: EventWrite, changed: Collection[str]) -> None:
     """Until someone has entered, the notice itself is the announcement."""
     if changed and Entry.objects.listed().filter(event=write.scope).exists():
         _set_unannounced(write, list(dict.fromkeys([*write.scope.unannounced, *changed])))
+
+
+def _changed_since(event: Event, revision: int | None) -> list[str]:
+    """Of the settings still to be announced, those that the sender cannot have seen."""
+    if revision in (None, event.notice_revision):
+        return []
+    later = event.log.filter(kind="event.changed", subject__revision__gt=revision).select_related("text")
+    names = {
+        name
+        for entry in later
+        for name in (*entry.after, *(entry.text.after if hasattr(entry, "text") else ()))
+    }
+    return [name for name in event.unannounced if name in names]
 
 
 def _set_unannounced(write: EventWrite, names: list[str]) -> None:

@@ -28,7 +28,6 @@ def on_console(desk):
     return desk.page("console/check/") + '"' in page
 
 
-@pytest.mark.rule("2.3.1")
 @pytest.mark.rule("8.3")
 @pytest.mark.parametrize("settings", [{}, {"capacity": 32}, {"preset": "knockout"}, {"preset": "meetup"}])
 def test_a_lone_clerk_with_nine_players_meets_nothing(open_event, settings):
@@ -135,14 +134,15 @@ def test_a_reason_is_logged_and_covers_only_what_was_found_then(open_event):
 def test_all_staff_see_the_briefing_and_two_writers_lose_nothing(open_event):
     desk = open_event(4, place="Annex", fee="500 yen")
     browser, helper, edit = desk.browser(), desk.staff(Role.TIMEKEEPER), desk.page("console/briefing/edit/")
-    browser.post(edit, {"version": 0, "equipment": "AED by the <lift>", "notes": "Lunch at one"})
+    opened = browser.get(edit).context["form"]["as_opened"].value()
+    browser.post(edit, {"equipment": "AED by the <lift>", "notes": "Lunch at one"})
     page = desk.browser(helper).get(desk.page("console/briefing/")).text
     assert all(text in page for text in ("AED by the &lt;lift&gt;", "500 yen", helper.name))
     assert "AED" not in browser.get(desk.page("about/")).text
     assert desk.api(helper).patch(desk.endpoint("briefing/"), {"notes": "x"}).status_code == 403
 
-    stale = browser.post(edit, {"version": 0, "notes": "Lunch at two"})
-    assert all(text in stale.text for text in ("Lunch at one", "Lunch at two", 'name="version" value="1"'))
+    stale = browser.post(edit, {"as_opened": opened, "notes": "Lunch at two"})
+    assert all(text in stale.text for text in ("Saved now: Lunch at one", "Lunch at two", "AED by the"))
     for notes in ("x" * 4001, "a\x00"):
         with desk.refuses(Invalid):
             desk.run(write_briefing, {"notes": notes})

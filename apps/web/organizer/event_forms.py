@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -15,15 +15,14 @@ from django_stubs_ext import StrOrPromise
 
 from apps.events.models import Event
 from apps.events.models.event import time_zones
-from apps.pairings.event_settings import MATTERS_WHEN, SETTINGS, foreign_to, matters
+from apps.pairings.event_settings import MATTERS_WHEN, ONLY_WHEN, SETTINGS, foreign_to, kinds_for, matters
 from apps.pairings.presets import LAST_TIME, PRESETS
 from apps.pairings.selectors.rounds import count_active
 from apps.prizes.repeating import next_date_after, next_name_after
 from apps.rules.formats import FORMATS
-from apps.rules.formats.base import Kind
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES, GameProfile
 from apps.rules.results_file import MAX_PLAYERS
-from apps.workflows.setting_text import SECTIONS, setting_value
+from apps.workflows.setting_text import SECTIONS
 
 _HELP = {
     "minutes": _(
@@ -37,6 +36,11 @@ _HELP = {
     "cut_size": _("With groups, each sends an equal share."),
     "decider": _("The last resort, after any extra turns."),
     "draw_is_loss": _("By the floor rules a draw is no loss here, so a player can stall to survive."),
+    "drops_between_rounds_only": _("From a match's result until the next round is published."),
+    "waiting_place": _("Phones show it to each player who has finished."),
+    "tables_start_alone": _(
+        "Players do not wait for the staff's signal. The timekeeper still starts the clock."
+    ),
     "capacity": _("Leave it empty for no limit."),
     "rules_url": _("The publisher's page. The entry form links to it."),
     "entry_opens_at": _("Optional."),
@@ -68,6 +72,8 @@ def setting_field(name: str) -> forms.Field:
         field.widget.attrs["rows"] = 3
     if name in MATTERS_WHEN:
         field.widget.attrs["data-when"] = json.dumps(MATTERS_WHEN[name])
+    if name in ONLY_WHEN:
+        field.widget.attrs["data-only-when"] = json.dumps(ONLY_WHEN[name])
     return field
 
 
@@ -162,10 +168,8 @@ class Section(NamedTuple):
 
 
 class SettingsForm(forms.Form):
-    def __init__(
-        self, data: Mapping[str, Any] | None, initial: dict[str, Any], profile: GameProfile = DEFAULT_PROFILE
-    ) -> None:
-        super().__init__(data, initial=initial)
+    def __init__(self, data: Mapping[str, Any] | None, profile: GameProfile = DEFAULT_PROFILE) -> None:
+        super().__init__(data)
         foreign = foreign_to(profile)
         self.fields = {
             name: setting_field(name) for names in SECTIONS.values() for name in names if name not in foreign
@@ -178,24 +182,24 @@ class SettingsForm(forms.Form):
             self.fields[name].choices = own_choices[name]  # type: ignore[attr-defined]
         if profile.sides:
             self.fields["minutes"].help_text = gettext("A change applies from the next round.")
-        kinds = {key: [kind for kind in Kind if kind in found.kinds] for key, found in FORMATS.items()}
+        kinds = {key: kinds_for(found) for key, found in FORMATS.items()}
         self.fields["format"].widget.attrs["data-kinds"] = json.dumps(kinds)
 
     def sections(self) -> Iterator[Section]:
         for title, names in SECTIONS.items():
             yield Section(gettext(title), [self[name] for name in names if name in self.fields])
 
-    def changes(self) -> dict[str, Any]:
+    def changes(self, touched: Collection[str]) -> dict[str, Any]:
         """Leaves out what was typed into a field that other choices have since hidden."""
-        chosen = {**self.initial, **self.cleaned_data}
-        return {
-            name: chosen[name]
-            for name in self.changed_data
-            if name in self.cleaned_data and matters(name, chosen)
-        }
-
-    def show_saved_values(self, saved: Mapping[str, Any]) -> None:
-        for name in self.changed_data:
-            self.add_error(
-                name, gettext("Saved now: %(value)s") % {"value": setting_value(name, saved[name])}
-            )
+        typed = {name: self.cleaned_data[name] for name in touched if name in self.cleaned_data}
+        chosen = {**self.initial, **typed}
+        changes = {}
+        if chosen["overtime_in_cut_only"] and not (chosen["cut_format"] and matters("cut_format", chosen)):
+            chosen["overtime_in_cut_only"], changes["overtime"] = False, chosen["overtime"]  # as on show
+            typed.pop("overtime_in_cut_only", None)
+        changes |= {name: value for name, value in typed.items() if matters(name, chosen)}
+        if "kind" in changes and chosen["kind"] in kinds_for(FORMATS[chosen["format"]]):
+            changes["format"] = chosen["format"]  # the one on show
+        if chosen["bye_follows_win"] and changes.get("bye_points") == chosen["win_points"]:
+            changes["bye_follows_win"] = True  # the page's script typed that bye
+        return changes

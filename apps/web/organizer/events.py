@@ -15,8 +15,8 @@ from apps.accounts.selectors import organization_of
 from apps.events.meter import Phase
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import Refusal, Stale, describe, refusing_bad_values
-from apps.events.selectors import Access, access_to, organization_to_use
+from apps.events.refusals import Refusal, describe, refusing_bad_values
+from apps.events.selectors import Access, organization_to_use
 from apps.pairings import ending
 from apps.pairings.event_settings import SettingRows, foreign_to
 from apps.pairings.presets import LAST_TIME, last_event_of, rows_for
@@ -26,12 +26,13 @@ from apps.pairings.wording import describe_estimate
 from apps.prizes.repeating import repeat_event
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
 from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
+from apps.web.editing import Edit
 from apps.web.long_work import shows_progress
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.event_forms import ImportForm, NewEventForm, SettingsForm
 from apps.web.organizer.forms import AnnouncementForm
 from apps.web.transfer.views import take_event_file
-from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of, whole_number
+from apps.web.writes import caller_of, showing_refusal_in, user_of, whole_number
 from apps.workflows.importing import import_results
 from apps.workflows.transfer.signature import is_event_file
 
@@ -76,9 +77,10 @@ def estimate_new_event(request: HttpRequest) -> HttpResponse:
 def estimate_settings(request: HttpRequest, access: Access) -> HttpResponse:
     def as_typed() -> SettingRows:
         rows = SettingRows.of(access.event)
-        form = SettingsForm(request.POST, rows.values(), access.event.profile)
+        form = SettingsForm(request.POST, access.event.profile)
+        edit = Edit(form, access.event, lambda _: rows.values())
         form.is_valid()  # fields at fault keep their saved values
-        rows.assign(form.changes())
+        rows.assign(form.changes(edit.touched))
         return rows
 
     capacity = whole_number(request.POST.get("capacity")) if count_active(access.event) < 2 else None
@@ -123,20 +125,13 @@ def import_event(request: HttpRequest) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 def edit_settings(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
-    form = SettingsForm(request.POST or None, SettingRows.of(event).values(), event.profile)
-    revision = posted_number(request, "revision") if form.is_bound else event.notice_revision
-    if form.is_valid():
-        with showing_refusal_in(form):
-            change_settings(caller_of(request), event, form.changes(), revision)
-            messages.success(request, gettext("Saved."))
-            return back(request, access, "settings")
-    if form.has_error("__all__", Stale.code):
-        # What was typed stays, beside what the other person saved; saving again is then a choice.
-        fresh = access_to(event.slug, request.user).event
-        form.show_saved_values(SettingRows.of(fresh).values())
-        revision = fresh.notice_revision
+    form = SettingsForm(request.POST or None, event.profile)
+    edit = Edit(form, event, lambda found: SettingRows.of(found).values())
+    if edit.save(lambda _: change_settings(caller_of(request), event, form.changes(edit.touched))):
+        messages.success(request, gettext("Saved."))
+        return back(request, access, "settings")
     players = entered if (entered := count_active(event)) > 1 else event.regulation.capacity or 16
-    return staff_page(request, access, "settings.html", form=form, revision=revision, players=players)
+    return staff_page(request, access, "settings.html", form=form, players=players)
 
 
 @staff_view(Action.MANAGE_EVENT)

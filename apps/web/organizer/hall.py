@@ -44,8 +44,9 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         with showing_refusal_in(form):
             text, by_mail = form.cleaned_data["text"], "by_mail" in request.POST
+            seen = whole_number(request.POST.get("revision"))
             announcing.announce(
-                caller_of(request), event, text, by_mail=by_mail, covers_changes=covers_changes
+                caller_of(request), event, text, by_mail=by_mail, covers_changes=covers_changes, revision=seen
             )
             messages.success(
                 request,
@@ -58,6 +59,10 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
         "hall.html",
         form=form,
         hall=hall_of(event),
+        break_seen=clock.moment_mark(event.break_until),
+        next_round_seen=clock.moment_mark(event.next_round_at),
+        # Kept through a refusal, like the text that was drafted from it.
+        changes_seen=request.POST.get("revision", event.notice_revision),
         quick_minutes=(5, 10, 15, 60),
         has_begun=has_begun(event),
         screen=coded_path(event, Code.SCREEN),
@@ -74,7 +79,9 @@ def take_down(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def waive(request: HttpRequest, access: Access) -> HttpResponse:
-    announcing.waive_announcement(caller_of(request), access.event)
+    announcing.waive_announcement(
+        caller_of(request), access.event, whole_number(request.POST.get("revision"))
+    )
     return back(request, access)
 
 
@@ -101,14 +108,16 @@ def run_clock(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.KEEP_TIME)
 @require_POST
 def set_break(request: HttpRequest, access: Access) -> HttpResponse:
-    clock.set_break(caller_of(request), access.event, _posted_moment(request))
+    clock.set_break(caller_of(request), access.event, _posted_moment(request), request.POST.get("time_seen"))
     return back(request, access, "hall")
 
 
 @staff_view(Action.KEEP_TIME)
 @require_POST
 def set_next_round(request: HttpRequest, access: Access) -> HttpResponse:
-    clock.set_next_round_time(caller_of(request), access.event, _posted_moment(request))
+    clock.set_next_round_time(
+        caller_of(request), access.event, _posted_moment(request), request.POST.get("time_seen")
+    )
     return back(request, access, "hall")
 
 

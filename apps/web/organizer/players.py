@@ -4,19 +4,22 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
+from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings import roster
+from apps.pairings.arrivals import mark_attendance
 from apps.pairings.selectors.rounds import has_begun
-from apps.players.check_in import mark_attendance
 from apps.players.desk_list import earlier_people
 from apps.players.links import is_link_open_to, private_path
+from apps.players.models import Entry
 from apps.players.numbers import record_number, registration_of, registrations_in
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
 from apps.players.suspensions import kept_out_of
 from apps.players.typed_list import read_typed_list
 from apps.web.addresses import Address, is_loopback
+from apps.web.editing import Edit
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.desk import say_added
 from apps.web.organizer.forms import AddPlayersForm, NumberForm, PlayerForm
@@ -45,22 +48,17 @@ def players(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.RUN_DESK)
 def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
     entry, is_number = listed_entry_in(access.event, entry_id), "player_number" in request.POST
-    names = {"name": entry.name, "reading": entry.reading}
-    form = PlayerForm(None if is_number else request.POST or None, initial=names)
-    held = registration_of(access.event.game, entry.person_id)
-    number_form = NumberForm(
-        request.POST if is_number else None, initial={"player_number": held and held.shown_number}
-    )
-    if number_form.is_valid():
-        with showing_refusal_in(number_form):
-            record_number(caller_of(request), access.event, entry_id, **number_form.cleaned_data)
-            messages.success(request, gettext("Saved."))
-            return redirect(request.path)
-    if form.is_valid():
-        with showing_refusal_in(form):
-            rename_player(caller_of(request), access.event, entry_id, **form.cleaned_data)
-            messages.success(request, gettext("Saved."))
-            return back(request, access, "console-players")
+    event = access.event
+    form = PlayerForm(None if is_number else request.POST or None)
+    number_form = NumberForm(request.POST if is_number else None)
+    naming = Edit(form, event, lambda _: _names_of(listed_entry_in(event, entry_id)))
+    numbering = Edit(number_form, event, lambda _: _number_of(event, listed_entry_in(event, entry_id)))
+    if numbering.save(lambda values: record_number(caller_of(request), event, entry_id, **values)):
+        messages.success(request, gettext("Saved."))
+        return redirect(request.path)
+    if naming.save(lambda values: rename_player(caller_of(request), event, entry_id, **values)):
+        messages.success(request, gettext("Saved."))
+        return back(request, access, "console-players")
     shows_link = is_link_open_to(access.event, entry, access.actions)
     link = Address.of(request, private_path(access.event, entry)) if shows_link else None
     context: dict[str, object] = {
@@ -69,9 +67,18 @@ def edit_player(request: HttpRequest, access: Access, entry_id: int) -> HttpResp
         "has_begun": has_begun(access.event),
         "has_been_paired": roster.has_been_paired(access.event, entry),
     }
-    if held or registrations_in(access.event.game).exists():
+    if number_form.initial["player_number"] or registrations_in(access.event.game).exists():
         context |= {"number_form": number_form, "is_suspended": kept_out_of(access.event).covers(entry)}
     return staff_page(request, access, "edit_player.html", entry=entry, form=form, **context)
+
+
+def _names_of(entry: Entry) -> dict[str, str]:
+    return {"name": entry.name, "reading": entry.reading}
+
+
+def _number_of(event: Event, entry: Entry) -> dict[str, str]:
+    held = registration_of(event.game, entry.person_id)
+    return {"player_number": held.shown_number if held else ""}
 
 
 @staff_view(Action.MANAGE_PLAYERS)

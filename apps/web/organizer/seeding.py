@@ -9,10 +9,11 @@ from apps.pairings.seeding import set_seeds
 from apps.pairings.selectors.rounds import has_begun
 from apps.pairings.selectors.stages import first_stage, lineup_of
 from apps.players.selectors import players_of
+from apps.web.editing import Edit
 from apps.web.organizer.access import staff_page, staff_view
 from apps.web.organizer.forms import SeedingForm
 from apps.web.public.bracket import drawn_bracket
-from apps.web.writes import caller_of, showing_refusal_in
+from apps.web.writes import caller_of
 
 
 @staff_view(Action.MANAGE_EVENT)
@@ -22,11 +23,10 @@ def seeding(request: HttpRequest, access: Access) -> HttpResponse:
         return redirect("console", event.slug)
     players = players_of(event)
     form = SeedingForm(request.POST or None, [player for player in players.values() if not player.dropped])
-    if form.is_valid():
-        with showing_refusal_in(form):
-            set_seeds(caller_of(request), event, form.seeds())
-            messages.success(request, gettext("Saved."))
-            return redirect("seeding", event.slug)
+    edit = Edit(form, event, lambda found: {str(p.id): p.seed for p in players_of(found).values()})
+    if edit.save(lambda _: set_seeds(caller_of(request), event, form.seeds(edit.touched))):
+        messages.success(request, gettext("Saved."))
+        return redirect("seeding", event.slug)
     groups = [[players[entry_id] for entry_id in seeds] for seeds in lineup_of(stage)]
     panels = drawn_bracket(event, stage, marked=None) if stage.rules.is_knockout else []
     return staff_page(request, access, "seeding.html", form=form, stage=stage, groups=groups, panels=panels)

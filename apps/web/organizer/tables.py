@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
+from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.by_hand import award_bye
@@ -13,6 +14,7 @@ from apps.pairings.selectors.seating import awarded_byes_of, table_plan_of
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.table_changes import fix_seat, plan_tables
 from apps.players.selectors import players_of
+from apps.web.editing import Edit
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.mending_forms import AwardedByeForm, FixedSeatForm, TablePlanForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
@@ -23,18 +25,22 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
     event, caller, players = access.event, caller_of(request), players_of(access.event)
     active = [player for player in players.values() if not player.dropped]
     sent = {request.POST.get("form"): request.POST}
-    saved = {"table_ranges": event.table_ranges, "feature_tables": event.feature_tables}
-    plan = TablePlanForm(sent.get("plan"), initial=saved)
+    plan = TablePlanForm(sent.get("plan"))
     seat, bye = (
         FixedSeatForm(sent.get("seat"), active, "seat"),
         AwardedByeForm(sent.get("bye"), active, "bye"),
     )
-    for form, command in ((plan, plan_tables), (seat, fix_seat), (bye, award_bye)):
-        if form.is_valid():
-            with showing_refusal_in(form):
-                command(caller, event, *form.cleaned_data.values())
-                messages.success(request, gettext("Saved."))
-                return back(request, access, "tables")
+    planning, seating = Edit(plan, event, _plan_of), Edit(seat, event, _fixed_seats_of)
+    is_saved = planning.save(lambda values: plan_tables(caller, event, **values)) or seating.save(
+        lambda values: fix_seat(caller, event, values["entry"], values["table"])
+    )
+    if bye.is_valid():
+        with showing_refusal_in(bye):
+            award_bye(caller, event, *bye.cleaned_data.values())
+            is_saved = True
+    if is_saved:
+        messages.success(request, gettext("Saved."))
+        return back(request, access, "tables")
     fixed = sorted((table, players[entry_id]) for entry_id, table in table_plan_of(event).fixed.items())
     stage, round_ = stage_of(event), latest_round(event)
     context = {
@@ -44,6 +50,14 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
         "takes_byes": stage.rules.can_be_rearranged and not stage.is_top_cut,
     }
     return staff_page(request, access, "tables.html", plan=plan, seat=seat, bye=bye, **context)
+
+
+def _plan_of(event: Event) -> dict[str, str]:
+    return {"table_ranges": event.table_ranges, "feature_tables": event.feature_tables}
+
+
+def _fixed_seats_of(event: Event) -> dict[str, int]:
+    return {str(entry_id): table for entry_id, table in table_plan_of(event).fixed.items()}
 
 
 @staff_view(Action.MANAGE_PLAYERS)

@@ -30,6 +30,7 @@ from apps.players import alerts, check_in
 from apps.players.links import entry_with_token, guest_of, private_path, token_of
 from apps.players.models import Entry
 from apps.web.addresses import Address
+from apps.web.editing import Edit
 from apps.web.errors import error_page
 from apps.web.fragments import done_in_place, wants_fragment
 from apps.web.player.forms import ConsentForm
@@ -37,7 +38,7 @@ from apps.web.player.remembered import remember
 from apps.web.public.content import WHY
 from apps.web.public.live import phone_hall, rendered
 from apps.web.public.query import Query
-from apps.web.writes import posted_number, showing_refusal_in, user_of
+from apps.web.writes import posted_number, user_of
 
 View = Callable[..., HttpResponse]
 
@@ -76,10 +77,11 @@ def caller_for(entry: Entry) -> Caller:
 @csrf_exempt
 @player_view
 def page(request: HttpRequest, entry: Entry) -> HttpResponse:
-    event, form = entry.event, ConsentForm(request.POST or None, initial={"name": entry.name})
-    if form.is_valid():
-        with showing_refusal_in(form):
-            entering.give_consent(caller_for(entry), event, form.cleaned_data["name"])
+    event, form = entry.event, ConsentForm(request.POST or None)
+    if form.is_bound or not entry.consented_at:
+        edit = Edit(form, event, lambda _: {"name": Entry.objects.get(pk=entry.pk).name})
+        # Consent is to the name that was on the form, never to one that staff have typed since.
+        if edit.save(lambda _: entering.give_consent(caller_for(entry), event, form.cleaned_data["name"])):
             return redirect(request.path)
     access = access_to(event.slug, request.user, has_link=lambda _: True)
     context = {

@@ -7,15 +7,16 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.briefing import NOTES, briefing_of, venue_notes_before, write_briefing
-from apps.events.models import Briefing, Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.events.staff_list import staff_of
+from apps.web.editing import Edit
 from apps.web.fragments import nothing_new
 from apps.web.organizer.access import back, staff_context, staff_view
 from apps.web.public.notice import notice_of
 from apps.web.staffing.forms import BriefingForm, label_of
-from apps.web.writes import caller_of, showing_refusal_in
+from apps.web.writes import caller_of
 from apps.workflows import closing as checklist
 from apps.workflows.floor_check import findings_of, override_findings
 
@@ -57,24 +58,18 @@ def briefing(request: HttpRequest, access: Access) -> HttpResponse:
 
 @staff_view(Action.MANAGE_EVENT)
 def edit_briefing(request: HttpRequest, access: Access) -> HttpResponse:
-    event, saved, newer = access.event, briefing_of(access.event), None
-    carried = {} if saved.pk else venue_notes_before(event)
-    form = BriefingForm(request.POST or None, initial=_values(saved) | carried)
-    if form.is_valid():
-        values = dict(form.cleaned_data)
-        seen = values.pop("version")
-        with showing_refusal_in(form):
-            write_briefing(caller_of(request), event, values, seen)
-            return redirect("briefing", event.slug)
-        if seen != saved.version:  # both are shown, and the next save goes through
-            newer = [(label_of(name), getattr(saved, name)) for name in NOTES]
-            form.data = request.POST.dict() | {"version": saved.version}
-    context = {"form": form, "newer": newer, "is_carried": bool(carried) and not form.is_bound}
+    event = access.event
+    carried = {} if briefing_of(event).pk else venue_notes_before(event)
+    form = BriefingForm(request.POST or None, initial=carried)
+    if Edit(form, event, _notes_of).save(lambda values: write_briefing(caller_of(request), event, values)):
+        return redirect("briefing", event.slug)
+    context = {"form": form, "is_carried": bool(carried) and not form.is_bound}
     return render(request, "staffing/edit_briefing.html", staff_context(access) | context)
 
 
-def _values(saved: Briefing) -> dict[str, object]:
-    return {name: getattr(saved, name) for name in (*NOTES, "organizer_away", "version")}
+def _notes_of(event: Event) -> dict[str, object]:
+    saved = briefing_of(event)
+    return {name: getattr(saved, name) for name in (*NOTES, "organizer_away")}
 
 
 @staff_view(Action.RUN_DESK)

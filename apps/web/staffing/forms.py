@@ -29,8 +29,6 @@ class JoinForm(forms.Form):
 
 
 class BriefingForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in NOTES:
