@@ -282,7 +282,9 @@ def _form(shape: Shape, language: str) -> tuple[bytes, Callable[[tuple[object, .
             rules, profile = MATCH_FORMATS[shape.seating.match_format], PROFILES[shape.seating.game]
             context |= {
                 "game_profile": profile,
-                "choices": Said.choices_in(rules),
+                "choices": [
+                    said for said in Said.choices_in(rules) if said.fits(rules, shape.at_table.losses)
+                ],
                 "swaps_sides": rules.swaps_sides,
                 "has_later_games": rules.most_games > 1 and not rules.swaps_sides,
                 "steps": () if rules.swaps_sides else rules.steps,

@@ -58,10 +58,17 @@ def in_place_of(
     )
 
 
+def needs_the_organizer(event: Event, round_: Round) -> bool:
+    is_under_way = event.regulation.tables_start_alone and not round_.is_draft  # §5.4
+    return event.regulation.is_competitive and (
+        is_under_way or play_has_started(Round.objects.filter(pk=round_.pk))
+    )
+
+
 def require_right_to_reseat(write: EventWrite, round_: Round) -> None:
     """Staff until play starts; after that, the organizer alone (§5.3.3, §8.5)."""
     write.require(Action.RUN_ROUNDS)
-    if write.scope.regulation.is_competitive and play_has_started(Round.objects.filter(pk=round_.pk)):
+    if needs_the_organizer(write.scope, round_):
         write.require(
             Action.CORRECT_PLAYED_ROUND,
             gettext("Play has started, so only the organizer can change the pairings."),

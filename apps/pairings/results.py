@@ -48,9 +48,9 @@ from apps.rules.match_result import (
 from apps.rules.results import Outcome
 
 
-@command(Action.ENTER_RESULT)
-def enter_result(
+def take_result(
     write: EventWrite,
+    /,
     match_id: int,
     version: int,
     outcome: Outcome | None,
@@ -70,6 +70,9 @@ def enter_result(
     return record_result(
         write, match, version, outcome, score, games, while_running=while_running, exactly=exactly
     )
+
+
+enter_result = command(Action.ENTER_RESULT)(take_result)
 
 
 def record_result(

@@ -30,6 +30,7 @@ from apps.pairings.places import (
 from apps.pairings.repairs import drop_needless_review
 from apps.pairings.reseating import ask_for_review
 from apps.pairings.selectors.door import awaits_lottery, places_in_turn
+from apps.pairings.selectors.drops import drop_warning
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.losses import last_match_of, pending_forfeits
 from apps.pairings.selectors.rounds import latest_published
@@ -103,8 +104,8 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
     require_unfinished(write)
     if entry.dropped_at:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
-    if not write.scope.regulation.drops_allowed:
-        write.require_reason(gettext("The regulation allows no drops."))
+    if warning := drop_warning(write.scope, entry):
+        write.require_reason(warning)
     return Done("player.dropped", {"entry": entry.pk, "walkover_table": leave(write, entry)})
 
 

@@ -1,7 +1,6 @@
 """Entering a result, for the pages and the API. From a judge it also answers the table's call."""
 
 from datetime import datetime
-from inspect import unwrap
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.permissions import Action
@@ -29,8 +28,7 @@ def enter_result(
     **options: bool,
 ) -> Done | Unchanged:
     """A slip that is typed in at the desk answers no call but one that the typist has claimed."""
-    enter = unwrap(results.enter_result)  # this write is inside the gate already
-    done: Done | Unchanged = enter(write, match_id, version, outcome, score, games, **options)
+    done = results.take_result(write, match_id, version, outcome, score, games, **options)
     match = match_in(write.scope, match_id)
     call = answer_with_ruling(write, match, at) if at_the_table else answer_own_call(write, match)
     if call and isinstance(done, Unchanged):

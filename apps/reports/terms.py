@@ -19,8 +19,15 @@ CARD_POOL = frozenset({"card_pool", DECK_FORMAT})
 _UNREPORTED = frozenset(
     {
         *("is_public", "online_entry", "players_report", "rules_url", "tables"),
-        *("countdown_on_phones", "countdown_on_screen", "penalties_by_head_judge"),
+        *("countdown_on_phones", "countdown_on_screen", "penalties_by_head_judge", "bye_follows_win"),
     }
+)
+# Applications on record say nothing of these, and must still compare equal.
+_IF_CHOSEN = (
+    "other_is_competitive",
+    "overtime_in_cut_only",
+    "drops_between_rounds_only",
+    "tables_start_alone",
 )
 
 
@@ -30,7 +37,10 @@ def terms_of(event: Event) -> Terms:
     terms = {
         name: value
         for name, value in values.items()
-        if name not in _UNREPORTED and matters(name, values) and value not in ("", None)
+        if name not in _UNREPORTED
+        and (matters(name, values) or name == "late_entry_allowed")
+        and value not in ("", None)
+        and (value or name not in _IF_CHOSEN)
     }
     return dict(json.loads(json.dumps(terms | _format_terms(event), cls=DjangoJSONEncoder)))
 

@@ -30,7 +30,9 @@ class Loss(NamedTuple):
 
     @property
     def mirrored(self) -> "Loss":
-        return Loss(frozenset(1 - seat for seat in self.seats), self.is_match, self.score and self.score.mirrored)
+        return Loss(
+            frozenset(1 - seat for seat in self.seats), self.is_match, self.score and self.score.mirrored
+        )
 
 
 class Played(NamedTuple):

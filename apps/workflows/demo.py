@@ -12,13 +12,13 @@ from apps.events.actors import Caller
 from apps.events.models import Event, Role
 from apps.events.staff import appoint
 from apps.pairings import jobs
+from apps.pairings.arrivals import mark_attendance
 from apps.pairings.entering import give_consent
 from apps.pairings.results import enter_result
 from apps.pairings.roster import add_players, drop_player
 from apps.pairings.rounds import pair_next_round
 from apps.pairings.selectors.rounds import open_matches, round_in
 from apps.pairings.setup import create_event
-from apps.players.check_in import mark_attendance
 from apps.players.links import guest_of
 from apps.players.models import Entry
 from apps.players.typed_list import NewPlayer

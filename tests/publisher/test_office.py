@@ -151,7 +151,10 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
     desk.run(change_settings, {"win_points": 4})
     CardFormat.objects.update(banned=["Wolf", "Bear"])
     public = Client().get(desk.endpoint("sanction/")).json()
-    assert (set(public["unagreed"]), public["is_pool_agreed"]) == ({"win_points", "deck_format"}, False)
+    assert (set(public["unagreed"]), public["is_pool_agreed"]) == (
+        {"win_points", "bye_points", "deck_format"},
+        False,
+    )
     assert "has not agreed to that yet" in notice()
     assert "Wolf, Bear" in desk.browser(office.user).get(event_page).text
     assert ok(answer(apply(), agrees=True))["unagreed"] == []

@@ -13,12 +13,11 @@ from apps.events.bans import Banned, require_not_banned
 from apps.events.models import Role
 from apps.events.permissions import Action, actions_of
 from apps.events.refusals import Invalid, Refusal
-from apps.pairings import front_desk
+from apps.pairings import arrivals, front_desk
 from apps.pairings.ending import finish_event
 from apps.pairings.list_import import import_list
 from apps.pairings.setup import create_event
 from apps.penalties.models import Penalty
-from apps.players import check_in
 from apps.players.entry_lists import read_entry_list
 from apps.players.models import Registration
 from apps.players.numbers import entry_numbers, record_number
@@ -91,18 +90,18 @@ def test_someone_suspended_after_entering_is_not_checked_in_let_in_or_moved_up(o
         office.suspend(number=number)
 
     with desk.refuses(NotAdmitted):
-        desk.run(check_in.mark_attendance, desk.id_of("Placed"), attended=True)
+        desk.run(arrivals.mark_attendance, desk.id_of("Placed"), attended=True)
     with desk.refuses(NotAdmitted, "Ask at the desk"):
-        desk.as_player("Placed", check_in.check_in_at_venue, desk.code("venue"))
+        desk.as_player("Placed", arrivals.check_in_at_venue, desk.code("venue"))
     with desk.refuses(match="cannot be picked here"):
-        check_in.claim_entry(
+        arrivals.claim_entry(
             Caller(None, guest=Guest()), desk.event, desk.code("venue"), desk.id_of("Listed")
         )
     with desk.refuses(NotAdmitted):
         desk.run(front_desk.let_in, desk.id_of("Waits"), reason="There is room")
     with desk.refuses(match="Only the publisher"):
         desk.run(record_number, desk.id_of("Placed"), "")
-    assert "may not take part" in desk.browser().get(desk.page("console/desk/")).text
+    assert "Suspended by the publisher" in desk.browser().get(desk.page("console/desk/")).text
     assert [
         row["name"] for row in ok(desk.api().get(desk.endpoint("desk/")))["results"] if row["suspended"]
     ] == list(numbers)
@@ -192,7 +191,7 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
 
     elsewhere = open_event(["ＭＡＬＬＯＲＹ", "Malory", "Mary", "Bob"])
     assert [entry.name for entry in desk_flags(elsewhere.event).alike] == ["ＭＡＬＬＯＲＹ", "Malory"]
-    elsewhere.run(check_in.mark_attendance, elsewhere.id_of("Malory"), attended=True)
+    elsewhere.run(arrivals.mark_attendance, elsewhere.id_of("Malory"), attended=True)
     clerk = elsewhere.browser()
     clerk.post(
         elsewhere.page(f"console/players/{elsewhere.id_of('Malory')}/"), {"player_number": office.issue("M")}
@@ -333,12 +332,12 @@ def test_bad_input_is_refused_and_changes_nothing(open_event, office):
 
 
 @pytest.mark.rule("10.2")
-def test_the_console_names_a_suspended_player_until_they_are_out(open_event, office):
+def test_the_console_names_a_suspended_player_until_a_pairing_leaves_them_out(open_event, office):
     desk, number = open_event(["Wolf", "Fox", "Owl", "Hare"]), office.issue("Wolf")
     desk.run(record_number, desk.id_of("Wolf"), number)
 
     def is_warned():
-        return "may not take part" in desk.browser().get(desk.page("console/")).text
+        return "Suspended by the publisher" in desk.browser().get(desk.page("console/")).text
 
     assert not is_warned()
     office.suspend(number=number)
@@ -347,6 +346,5 @@ def test_the_console_names_a_suspended_player_until_they_are_out(open_event, off
     ]
     assert is_warned()
     desk.pair()
-    assert is_warned()
-    desk.drop(desk.id_of("Wolf"))
+    assert "Wolf" not in "".join(desk.seating().values())
     assert not is_warned()

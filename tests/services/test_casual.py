@@ -2,13 +2,13 @@ import pytest
 
 from apps.events.refusals import Invalid, Refusal, Stale
 from apps.pairings import ending
+from apps.pairings.arrivals import mark_attendance
 from apps.pairings.floor import start_match
 from apps.pairings.results import clear_result
 from apps.pairings.roster import bring_back
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.progress import Step
 from apps.pairings.setup import change_settings
-from apps.players.check_in import mark_attendance
 from apps.players.selectors import players_of
 from apps.rules.results import Outcome
 
@@ -90,7 +90,6 @@ class TestMeetups:
 
 
 @pytest.mark.rule("3.1.3")
-@pytest.mark.rule("3.1.4")
 @pytest.mark.parametrize("kind", ["workshop", "other"])
 def test_a_workshop_has_entry_and_attendance_and_no_pairing(open_event, kind):
     desk = open_event(list("AB"), kind=kind)
@@ -102,7 +101,6 @@ def test_a_workshop_has_entry_and_attendance_and_no_pairing(open_event, kind):
     assert desk.run(ending.finish_event).changed
 
 
-@pytest.mark.rule("3.1")
 @pytest.mark.rule("3.1.2")
 def test_a_format_that_does_not_suit_the_kind_of_event_says_which_would(open_event):
     with pytest.raises(Invalid, match="Free play / Random pairing"):

@@ -110,7 +110,6 @@ def test_a_changed_regulation_prompts_an_announcement_until_one_is_made(open_eve
     assert desk.event.unannounced == []
 
 
-@pytest.mark.rule("8.7")
 def test_the_newest_three_announcements_show_until_taken_down(desk):
     for text in ("", "x" * 501, "a\0b"):
         with pytest.raises(Invalid):

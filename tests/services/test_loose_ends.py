@@ -7,6 +7,7 @@ from apps.events.refusals import Forbidden, NeedsReason, Stale
 from apps.pairings import by_hand, ending, roster, rounds, top_cut
 from apps.pairings.ending import UnservedLosses
 from apps.pairings.repairs import Remedy, repair_round
+from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.progress import Step
 from apps.penalties.unserved import serve_loss, waive_loss
 from apps.players.numbers import record_number
@@ -182,6 +183,16 @@ class TestSuspendedEntrants:
             desk.pair()
         desk.pair(**WHY)
         assert "A" not in "".join(desk.seating().values())
+
+    def test_the_cut_is_previewed_and_made_without_them(self, open_event):
+        desk = open_event(list("ABCD"), planned_rounds=2, cut_format="single_bracket", cut_size=2)
+        desk.type_round("A B a; C D a")
+        desk.type_round("A C a; B D draw")
+        self.suspend(desk, "A")
+        progress = desk.progress
+        seeds = cut_view(desk.event, progress.stage, progress.cut_ahead).seeds
+        assert desk.run(top_cut.start_top_cut, seeds, publish=True, **WHY)["entries"] == seeds
+        assert desk.id_of("A") not in seeds
 
     def test_the_round_is_closed_even_if_that_leaves_nobody_to_pair(self, open_event):
         desk = open_event(list("ABCD"), format="single_bracket")

@@ -1,8 +1,10 @@
 """The second thing that happens at a table: another penalty, a rescinding, an entry that arrives late."""
 
+import re
 from itertools import permutations
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from apps.events.models import Role
@@ -85,6 +87,15 @@ class TestGameLosses:
             three.enter(three.match_of("A"), Outcome.A)
         three.enter(three.match_of("A"), None, GameScore(0, 2))
         assert result(three) == ("b", (0, 2))
+
+    def test_phones_and_the_result_form_offer_only_what_is_left(self, three):
+        penalise(three, ["A", "B"], 3)
+        penalise(three, "A", 3)
+        for name, offered in (("A", ["loss-0-2-0", "draw"]), ("B", ["win-2-0-0", "draw"])):
+            page = Client().get(three.own_page(name), follow=True).text
+            assert re.findall(r'name="result" value="(.*?)"', page) == offered
+        form = three.browser().get(three.page(f"console/matches/{three.match_of('A').id}/")).context["form"]
+        assert [value for value, _ in form.fields["outcome"].choices] == ["b", "draw", "double_loss"]
 
     def test_a_report_that_it_overtakes_does_not_hold_up_the_others(self, three):
         for name in "AC":

@@ -108,9 +108,7 @@ def test_a_tables_page_takes_a_game_score_and_refuses_an_impossible_one(open_eve
 def settings_form(client, desk):
     context = client.get(desk.page("console/settings/")).context
     values = {field.name: field.value() for field in context["form"]}
-    return {name: value for name, value in values.items() if value is not None} | {
-        "revision": context["revision"]
-    }
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def test_the_settings_page_saves_only_what_was_changed(open_event):

@@ -9,6 +9,7 @@ from apps.pairings.models import Stage
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import members_of
 from apps.players.selectors import Player, players_of
+from apps.players.suspensions import suspended_players
 from apps.rules.cut import Cut, Line, Verdict, make_cut, rounds_played
 from apps.rules.play import Play
 from apps.rules.standings import Standing
@@ -18,6 +19,7 @@ class CutPreview(NamedTuple):
     plays: list[Play]
     standings: list[list[Standing]]
     declined: set[str]
+    suspended: set[str]
     cut: Cut
 
 
@@ -29,10 +31,13 @@ def preview_cut(event: Event, qualifier: Stage, top_cut: Stage) -> CutPreview:
     }
     drawn = qualifier.lots.filter(rounds_played=len(plays[0].rounds)).order_by("id")
     lots = [list(map(str, entry_ids)) for entry_ids in drawn.values_list("entry_ids", flat=True)]
-    unavailable = declined.union(*(play.left for play in plays), *map(qualifier.rules.knocked_out, plays))
+    suspended = set() if event.finished_at else {str(entry.pk) for entry in suspended_players(event)}  # §10.2
+    unavailable = declined.union(
+        suspended, *(play.left for play in plays), *map(qualifier.rules.knocked_out, plays)
+    )
     line = Line(top_cut.cut_size, top_cut.cut_points)
     cut = make_cut(standings, line, unavailable, lots, top_cut.lot_seed, rounds_played(plays))
-    return CutPreview(plays, standings, declined, cut)
+    return CutPreview(plays, standings, declined, suspended, cut)
 
 
 class CutRow(NamedTuple):
@@ -72,7 +77,7 @@ def cut_view(event: Event, qualifier: Stage, top_cut: Stage) -> CutView:
             [
                 CutRow(
                     *(players[row.player], row.rank, row.record.points, verdicts[row.player]),
-                    why=_why(verdicts[row.player], players[row.player], row.player in preview.declined),
+                    why=_why(verdicts[row.player], players[row.player], preview),
                     seed=seeds.get(row.player),
                     has_declined=row.player in preview.declined,
                     is_above_line=row.rank <= line,
@@ -87,8 +92,10 @@ def cut_view(event: Event, qualifier: Stage, top_cut: Stage) -> CutView:
     return CutView(groups, ties, [int(player) for player in preview.cut.seeds])
 
 
-def _why(verdict: Verdict, player: Player, has_declined: bool) -> str:
+def _why(verdict: Verdict, player: Player, preview: CutPreview) -> str:
     absence = gettext("Dropped") if player.dropped else gettext("Out after two losses")
+    if str(player.id) in preview.declined | preview.suspended:
+        absence = gettext("Declined") if str(player.id) in preview.declined else gettext("Suspended")
     return {
         Verdict.BY_RANK: gettext("Through by rank"),
         Verdict.BY_POINTS: gettext("Through on points"),
@@ -96,6 +103,6 @@ def _why(verdict: Verdict, player: Player, has_declined: bool) -> str:
         Verdict.WON_LOT: gettext("Through by lot"),
         Verdict.TIED: gettext("Tied on the line"),
         Verdict.LOST_LOT: gettext("Lost the lot"),
-        Verdict.UNAVAILABLE: gettext("Declined") if has_declined else absence,
+        Verdict.UNAVAILABLE: absence,
         Verdict.BELOW_LINE: gettext("Below the line"),
     }[verdict]

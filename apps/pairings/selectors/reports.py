@@ -1,8 +1,7 @@
 """Players' reports that have not become results."""
 
-from collections.abc import Collection
-from apps.rules.match_result import Loss, is_possible
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -19,6 +18,7 @@ from apps.pairings.games import (
 )
 from apps.pairings.models import Match, Report, Round, Seat
 from apps.rules.match_formats import GameScore, MatchFormat
+from apps.rules.match_result import Loss, is_possible
 from apps.rules.results import Outcome
 
 _OTHER_WAY = {Outcome.A: Outcome.B, Outcome.B: Outcome.A}

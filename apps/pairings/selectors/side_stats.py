@@ -62,7 +62,7 @@ def _played(stage: Stage) -> QuerySet[Result]:
 
 
 def _no_shows(stage: Stage) -> dict[int, datetime]:
-    """When each match was last marked as one. A result that came later was played after all."""
+    """Release 0.1.0 stored them as played. A result that came after the mark was played after all."""
     marked = LogEntry.objects.filter(event=stage.event_id, subject__has_key="no_show").order_by("id")
     return {subject["match"]: at for subject, at in marked.values_list("subject", "created_at")}
 

@@ -1,17 +1,17 @@
 """What a player is told of calls and penalties: their own, and nothing that a judge wrote."""
 
-from apps.rules.match_result import Loss
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.models import Forfeit, Match, Seat
+from apps.pairings.models import Match, Seat
 from apps.pairings.selectors.losses import losses_by_match, pending_forfeits
 from apps.penalties.models import Extension, Penalty
 from apps.penalties.models.penalty import describe_level
 from apps.penalties.selectors.calls import foremost_calls
+from apps.rules.match_result import Loss
 from apps.rules.penalties import INFRACTIONS, Level
 
 

@@ -13,9 +13,10 @@ from apps.events.selectors import Access
 from apps.penalties import concerns, zones
 from apps.penalties.selectors.floor import zones_of
 from apps.penalties.selectors.records import removals_of, watch_list
+from apps.web.editing import Edit
 from apps.web.judge.access import FLOOR_FOLLOWS, floor_write, judge_page, optional_number
 from apps.web.organizer.access import staff_view
-from apps.web.writes import caller_of, posted_number, showing_refusal_in
+from apps.web.writes import caller_of, posted_number
 
 
 @staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
@@ -60,11 +61,11 @@ class ZonesForm(forms.Form):
 
 @staff_view(Action.EXTEND_TIME)
 def edit_zones(request: HttpRequest, access: Access) -> HttpResponse:
-    saved = "\n".join(f"{zone.name}: {zone.tables}" for zone in zones_of(access.event))
-    form = ZonesForm(request.POST if request.method == "POST" else None, initial={"zones": saved})
-    if form.is_valid():
-        with showing_refusal_in(form):
-            zones.set_zones(caller_of(request), access.event, zones.read_zones(form.cleaned_data["zones"]))
-            messages.success(request, gettext("The zones are saved."))
-            return redirect("floor", access.event.slug)
+    event, form = access.event, ZonesForm(request.POST if request.method == "POST" else None)
+    edit = Edit(form, event, lambda _: {"zones": "\n".join(f"{z.name}: {z.tables}" for z in zones_of(event))})
+    if edit.save(
+        lambda values: zones.set_zones(caller_of(request), event, zones.read_zones(values["zones"]))
+    ):
+        messages.success(request, gettext("The zones are saved."))
+        return redirect("floor", event.slug)
     return judge_page(request, access, "zones.html", form=form)

@@ -84,13 +84,13 @@ class ListForm(forms.Form):
 
 class SeedingForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, players: Sequence[Player]) -> None:
-        super().__init__(data, initial={str(player.id): player.seed for player in players})
+        super().__init__(data)
         self.fields = {
             str(p.id): forms.IntegerField(label=p.label, required=False, min_value=1) for p in players
         }
 
-    def seeds(self) -> dict[int, int | None]:
-        return {int(name): self.cleaned_data[name] for name in self.fields if name in self.data}
+    def seeds(self, touched: Sequence[str]) -> dict[int, int | None]:
+        return {int(name): self.cleaned_data[name] for name in touched if name in self.data}
 
 
 class ResultForm(forms.Form):

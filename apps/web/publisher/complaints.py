@@ -13,6 +13,7 @@ from apps.players.links import private_path
 from apps.players.models import Entry
 from apps.reports import complaints
 from apps.reports.selectors import events_known_to
+from apps.web.editing import Edit
 from apps.web.player.own_page import player_view
 from apps.web.publisher.access import office_page, office_view, page_of, saved
 from apps.web.publisher.forms import ComplaintForm, NoteForm
@@ -55,18 +56,18 @@ def inbox(request: HttpRequest, office: Publisher) -> HttpResponse:
 @office_view
 def complaint(request: HttpRequest, office: Publisher, complaint_id: UUID) -> HttpResponse:
     found = complaints.complaint_for(office, user_of(request), complaint_id)
-    form = NoteForm(request.POST or None, initial={"note": found.note})
-    if form.is_valid():
-        with showing_refusal_in(form):
-            complaints.handle(
-                caller_of(request),
-                office.organization,
-                office.game,
-                found.pk,
-                closed="closed" in request.POST,
-                **form.cleaned_data,
-            )
-            return saved(request)
+    form, owner, is_closed = NoteForm(request.POST or None), office.organization, "closed" in request.POST
+
+    def stored(_: object) -> dict[str, object]:
+        now = complaints.complaint_for(office, user_of(request), complaint_id)
+        return {"note": now.note, "closed": now.closed_at is not None}
+
+    if Edit(form, owner, stored).save(
+        lambda values: complaints.handle(
+            caller_of(request), owner, office.game, found.pk, closed=is_closed, **values
+        )
+    ):
+        return saved(request)
     is_known = events_known_to(office).filter(pk=found.event_id).exists()
     return office_page(
         request, office, "complaint.html", "complaints", complaint=found, form=form, is_known=is_known

@@ -15,6 +15,7 @@ from apps.events.refusals import Missing
 from apps.reports import offices
 from apps.rules.profiles import PROFILES
 from apps.web.addresses import Address
+from apps.web.editing import Edit
 from apps.web.errors import error_page
 from apps.web.publisher.access import game_name, office_page, office_view, saved, signed_in_view
 from apps.web.publisher.forms import ContactForm, MemberForm, NamingForm, labelled
@@ -74,11 +75,10 @@ def people(request: HttpRequest, office: Publisher) -> HttpResponse:
         return saved(request, gettext("That person no longer belongs to the office."))
     if "replace_link" in request.POST:
         return _replace_link(request)
-    form = ContactForm(request.POST or None, initial={"contact": office.contact})
-    if form.is_valid():
-        with showing_refusal_in(form):
-            offices.set_contact(caller_of(request), office.organization, office.game, **form.cleaned_data)
-            return saved(request)
+    form, owner = ContactForm(request.POST or None), office.organization
+    edit = Edit(form, owner, lambda _: {"contact": Publisher.objects.get(pk=office.pk).contact})
+    if edit.save(lambda values: offices.set_contact(caller_of(request), owner, office.game, **values)):
+        return saved(request)
     members = User.objects.filter(memberships__organization=office.organization).order_by("id")
     link = _link(request, offices.member_token(office))
     return office_page(request, office, "people.html", "people", form=form, members=members, link=link)

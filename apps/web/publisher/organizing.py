@@ -10,6 +10,7 @@ from apps.events.selectors import Access
 from apps.reports import sanctioning
 from apps.reports.selectors import sanction_of
 from apps.reports.tables import download_of
+from apps.web.editing import Edit
 from apps.web.organizer.access import staff_context, staff_view
 from apps.web.publisher.access import saved
 from apps.web.publisher.forms import ApplicationForm, RemarksForm
@@ -36,13 +37,12 @@ def sanction(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 def report(request: HttpRequest, access: Access) -> HttpResponse:
     found = sanction_of(access.event)
-    form = RemarksForm(
-        request.POST or None, initial={"remarks": found.submission and found.submission.remarks}
+    form = RemarksForm(request.POST or None)
+    edit = Edit(
+        form, access.event, lambda event: {"remarks": getattr(sanction_of(event).submission, "remarks", "")}
     )
-    if form.is_valid():
-        with showing_refusal_in(form):
-            sanctioning.submit_report(caller_of(request), access.event, **form.cleaned_data)
-            return saved(request, gettext("Sent to the publisher."))
+    if edit.save(lambda values: sanctioning.submit_report(caller_of(request), access.event, **values)):
+        return saved(request, gettext("Sent to the publisher."))
     context = {"sanction": found, "form": form, "tables": report_of(found)}
     return render(request, "publisher/report.html", staff_context(access) | context)
 

@@ -10,6 +10,7 @@ from apps.accounts.models import Publisher
 from apps.players.models import Registration, Suspension
 from apps.reports import discipline, register
 from apps.reports.selectors import penalty_known_to
+from apps.web.editing import Edit
 from apps.web.publisher.access import office_page, office_view, page_of, saved
 from apps.web.publisher.forms import BanForm, GivingForm, HolderForm, SuspensionForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
@@ -52,12 +53,16 @@ def record(request: HttpRequest, office: Publisher, number: str) -> HttpResponse
             return saved(request)
     if "lift" in request.POST:
         return _lift_suspension(request, office)
-    initial = {"name": held.name, "reading": held.reading, "email": held.account and held.account.email}
-    form = HolderForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with showing_refusal_in(form):
-            register.correct_holder(caller, office.organization, office.game, number, **form.cleaned_data)
-            return saved(request)
+
+    def stored(_: object) -> dict[str, str]:
+        now = register.registration_in(office, number)
+        return {"name": now.name, "reading": now.reading, "email": now.account.email if now.account else ""}
+
+    form, owner = HolderForm(request.POST or None), office.organization
+    if Edit(form, owner, stored).save(
+        lambda values: register.correct_holder(caller, owner, office.game, number, **values)
+    ):
+        return saved(request)
     return _record_page(
         request,
         office,

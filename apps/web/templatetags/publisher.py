@@ -7,7 +7,7 @@ from django import template
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, offices_of
 from apps.events.bans import bans_on
-from apps.players.suspensions import desk_flags, suspended_players
+from apps.players.suspensions import desk_flags
 from apps.reports.selectors import sanction_of
 from apps.web.publisher.access import game_name
 from apps.web.tags import percent
@@ -16,7 +16,6 @@ from apps.workflows.setting_text import describe_moment
 register = template.Library()
 register.simple_tag(sanction_of)
 register.simple_tag(desk_flags)
-register.simple_tag(suspended_players)
 register.filter(game_name)
 
 

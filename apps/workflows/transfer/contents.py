@@ -179,7 +179,9 @@ PARTS = (
         " penalties_by_head_judge capacity fee admission entry_time entry_opens_at entry_deadline"
         " online_entry id_required accepted_ids deck_list_required deck_list_deadline deck_lists_open"
         " deck_changes_allowed late_entry_allowed drops_allowed spectating_allowed players_report"
-        " countdown_on_phones countdown_on_screen rules_url card_pool schedule prizes other_rules",
+        " countdown_on_phones countdown_on_screen rules_url card_pool schedule prizes other_rules"
+        " other_is_competitive bye_follows_win overtime_in_cut_only drops_between_rounds_only waiting_place"
+        " tables_start_alone",
         most=1,
     ),
     Part("roles", events.StaffRole, "event", "user role created_at revoked_at", finish=_ended("revoked_at")),

@@ -1,6 +1,5 @@
 """Whether an entry of the log can be undone now, and what of it would stay. Nothing here writes."""
 
-from apps.pairings.reseating import needs_the_organizer
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ from apps.pairings.knockout_corrections import Effect
 from apps.pairings.marks import require_not_barred
 from apps.pairings.models import Amendment, Match, Round, Seat, Stage
 from apps.pairings.outcomes import Snapshot, result_as_json
+from apps.pairings.reseating import needs_the_organizer
 from apps.pairings.selectors.rounds import active_job, play_has_started, played_results, rounds_of
 from apps.pairings.selectors.seating import has_begun_at
 from apps.pairings.selectors.stages import planned_rounds, stage_of
