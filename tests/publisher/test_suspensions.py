@@ -101,7 +101,7 @@ def test_someone_suspended_after_entering_is_not_checked_in_let_in_or_moved_up(o
         desk.run(front_desk.let_in, desk.id_of("Waits"), reason="There is room")
     with desk.refuses(match="Only the publisher"):
         desk.run(record_number, desk.id_of("Placed"), "")
-    assert "Suspended by the publisher" in desk.browser().get(desk.page("console/desk/")).text
+    assert "may not take part" in desk.browser().get(desk.page("console/desk/")).text
     assert [
         row["name"] for row in ok(desk.api().get(desk.endpoint("desk/")))["results"] if row["suspended"]
     ] == list(numbers)
