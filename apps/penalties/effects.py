@@ -95,6 +95,8 @@ def _next_match(entry: Entry, moment: Moment) -> Match | None:
     """Where the entry arrives so late that it has been paired already."""
     decided = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=True)
     later = matches_of(entry).filter(~Exists(decided))
+    if moment.at:
+        later = later.exclude(round__closed_at__lt=moment.at)
     if moment.match:
         return later.filter(pk__gt=moment.match.pk).first()
     if moment.round is None:

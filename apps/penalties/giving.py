@@ -132,8 +132,7 @@ def _when_proposed(penalty: Penalty) -> Moment:
     if penalty.entry is None:
         return Moment(None)
     if match := matches_of(penalty.entry).filter(pk=penalty.match_id or 0).first():
-        was_running = match.round.closed_at is None or penalty.created_at < match.round.closed_at
-        return Moment(match, penalty.timing == Penalty.Timing.THIS_MATCH, was_running, match.round.number)
+        return Moment(match, penalty.timing == Penalty.Timing.THIS_MATCH, True, match.round.number)
     if penalty.match_id:  # that match was taken back
         penalty.timing, penalty.score = "", None
         return moment_of(penalty.event, penalty.entry, Seen())

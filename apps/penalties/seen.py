@@ -20,7 +20,7 @@ class Seen(NamedTuple):
 
     open_match: int | None = None  # 0: the player was between matches
     last_penalty: int | None = None  # the event's newest
-    round: int | None = None  # the number of the latest published one; 0 before the first
+    round: int | None = None  # its number, unless the screen was between rounds
     at: datetime | None = None  # when the judge entered it
     anyway: bool = False  # the judge has been told what changed meanwhile
 
@@ -31,7 +31,8 @@ class Moment(NamedTuple):
     match: Match | None  # theirs in that round, unless they had a bye or a walkover
     was_in_play: bool = False
     was_running: bool = False  # the round
-    round: int | None = None  # its number; None for the present
+    round: int | None = None  # its number; None at tables that run by themselves
+    at: datetime | None = None
 
 
 def matches_of(entry: Entry) -> QuerySet[Match]:
@@ -54,18 +55,22 @@ def is_open(match: Match) -> bool:
 def moment_of(event: Event, entry: Entry, seen: Seen) -> Moment:
     if seen.open_match:
         if match := matches_of(entry).filter(pk=seen.open_match).first():
-            return Moment(match, True, True, match.round.number)
+            return Moment(match, True, True, match.round.number, seen.at)
         return moment_of(event, entry, seen._replace(open_match=None))
     if (round_ := _round_seen(event, seen)) is None:
-        return Moment(None, round=0)
-    was_running = round_.closed_at is None or bool(seen.at and seen.at < round_.closed_at)
+        return Moment(None, round=0, at=seen.at)
+    was_running = (
+        round_.number == seen.round
+        or round_.closed_at is None
+        or bool(seen.at and seen.at < round_.closed_at)
+    )
     own = matches_of(entry).filter(round=round_)
     if round_.stage.rules.is_continuous:
         match = own.filter(ended_at=None).first()
         return Moment(match, match is not None and seen.open_match is None, was_running)
     match = own.first()
     was_in_play = match is not None and seen.open_match is None and _was_open(match, seen.at)
-    return Moment(match, was_in_play, was_running, round_.number)
+    return Moment(match, was_in_play, was_running, round_.number, seen.at)
 
 
 def require_as_seen(penalty: Penalty, moment: Moment, seen: Seen) -> None:

@@ -64,10 +64,10 @@ class NewPenaltySerializer(GroundsSerializer, ReasonSerializer):
     open_match = IdField(default=None, help_text="The match in play as the sender saw it; 0 for none.")
     last_penalty = IdField(default=None, help_text="The event's newest penalty as the sender saw it.")
     round = serializers.IntegerField(
-        min_value=0,
+        min_value=1,
         max_value=MAX_ROUNDS,
         default=None,
-        help_text="The latest published round as the sender saw it; 0 for none.",
+        help_text="The running round as the sender saw it.",
     )
     at = MomentField(default=None, help_text="When it was entered, if that was earlier.")
 

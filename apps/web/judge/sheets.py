@@ -107,7 +107,7 @@ def blank_sheet(event: Event, round_: Round) -> dict[str, Any]:
 def penalty_form_of(event: Event) -> dict[str, Any]:
     latest = latest_published(event)
     return {
-        "round_seen": latest.number if latest else 0,
+        "round_seen": latest.number if latest and latest.is_running else "",
         "infractions": [
             (found, gettext(found.name), gettext(LEVEL_NAMES[found.level])) for found in INFRACTIONS.values()
         ],
