@@ -60,6 +60,8 @@ def free_port() -> int:
 class Postgres:
     """It can be stopped and started again, with the same data and address."""
 
+    options = "-c listen_addresses=127.0.0.1 -c unix_socket_directories="
+
     def __init__(self, programs: Path, folder: Path) -> None:
         self._programs, self._folder, self._port, self._user = (
             programs,
@@ -76,8 +78,7 @@ class Postgres:
         )
 
     def start(self) -> None:
-        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
-        self._run("pg_ctl", "start", "--wait", "--options", options)
+        self._run("pg_ctl", "start", "--wait", "--options", f"-p {self._port} {self.options}")
         self._is_running = True
 
     def kill(self) -> None:
@@ -93,6 +94,12 @@ class Postgres:
             if subprocess.call(command, user=self._user, cwd=self._folder, stdout=output, stderr=output) != 0:
                 output.seek(0)
                 raise ServiceError(f"{name} failed: {output.read()}")
+
+
+class UnsyncedPostgres(Postgres):
+    """For tests, which wait for no disk. The fault drill and the benchmarks need real commits."""
+
+    options = f"{Postgres.options} -c fsync=off -c synchronous_commit=off -c full_page_writes=off"
 
 
 class Redis:
@@ -136,9 +143,9 @@ def started(kind: Callable[[Any, Path], Service], program: Path | str) -> Iterat
 
 
 @contextmanager
-def postgres(programs: Path) -> Iterator[str]:
+def postgres(programs: Path, kind: type[Postgres] = Postgres) -> Iterator[str]:
     """Gives its DATABASE_URL."""
-    with started(Postgres, programs) as service:
+    with started(kind, programs) as service:
         yield service.url
 
 

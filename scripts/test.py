@@ -29,11 +29,13 @@ def main() -> int:
         sys.exit(f"Programs that the tests need are missing:{advice}")
 
     variables = dict(os.environ, TORIKUMI_CHROMIUM=chromium or "")
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process that a test starts compiles everything
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the services are stopped
     with ExitStack() as running:
         try:
             if postgres and not os.environ.get("TORIKUMI_TEST_SQLITE"):
-                variables["TORIKUMI_TEST_DATABASE_URL"] = running.enter_context(services.postgres(postgres))
+                database = services.postgres(postgres, services.UnsyncedPostgres)
+                variables["TORIKUMI_TEST_DATABASE_URL"] = running.enter_context(database)
                 if redis:
                     variables["TORIKUMI_TEST_REDIS_URL"] = running.enter_context(services.redis(redis))
         except services.ServiceError as error:
@@ -44,8 +46,8 @@ def main() -> int:
     if missing:
         skipped = ["the races and the worker's tests"] * (not (postgres and redis))
         skipped += ["the browser journeys"] * (not chromium)
-        database = "Postgres" if "TORIKUMI_TEST_DATABASE_URL" in variables else "SQLite"
-        print(f"\nThe tests ran on {database}, and skipped {' and '.join(skipped)}. To run them:{advice}")
+        used = "Postgres" if "TORIKUMI_TEST_DATABASE_URL" in variables else "SQLite"
+        print(f"\nThe tests ran on {used}, and skipped {' and '.join(skipped)}. To run them:{advice}")
     return status
 
 

@@ -11,6 +11,7 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from config.memory import collect_less_often
 from config.translations import compile_catalogues
 from scripts.services import find_chromium
 from tests.desk import Desk, finish_background_work
@@ -28,6 +29,10 @@ def pytest_configure():
     post_migrate.disconnect(create_contenttypes)
     DatabaseOperations.sql_flush = _delete_every_row
     compile_catalogues(Path(django_settings.LOCALE_PATHS[0]))
+
+
+def pytest_collection_finish():
+    collect_less_often()
 
 
 def _delete_every_row(operations, style, tables, **_):

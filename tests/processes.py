@@ -1,13 +1,16 @@
 """Runs the real `torikumi` command."""
 
+import atexit
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,5 +78,19 @@ def running(*arguments, ready, **variables):
             process.wait(timeout=30)
 
 
-def serving(data_dir, *options, **variables):
+def serving(data_dir, *options, from_empty=False, **variables):
+    """A new data folder gets a copy of a migrated database, since migrating takes longer than most tests."""
+    database = Path(data_dir) / "torikumi.sqlite3"
+    if not (from_empty or database.exists() or variables.get("DATABASE_URL")):
+        database.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(_migrated_database(), database)
     return running("serve", "--port", 0, "--data-dir", data_dir, *options, ready="Ctrl+C", **variables)
+
+
+@cache
+def _migrated_database():
+    folder = Path(tempfile.mkdtemp(prefix="torikumi-migrated-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    manage = [sys.executable, Path(__file__).parents[1] / "manage.py", "migrate", "--verbosity=0"]
+    subprocess.run(manage, env=_variables({"TORIKUMI_DATA_DIR": str(folder)}), check=True)
+    return folder / "torikumi.sqlite3"

@@ -19,6 +19,7 @@ del os.environ["DATABASE_URL"]  # commands that the tests start get a laptop's d
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # a file, as in the product
+    DATABASES["default"]["OPTIONS"]["init_command"] += " PRAGMA synchronous=OFF;"  # no test cuts the power
 
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # or the live lane's threads would hold the test database open
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -149,10 +149,8 @@ def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> 
     require_not_barred(entry)
     require_not_suspended(write.scope, [entry])
     missed = _rounds_in_the_way(write, entry)
-    if missed and not was_put_out:
-        raise _paired_without(entry)
     set_dropped(write, entry, None)
-    if missed and not _has_room_for(write, entry, missed):
+    if missed and not _has_room_for(write, entry, missed, may_reseat=was_put_out):
         raise _paired_without(entry)
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:
         Entry.objects.filter(pk=entry.pk).update(fixed_table=None)  # it was given to another meanwhile
@@ -206,13 +204,13 @@ def _rounds_in_the_way(write: EventWrite, entry: Entry) -> list[Round]:
     return []
 
 
-def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round]) -> bool:
+def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round], *, may_reseat: bool) -> bool:
     """With the player back: either they had lost their last match anyway, or the one round can seat them."""
     rules, (play,) = missed[0].stage.rules, plays_of(write.scope, missed[0].stage)
     before = replace(play, rounds=play.rounds[: -len(missed)])
     if str(entry.pk) in rules.knocked_out(before):
         return True
-    return len(missed) == 1 and seat_again(write, missed[0], entry.pk)
+    return may_reseat and len(missed) == 1 and seat_again(write, missed[0], entry.pk)
 
 
 def _paired_without(entry: Entry) -> Refusal:

@@ -13,7 +13,7 @@ def test_real_events_give_their_rows_through_the_api_after_import(reference_even
     files = reference_files(reference_events, "acg-*.json", "magic-*.json", "netrunner-*.json")
     for file in files:
         assert torikumi("import", file, "--slug", file.stem, "--data-dir", tmp_path).returncode == 0
-    with serving(tmp_path) as server:
+    with serving(tmp_path, from_empty=True) as server:
         for file in files:
             rows = json.loads(fetch(f"{server.url}/api/v1/events/{file.stem}/standings/"))["results"]
             assert_rows_match(file, rows, key="name")
@@ -28,14 +28,14 @@ def test_import_works_before_the_first_start_and_refuses_a_taken_or_bad_slug(tmp
     ]
     assert [answer.returncode for answer in answers] == [0, 2, 2]
     assert "--slug: Another event has this address" in answers[1].stderr
-    with serving(tmp_path / "data") as server:
+    with serving(tmp_path / "data", from_empty=True) as server:
         assert json.loads(fetch(f"{server.url}/healthz")) == {"status": "ok"}
         assert "あかね" in fetch(f"{server.url}/e/night/")
 
 
 def test_the_demo_prints_a_link_for_each_role_and_is_made_once(tmp_path):
     for _ in range(2):
-        with serving(tmp_path, "--demo") as server:
+        with serving(tmp_path, "--demo", from_empty=True) as server:
             assert all(server.link(role) for role in ("Organizer", "Head judge", "Judge", "Scorekeeper"))
             assert "Round 3" in fetch(server.link("Player"))
             assert json.loads(fetch(f"{server.url}/api/v1/events/"))["count"] == 1

@@ -31,7 +31,7 @@ def test_the_wheel_runs_an_event_with_its_styles_and_japanese_outside_the_checko
     assert str(ROOT) not in found
 
     monkeypatch.setattr(processes, "TORIKUMI", str(programs / "torikumi"))
-    with processes.serving(tmp_path / "data") as server:
+    with processes.serving(tmp_path / "data", from_empty=True) as server:
         owner = Owner(server.url).move_in(server.link("Create the owner"))
         owner.open_event()
         owner.play()

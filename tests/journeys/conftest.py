@@ -21,8 +21,9 @@ EXPECTED_ERRORS = (
 
 
 @pytest.fixture
-def open_page():
+def open_page(monkeypatch):
     """Opens pages in separate browsers. A script error or a request to the internet fails the test."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
     faults = []
 
     def note_console(message):
@@ -59,3 +60,20 @@ def site(transactional_db):
     """The address of the whole product, serving the tests' own database."""
     with hosted(Lane(WSGIMiddleware(get_wsgi_application()))) as port:
         yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def visit(site, open_page):
+    """Opens a page of the event, as its organizer or as `user`, once it listens for changes."""
+
+    def visit_(desk, path, size="tablet", language="en", user=None):
+        page = open_page(size, language)
+        if not path.startswith("/"):
+            cookies = desk.browser(user).cookies.values()
+            page.context.add_cookies([{"name": c.key, "value": c.value, "url": site} for c in cookies])
+            path = desk.page(path)
+        with page.expect_response("**/live/**"):
+            page.goto(site + path)
+        return page
+
+    return visit_

@@ -17,24 +17,6 @@ from tests.judging import penalise
 pytestmark = pytest.mark.browser
 
 
-@pytest.fixture
-def visit(open_event, site, open_page, monkeypatch):
-    """Opens a page of the event, as its organizer or as `user`, once it listens for changes."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
-
-    def visit_(desk, path, size="tablet", language="en", user=None):
-        page = open_page(size, language)
-        if not path.startswith("/"):
-            cookies = desk.browser(user).cookies.values()
-            page.context.add_cookies([{"name": c.key, "value": c.value, "url": site} for c in cookies])
-            path = desk.page(path)
-        with page.expect_response("**/live/**"):
-            page.goto(site + path)
-        return page
-
-    return visit_
-
-
 def redrawn(page, selector, change):
     """Makes the change, and waits until it has replaced that element."""
     old = page.locator(selector).element_handle()

@@ -1,7 +1,6 @@
 """A second penalty, and one that arrives a round late, as judges and the console see them."""
 
 import pytest
-from django.conf import settings
 from playwright.sync_api import expect
 
 from apps.penalties.models import Penalty
@@ -13,25 +12,21 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def judged(open_event, site, open_page, monkeypatch):
-    """Best of three, with round 1 posted: AB, CD. With the clerk's page."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop in this thread
+def desk(open_event):
+    """Best of three, with round 1 posted: AB, CD."""
     desk = open_event(list("ABCD"), match_format="best_of_three", overtime="extra_turns")
     desk.type_round("A B; C D")
-    page, session = open_page("tablet"), desk.browser().cookies[settings.SESSION_COOKIE_NAME].value
-    page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site}])
-    return desk, page, site + desk.page("console/")
+    return desk
 
 
 @pytest.mark.rule("10.1.3")
-def test_only_what_a_game_loss_allows_is_offered_with_the_server_or_without(judged):
-    desk, page, console = judged
-    page.goto(console)
+def test_only_what_a_game_loss_allows_is_offered_with_the_server_or_without(desk, visit):
+    page = visit(desk, "console/")
     penalise(desk, "A", 3)
     expect(table(page, 1).locator("[value=a-2-0]")).to_be_disabled()
     expect(table(page, 1).locator("[value=a-2-1]")).to_be_enabled()
     assert_usable(page)
-    page.goto(console + "floor/")
+    page = visit(desk, "console/floor/")
     for is_offline in (False, True):
         page.context.set_offline(is_offline)
         open_table(page, 1)
@@ -44,10 +39,9 @@ def test_only_what_a_game_loss_allows_is_offered_with_the_server_or_without(judg
 
 
 @pytest.mark.rule("10.1")
-def test_two_players_at_once_are_each_suggested_their_own_level(judged):
-    desk, page, console = judged
+def test_two_players_at_once_are_each_suggested_their_own_level(desk, visit):
     penalise(desk, "A", 2, "large_mistake")
-    page.goto(console + "floor/")
+    page = visit(desk, "console/floor/")
     open_table(page, 1)
     page.get_by_label("Both players").click()
     page.locator("[name=infraction][value=large_mistake]").click()
@@ -58,10 +52,9 @@ def test_two_players_at_once_are_each_suggested_their_own_level(judged):
 
 
 @pytest.mark.rule("10.1.4")
-def test_entries_made_offline_keep_their_round_when_it_has_turned(judged):
-    desk, page, console = judged
+def test_entries_made_offline_keep_their_round_when_it_has_turned(desk, visit):
     desk.enter_all()
-    page.goto(console + "floor/?show=all")
+    page = visit(desk, "console/floor/?show=all")
     page.context.set_offline(True)
     for number, infraction, timing in ((1, "unsporting", "this_match"), (2, "large_mistake", "")):
         open_table(page, number)

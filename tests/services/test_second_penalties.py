@@ -205,6 +205,9 @@ class TestDisqualifications:
             [],
             [desk.tables()[0].id],
         )
+        desk.run(roster.bring_back, semifinal.b.player.id)  # as the preview advises
+        preview = desk.run(preview_correction, semifinal.id, Outcome.B)
+        assert (preview.has_left, len(preview.bracket_tables)) == (None, 1)
 
     @pytest.mark.rule("10.1.7")
     def test_ejection_for_bribery_takes_the_rank_too(self, three):
