@@ -9,7 +9,7 @@ from apps.events.actors import Caller
 from apps.events.gate import Done, EventWrite, Unchanged, command, lock
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import NeedsReason
+from apps.events.refusals import Forbidden, NeedsReason
 from apps.pairings.games import Games
 from apps.pairings.knockout_corrections import Effect
 from apps.pairings.models import Match, Round
@@ -119,8 +119,11 @@ def preview_correction(
         proposal = propose(event, round_) if round_ else None
         kept = repaired = _shifts(event, match, rows, through)
         if round_ and proposal and not proposal.is_empty:
-            repair_round(caller, event, round_.number, Remedy.SMALLEST)
-            repaired = _shifts(lock(event), match, rows, through)
+            try:
+                repair_round(caller, event, round_.number, Remedy.SMALLEST)
+                repaired = _shifts(lock(event), match, rows, through)
+            except Forbidden:  # they may correct, and must leave the pairings to the organizer
+                proposal = None
         effect = receipt.subject.get("bracket")
         won = [side.own.player for side in after.sides if side.own.outcome in ("win", "advances")]
         preview = Preview(

@@ -19,7 +19,6 @@ from apps.pairings.models import PairingJob, Stage
 from apps.pairings.selectors.loose_ends import through_to_the_cut, unserved_losses
 from apps.pairings.selectors.progress import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
-from apps.pairings.selectors.stages import stage_of
 from apps.pairings.storage import void_round
 from apps.pairings.transitions import end_job, mark_closed, require_every_result
 from apps.players.announcing import post_announcement
@@ -53,7 +52,7 @@ def finish_event(write: EventWrite, after_round: int | None = None) -> Done | Un
         )
     _set_finished(write, finished=True)
     if progress.stage.rules.is_continuous:
-        return Done("event.closed")
+        return Done("event.closed", {"served": stopped.served})
     return Done("event.finished", stopped._asdict())
 
 
@@ -135,7 +134,12 @@ def reopen_event(write: EventWrite) -> Done | Unchanged:
         post_announcement(write, gettext("The event goes ahead after all."), by_mail=True)
     _set_finished(write, finished=False)
     resume_floor(write)
-    carry_again(write, Q(match__round__stage=stage_of(write.scope), entry__dropped_at=None))
+    end = (
+        write.scope.log.filter(kind__in=("event.finished", "event.closed", "event.called_off"))
+        .order_by("id")
+        .last()
+    )
+    carry_again(write, Q(entry__in=end.subject.get("served", []) if end else [], entry__dropped_at=None))
     return Done("event.reopened")
 
 

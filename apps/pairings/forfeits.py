@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
@@ -12,7 +13,7 @@ from apps.pairings.models import Forfeit, Match
 from apps.pairings.outcomes import Entered, entered_in
 from apps.pairings.results import follow_losses
 from apps.pairings.selectors.losses import last_match_of, losses_in, pending_forfeits
-from apps.pairings.selectors.tables import match_in
+from apps.pairings.selectors.tables import TableView, match_in
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.match_result import games_awarded, is_possible
@@ -71,6 +72,19 @@ def carry_again(write: EventWrite, among: Q) -> None:
     )
     for forfeit in served.order_by("-id"):
         _take_out(write, forfeit, forfeit.match_id, match=None)
+
+
+def missing_score(table: TableView, loser: Entry) -> str:
+    """A warning, if any. A game loss overturns 2–1 and not 2–0, and a win with no score may be either."""
+    has_won = any(side.own.outcome == "win" and side.own.player.id == loser.pk for side in table.sides)
+    is_open_to_doubt = table.rules.most_games > 1 and not table.rules.swaps_sides and table.score is None
+    if not has_won or table.is_forfeit or not is_open_to_doubt:
+        return ""
+    warning = gettext(
+        "Table %(table)s has no game score, so %(name)s keeps the win. "
+        "If they lost a game in play too, enter the score first."
+    )
+    return warning % {"table": table.table, "name": loser.name}
 
 
 def _take_out(write: EventWrite, forfeit: Forfeit, match_id: int | None, **changes: object) -> bool:

@@ -56,11 +56,13 @@ def seat_again(write: EventWrite, round_: Round, entry_id: int) -> bool:
     return (
         round_.is_running
         and round_.stage.rules.is_bracket_fixed
-        and _redraw(write, round_, entry_id, entry_id)
+        and _redraw(write, round_, entry_id, entry_id, kind=Amendment.Kind.RETURNED)
     )
 
 
-def _redraw(write: EventWrite, round_: Round, first: int, second: int) -> bool:
+def _redraw(
+    write: EventWrite, round_: Round, first: int, second: int, *, kind: str = Amendment.Kind.BRACKET
+) -> bool:
     format_, posted = round_.stage.rules, tables_of(write.scope, round_)
     assert round_.published_at is not None
     play = as_at(plays_before(write.scope, round_)[0], round_.published_at)
@@ -78,7 +80,7 @@ def _redraw(write: EventWrite, round_: Round, first: int, second: int) -> bool:
         void_round(write, round_)  # such as a second final that is not needed after all
     elif old or wanted:
         numbered = reseating.in_place_of(write.scope, round_, old, list(wanted.values()))
-        reseating.reseat(write, round_, old, numbered, Amendment.Kind.BRACKET)
+        reseating.reseat(write, round_, old, numbered, kind)
     return True
 
 

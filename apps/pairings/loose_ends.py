@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
+from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.pairings.forfeits import serve_in_last_match
+from apps.pairings.forfeits import missing_score, serve_in_last_match
 from apps.pairings.models import Round
 from apps.pairings.selectors.loose_ends import (
     LooseEnds,
     loose_ends_of,
 )
+from apps.pairings.selectors.tables import table_of
 from apps.players.models import Entry
 
 _MOST_NAMED = 12
@@ -36,24 +38,30 @@ def tie_up(
     if names := _names(loss.forfeit.entry for loss in due if loss.last_match is None):
         message = gettext("%(names)s: a loss by penalty has no match to take. The head judge must waive it.")
         write.require(Action.DECIDE, message % {"names": names})
-    if questions := [*_questions(loose._replace(unserved=due)), *warnings]:
+    if questions := [*_questions(write.scope, loose._replace(unserved=due)), *warnings]:
         write.require_reason(" ".join(questions))
     serve_in_last_match(write, [loss.forfeit for loss in due])
     return sorted({loss.forfeit.entry_id for loss in due if loss.last_match})
 
 
-def _questions(loose: LooseEnds) -> Iterable[str]:
+def _questions(event: Event, loose: LooseEnds) -> Iterable[str]:
     if names := _names(one.entry for one in loose.unseated if not one.came_late):
         yield gettext("No table in this round, and so no points for it: %(names)s.") % {"names": names}
     for forfeit, match in loose.unserved:
         if match:
             text = gettext(
                 "%(name)s has a loss by penalty to serve, and no match to come. "
-                "It will take their match in round %(round)s, unless the head judge waives it first."
+                "It will count in their match in round %(round)s, unless the head judge waives it first."
             )
         else:
             text = gettext("%(name)s has a loss by penalty to serve, and no match. It will be waived.")
         yield text % {"name": forfeit.entry.name, "round": match and match.round.number}
+        if (
+            match
+            and not forfeit.is_match
+            and (warning := missing_score(table_of(event, match), forfeit.entry))
+        ):
+            yield warning
     if names := _names(loose.suspended):
         yield gettext("Suspended by the publisher, and not to be paired again (§10.2): %(names)s.") % {
             "names": names

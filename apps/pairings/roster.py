@@ -106,7 +106,9 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
     if warning := drop_warning(write.scope, entry):
         write.require_reason(warning)
-    return Done("player.dropped", {"entry": entry.pk, "walkover_table": leave(write, entry)})
+    broken = running_match(entry).values_list("table", flat=True).first() if open_floor(write.scope) else None
+    subject = {"entry": entry.pk, "walkover_table": leave(write, entry)}
+    return Done("player.dropped", subject | ({"broken_table": broken} if broken else {}))
 
 
 def leave(write: EventWrite, entry: Entry) -> int | None:

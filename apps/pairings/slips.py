@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -171,14 +172,21 @@ def mark_no_show(
     require_enterable(match, losses, None)
     if not match.round.is_running or match.ended_at:
         raise round_was_closed(match.round.number)
-    # The same moment as an opponent who is gone already, so that neither has left first.
-    at = next((entry.dropped_at for entry in seated if entry.dropped_at), timezone.now())
-    for entry in leaving:
-        set_dropped(write, entry, at)
+    _leave_first(write, match, seated, entry_ids)
     after, _ = change_result(write, match, derive(match, None, losses), before)
     ask_for_review(write)
     subject |= {"leaving": [entry.pk for entry in leaving]}
     return Done("result.changed" if before else "result.entered", subject, before, after)
+
+
+def _leave_first(write: EventWrite, match: Match, seated: list[Entry], absent: Collection[int]) -> None:
+    """A walkover goes against whoever left first, so the absent leave before an opponent who came."""
+    at = min(entry.dropped_at or timezone.now() for entry in seated)
+    if match.kind != Match.Kind.WALKOVER:  # otherwise the one who has left never came either
+        at -= timedelta(microseconds=1)
+    for entry in seated:
+        if entry.pk in absent:
+            set_dropped(write, entry, at)
 
 
 def _and_drop(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -14,7 +13,6 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
 from apps.pairings import jobs
 from apps.pairings.ending import stop_after
-from apps.pairings.forfeits import carry_again
 from apps.pairings.lineups import store_lineup, void_lineup
 from apps.pairings.models import Lot, PairingJob, Stage
 from apps.pairings.models.stages import new_seed
@@ -110,7 +108,6 @@ def take_back_cut(write: EventWrite) -> Done | Unchanged:
     for round_ in stage.rounds.filter(voided_at=None):
         void_round(write, round_)
     void_lineup(stage)
-    carry_again(write, Q(entry__dropped_at=None))
     write.raise_revision(Revision.STAFF)
     outdate_standings(write)
     return Done("cut.taken_back")

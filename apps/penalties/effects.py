@@ -17,16 +17,16 @@ from apps.pairings.models import Match, Result, Round
 from apps.pairings.outcomes import entered_in
 from apps.pairings.places import set_status
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
+from apps.pairings.selectors.losses import matches_of
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.stages import first_stage
-from apps.pairings.selectors.tables import TableView, match_in, table_of
+from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties.models import Overtime, Penalty
-from apps.penalties.seen import Moment, is_open, matches_of
+from apps.penalties.seen import Moment, is_open
 from apps.players.alerts import alert_phones
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.penalties import Level
-from apps.rules.results import Outcome
 
 
 class Remainder(StrEnum):
@@ -35,6 +35,7 @@ class Remainder(StrEnum):
     RESULT = auto()
     DROP = auto()
     MISSED_ROUNDS = auto()
+    BRACKET = auto()
 
 
 def apply(
@@ -94,7 +95,7 @@ def _match_to_lose(write: EventWrite, penalty: Penalty, entry: Entry, moment: Mo
 def _next_match(entry: Entry, moment: Moment) -> Match | None:
     """Where the entry arrives so late that it has been paired already."""
     decided = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=True)
-    later = matches_of(entry).filter(~Exists(decided))
+    later = matches_of(entry.pk).filter(~Exists(decided), kind=Match.Kind.PLAYED)
     if moment.at:
         later = later.exclude(round__closed_at__lt=moment.at)
     if moment.match:
@@ -142,18 +143,9 @@ def _lose(
         )
     if not is_match:
         Overtime.objects.filter(match=match).delete()  # the game whose turns it counted is over
-        _ask_about_the_score(write, match, after, [entry for _, entry, _ in losers])
-
-
-def _ask_about_the_score(write: EventWrite, match: Match, table: TableView, losers: list[Entry]) -> None:
-    """A game loss overturns 2–1 and not 2–0, and a win with no score could be either."""
-    winner = table.a if table.outcome == Outcome.A else table.b if table.outcome == Outcome.B else None
-    if winner and table.score is None and not table.is_forfeit and winner.player.id in [e.pk for e in losers]:
-        warning = gettext(
-            "Table %(table)s has no game score, so %(name)s keeps the win. "
-            "If they lost a game in play too, enter the score first."
-        )
-        write.require_reason(warning % {"table": match.table, "name": winner.player.label})
+        for _, entry, _ in losers:
+            if warning := forfeits.missing_score(after, entry):
+                write.require_reason(warning)
 
 
 def take_out(write: EventWrite, entry: Entry) -> bool:
@@ -179,6 +171,8 @@ def undo(write: EventWrite, penalty: Penalty) -> list[Remainder]:
             Overtime.objects.filter(match=forfeit.match_id).delete()
         if not forfeits.void_forfeit(write, forfeit):
             remainders.append(Remainder.RESULT)
+        if Result.objects.filter(match=forfeit.match_id or 0, voided_at=None).exclude(went_on=None).exists():
+            remainders.append(Remainder.BRACKET)
     return remainders
 
 

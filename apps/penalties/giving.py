@@ -9,12 +9,12 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action, actions_of_caller
 from apps.events.refusals import Invalid, Missing, Refusal, Stale
-from apps.pairings.selectors.losses import losses_in
+from apps.pairings.selectors.losses import losses_in, matches_of
 from apps.penalties import effects
 from apps.penalties.calls import answer_with_ruling, require_judge
 from apps.penalties.guards import require_impartial, vetted_note
 from apps.penalties.models import Penalty
-from apps.penalties.seen import Moment, Seen, matches_of, moment_of, require_as_seen
+from apps.penalties.seen import Moment, Seen, moment_of, require_as_seen
 from apps.penalties.selectors.records import suggestion_for
 from apps.penalties.subjects import Subject, subject_in
 from apps.penalties.wording import describe_remainders
@@ -131,7 +131,7 @@ def _change_level(penalty: Penalty, level: int) -> None:
 def _when_proposed(penalty: Penalty) -> Moment:
     if penalty.entry is None:
         return Moment(None)
-    if match := matches_of(penalty.entry).filter(pk=penalty.match_id or 0).first():
+    if match := matches_of(penalty.entry.pk).filter(pk=penalty.match_id or 0).first():
         return Moment(match, penalty.timing == Penalty.Timing.THIS_MATCH, True, match.round.number)
     if penalty.match_id:  # that match was taken back
         penalty.timing, penalty.score = "", None

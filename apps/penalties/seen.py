@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.refusals import Stale
 from apps.pairings.models import Match, Round
 from apps.pairings.roster import running_match
+from apps.pairings.selectors.losses import matches_of
 from apps.pairings.selectors.rounds import latest_published
 from apps.penalties.models import Penalty
 from apps.players.models import Entry
@@ -28,24 +28,16 @@ class Seen(NamedTuple):
 class Moment(NamedTuple):
     """Where a player was when a penalty was entered."""
 
-    match: Match | None  # theirs in that round, unless they had a bye or a walkover
+    match: Match | None  # theirs in that round, unless it was a bye or a walkover by then
     was_in_play: bool = False
     was_running: bool = False  # the round
     round: int | None = None  # its number; None at tables that run by themselves
     at: datetime | None = None
 
 
-def matches_of(entry: Entry) -> QuerySet[Match]:
-    """Published ones with an opponent, in the order played."""
-    matches = Match.objects.filter(
-        seats__entry=entry, seats__voided_at=None, kind=Match.Kind.PLAYED, round__published_at__isnull=False
-    )
-    return matches.select_related("round__stage").defer("round__as_paired").order_by("pk")
-
-
 def current_match(entry: Entry) -> Match | None:
     """The player's table in the running round, with a result or without."""
-    return matches_of(entry).filter(pk__in=running_match(entry)).first()
+    return matches_of(entry.pk).filter(pk__in=running_match(entry), kind=Match.Kind.PLAYED).first()
 
 
 def is_open(match: Match) -> bool:
@@ -54,7 +46,7 @@ def is_open(match: Match) -> bool:
 
 def moment_of(event: Event, entry: Entry, seen: Seen) -> Moment:
     if seen.open_match:
-        if match := matches_of(entry).filter(pk=seen.open_match).first():
+        if match := matches_of(entry.pk).filter(pk=seen.open_match).first():
             return Moment(match, True, True, match.round.number, seen.at)
         return moment_of(event, entry, seen._replace(open_match=None))
     if (round_ := _round_seen(event, seen)) is None:
@@ -64,12 +56,14 @@ def moment_of(event: Event, entry: Entry, seen: Seen) -> Moment:
         or round_.closed_at is None
         or bool(seen.at and seen.at < round_.closed_at)
     )
-    own = matches_of(entry).filter(round=round_)
+    own = matches_of(entry.pk).filter(round=round_)
     if round_.stage.rules.is_continuous:
         match = own.filter(ended_at=None).first()
         return Moment(match, match is not None and seen.open_match is None, was_running)
     match = own.first()
     was_in_play = match is not None and seen.open_match is None and _was_open(match, seen.at)
+    if match and match.kind == Match.Kind.WALKOVER and not was_in_play:
+        match = None
     return Moment(match, was_in_play, was_running, round_.number, seen.at)
 
 

@@ -9,9 +9,10 @@ from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing, Refusal, Stale
-from apps.pairings.forfeits import serve_in_last_match, void_forfeit
+from apps.pairings.forfeits import missing_score, serve_in_last_match, void_forfeit
 from apps.pairings.models import Forfeit, Match, Round
 from apps.pairings.selectors.loose_ends import UnservedLoss, loose_ends_of, unserved_losses
+from apps.pairings.selectors.tables import table_of
 from apps.pairings.stale import round_has_changed
 from apps.penalties.calls import require_judge
 from apps.penalties.guards import require_impartial
@@ -46,11 +47,15 @@ def serve_loss(write: EventWrite, penalty_id: int, match_id: int | None = None) 
     require_judge(write)
     penalty, forfeit, match = _unserved(write, penalty_id)
     if match is None:
-        raise Refusal(gettext("%(name)s has played no match.") % {"name": penalty.name})
+        raise Refusal(
+            gettext("%(name)s has no finished match that it could still take.") % {"name": penalty.name}
+        )
     if match_id not in (None, match.pk):
         raise round_has_changed()
     require_impartial(write, match)
     serve_in_last_match(write, [forfeit], for_good=True)
+    if not forfeit.is_match and (warning := missing_score(table_of(write.scope, match), forfeit.entry)):
+        write.require_reason(warning)
     alert_phones(write)
     return Done("loss.served", {"entry": penalty.entry_id, "round": match.round.number})
 

@@ -42,6 +42,7 @@ def describe_remainders(remainders: Iterable[str]) -> list[str]:
             "The player stays out: the event has gone on without them, or another penalty holds. "
             "Where there is still a way back, use Bring back or the desk."
         ),
+        Remainder.BRACKET: gettext("Play has gone on, so the bracket stays as it was played."),
         Remainder.MISSED_ROUNDS: gettext(
             "The player is back, with no points for the rounds that they missed."
         ),

@@ -90,15 +90,16 @@ def require_possible(
     if (decided := _by_penalty(rules, losses).outcome) not in (None, outcome):
         raise comes_from_a_penalty()
     awarded, score = games_awarded(losses), _score_of(rules, outcome, score)
+    winner = {Outcome.A: _A, Outcome.B: _B}.get(outcome)
+    if not decided and winner in _beaten(rules, _sum(_so_far(losses), awarded), awarded.drawn):
+        raise RulesError(gettext_noop("Whoever has lost two games cannot win the match."))
     if score is None:
-        winner = {Outcome.A: _A, Outcome.B: _B}.get(outcome)
-        if not decided and winner in cannot_win(rules, awarded):
-            raise RulesError(gettext_noop("Whoever has lost two games by penalties cannot win the match."))
-    elif score.a < awarded.a or score.b < awarded.b:
+        return
+    if score.a < awarded.a or score.b < awarded.b:
         raise RulesError(
             gettext_noop("That score leaves out a game that was lost by a penalty. Count it too.")
         )
-    elif score.a + score.b + awarded.drawn > rules.most_games:
+    if score.a + score.b + awarded.drawn > rules.most_games:
         raise RulesError(gettext_noop("Both players lost a game by a penalty. Enter that game as drawn."))
 
 
@@ -149,9 +150,13 @@ def _by_penalty(rules: MatchFormat, losses: Collection[Loss]) -> Derived:
         return Derived(_WHEN_LOST_BY[frozenset(losers)], is_forfeit=True)
     if not losses:
         return Derived()
-    so_far = GameScore(*map(max, zip(*(loss.score or _NO_GAMES for loss in losses), strict=True)))
-    total = _sum(so_far, awarded)
+    total = _sum(_so_far(losses), awarded)
     return _shown(rules, outcome_of_games(rules, total, awarded.drawn), total)._replace(is_forfeit=True)
+
+
+def _so_far(losses: Collection[Loss]) -> GameScore:
+    """The games played, by the latest score that a judge gave."""
+    return GameScore(*map(max, zip(*(loss.score or _NO_GAMES for loss in losses), strict=True)))
 
 
 def _by_play(rules: MatchFormat, played: Played, awarded: GameScore) -> Derived:
@@ -173,7 +178,10 @@ def _with_room_for(rules: MatchFormat, own: GameScore, awarded: GameScore) -> Ga
     # First the game that won the match, then one that the penalised player won.
     last = [] if rules.swaps_sides else [seat for seat in (_A, _B) if own[seat] >= rules.wins_needed]
     penalised = min((_A, _B), key=lambda seat: (awarded[seat], own[seat]))
-    for at in (*last, *[penalised] * own[penalised], *[2] * own.drawn, *[1 - penalised] * own[1 - penalised]):
+    order = [*last, *[penalised] * own[penalised], *[2] * own.drawn, *[1 - penalised] * own[1 - penalised]]
+    if own.a == own.b and awarded.a == awarded.b:  # nothing tells the two apart, so neither's win may go
+        order = [2] * own.drawn
+    for at in order:
         if games[at] and sum(games) + sum(awarded) > rules.most_games:
             games[at] -= 1
     return GameScore(*games)

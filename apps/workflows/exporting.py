@@ -173,7 +173,9 @@ class _Export:
             is_imported=is_imported,
             scoring=replace(play.scoring, **points),
             places_played=then.get("places_played", play.options.places_played),
-            left=_left(as_at(play, round_.created_at)) if stage.rules.is_knockout else [],
+            left=_left(as_at(play, round_.created_at)) + _returned(amendments)
+            if stage.rules.is_knockout
+            else [],
             as_paired=[] if round_.is_regular else paired,
         )
 
@@ -210,6 +212,18 @@ class _Export:
 
 def _left(play: Play) -> list[str]:
     return sorted(play.left, key=play.left.__getitem__)
+
+
+def _returned(amendments: list[Amendment]) -> list[str]:
+    """Who had left when the round was drawn, and has been seated in it since."""
+    returned: set[int] = set()
+    for made in amendments:
+        if made.kind == Amendment.Kind.RETURNED:
+            before, after = (
+                {pk for item in items for pk in item["entries"]} for items in (made.before, made.after)
+            )
+            returned |= after - before
+    return list(map(str, sorted(returned)))
 
 
 def _named_in(rounds: list[RecordedRound], paired: dict[int, list[AsPaired]]) -> set[str]:

@@ -17,6 +17,7 @@ class Amendment(models.Model):
         REPAIRED = "repaired", _("The smallest re-pair")
         PAIRED_AGAIN = "paired_again", _("Paired again")
         BRACKET = "bracket", _("The bracket followed a correction")
+        RETURNED = "returned", _("A player came back into the bracket")
         BY_HAND = "by_hand", _("Changed by hand")
         TYPED = "typed", _("The whole round was typed in")
         AWARDED = "awarded", _("A bye was awarded ahead")

@@ -9,7 +9,7 @@ from apps.events.models import Event
 from apps.pairings.models import Amendment, Forfeit, Mark, Match, Round, Seat, Stage
 from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.history import plays_of
-from apps.pairings.selectors.losses import last_match_of, pending_forfeits
+from apps.pairings.selectors.losses import has_given_a_walkover, last_match_of, pending_forfeits
 from apps.pairings.selectors.progress import Progress
 from apps.pairings.selectors.seating import can_be_rearranged, seating_of
 from apps.pairings.selectors.stages import members_of
@@ -62,12 +62,16 @@ def unseated_in(event: Event, round_: Round | None) -> list[Unseated]:
 
 
 def unserved_losses(event: Event) -> list[UnservedLoss]:
-    """Someone who is disqualified has nothing left to lose."""
+    """Someone who is disqualified, or has left by giving a walkover, has nothing left to lose."""
     if not event.floor_revision:  # no penalty was ever given
         return []
     is_barred = Exists(Mark.objects.filter(entry=OuterRef("entry"), voided_at=None))
     waiting = pending_forfeits(event.pk).filter(~is_barred, entry__in=Entry.objects.live())
-    return [UnservedLoss(one, last_match_of(one.entry_id)) for one in waiting.select_related("entry")]
+    return [
+        UnservedLoss(one, last_match_of(one.entry_id))
+        for one in waiting.select_related("entry")
+        if not has_given_a_walkover(one.entry)
+    ]
 
 
 def with_no_match_to_come(event: Event, progress: Progress, entries: Collection[Entry]) -> set[int]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from apps.pairings.models import Forfeit, Match, Seat
+from apps.pairings.models import Forfeit, Match, Result, Round, Seat
+from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
 from apps.rules.match_result import Loss
+from apps.rules.results import Outcome
 
 # It goes to the next match that is played, so one that is taken back or never begins gives it up again.
 PENDING = (
@@ -37,12 +39,29 @@ def losses_by_match(matches: QuerySet[Match] | Collection[int]) -> dict[int, lis
     return {match_id: list(found.values()) for match_id, found in steps.items()}
 
 
-def last_match_of(entry_id: int) -> Match | None:
-    """The latest one that the player has or had an opponent in."""
+def matches_of(entry_id: int) -> QuerySet[Match]:
+    """A player's published matches, byes apart, in the order paired."""
     matches = Match.objects.filter(
-        seats__entry=entry_id,
-        seats__voided_at=None,
-        kind=Match.Kind.PLAYED,
-        round__published_at__isnull=False,
+        seats__entry=entry_id, seats__voided_at=None, round__published_at__isnull=False
     )
-    return matches.select_related("round__stage").defer("round__as_paired").order_by("pk").last()
+    own = matches.exclude(kind=Match.Kind.BYE).select_related("round__stage")
+    return own.defer("round__as_paired").order_by("pk")
+
+
+def last_match_of(entry_id: int) -> Match | None:
+    """The latest finished one, which a loss takes if no other comes. None if a bracket or cut has gone on."""
+    has_result = Exists(Result.objects.filter(match=OuterRef("pk"), voided_at=None))
+    played = matches_of(entry_id).filter(kind=Match.Kind.PLAYED)
+    if (match := played.filter(has_result).last()) is None:
+        return None
+    later = Round.objects.published().filter(event=match.round.event_id, number__gt=match.round.number)
+    return None if (later if match.slot else later.exclude(stage=match.round.stage_id)).exists() else match
+
+
+def has_given_a_walkover(entry: Entry) -> bool:
+    """In their last match, which they have lost as far as it can be lost."""
+    last = matches_of(entry.pk).last() if entry.dropped_at else None
+    if last is None or last.kind != Match.Kind.WALKOVER:
+        return False
+    won = (Outcome.A, Outcome.B)[last.entry_ids().index(entry.pk)]
+    return not last.results.filter(voided_at=None, outcome=won).exists()

@@ -14,6 +14,7 @@ from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.tables import TableView, tables_of
 from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
+from apps.players.suspensions import suspended_players
 from apps.rules.checker import FaultKind, check_round
 from apps.rules.field import Field, Reason, Table
 from apps.rules.sides import due_first_side
@@ -107,8 +108,9 @@ def seating_of(event: Event, round_: Round) -> Seating:
         raise Refusal(gettext("In this round the format fixes who meets whom, so it cannot be rearranged."))
     tables, fields = tables_of(event, round_), {}
     resting = frozenset(table.a.player.id for table in tables if Reason.BYE_AWARDED in table.reasons)
+    suspended = {entry.pk for entry in suspended_players(event)}  # §10.2
     for group, play in enumerate(plays_before(event, round_), start=1):
-        fields[group] = round_.stage.rules.field_of(play) or Field(())
+        fields[group] = without(round_.stage.rules.field_of(play) or Field(()), suspended)
     return Seating(round_, fields, tables, players_of(event, with_removed=True), resting)
 
 

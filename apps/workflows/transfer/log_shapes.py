@@ -26,7 +26,7 @@ SUBJECT_IDS: dict[str, Shape] = {
     **dict.fromkeys(("entries", "absent", "moved_up", "leaving", "served"), _ENTRIES),
     **dict.fromkeys(("accepted", "started"), _TABLES),
     "match": _MATCH,
-    "amendment": id_in("amendments"),
+    "amendment": optional(id_in("amendments")),
     "undoes": id_in("log"),
     "user": id_in("staff"),
     "person": id_if_in("people"),

@@ -88,7 +88,9 @@ def result(now: Present, entry: LogEntry) -> list[str]:
         try:
             tables(now, entry)
         except Overtaken:
-            stays.append(gettext("The tables that were paired again stay, since play has gone on."))
+            stays.append(
+                gettext("The tables that were paired again stay, since they have been played or changed.")
+            )
     if entry.subject.get("bracket") == Effect.FOLLOWS and _bracket_has_gone_on(now, table):
         stays.append(gettext("Play has gone on, so the bracket stays as it was played."))
     return stays
@@ -114,6 +116,8 @@ def drops(now: Present, entry: LogEntry) -> list[str]:
                 raise Overtaken(message % {"number": missed.number, "name": player.name})
         require_not_barred(player)
         require_not_suspended(now.event, [player])
+    if table := entry.subject.get("broken_table"):
+        return [gettext("The match at table %(table)s is not put back.") % {"table": table}]
     if not (table := entry.subject.get("walkover_table")):
         return []
     seats = Seat.objects.filter(entry=entry.subject["entry"], voided_at=None, round__closed_at=None)
