@@ -1,18 +1,20 @@
 """Fixes an event's format and pool at round 1: players built their decks for what was announced (§3.5).
 
 Nothing is stored at round 1 itself. Just before an edit, each event that has begun gets a copy of what is
-about to change, and events that began since the last edit share one.
+about to change, and events that began since the last edit share one. A copy stays when round 1 is taken back,
+or pairing that round again would bring in a ban that nobody was told of.
 """
 
+from datetime import datetime
 from functools import cache
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Q
 
 from apps.cards.copies import fixed_copy
 from apps.cards.models import CardFormat, CardPool
 from apps.cards.selectors import load_pool
 from apps.decklists.models import FormatChoice
-from apps.decklists.selectors import choice_of, start_of_play
+from apps.decklists.selectors import choice_of
 from apps.events.models import Event
 from apps.pairings.models import Round
 
@@ -24,7 +26,7 @@ def fix_before_editing(edited: CardFormat | CardPool) -> list[Event]:
         choice = choice_of(event)
         if edited not in (choice.format_in_force, choice.pool_in_force):
             continue
-        if (start := start_of_play(event)) is None:
+        if (start := choice.fixed_at or _start_of_play(event)) is None:
             following.append(event)
             continue
         if isinstance(edited, CardPool):
@@ -43,6 +45,12 @@ def has_later_edits(choice: FormatChoice) -> bool:
     )
 
 
+def _start_of_play(event: Event) -> datetime | None:
+    """When round 1 was published, or else when the event ended."""
+    rounds = Round.objects.published().filter(event=event).order_by("number")
+    return rounds.values_list("published_at", flat=True).first() or event.finished_at
+
+
 def _content(choice: FormatChoice) -> object:
     card_format, pool = choice.format_in_force, choice.pool_in_force
     return card_format and card_format.as_format(), pool and load_pool(pool).cards
@@ -55,12 +63,6 @@ def _events_using(edited: CardFormat | CardPool) -> list[Event]:
     else:
         uses = Q(pool=edited) | Q(card_format__pool=edited) | Q(fixed_format__pool=edited)
         has_copy = Q(fixed_pool__isnull=False)
-    still_fixed = Exists(
-        Round.objects.published().filter(event=OuterRef("event"), published_at=OuterRef("fixed_at"))
-    )
-    settled = has_copy & (Q(still_fixed) | Q(fixed_at=F("event__finished_at")))
-    choices = FormatChoice.objects.filter(uses, voided_at=None)
-    events = Event.objects.filter(pk__in=choices.values("event")).exclude(
-        pk__in=choices.filter(settled).values("event")
-    )
+    choices = FormatChoice.objects.filter(uses, voided_at=None).exclude(has_copy)
+    events = Event.objects.filter(pk__in=choices.values("event"))
     return list(events.select_for_update(no_key=True).order_by("id"))

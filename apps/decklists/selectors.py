@@ -1,6 +1,5 @@
 """An event's card format and its lists. Who may see which list is in secrecy.py."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -23,21 +22,12 @@ class Count(NamedTuple):
     missing: int
 
 
-def start_of_play(event: Event) -> datetime | None:
-    """When round 1 was published, or else when the event ended."""
-    rounds = Round.objects.published().filter(event=event).order_by("number")
-    return rounds.values_list("published_at", flat=True).first() or event.finished_at
-
-
 def choice_of(event: Event) -> FormatChoice:
     """An unsaved, empty one where the event has made none."""
     choices = FormatChoice.objects.select_related(
         "card_format__pool", "pool", "fixed_format__pool", "fixed_pool"
     )
-    choice = choices.filter(event=event, voided_at=None).first() or FormatChoice()
-    if choice.fixed_at and choice.fixed_at != start_of_play(event):  # that round 1 was taken back
-        choice.fixed_format = choice.fixed_pool = choice.fixed_at = None
-    return choice
+    return choices.filter(event=event, voided_at=None).first() or FormatChoice()
 
 
 def format_of(event: Event) -> CardFormat | None:

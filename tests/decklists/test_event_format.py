@@ -11,7 +11,7 @@ from apps.decklists.selectors import choice_of, format_name_of
 from apps.events.actors import Caller
 from apps.events.refusals import Missing, NeedsReason, Refusal, Stale
 from apps.pairings.ending import finish_event
-from apps.pairings.rounds import withdraw_round
+from apps.pairings.rounds import unpublish_round, withdraw_round
 from apps.pairings.setup import change_settings
 from apps.players.models import Entry
 from apps.reports.terms import terms_of
@@ -159,15 +159,25 @@ def test_an_event_with_no_rounds_is_fixed_when_it_ends(desk):
     assert verdicts(workshop) == [[], []]
 
 
-def test_taking_round_1_back_lets_the_edits_in_and_the_next_round_1_fixes_them(desk):
+@pytest.mark.parametrize("take_back", [withdraw_round, unpublish_round])
+def test_pairing_round_1_again_brings_in_no_ban_that_nobody_was_told_of(desk, take_back):
     desk.pair()
+    told = announced(desk)
     edit(desk, banned=[KITE])
-    desk.run(withdraw_round, 1, reason="Too soon")
-    assert verdicts(desk) == [["banned"], []]
+    desk.run(take_back, 1, reason="Too soon")
+    desk.api().delete(card_address(desk, NEWT))
+    assert (verdicts(desk), announced(desk)) == ([[], []], told)
+    desk.run(choose_format, choice_of(desk.event).card_format_id, takes_edits=True, reason="Agreed")
+    assert verdicts(desk) == [["banned"], ["unknown"]]
+    assert "The card format has changed. Please check your deck." in announced(desk)
+
+
+def test_an_event_whose_round_1_was_taken_back_follows_the_next_edit(desk):
     desk.pair()
+    desk.run(withdraw_round, 1, reason="Too soon")
+    edit(desk, banned=[KITE])
     assert verdicts(desk) == [["banned"], []]
-    edit(desk, banned=[NEWT])
-    assert verdicts(desk) == [["banned"], []]
+    assert "The card format has changed. Please check your deck." in announced(desk)
 
 
 def test_the_organizer_can_apply_later_edits_with_a_reason_and_they_are_fixed_in_turn(desk):
@@ -234,7 +244,7 @@ def test_an_event_file_carries_the_format_as_it_was_at_round_1(desk):
     file = unpack(export_event(Caller(desk.user), desk.event).content)
     copy = Desk(import_event_file(Caller(desk.user), desk.event.organization, file)["slug"], desk.user)
     assert verdicts(copy) == [[], ["banned"]]
-    copy.run(withdraw_round, 1, reason="Too soon")
+    copy.run(choose_format, choice_of(copy.event).card_format_id, takes_edits=True, reason="Agreed")
     assert verdicts(copy) == [["banned", "unknown"], ["unknown"]]
 
 
