@@ -63,6 +63,8 @@ def banned_by(line, pool):
             (line, ["ヒグマ"])
             for line in (
                 "・ヒグマ",
+                "→ヒグマ",
+                "✖️ ヒグマ",
                 "･ﾋｸﾞﾏ",
                 "- ヒグマ",
                 "● ヒグマ",
@@ -100,6 +102,25 @@ def test_without_a_pool_what_the_marks_leave_open_is_told():
     report = check("処刑・ヤマネ", None)
     assert [note.values["name"] for note in report.notes if note.code == "perhaps_banned"] == BOTH
     assert [note.code for note in check("Ice Wall", None).notes] == ["no_pool"]
+
+
+@pytest.mark.parametrize("pool", [POOL, None], ids=["pool", "no pool"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "禁止：処刑、ヤマネ",
+        "処刑とヤマネ",
+        "処刑。ヤマネ",
+        "処刑および ヤマネ",
+        "処刑 ヤマネ、ヤマネコ",
+        "処刑+ヤマネ",
+        "処刑（全イラスト）、ヤマネ（同）",
+    ],
+)
+def test_a_card_that_a_ban_mentions_never_passes_in_silence(line, pool):
+    report = check(line, pool)
+    told = [one for one in (*report.problems, *report.notes) if one.code in ("banned", "perhaps_banned")]
+    assert sorted(one.values["name"] for one in told) == sorted(BOTH)
 
 
 def test_the_form_and_the_api_take_such_lines_and_tell_an_unknown_name(open_event):

@@ -19,7 +19,11 @@ _ROUND_PAIRS = ("()", "（）")
 _BULLETS = "・･·•●○◯◎■□◆◇▼▽▶►★☆※"
 _BETWEEN_NAMES = re.compile(rf"[、､，,;；|｜\t\r\n]|\s[/／]\s|\s(?=[{_BULLETS}]\S)|\s[{_BULLETS}]\s")
 _PERHAPS_BETWEEN = re.compile(rf"[\s{_BULLETS}/／:：&＆{re.escape(''.join(_PAIRS + _ROUND_PAIRS))}]")
-_BULLET = re.compile(rf"[{_BULLETS}①-⑳]|[-*+>－＊‐–—]\s*|[(（]?\d{{1,3}}(?:[)）．]|\.(?!\d))")
+# For doubts alone, since a name may well hold any of these.
+_ANY_MARK, _ANY_MARK_OR_AND = re.compile(r"[\W_]"), re.compile(r"[\W_とや]|および|及び")
+_BULLET = re.compile(
+    rf"[{_BULLETS}①-⑳→⇒×✕✖✗❌🚫▲△◦‣]\ufe0f?|[-*+>－＊‐–—]\s*|[(（]?\d{{1,3}}(?:[)）．]|\.(?!\d))"
+)
 _FENCED = re.compile("|".join(f"{a}([^{a}{b}]+){b}" for a, b in (map(re.escape, pair) for pair in _PAIRS)))
 _AROUND_FENCES = re.compile(rf"and|[\s\d.．。)）、､，,;；|｜/／&＆と*+\-{_BULLETS}①-⑳]")
 _WORD_GAP = re.compile(r"(?<=[!-~]) +(?=[!-~])")
@@ -58,7 +62,9 @@ def meant_by(line: str, pool: Pool) -> Meant:
     if card := pool.find(line):
         return Meant(frozenset([name_key(card.name)]))
     if pool.lists_cards:
-        return Meant(frozenset(map(name_key, names_in(line, pool.official_name))))
+        names = names_in(line, pool.official_name)
+        doubts = (_parts_of(name) for name in names if not pool.named(name))
+        return Meant(frozenset(map(name_key, names)), frozenset().union(*doubts))
     meant = _without_a_pool(line)
     return meant._replace(surely=frozenset(name_key(pool.official_name(key) or key) for key in meant.surely))
 
@@ -72,7 +78,14 @@ def _without_a_pool(line: str) -> Meant:
     if fenced := _fenced(line):
         return Meant(frozenset(map(bare_key, fenced)))
     surely = frozenset(map(bare_key, (line, *_runs(line, _BETWEEN_NAMES))))
-    return Meant(surely, frozenset(map(bare_key, _runs(_WORD_GAP.sub("", line), _PERHAPS_BETWEEN))) - surely)
+    return Meant(surely, _parts_of(line) - surely)
+
+
+@lru_cache(maxsize=4096)
+def _parts_of(text: str) -> frozenset[str]:
+    """Whatever in it may be a name, as 処刑 is in `禁止：処刑、ヤマネ` and in `処刑とヤマネ`."""
+    text, kinds = _WORD_GAP.sub("", text), (_PERHAPS_BETWEEN, _ANY_MARK, _ANY_MARK_OR_AND)
+    return frozenset(bare_key(part) for marks in kinds for part in _runs(text, marks))
 
 
 def _fenced(line: str) -> list[str]:
