@@ -214,3 +214,13 @@ def test_ranks_are_written_from_1_to_n_and_level_players_in_the_order_of_their_s
     written = community_to_json(read(given))
     assert [(p["rank"], p["id"]) for p in written["players"]] == list(enumerate([1, 2, 3, 4, 6, 5], start=1))
     assert [(p["rank"], p["id"]) for p in written["eliminationPlayers"]] == [(1, 4), (2, 3), (3, 1), (4, 2)]
+
+
+@pytest.mark.parametrize("shape", [cuts.TOP_3, cuts.SINGLE_6, cuts.LADDER, cuts.DOUBLE_6])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_champion_stands_where_the_last_games_were_never_entered(shape, seed):
+    given = file_with_cut(shape, seed)
+    champion = str(given["eliminationPlayers"][0]["id"])
+    for kept in range(2, len(given["rounds"])):
+        rank, first = read(given | {"rounds": given["rounds"][:kept]}).listed_standings()[0]
+        assert (rank, first.player) == (1, champion), kept

@@ -75,7 +75,8 @@ def read_cut(
     )
     champion = min(places, key=places.__getitem__, default=None)
     is_settled = fit.cut.is_over and (champion or _last_winner(games)) == _winner_of(fit)
-    if fit.unplaced and not (is_settled or is_partial):
+    is_misled = fit.lacking and champion not in (None, _winner_of(fit))  # by a match that it had to make up
+    if is_misled or (fit.unplaced and not (is_settled or is_partial)):
         fit = fit_to_places(starts[-1], places or _by_last_game(games, starts[-1]))
         return fit.cut, [*remarks, FileError("", _NO_SHAPE)]
     remarks += [FileError(game.place, _UNPLACED) for game in fit.unplaced]
