@@ -15,6 +15,7 @@ from apps.pairings.drafts import require_current, turn_into_draft
 from apps.pairings.forfeits import carry_again
 from apps.pairings.loose_ends import tie_up
 from apps.pairings.models import PairingJob, Round
+from apps.pairings.reseating import require_right_to_reseat
 from apps.pairings.selectors.fields import fields_to_pair
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
 from apps.pairings.selectors.progress import Ending, Progress, progress_of
@@ -116,6 +117,7 @@ def withdraw_round(write: EventWrite, number: int, round_id: int | None = None) 
     round_ = _reviewed_round(write, number, round_id)
     if not round_.is_running or not is_unplayed(round_) or round_.stage.rules.is_continuous:
         raise Refusal(gettext("Only the running round can be taken back, and only while it has no result."))
+    require_right_to_reseat(write, round_)
     write.require_reason(
         gettext("Round %(number)s is published, and would be discarded.") % {"number": number}
     )
@@ -150,6 +152,7 @@ def unpublish_round(write: EventWrite, number: int, round_id: int | None = None)
         raise Refusal(
             gettext("Play has started in round %(number)s, so its publication stands.") % {"number": number}
         )
+    require_right_to_reseat(write, round_)
     turn_into_draft(write, round_)
     write.raise_revision(Revision.PAIRINGS, Revision.STAFF)
     outdate_standings(write)

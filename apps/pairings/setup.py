@@ -81,6 +81,8 @@ def change_settings(
         raise Stale(gettext("The settings were changed meanwhile. Check them, then save again."))
     if event.finished_at and after.keys() - set(EVENT_SETTINGS):
         raise Refusal(gettext("The event has ended. Reopen it to change this."))
+    if "planned_rounds" in after:
+        rows.first.extended_to = None  # the new number replaces any round that was added
     if progress.round or progress.job:
         _check_against_play(write, progress, rows, after.keys())
     elif after.keys() & {"capacity", "groups", "cut_format", "cut_size"}:

@@ -249,3 +249,13 @@ def test_verify_passes_after_a_winner_is_let_back_into_the_bracket(open_event, f
     desk.enter_all()
     desk.run(rounds.close_round, 2)
     assert faults_of(download(desk)) == []
+
+
+def test_a_new_number_of_rounds_replaces_a_round_that_was_added(open_event):
+    desk = open_event(list("ABCDEF"), planned_rounds=2)
+    desk.play(2)
+    desk.pair(publish=False, extra=True)
+    desk.run(rounds.discard_draft, 3)
+    for planned in (4, 2):
+        desk.run(change_settings, {"planned_rounds": planned}, **WHY)
+        assert desk.progress.planned_rounds == planned

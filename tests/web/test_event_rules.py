@@ -10,7 +10,7 @@ from apps.api.parsers import EventFileParser
 from apps.events.models import Regulation, Role
 from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal
 from apps.events.staff import appoint
-from apps.pairings import clock, ending, entering, objections
+from apps.pairings import clock, ending, entering, objections, rounds
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.setup import change_settings
 from apps.penalties import approvals
@@ -220,6 +220,20 @@ def test_tables_that_start_by_themselves_are_under_way_once_published(open_event
     swap = {"a": player, "b": desk.tables()[1].a.player.id, "reason": "Siblings"}
     answer = desk.api(desk.staff(Role.SCOREKEEPER)).post(desk.endpoint("rounds/1/swap/"), swap)
     assert answer.status_code == (403 if alone else 200)  # §8.5
+
+
+@pytest.mark.rule("5.4")
+@pytest.mark.parametrize("take_back", [rounds.withdraw_round, rounds.unpublish_round])
+def test_only_the_organizer_takes_back_a_round_whose_tables_start_by_themselves(open_event, take_back):
+    desk = open_event(4, tables_start_alone=True)
+    desk.pair()
+    scorekeeper = desk.staff(Role.SCOREKEEPER)
+    with desk.refuses(Forbidden):
+        desk.run(take_back, 1, by=scorekeeper, reason="Too soon")
+    for user, is_offered in ((scorekeeper, False), (desk.user, True)):
+        lines = desk.api(user).get(desk.endpoint("log/")).json()["results"]
+        assert any(line["can_undo"] for line in lines) == is_offered
+    assert desk.run(take_back, 1, reason="Too soon").changed
 
 
 @pytest.mark.rule("3.1.4")

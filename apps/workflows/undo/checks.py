@@ -137,6 +137,8 @@ def publication(now: Present, entry: LogEntry) -> list[str]:
     if not round_.is_running or round_.stage.rules.is_continuous or now.last_started >= number:
         message = gettext("Play has started in round %(number)s, so its publication stands.")
         raise Refusal(message % {"number": number})
+    if needs_the_organizer(now.event, round_):  # its tables start by themselves (§5.4)
+        now.require(Action.CORRECT_PLAYED_ROUND)
     return [gettext("The same tables stay, as a draft.")] if entry.kind == "round.paired" else []
 
 
