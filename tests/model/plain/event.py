@@ -179,7 +179,8 @@ class Event:
 
     @property
     def unserved(self):
-        return [loss for loss in self.waiting if self.worst(loss.player) < 5]
+        """The end waives what is left, for as long as the event stays ended."""
+        return [loss for loss in self.waiting if self.worst(loss.player) < 5 and not self.is_over]
 
     @property
     def unseated(self):
@@ -224,7 +225,11 @@ class Event:
         return bool(self.rounds and self.rounds[-1].lines) and len(self.still_in) < 2
 
     def seats_for(self, names):
-        return tuple(name for name in names if name in self.active)
+        """Whoever left after the running round was paired keeps a seat in it, and gives a walkover."""
+        stayed = [
+            name for name, player in self.players.items() if self.running and player.left_in == self.number
+        ]
+        return tuple(name for name in names if name in self.active + stayed)
 
     def next_step(self, lines, size=2):
         """A step with no match to play takes no round."""
@@ -691,8 +696,6 @@ class Event:
         was_decided = self.is_decided
         self.close_running_round(lambda name: True, "end")
         require(self.is_decided or not was_decided, "an unserved loss changes the bracket")
-        for loss in self.unserved:
-            loss.is_waived = True
         self.is_over = True
 
     @action
