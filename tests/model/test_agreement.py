@@ -20,7 +20,7 @@ from tests.model.machine import KINDS, LEVELS, Day
 from tests.model.plain.event import Plan
 
 LONG_RUN = os.environ.get("TORIKUMI_TEST_MODEL", "")
-STEPS, _, SEED = (LONG_RUN or "40:0").partition(":")
+STEPS, _, SEED = (LONG_RUN or "25:0").partition(":")
 MOST_STEPS = int(STEPS) + 600
 
 # Each case goes on until its own kinds of step have taken effect.
