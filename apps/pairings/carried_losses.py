@@ -45,7 +45,14 @@ def next_step(match: Match) -> int:
 
 
 def _due_in(match: Match, owed: list[Forfeit]) -> list[Forfeit]:
-    return [forfeit for forfeit in owed if (forfeit.after_id or 0) < match.pk]
+    return [one for one in owed if one.after is None or _comes_after(match, one.after)]
+
+
+def _comes_after(match: Match, other: Match) -> bool:
+    """Two players who are seated together again in one round, as by an undo, have the same match."""
+    seated = set(other.seats.values_list("entry_id", flat=True))
+    is_same = match.round.number == other.round.number and seated == set(match.entry_ids())
+    return other.pk < match.pk and not (is_same and other.voided_at)
 
 
 def _serve(write: EventWrite, match: Match, owed: list[list[Forfeit]]) -> bool:

@@ -10,13 +10,12 @@ from apps.events.gate import EventWrite
 from apps.events.models import Revision
 from apps.pairings.carried_losses import next_step, serve_pending
 from apps.pairings.models import Forfeit, Match
-from apps.pairings.outcomes import Entered, entered_in
+from apps.pairings.outcomes import as_counted, entered_in
 from apps.pairings.results import follow_losses
-from apps.pairings.selectors.losses import last_match_of, losses_in, pending_forfeits
+from apps.pairings.selectors.losses import last_match_of, pending_forfeits
 from apps.pairings.selectors.tables import TableView, match_in
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
-from apps.rules.match_result import games_awarded, is_possible
 
 
 def forfeit_next(write: EventWrite, entry: Entry, *, is_match: bool, after: Match | None) -> Forfeit:
@@ -42,10 +41,7 @@ def forfeit_in(
         Forfeit.objects.create(entry=entry, is_match=is_match, match=match, step=step, score=score)
         for entry in entries
     ]
-    losses = losses_in(match)
-    if was_known and entered and is_possible(match.round.match_rules, losses, *entered.played[:2]):
-        entered = Entered(entered.played._replace(awarded=games_awarded(losses)), entered.games)
-    follow_losses(write, match, entered)
+    follow_losses(write, match, as_counted(match, entered) if was_known and entered else entered)
     return made
 
 
@@ -71,7 +67,8 @@ def carry_again(write: EventWrite, among: Q) -> None:
         among, entry__event=write.scope, match=F("after"), was_carried=True, voided_at=None
     )
     for forfeit in served.order_by("-id"):
-        _take_out(write, forfeit, forfeit.match_id, match=None)
+        if last_match_of(forfeit.entry_id) == forfeit.match:
+            _take_out(write, forfeit, forfeit.match_id, match=None)
 
 
 def missing_score(table: TableView, loser: Entry) -> str:

@@ -12,7 +12,7 @@ from apps.pairings.models import Match
 from apps.pairings.selectors.losses import losses_in
 from apps.pairings.storage import end_matches, replace_result
 from apps.rules.match_formats import GameScore
-from apps.rules.match_result import Derived, Loss, Played, games_awarded, result_of
+from apps.rules.match_result import Derived, Loss, Played, games_awarded, is_possible, result_of
 from apps.rules.results import Outcome
 
 Snapshot = dict[str, Any] | None  # a result as the log keeps it
@@ -43,6 +43,14 @@ def entered_in(match: Match) -> Entered | None:
         return None
     score, games = read_games(list(accepted.games.values_list("number", "winner", "way", "first_side")))
     return Entered(Played(Outcome(accepted.outcome), score, games_awarded(losses_in(match))), games)
+
+
+def as_counted(match: Match, entered: Entered) -> Entered:
+    """Takes the match's losses to be in this result already, if it has room for them."""
+    losses = losses_in(match)
+    if not is_possible(match.round.match_rules, losses, *entered.played[:2]):
+        return entered
+    return Entered(entered.played._replace(awarded=games_awarded(losses)), entered.games)
 
 
 def derive(match: Match, entered: Entered | None, losses: Collection[Loss]) -> Reckoning:

@@ -143,9 +143,11 @@ def bring_back(write: EventWrite, entry_id: int) -> Done | Unchanged:
 def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> Done | Unchanged:
     """A walkover that it gave in the running round is taken back.
 
-    For someone who `was_put_out` in error, a bracket that has gone on by a round makes room if it can.
+    For someone who `was_put_out` in error, a bracket that has gone on by a round makes room if it can,
+    and the end of the event is no obstacle, since a drop can cost prizes.
     """
-    require_unfinished(write)
+    if not was_put_out:
+        require_unfinished(write)
     if entry.dropped_at is None:
         return Unchanged({"entry": entry.pk})
     require_not_barred(entry)
@@ -154,13 +156,15 @@ def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> 
     set_dropped(write, entry, None)
     if missed and not _has_room_for(write, entry, missed, may_reseat=was_put_out):
         raise _paired_without(entry)
+    if write.scope.finished_at:
+        _require_nothing_to_play(write)
+        return Done("player.returned", {"entry": entry.pk})
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:
         Entry.objects.filter(pk=entry.pk).update(fixed_table=None)  # it was given to another meanwhile
     if open_floor(write.scope) or not running_match(entry).exists():
         entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
     refill_tables(write)
-    if round_ := latest_published(write.scope):
-        carry_again(write, Q(entry=entry, match__round=round_))
+    carry_again(write, Q(entry=entry))
     if match := running_match(entry).filter(kind=Match.Kind.WALKOVER).first():
         settle_table(write, match)
         serve_pending(write, match.round)
@@ -213,6 +217,13 @@ def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round], *, may_r
     if str(entry.pk) in rules.knocked_out(before):
         return True
     return may_reseat and len(missed) == 1 and seat_again(write, missed[0], entry.pk)
+
+
+def _require_nothing_to_play(write: EventWrite) -> None:
+    """In an event that has ended, a return must not give the player a match that was forfeited."""
+    stage = stage_of(write.scope)
+    if stage.rules.is_knockout and not all(map(stage.rules.is_over, plays_of(write.scope, stage))):
+        require_unfinished(write)
 
 
 def _paired_without(entry: Entry) -> Refusal:

@@ -185,7 +185,7 @@ def reopen_round(write: EventWrite, number: int) -> Done | Unchanged:
         )
         void_round(write, draft)
     mark_running_again(write, round_)
-    carry_again(write, Q(match__round=round_, entry__dropped_at=None))
+    carry_again(write, Q(entry__dropped_at=None))
     return Done("round.reopened", {"round": number, "discarded": draft and draft.number})
 
 

@@ -15,7 +15,9 @@ from apps.events.refusals import Invalid, Refusal, describe
 from apps.pairings import reseating, rounds
 from apps.pairings.by_hand import require_reason_for, vetted_matches
 from apps.pairings.models import Amendment, Match, PairingJob, Round
-from apps.pairings.results import record_result
+from apps.pairings.outcomes import Entered, as_counted
+from apps.pairings.results import follow_losses, record_result
+from apps.pairings.selectors.losses import losses_in
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.seating import seating_of
 from apps.pairings.sides import side_keys_of
@@ -26,6 +28,7 @@ from apps.players.names import search_key
 from apps.players.selectors import players_of
 from apps.rules.errors import RulesError
 from apps.rules.match_formats import GameScore
+from apps.rules.match_result import Played
 from apps.rules.results import Outcome
 from apps.rules.typed_results import parse_result, plain
 
@@ -88,7 +91,11 @@ def type_round(write: EventWrite, number: int, matches: Sequence[TypedMatch]) ->
         if match.outcome or match.score:
             row = stored[made["match"]]
             row.round = round_
-            record_result(write, row, row.version, match.outcome, match.score, while_running=True)
+            if losses_in(row):  # a loss that was waiting for this match, which the paper may not know of
+                outcome = round_.match_rules.settle(match.outcome, match.score)
+                follow_losses(write, row, as_counted(row, Entered(Played(outcome, match.score))))
+            else:
+                record_result(write, row, row.version, match.outcome, match.score, while_running=True)
     return Done("round.typed", {"round": number, "amendment": amendment.pk})
 
 

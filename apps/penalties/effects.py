@@ -13,7 +13,7 @@ from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
 from apps.events.refusals import Refusal, Stale
 from apps.pairings import forfeits, marks, roster
-from apps.pairings.models import Match, Result, Round
+from apps.pairings.models import Forfeit, Match, Result, Round
 from apps.pairings.outcomes import entered_in
 from apps.pairings.places import set_status
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
@@ -95,7 +95,9 @@ def _match_to_lose(write: EventWrite, penalty: Penalty, entry: Entry, moment: Mo
 def _next_match(entry: Entry, moment: Moment) -> Match | None:
     """Where the entry arrives so late that it has been paired already."""
     decided = Result.objects.filter(match=OuterRef("pk"), voided_at=None, is_forfeit=True)
-    later = matches_of(entry.pk).filter(~Exists(decided), kind=Match.Kind.PLAYED)
+    own = Forfeit.objects.filter(match=OuterRef("pk"), entry=entry, voided_at=None)
+    has_room = ~Exists(decided) | ~Exists(own)  # the opponent's loss spares nobody
+    later = matches_of(entry.pk).filter(has_room, kind=Match.Kind.PLAYED)
     if moment.at:
         later = later.exclude(round__closed_at__lt=moment.at)
     if moment.match:

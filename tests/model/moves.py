@@ -228,7 +228,7 @@ class Staff(Twins):
         timing = timing or self.rarest("timing", ["usual"] * 3 + [THIS, NEXT]).replace("usual", "")
         moments = {name: model.moment(name) for name in names}
         open_match = self.seen(table).id if moments[names[0]].is_in_play else 0
-        seen = Seen(open_match, round=model.number or None, at=timezone.now())
+        seen = Seen(open_match, round=model.number if model.running else None, at=timezone.now())
         return moments, level, timing, seen, self.tables_of(names, model.number)
 
     def tables_of(self, names, number):
@@ -248,7 +248,7 @@ class Staff(Twins):
             assert how == "offline", "an entry that is not late was taken for stale"
             self.run(giving.give_penalty, charge, ids, seen=seen._replace(anyway=True), by=by)
 
-        if how == "offline" and tables != self.tables_of(moments, seen.round):
+        if how == "offline" and tables != self.tables_of(moments, next(iter(moments.values())).round):
             if seen.open_match and level > 2 and seen.open_match not in [t.id for t in self.sight.tables]:
                 self.story.append(f"{written} arrives, and its match was taken back")
                 self.refuses(lambda: self.run(giving.give_penalty, charge, ids, seen=seen))

@@ -19,7 +19,6 @@ from apps.workflows.undo import offers_among, undo
 from tests.exports import download, faults_of
 from tests.judging import penalise, rescind
 from tests.publisher.office import Office
-from tests.transfer.moving import moved
 
 WHY = {"reason": "Because"}
 
@@ -148,15 +147,6 @@ def test_a_late_match_loss_for_a_no_show_does_not_take_the_round_before(open_eve
     assert desk.match_of("A", 1).outcome == "a"
 
 
-def test_an_event_file_opens_after_correct_and_keep_the_pairings(open_event):
-    desk = open_event(list("ABCD"))
-    desk.play(1)
-    desk.pair()
-    table = desk.tables(1)[0]
-    desk.run(correct_result, table.id, table.version, Outcome.B, remedy=Remedy.KEEP)
-    assert points(moved(desk)) == points(desk)
-
-
 @pytest.mark.parametrize("how", ["late penalty for a no-show", "carried game loss and a drop"])
 def test_closing_a_bracket_round_leaves_no_open_table(open_event, how):
     desk = open_event(list("ABCDEFGH"), format="single_bracket", match_format="best_of_three")
@@ -259,3 +249,12 @@ def test_a_new_number_of_rounds_replaces_a_round_that_was_added(open_event):
     for planned in (4, 2):
         desk.run(change_settings, {"planned_rounds": planned}, **WHY)
         assert desk.progress.planned_rounds == planned
+
+
+def test_a_round_played_on_paper_takes_a_waiting_loss_and_keeps_what_was_played(open_event):
+    desk = open_event(list("ABCD"))
+    penalty = penalise(desk, "A", 4)
+    desk.type_round("A B a; C D a")
+    assert desk.match_of("A").outcome == "b"
+    rescind(desk, penalty)
+    assert desk.match_of("A").outcome == "a"

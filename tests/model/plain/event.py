@@ -153,7 +153,15 @@ class Event:
         return table if table and (self.result(table) or ["played"])[0] == "played" else None
 
     def last_match(self, name):
-        return next(filter(None, (self.match_of(name, n) for n in range(self.number, 0, -1))), None)
+        """The latest finished one, unless a bracket has gone on from it."""
+        own = (self.match_of(name, number) for number in range(self.number, 0, -1))
+        table = next((table for table in own if table and self.result(table)), None)
+        return None if table and table.round < self.number and self.rounds[-1].lines else table
+
+    def has_given_a_walkover(self, name):
+        own = [table for table in self.tables if name in table.players and not table.is_bye]
+        result = own and name not in self.active and self.result(own[-1])
+        return bool(result) and result.kind != "played" and result.winner != name
 
     def in_force(self, name=None):
         return [p for p in self.penalties if p.status == "given" and name in (None, p.player)]
@@ -180,7 +188,8 @@ class Event:
     @property
     def unserved(self):
         """The end waives what is left, for as long as the event stays ended."""
-        return [loss for loss in self.waiting if self.worst(loss.player) < 5 and not self.is_over]
+        owed = [loss for loss in self.waiting if self.worst(loss.player) < 5 and not self.is_over]
+        return [loss for loss in owed if not self.has_given_a_walkover(loss.player)]
 
     @property
     def unseated(self):
@@ -371,7 +380,8 @@ class Event:
     def wait_again(self, name, served_by=("drop", "closing", "end")):
         """A match will come after all, for a loss that took the player's last one."""
         for loss in self.in_force(name):
-            if loss.served_by in served_by and loss.takes == self.last_match(name).round and not self.is_over:
+            last = self.last_match(name)
+            if loss.served_by in served_by and last and loss.takes == last.round and not self.is_over:
                 self.take_out(loss)
 
     def take_out(self, loss):
@@ -461,11 +471,15 @@ class Event:
         is_theirs = self.seeds is None or name in self.seeds
         return [r for r in self.rounds[self.players[name].left_in :] if r.lines and is_theirs]
 
+    def has_missed_a_match(self, name):
+        missed = self.missed_steps(name)
+        return bool(missed) and (missed[0].number == 1 or name in missed[0].first_lines)
+
     @action
     def bring_back(self, name):
         require(name not in self.active, "they are here", Needless)
         require(not self.is_over and self.worst(name) < 5, "they cannot return")
-        require(not self.missed_steps(name), "the bracket has gone on")
+        require(not self.has_missed_a_match(name), "the bracket has gone on")
         self.players[name].has_dropped = False
 
     # Penalties
@@ -525,6 +539,12 @@ class Event:
     def match_lost_by(self, penalty):
         name, seen = penalty.player, penalty.moment
         this = self.match_of(name, seen.round)
+        if (
+            seen.is_in_play
+            and (table := self.table_of(name, seen.round))
+            and set(table.players) == seen.table
+        ):
+            this = table  # though someone has left it since
         if penalty.level < 3:
             return None
         if penalty.timing == THIS:
@@ -562,7 +582,7 @@ class Event:
 
     def let_back_in(self, name):
         missed = self.missed_steps(name)
-        if not missed or (missed[0].number > 1 and name not in missed[0].first_lines):
+        if not self.has_missed_a_match(name):
             return
         left_at, self.players[name].left_at = self.players[name].left_at, None
         is_one_step = missed == [self.running] and name in self.running.lines
