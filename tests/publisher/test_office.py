@@ -307,7 +307,7 @@ def test_where_nobody_impartial_could_read_a_complaint_the_page_says_where_to_wr
 def test_the_report_calls_a_bye_a_bye_and_lists_an_unranked_player_last(open_event):
     desk = open_event(list("ABC"))
     desk.type_round("A B a; C")
-    give_penalty(desk, "A", 6)
+    give_penalty(desk, "A", 6, timing="next_match")
     report = ok(desk.api().get(desk.endpoint("report/")))
     assert [match["result"] for match in report["matches"]] == ["A wins", "Bye"]
     assert [(row["rank"], row["name"]) for row in report["standings"]] == [(1, "C"), (2, "B"), (None, "A")]

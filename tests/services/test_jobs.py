@@ -123,7 +123,7 @@ def test_a_round_stores_what_is_needed_to_replay_it(open_event):
     field = Field.of(play.records, play.present, rounds_after=1)
     desk.pair()
     stored = desk.progress.round
-    assert stored.as_paired == [as_paired_to_json(AsPaired(field, pair_round(field, stored.seed), "1"))]
+    assert stored.as_paired == [as_paired_to_json(AsPaired(field, pair_round(field, stored.seed), "2"))]
 
 
 def test_a_burst_of_results_costs_one_standings_job(open_event, request):

@@ -83,18 +83,19 @@ def test_the_outbox_saves_an_entry_once_and_shows_a_conflict(desk):
             floor_page(desk, "penalties/give/"), sent | refused["anyway"], headers=OUTBOX
         ).json()
         assert answer["detail"].endswith("Match loss. The match is lost.")
-    assert Penalty.objects.count() == 1
+    assert (Penalty.objects.count(), desk.tables()[0].outcome) == (1, "b")
 
+    desk.enter(table := desk.tables()[1])
     result = {"key": "k2", "match": table.id, "version": table.version, "pick": "b"}
     refused = judge.post(floor_page(desk, "result/"), result, headers=OUTBOX).json()
     assert table.a.player.name in refused["detail"]
-    assert desk.tables()[0].outcome == "a"
+    assert desk.tables()[1].outcome == "a"
     for _ in range(2):
         assert (
             judge.post(floor_page(desk, "result/"), result | refused["anyway"], headers=OUTBOX).json()["code"]
             == "saved"
         )
-    assert desk.tables()[0].outcome == "b"
+    assert desk.tables()[1].outcome == "b"
 
 
 @pytest.mark.parametrize("value", ["", "x", "\0", "9" * 17, "-1"])
