@@ -67,7 +67,7 @@ def test_a_new_clerk_runs_an_eventful_night_by_taps_alone_and_sets_up_the_next(o
         clerk.keyboard.press("Enter")
         clerk.fill("[name=reason]", "電車の遅れ")
         clerk.keyboard.press("Enter")
-        expect(clerk.locator("#latecomers")).to_contain_text(LATECOMER)
+        expect(clerk.locator("#unseated")).to_contain_text(LATECOMER)
         assert_usable(clerk)
         press(clerk.locator("#to-repair"))
         press(clerk.locator("[name=remedy][value=smallest]"))

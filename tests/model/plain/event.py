@@ -103,10 +103,11 @@ def action(method):
 
     @wraps(method)
     def acting(event, *args, **kwargs):
-        before = event.lines_from_last_round()
+        before, had_a_winner = event.lines_from_last_round(), event.is_over and event.is_decided
         method(event, *args, **kwargs)
         event.settle()
         event.follow(before)
+        require(event.is_decided or not (had_a_winner and event.is_over), "the event must be reopened first")
 
     return acting
 
@@ -381,7 +382,8 @@ class Event:
         """A match will come after all, for a loss that took the player's last one."""
         for loss in self.in_force(name):
             last = self.last_match(name)
-            if loss.served_by in served_by and last and loss.takes == last.round and not self.is_over:
+            is_latest = loss.takes == self.number or (last and loss.takes == last.round)
+            if loss.served_by in served_by and is_latest and not self.is_over:
                 self.take_out(loss)
 
     def take_out(self, loss):
