@@ -17,7 +17,7 @@ from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.model.machine import KINDS, LEVELS, Day
-from tests.model.plain.event import Plan
+from tests.model.plain.records import Plan
 
 LONG_RUN = os.environ.get("TORIKUMI_TEST_MODEL", "")
 STEPS, _, SEED = (LONG_RUN or "25:0").partition(":")

@@ -6,8 +6,9 @@ from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
 from apps.prizes.services import add_prize
 from tests.desk import Desk
-from tests.model.plain.event import Event, Needless, Refused
+from tests.model.plain.event import Event
 from tests.model.plain.prizes import Prize
+from tests.model.plain.records import Needless, Refused
 from tests.model.product import Sight, everything_stored, names_at
 
 PRIZES = [
