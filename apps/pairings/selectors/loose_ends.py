@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from apps.events.models import Event
 from apps.pairings.models import Amendment, Forfeit, Mark, Match, Round, Seat, Stage
@@ -47,18 +48,24 @@ def unseated_in(event: Event, round_: Round | None) -> list[Unseated]:
     """Active players whom the running round should seat, and does not."""
     if round_ is None or not round_.is_running or not can_be_rearranged(round_):
         return []
-    seats = Seat.objects.filter(round=round_, entry=OuterRef("entry"))
-    members = members_of(round_.stage).filter(~Exists(seats.filter(voided_at=None)), entry__dropped_at=None)
-    is_typed = Exists(round_.amendments.filter(kind=Amendment.Kind.TYPED))
-    lost_a_seat = Exists(seats) | (is_typed & Q(entry__created_at__lte=round_.published_at))
-    touched = members.annotate(lost_a_seat=lost_a_seat).filter(
-        Q(lost_a_seat=True) | Q(arrived_at__gt=round_.published_at)
-    )
-    found = list(touched.select_related("entry").order_by("entry__number"))
+    # The console asks after every result, so two sets are compared and no seat is looked up player by player.
+    seats = Seat.objects.filter(round=round_).values_list("entry_id", flat=True)
+    members = members_of(round_.stage)
+    without = members.values_list("entry_id", flat=True).difference(seats.filter(voided_at=None))
+    active = members.filter(entry__in=list(without), entry__dropped_at=None)
+    if not (candidates := list(active.select_related("entry").order_by("entry__number"))):
+        return []
+    had_a_seat = set(seats.exclude(voided_at=None))
+    is_typed = round_.amendments.filter(kind=Amendment.Kind.TYPED).exists()
+    published, found = round_.published_at or timezone.now(), []
+    for member in candidates:
+        lost_a_seat = member.entry_id in had_a_seat or (is_typed and member.entry.created_at <= published)
+        if lost_a_seat or member.arrived_at > published:
+            found.append(Unseated(member.entry, not lost_a_seat))
     if found and round_.stage.rules.eliminates:
         still_in = seating_of(event, round_).group_of()
-        found = [member for member in found if member.entry_id in still_in]
-    return [Unseated(member.entry, not member.lost_a_seat) for member in found]
+        return [one for one in found if one.entry.pk in still_in]
+    return found
 
 
 def unserved_losses(event: Event) -> list[UnservedLoss]:
