@@ -8,7 +8,7 @@ from django.utils import timezone
 from apps.events.gate import EventWrite
 from apps.pairings.deciders import seat_that_advances
 from apps.pairings.games import Games, games_from_json, read_games
-from apps.pairings.models import Match
+from apps.pairings.models import Match, Result
 from apps.pairings.selectors.losses import losses_in
 from apps.pairings.storage import end_matches, replace_result
 from apps.rules.match_formats import GameScore
@@ -41,7 +41,7 @@ def entered_in(match: Match) -> Entered | None:
     accepted = match.results.filter(voided_at=None, is_forfeit=False).first()
     if accepted is None or match.kind != Match.Kind.PLAYED:
         return None
-    score, games = read_games(list(accepted.games.values_list("number", "winner", "way", "first_side")))
+    score, games = _games_of(accepted)
     return Entered(Played(Outcome(accepted.outcome), score, games_awarded(losses_in(match))), games)
 
 
@@ -95,7 +95,7 @@ def settle_table(write: EventWrite, match: Match) -> bool:
 
 def snapshot_of(match: Match) -> Snapshot:
     if result := match.results.filter(voided_at=None).first():
-        score, games = read_games(list(result.games.values_list("number", "winner", "way", "first_side")))
+        score, games = _games_of(result)
         return result_as_json(match.kind, result.outcome, score, result.advances, games)
     return None
 
@@ -106,6 +106,10 @@ def result_as_json(
     won = list(score) if score and any(score) else None
     result = {"kind": str(kind), "outcome": str(outcome), "score": won, "advances": advances}
     return result | {"played": [list(game) for game in games]} if games else result
+
+
+def _games_of(result: Result) -> tuple[GameScore | None, Games]:
+    return read_games(list(result.games.values_list("number", "winner", "way", "first_side")))
 
 
 def _first_to_leave(match: Match) -> list[int]:
