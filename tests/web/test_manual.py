@@ -40,7 +40,32 @@ def test_every_page_is_reached_from_the_contents_and_no_link_is_dead(client, lan
     assert not [address for address, page in pages.items() if re.search(r'(href|src)=""', page)]
 
 
-@pytest.mark.parametrize("address", ["spectator/", "reference/nothing/", "img/..%2Fapi.md", "img/none.png"])
+def test_every_page_outside_the_guides_has_a_topic_of_its_own():
+    pages = [file for file in shelf.DOCS.rglob("*.md") if file.parent.name != "guides"]
+    assert sorted(shelf.reference_files().values()) == sorted(pages)
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "topics"),
+    [
+        ("en", "Using Torikumi", {"formats", "floor-rules", "glossary"}),
+        ("en", "Programming against Torikumi", {"api"}),
+        ("ja", "サーバーの運用", {"backups", "performance"}),
+        ("ja", "Torikumiの開発", {"pairing", "architecture"}),
+    ],
+)
+def test_the_contents_list_each_page_once_under_its_reader(client, language, heading, topics):
+    contents = text_of(client, "/guide/", language)
+    group = contents.partition(f"<h3>{heading}</h3>")[2].partition("</ul>")[0]
+    link = re.compile(r'href="/guide/reference/([\w-]+)/"')
+    assert set(link.findall(group)) >= topics
+    assert sorted(link.findall(contents)) == sorted(shelf.reference_files())
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["spectator/", "reference/nothing/", "reference/judge/", "img/..%2Fglossary.md", "img/none.png"],
+)
 def test_nothing_but_the_manual_is_served(client, address):
     assert client.get(f"/guide/{address}").status_code == 404
 

@@ -11,8 +11,12 @@ from apps.web.manual.markup import page_of
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    topics = sorted((page_of(file).title, topic) for topic, file in shelf.reference_files().items())
-    return render(request, "manual/index.html", {"topics": topics, "tab": "all"})
+    files = shelf.reference_files().values()
+    groups = [
+        (heading, sorted((page_of(f).title, f.stem) for f in files if shelf.listed_with(f) == folder))
+        for folder, heading in shelf.FOLDERS.items()
+    ]
+    return render(request, "manual/index.html", {"groups": groups, "tab": "all"})
 
 
 @require_safe
