@@ -1,4 +1,4 @@
-# The server stack. docs/operations.md explains the settings.
+# The server stack. docs/server/operations.md explains the settings.
 # `docker compose logs web` shows the one-time link that creates the owner.
 
 x-torikumi: &torikumi

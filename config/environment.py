@@ -1,4 +1,4 @@
-"""Reads the environment variables that shape an installation. docs/operations.md lists them."""
+"""Reads the environment variables that shape an installation. docs/server/operations.md lists them."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Whether the database, the broker and a worker are there. docs/operations.md says how to ask."""
+"""Whether the database, the broker and a worker are there. docs/server/operations.md says how to ask."""
 
 import socket
 from collections.abc import Callable, Iterable

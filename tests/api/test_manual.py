@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.install.evening import Owner
 from tests.processes import serving
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/programming/api.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

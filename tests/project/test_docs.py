@@ -117,7 +117,7 @@ def test_every_command_and_flag_that_is_named_exists(page):
 
 
 def test_every_command_and_flag_is_documented():
-    rows = re.findall(r"^\| `torikumi ([\w-]+)(.*?)`", read("docs/commands.md"), re.MULTILINE)
+    rows = re.findall(r"^\| `torikumi ([\w-]+)(.*?)`", read("docs/server/commands.md"), re.MULTILINE)
     documented = {name: set(FLAG.findall(usage)) for name, usage in rows}
     assert documented == {name: flags - {"--data-dir"} for name, flags in COMMANDS.items()}
 
@@ -126,7 +126,7 @@ def test_every_variable_that_the_settings_read_is_documented_and_the_reverse():
     sources = "".join(read(file) for folder in ("apps", "config") for file in ROOT.glob(f"{folder}/**/*.py"))
     readers = r"\b(?:text|words|switch|choice|url|environ\.get|getenv)\(\s*\"([A-Z][A-Z_]+)\""
     set_by_serve = {"TORIKUMI_DEMO", "TORIKUMI_VENUE_URL"}
-    table = read("docs/operations.md").partition("## Settings")[2].partition("\n## ")[0]
+    table = read("docs/server/operations.md").partition("## Settings")[2].partition("\n## ")[0]
     documented = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)))
     assert set(re.findall(readers, sources)) - set_by_serve == set(documented) == set(environment.KNOWN)
 

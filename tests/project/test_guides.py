@@ -46,14 +46,16 @@ def test_both_languages_have_the_same_headings_steps_rows_and_pictures(name):
 
 
 def test_the_readmes_lead_to_every_page_of_the_manual():
-    pages = {f"docs/{file.name}" for file in (ROOT / "docs").glob("*.md")}
-    for readme in both_languages("README"):
-        assert set(re.findall(r"\]\((docs/[\w-]+\.md)\)", readme)) == pages
+    files = [file.relative_to(ROOT).as_posix() for file in ROOT.glob("docs/**/*.md")]
+    reference = {file for file in files if not file.startswith("docs/guides/")}
+    for readme, suffix in zip(both_languages("README"), ("", ".ja"), strict=True):
+        guides = {f"docs/guides/{audience}{suffix}.md" for audience in GUIDES}
+        assert set(re.findall(r"\]\((docs/[\w./-]+\.md)\)", readme)) == reference | guides
 
 
 @pytest.mark.rule("8.7")
 @pytest.mark.parametrize("name", ["README", *(f"docs/guides/{audience}" for audience in GUIDES)])
 def test_the_japanese_has_no_word_that_the_glossary_forbids(name):
-    glossary = read_glossary((ROOT / "docs/japanese.md").read_text(encoding="utf-8"))
+    glossary = read_glossary((ROOT / "docs/development/japanese.md").read_text(encoding="utf-8"))
     _, japanese = both_languages(name)
     assert [word for term in glossary for word in term.never if word in japanese] == []

@@ -7,7 +7,7 @@ from tests.project import wording
 
 ROOT = Path(__file__).parents[2]
 CATALOGUE = polib.pofile(str(ROOT / "locale/ja/LC_MESSAGES/django.po"))
-GLOSSARY = list(wording.read_glossary((ROOT / "docs/japanese.md").read_text(encoding="utf-8")))
+GLOSSARY = list(wording.read_glossary((ROOT / "docs/development/japanese.md").read_text(encoding="utf-8")))
 
 
 def sources(*patterns):

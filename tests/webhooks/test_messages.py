@@ -16,7 +16,7 @@ from apps.webhooks.models import Delivery, Webhook
 from tests.judging import penalise
 from tests.processes import wait_until
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "webhooks.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/programming/webhooks.md").read_text(encoding="utf-8")
 
 
 def example(language):

@@ -1,4 +1,4 @@
-"""Each game's deck construction. docs/cards.md says which of it is unconfirmed."""
+"""Each game's deck construction. docs/using/card-pools.md says which of it is unconfirmed."""
 
 from apps.rules.decks.checks import AgendaPoints, Copies, Exemption, Influence, Total, Variety
 from apps.rules.decks.pools import Card

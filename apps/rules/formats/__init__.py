@@ -1,4 +1,4 @@
-"""The formats of §3.1 and §3.2, each behind the interface of `Format`. docs/formats.md describes them."""
+"""The formats of §3.1 and §3.2, each a `Format`. docs/using/formats.md describes them."""
 
 from apps.rules.formats.base import Format
 from apps.rules.formats.brackets import DoubleBracket, SingleBracket

@@ -1,4 +1,4 @@
-"""Exactly optimal Swiss pairing (§3.2.0, §3.2.1). docs/pairing.md has the method and its proof."""
+"""Exactly optimal Swiss pairing (§3.2.0, §3.2.1). docs/development/pairing.md has the method and proof."""
 
 from apps.rules.pairing.mending import mend_round
 from apps.rules.pairing.swiss import ENGINE_VERSION, ENGINES_THAT_PAIR_LEADERS, pair_round

@@ -1,4 +1,4 @@
-"""The open results format: one Swiss stage as JSON. docs/results-file.md describes it."""
+"""The open results format: one Swiss stage as JSON. docs/programming/results-file.md describes it."""
 
 from apps.rules.results_file.model import MAX_BYTES, MAX_PLAYERS, FilePlayer, ResultsFile
 from apps.rules.results_file.reader import parse_results, read_results

@@ -1,1 +1,1 @@
-"""Copies of the whole installation. docs/backups.md says what is promised."""
+"""Copies of the whole installation. docs/server/backups.md says what is promised."""
