@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from apps.web.manual.shelf import address_of
+from apps.web.manual.shelf import GUIDES, address_of
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
@@ -79,5 +79,8 @@ def _target(link: str, folder: Path) -> str | None:
     parts = urlsplit(link)
     if parts.scheme or not parts.path:
         return link
-    address = address_of((folder / unquote(parts.path)).resolve())
-    return f"{address}#{parts.fragment}" if address and parts.fragment else address
+    file = (folder / unquote(parts.path)).resolve()
+    address = address_of(file)
+    # A guide opens in the reader's language, where an anchor from the English reference may not exist.
+    enters_guides = file.parent == GUIDES != folder
+    return f"{address}#{parts.fragment}" if address and parts.fragment and not enters_guides else address

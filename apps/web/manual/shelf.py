@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
 DOCS: Path = (settings.ASSETS_DIR / "docs").resolve()
+GUIDES = DOCS / "guides"
 AUDIENCES = ("organizer", "judge", "player")
 # The folders of the reference, one for each kind of reader, with their headings.
 FOLDERS = {
@@ -20,8 +21,8 @@ _LISTED_WITH = {"performance": "server", "architecture": "development"}
 
 
 def guide_file(audience: str, language: str) -> Path:
-    translated = DOCS / "guides" / f"{audience}.{language}.md"
-    return translated if translated.exists() else DOCS / "guides" / f"{audience}.md"
+    translated = GUIDES / f"{audience}.{language}.md"
+    return translated if translated.exists() else GUIDES / f"{audience}.md"
 
 
 def reference_files() -> dict[str, Path]:
@@ -42,7 +43,7 @@ def picture_files() -> dict[str, Path]:
 def address_of(file: Path) -> str | None:
     """Where the product serves this file, if it does. A guide's address is the same in every language."""
     audience = file.name.partition(".")[0]
-    if file.parent == DOCS / "guides" and audience in AUDIENCES:
+    if file.parent == GUIDES and audience in AUDIENCES:
         return reverse("guide", args=[audience])
     if file in reference_files().values():
         return reverse("guide-reference", args=[file.stem])
