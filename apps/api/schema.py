@@ -1,6 +1,5 @@
 """Adds what every operation shares to the OpenAPI schema."""
 
-import inspect
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -8,18 +7,25 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from apps.api.serializers.common import ErrorSerializer
 
+_PAGE = OpenApiParameter("page", int, description="100 rows a page, from 1.")
 _READ_ERRORS = {401: "No valid token.", 403: "The role does not allow it.", 404: "Not there, or not public."}
 _WRITE_ERRORS = {400: "The request is wrong in itself.", 409: "The event's state does not allow it now."}
 
 
 class Schema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
-        """Never a base class's docstring, which is for those who read the code."""
-        return inspect.cleandoc(type(self.view).__doc__ or "")
+        """Only what `@endpoint` gives. A class's docstring is for those who read the code."""
+        return ""
+
+    def get_tags(self) -> list[str]:
+        return [self.view.tag]
+
+    def get_auth(self) -> list[Any]:
+        return super().get_auth() if self.view.auth_in_schema else []
 
     def get_override_parameters(self) -> list[Any]:
         if self.method == "GET":
-            return []
+            return [_PAGE] if self.view.endpoint.paged else []
         description = "Any text up to 200 characters. The same request with the same key is carried out once."
         return [OpenApiParameter("Idempotency-Key", str, "header", description=description)]
 

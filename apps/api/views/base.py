@@ -1,13 +1,12 @@
-"""What every endpoint shares: who is asking, reading the request, and lists."""
+"""What every endpoint shares: who is asking, reading the request, and answering."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import InvalidPage, Paginator
 from django.db.models import QuerySet
 from django.utils.translation import gettext
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,7 +14,8 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from apps.accounts.models import ApiToken, User
-from apps.api.serializers.common import Input, ReasonSerializer
+from apps.api.endpoints import Endpoint
+from apps.api.serializers.common import Input
 from apps.events import rates
 from apps.events.actors import Caller, Guest
 from apps.events.links import kind_of_code
@@ -27,15 +27,19 @@ from apps.pairings.selectors.tables import match_in
 from apps.players.links import entry_with_token, guest_of
 from apps.players.selectors import listed_entry_in
 
-PAGE = OpenApiParameter("page", int, description="100 rows a page, from 1.")
 _ROWS_A_PAGE = 100
 
 
-def list_response(serializer: type[Serializer[Any]], rows: Any, status: int = 200) -> Response:
-    return Response({"results": serializer(rows, many=True).data}, status)
-
-
 class View(APIView):
+    tag: str  # the heading that the API reference lists it under
+    auth_in_schema = True  # False leaves the API token out of its entry there
+
+    @property
+    def endpoint(self) -> Endpoint:
+        """What `@endpoint` says above the method that handles this request."""
+        declared: Endpoint = getattr(self, str(self.request.method).lower()).endpoint
+        return declared
+
     @property
     def user(self) -> User:
         assert isinstance(self.request.user, User), "only for methods that need a token"
@@ -62,15 +66,15 @@ class View(APIView):
         return self.request.query_params.get(name) in ("true", "1")
 
     def read_query(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        given = serializer(data=self.request.query_params)
-        given.is_valid(raise_exception=True)
-        return dict(given.validated_data)
+        return _validated(serializer(data=self.request.query_params))
 
-    def read(self, serializer: type[Serializer[Any]]) -> tuple[Caller, dict[str, Any]]:
+    def read_body(self) -> dict[str, Any]:
+        serializer = self.endpoint.body or Input
+        return _validated(serializer(data=self.request.data))
+
+    def read(self) -> tuple[Caller, dict[str, Any]]:
         """Who is asking, and what the body holds besides their reason."""
-        given = serializer(data=self.request.data)
-        given.is_valid(raise_exception=True)
-        values = dict(given.validated_data)
+        values = self.read_body()
         return self.caller(values.pop("reason", "")), values
 
     def caller(self, reason: str = "") -> Caller:
@@ -79,20 +83,34 @@ class View(APIView):
 
     def caller_with_reason(self) -> Caller:
         """For a body that may hold a reason, and nothing else."""
-        return self.read(ReasonSerializer)[0]
+        return self.read()[0]
 
-    def listed(self, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
-        return self.paged(rows, lambda page: serializer(page, many=True).data)
+    def respond(self, shown: object, context: dict[str, Any] | None = None) -> Response:
+        """Answers with the endpoint's serializer and status. For `many=True`, pass the rows."""
+        endpoint = self.endpoint
+        assert endpoint.response, "only for endpoints that name a response serializer"
+        data = endpoint.response({"results": shown} if endpoint.many else shown, context=context or {}).data
+        return Response(data, endpoint.status)
 
-    def paged(self, rows: QuerySet[Any], present: Callable[[list[Any]], Any]) -> Response:
+    def paged(
+        self,
+        rows: QuerySet[Any],
+        prepare: Callable[[list[Any]], Iterable[object]] = list,
+        context: dict[str, Any] | None = None,
+    ) -> Response:
+        """Answers with one page, for `paged=True`. `prepare` turns its rows into what is shown."""
         try:
             page = Paginator(rows, _ROWS_A_PAGE).page(self.request.query_params.get("page", 1))
         except InvalidPage:
             raise Missing(gettext("There is no such page.")) from None
         following = page.next_page_number() if page.has_next() else None
-        return Response(
-            {"results": present(list(page)), "count": page.paginator.count, "next_page": following}
-        )
+        shown = {"results": prepare(list(page)), "count": page.paginator.count, "next_page": following}
+        return self.respond(shown, context)
+
+
+def _validated(given: Serializer[Any]) -> dict[str, Any]:
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
 
 
 class EventView(View):
@@ -129,6 +147,8 @@ class StaffView(EventView):
 
 
 class GuestView(View):
+    tag = "play"
+    auth_in_schema = False
     permission_classes = [AllowAny]
 
     def caller(self, reason: str = "") -> Caller:
@@ -143,11 +163,11 @@ class GuestView(View):
 class PlayerView(GuestView):
     rate: rates.Rate | None = None  # of writes, for one link
 
-    def act(self, serializer: type[Serializer[Any]] = Input) -> tuple[Caller, Event, dict[str, Any]]:
+    def act(self) -> tuple[Caller, Event, dict[str, Any]]:
         entry = entry_with_token(self.kwargs["token"])
         if self.rate:
             rates.spend(self.request, [self.rate.of(entry.pk)])
-        caller, given = self.read(serializer)
+        caller, given = self.read()
         return replace(caller, guest=guest_of(entry)), entry.event, given
 
 

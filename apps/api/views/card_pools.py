@@ -2,91 +2,76 @@ from functools import cached_property
 from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.parsers import CardFileParser
 from apps.api.serializers import cards as shapes
-from apps.api.serializers.common import list_of
-from apps.api.views.base import PAGE, View
+from apps.api.views.base import View
 from apps.cards import files, importing, services
 from apps.cards.access import Shelf
 from apps.cards.models import CardPool
 from apps.cards.selectors import card_in, search_cards, with_sizes
 from apps.decklists import card_edits
 
-TAG = extend_schema(tags=["cards"])
-
 
 class ShelfView(View):
+    tag = "cards"
+
     @cached_property
     def shelf(self) -> Shelf:
         return Shelf(self.user)
 
-    def present_pools(self, pools: list[Any]) -> Any:
-        return shapes.CardPoolSerializer(pools, many=True, context={"shelf": self.shelf}).data
+    @property
+    def context(self) -> dict[str, Any]:
+        return {"shelf": self.shelf}
 
-    def pool_response(self, pool_id: int, status: int = 200) -> Response:
-        return Response(
-            self.present_pools(list(with_sizes(self.shelf.pools()).filter(pk=pool_id)))[0], status
-        )
+    def pool_response(self, pool_id: int) -> Response:
+        return self.respond(with_sizes(self.shelf.pools()).get(pk=pool_id), self.context)
 
 
-@TAG
 class Pools(ShelfView):
-    @extend_schema(
-        operation_id="list_card_pools",
-        summary="Your card pools, and the publishers'",
-        responses=list_of(shapes.CardPoolSerializer, paged=True),
-        parameters=[PAGE],
-    )
+    @endpoint("list_card_pools", shapes.CardPoolSerializer, paged=True)
     def get(self, request: Request) -> Response:
-        return self.paged(with_sizes(self.shelf.pools()), self.present_pools)
+        """Your card pools, and the publishers'."""
+        return self.paged(with_sizes(self.shelf.pools()), context=self.context)
 
-    @extend_schema(
-        operation_id="create_card_pool",
-        summary="Make an empty pool",
-        request=shapes.NewCardPoolSerializer,
-        responses={201: shapes.CardPoolSerializer},
-    )
+    @endpoint("create_card_pool", shapes.CardPoolSerializer, body=shapes.NewCardPoolSerializer, status=201)
     def post(self, request: Request) -> Response:
-        caller, given = self.read(shapes.NewCardPoolSerializer)
+        """Make an empty pool."""
+        caller, given = self.read()
         owner = self.shelf.owner(given.pop("organization", None))
-        return self.pool_response(services.create_pool(caller, owner, **given)["pool"], 201)
+        return self.pool_response(services.create_pool(caller, owner, **given)["pool"])
 
 
-@TAG
 class Pool(ShelfView):
-    @extend_schema(operation_id="get_card_pool", summary="A pool", responses=shapes.CardPoolSerializer)
+    @endpoint("get_card_pool", shapes.CardPoolSerializer)
     def get(self, request: Request, pool_id: int) -> Response:
+        """A pool."""
         return self.pool_response(self.shelf.get(CardPool, pool_id).pk)
 
-    @extend_schema(
-        operation_id="change_card_pool",
-        summary="Rename a pool, or stop offering it",
-        request=shapes.CardPoolChangeSerializer,
-        responses=shapes.CardPoolSerializer,
-    )
+    @endpoint("change_card_pool", shapes.CardPoolSerializer, body=shapes.CardPoolChangeSerializer)
     def patch(self, request: Request, pool_id: int) -> Response:
+        """Rename a pool, or stop offering it."""
         pool = self.shelf.to_change(CardPool, pool_id)
-        caller, given = self.read(shapes.CardPoolChangeSerializer)
+        caller, given = self.read()
         services.change_pool(caller, pool.organization, pool_id, **given)
         return self.pool_response(pool_id)
 
 
-@TAG
 class Import(ShelfView):
     parser_classes = [CardFileParser]
 
-    @extend_schema(
-        operation_id="import_cards",
-        summary="Preview or import CSV, Excel or NetrunnerDB's JSON, sent as the body",
-        request={"application/octet-stream": OpenApiTypes.BINARY},
-        responses=shapes.CardImportSerializer,
+    @endpoint(
+        "import_cards",
+        shapes.CardImportSerializer,
         parameters=[shapes.CardFileChoicesSerializer],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
     )
     def post(self, request: Request, pool_id: int) -> Response:
+        """Preview or import CSV, Excel or NetrunnerDB's JSON, sent as the body."""
         pool = self.shelf.to_change(CardPool, pool_id)
         given = self.read_query(shapes.CardFileChoicesSerializer)
         choices = files.Choices(
@@ -99,57 +84,46 @@ class Import(ShelfView):
             shown |= {**plan.counts, "cards": [card for _, card in (*plan.updated, *plan.added)]}
         else:
             shown |= card_edits.store_cards(self.caller(), pool.organization, pool_id, file).subject
-        return Response(shapes.CardImportSerializer(shown).data)
+        return self.respond(shown)
 
 
-@TAG
 class Cards(ShelfView):
-    @extend_schema(
-        operation_id="search_pool_cards",
-        summary="A pool's cards",
-        responses=list_of(shapes.PoolCardSerializer, paged=True),
+    @endpoint(
+        "search_pool_cards",
+        shapes.PoolCardSerializer,
+        paged=True,
         parameters=[
-            PAGE,
             OpenApiParameter(
                 "q", description="Part of a name, reading or number, in any width, case or kana."
-            ),
+            )
         ],
     )
     def get(self, request: Request, pool_id: int) -> Response:
+        """A pool's cards."""
         found = search_cards(self.shelf.get(CardPool, pool_id), self.search)
-        return self.listed(found, shapes.PoolCardSerializer)
+        return self.paged(found)
 
-    @extend_schema(
-        operation_id="add_pool_card",
-        summary="Enter a card, such as a ruler with its limits",
-        request=shapes.CardValuesSerializer,
-        responses={201: shapes.PoolCardSerializer},
-    )
+    @endpoint("add_pool_card", shapes.PoolCardSerializer, body=shapes.CardValuesSerializer, status=201)
     def post(self, request: Request, pool_id: int) -> Response:
+        """Enter a card, such as a ruler with its limits."""
         pool = self.shelf.to_change(CardPool, pool_id)
-        caller, given = self.read(shapes.CardValuesSerializer)
+        caller, given = self.read()
         receipt = card_edits.save_card(caller, pool.organization, pool_id, **given)
-        return Response(shapes.PoolCardSerializer(card_in(pool, receipt["card"])).data, 201)
+        return self.respond(card_in(pool, receipt["card"]))
 
 
-@TAG
 class Card(ShelfView):
-    @extend_schema(
-        operation_id="replace_pool_card",
-        summary="Replace all of a card",
-        request=shapes.CardChangeSerializer,
-        responses=shapes.PoolCardSerializer,
-    )
+    @endpoint("replace_pool_card", shapes.PoolCardSerializer, body=shapes.CardChangeSerializer)
     def put(self, request: Request, pool_id: int, card_id: int) -> Response:
+        """Replace all of a card."""
         pool = self.shelf.to_change(CardPool, pool_id)
-        caller, given = self.read(shapes.CardChangeSerializer)
+        caller, given = self.read()
         receipt = card_edits.save_card(caller, pool.organization, pool_id, card_id, **given)
-        return Response(shapes.PoolCardSerializer(card_in(pool, receipt["card"])).data)
+        return self.respond(card_in(pool, receipt["card"]))
 
-    @extend_schema(
-        operation_id="remove_pool_card", summary="Take a card out of a pool", responses={204: None}
-    )
+    @endpoint("remove_pool_card")
     def delete(self, request: Request, pool_id: int, card_id: int) -> Response:
+        """Take a card out of a pool."""
         pool = self.shelf.to_change(CardPool, pool_id)
         card_edits.remove_card(self.caller(), pool.organization, pool_id, card_id)
         return Response(status=204)

@@ -1,92 +1,65 @@
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import staffing as shapes
-from apps.api.serializers.common import list_of
-from apps.api.views.base import EventView, list_response
+from apps.api.views.base import EventView
 from apps.events.briefing import briefing_of, write_briefing
-from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.workflows.closing import checklist_of, tick
 from apps.workflows.floor_check import findings_of, override_findings
 
-_TAG = extend_schema(tags=["staff"])
+
+class _ChecksView(EventView):
+    tag = "staff"
 
 
-def _findings_response(event: Event) -> Response:
-    return list_response(shapes.FloorFindingSerializer, findings_of(event))
-
-
-@_TAG
-class Check(EventView):
-    @extend_schema(
-        operation_id="check_floor_rules",
-        summary="What the event does against the floor rules. No finding blocks anything",
-        responses=list_of(shapes.FloorFindingSerializer),
-    )
+class Check(_ChecksView):
+    @endpoint("check_floor_rules", shapes.FloorFindingSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
-        return _findings_response(self.access(Action.VIEW_LOG).event)
+        """What the event does against the floor rules. No finding blocks anything."""
+        return self.respond(findings_of(self.access(Action.VIEW_LOG).event))
 
 
-@_TAG
-class Overrides(EventView):
-    @extend_schema(
-        operation_id="override_findings",
-        summary="Go on despite findings, with a reason for the publisher's report",
-        request=shapes.NewFloorOverrideSerializer,
-        responses=list_of(shapes.FloorFindingSerializer),
+class Overrides(_ChecksView):
+    @endpoint(
+        "override_findings", shapes.FloorFindingSerializer, many=True, body=shapes.NewFloorOverrideSerializer
     )
     def post(self, request: Request, slug: str) -> Response:
+        """Go on despite findings, with a reason for the publisher's report."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.NewFloorOverrideSerializer)
+        caller, given = self.read()
         override_findings(caller, event, given["findings"])
-        return _findings_response(event)
+        return self.respond(findings_of(event))
 
 
-@_TAG
-class Briefing(EventView):
-    @extend_schema(
-        operation_id="get_briefing", summary="The notes for staff", responses=shapes.StaffBriefingSerializer
-    )
+class Briefing(_ChecksView):
+    @endpoint("get_briefing", shapes.StaffBriefingSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(
-            shapes.StaffBriefingSerializer(briefing_of(self.access(Action.VIEW_CONSOLE).event)).data
-        )
+        """The notes for staff."""
+        return self.respond(briefing_of(self.access(Action.VIEW_CONSOLE).event))
 
-    @extend_schema(
-        operation_id="write_briefing",
-        summary="Change the notes for staff",
-        request=shapes.BriefingChangeSerializer,
-        responses=shapes.StaffBriefingSerializer,
-    )
+    @endpoint("write_briefing", shapes.StaffBriefingSerializer, body=shapes.BriefingChangeSerializer)
     def patch(self, request: Request, slug: str) -> Response:
+        """Change the notes for staff."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.BriefingChangeSerializer)
+        caller, given = self.read()
         version = given.pop("version", None)
         write_briefing(caller, event, given, version)
         return self.get(request, slug)
 
 
-@_TAG
-class Closing(EventView):
-    @extend_schema(
-        operation_id="get_closing_checklist",
-        summary="The closing checklist",
-        responses=list_of(shapes.ClosingItemSerializer),
-    )
+class Closing(_ChecksView):
+    @endpoint("get_closing_checklist", shapes.ClosingItemSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
+        """The closing checklist."""
         items = checklist_of(self.access(Action.RUN_DESK).event)
-        return list_response(shapes.ClosingItemSerializer, items)
+        return self.respond(items)
 
-    @extend_schema(
-        operation_id="tick_closing_item",
-        summary="Tick an item that is not derived, or take the tick back",
-        request=shapes.ClosingTickSerializer,
-        responses=list_of(shapes.ClosingItemSerializer),
-    )
+    @endpoint("tick_closing_item", shapes.ClosingItemSerializer, many=True, body=shapes.ClosingTickSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Tick an item that is not derived, or take the tick back."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.ClosingTickSerializer)
+        caller, given = self.read()
         tick(caller, event, given["item"], done=given["done"])
         return self.get(request, slug)

@@ -1,7 +1,8 @@
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import corrections as shapes
 from apps.api.serializers.common import FOR_STAFF, ErrorSerializer
 from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer, games_in, result_in
@@ -15,20 +16,17 @@ from apps.pairings.repairs import NewTable, Remedy, propose, repair_round
 from apps.pairings.selectors.seating import open_round
 from apps.pairings.selectors.tables import match_in, table_of, views_of
 
-_TAG = extend_schema(tags=["corrections"])
+
+class _CorrectionsView(EventView):
+    tag = "corrections"
 
 
-@_TAG
-class Preview(EventView):
-    @extend_schema(
-        operation_id="preview_correction",
-        summary="What a correction would do to ranks, the cut and the running round. Nothing is saved",
-        request=OutcomeSerializer,
-        responses=shapes.CorrectionPreviewSerializer,
-    )
+class Preview(_CorrectionsView):
+    @endpoint("preview_correction", shapes.CorrectionPreviewSerializer, body=OutcomeSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """What a correction would do to ranks, the cut and the running round. Nothing is saved."""
         event = self.event_with_match(Action.ENTER_RESULT)
-        caller, given = self.read(OutcomeSerializer)
+        caller, given = self.read()
         preview = preview_correction(caller, event, match_id, *result_in(given), games_in(given))
         # Those matches were rolled back, so their ids would mislead.
         tables = [
@@ -38,20 +36,15 @@ class Preview(EventView):
             for table in preview.bracket_tables
         ]
         shown = preview._asdict() | {"bracket_tables": tables}
-        return Response(shapes.CorrectionPreviewSerializer(shown, context=FOR_STAFF).data)
+        return self.respond(shown, FOR_STAFF)
 
 
-@_TAG
-class Correction(EventView):
-    @extend_schema(
-        operation_id="correct_result",
-        summary="Correct a result and mend the running round: both, or neither",
-        request=shapes.CorrectionSerializer,
-        responses=shapes.CorrectedSerializer,
-    )
+class Correction(_CorrectionsView):
+    @endpoint("correct_result", shapes.CorrectedSerializer, body=shapes.CorrectionSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Correct a result and mend the running round: both, or neither."""
         event = self.event_with_match(Action.ENTER_RESULT)
-        caller, given = self.read(shapes.CorrectionSerializer)
+        caller, given = self.read()
         remedy = Remedy(given["remedy"]) if "remedy" in given else None
         outcome, score = result_in(given)
         done = correct_result(
@@ -73,33 +66,29 @@ class Correction(EventView):
             "bracket": done.get("bracket"),
             "made": views_of(event, Match.objects.filter(pk__in=made)),
         }
-        return Response(shapes.CorrectedSerializer(shown, context=FOR_STAFF).data)
+        return self.respond(shown, FOR_STAFF)
 
 
-@_TAG
-class Repair(EventView):
-    @extend_schema(
-        operation_id="propose_repair",
-        summary="The smallest re-pair of the running round or the draft",
+class Repair(_CorrectionsView):
+    @endpoint(
+        "propose_repair",
+        shapes.ProposalSerializer,
         responses={
             200: shapes.ProposalSerializer,
             409: OpenApiResponse(ErrorSerializer, "The round is closed, or its format fixes the pairings."),
         },
     )
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """The smallest re-pair of the running round or the draft."""
         event = self.access(Action.RUN_ROUNDS).event
         with refusing_bad_values():
             proposal = propose(event, open_round(event, number))
-        return Response(shapes.ProposalSerializer(proposal, context=FOR_STAFF).data)
+        return self.respond(proposal, FOR_STAFF)
 
-    @extend_schema(
-        operation_id="repair_round",
-        summary="Apply a remedy",
-        request=shapes.RemedySerializer,
-        responses=RoundSerializer,
-    )
+    @endpoint("repair_round", RoundSerializer, body=shapes.RemedySerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Apply a remedy."""
         access = self.access(Action.RUN_ROUNDS)
-        caller, given = self.read(shapes.RemedySerializer)
+        caller, given = self.read()
         repair_round(caller, access.event, number, Remedy(given["remedy"]), given.get("digest"))
         return round_response(access, number)

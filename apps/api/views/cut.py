@@ -1,93 +1,71 @@
 from django.utils.translation import gettext
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import formats as shapes
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.serializers.rounds import JobSerializer
 from apps.api.views.base import EventView
-from apps.api.views.rounds import job_response
+from apps.api.views.rounds import job_in
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
 from apps.pairings import top_cut
-from apps.pairings.selectors.cut import cut_view
+from apps.pairings.selectors.cut import CutView, cut_view
 from apps.pairings.selectors.stages import stage_of, top_cut_of
 
-_TAG = extend_schema(tags=["top cut"])
 
-
-def _preview_response(event: Event) -> Response:
+def _preview(event: Event) -> CutView:
     stage, ahead = stage_of(event), top_cut_of(event)
     if ahead is None or stage.is_top_cut:
         raise Missing(gettext("There is no cut ahead."))
-    return Response(shapes.CutSerializer(cut_view(event, stage, ahead)).data)
+    return cut_view(event, stage, ahead)
 
 
-@_TAG
-class Cut(EventView):
-    @extend_schema(
-        operation_id="preview_cut",
-        summary="Who would go through now, and why",
-        responses=shapes.CutSerializer,
-    )
+class _CutView(EventView):
+    tag = "top cut"
+
+
+class Cut(_CutView):
+    @endpoint("preview_cut", shapes.CutSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return _preview_response(self.access(Action.RUN_ROUNDS).event)
+        """Who would go through now, and why."""
+        return self.respond(_preview(self.access(Action.RUN_ROUNDS).event))
 
-    @extend_schema(
-        operation_id="start_top_cut",
-        summary="Make the cut and pair its first round",
-        request=shapes.StartCutSerializer,
-        responses={202: JobSerializer},
-    )
+    @endpoint("start_top_cut", JobSerializer, body=shapes.StartCutSerializer, status=202)
     def post(self, request: Request, slug: str) -> Response:
+        """Make the cut and pair its first round."""
         event = self.access(Action.RUN_ROUNDS).event
-        caller, given = self.read(shapes.StartCutSerializer)
-        return job_response(
-            event, top_cut.start_top_cut(caller, event, given.pop("seeds", None), **given)["job"], 202
-        )
+        caller, given = self.read()
+        receipt = top_cut.start_top_cut(caller, event, given.pop("seeds", None), **given)
+        return self.respond(job_in(event, receipt["job"]))
 
 
-@_TAG
-class Lots(EventView):
-    @extend_schema(
-        operation_id="settle_tie",
-        summary="Draw a lot for a tie on the line, or record a physical draw",
-        request=shapes.LotSerializer,
-        responses=shapes.CutSerializer,
-    )
+class Lots(_CutView):
+    @endpoint("settle_tie", shapes.CutSerializer, body=shapes.LotSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Draw a lot for a tie on the line, or record a physical draw."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.LotSerializer)
+        caller, given = self.read()
         top_cut.settle_tie_by_lot(caller, event, given["players"], drawn_by_hand=given["drawn_by_hand"])
-        return _preview_response(event)
+        return self.respond(_preview(event))
 
 
-@_TAG
-class Declines(EventView):
-    @extend_schema(
-        operation_id="decline_top_cut",
-        summary="A player gives up a place in the cut, or takes that back",
-        request=shapes.DeclineSerializer,
-        responses=shapes.CutSerializer,
-    )
+class Declines(_CutView):
+    @endpoint("decline_top_cut", shapes.CutSerializer, body=shapes.DeclineSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """A player gives up a place in the cut, or takes that back."""
         event = self.access(Action.MANAGE_PLAYERS).event
-        caller, given = self.read(shapes.DeclineSerializer)
+        caller, given = self.read()
         top_cut.decline_top_cut(caller, event, given["player"], declines=given["declines"])
-        return _preview_response(event)
+        return self.respond(_preview(event))
 
 
-@_TAG
-class TakeBack(EventView):
-    @extend_schema(
-        operation_id="take_back_cut",
-        summary="Take back a cut in which nobody has played, to replace a player",
-        request=ReasonSerializer,
-        responses=shapes.CutSerializer,
-    )
+class TakeBack(_CutView):
+    @endpoint("take_back_cut", shapes.CutSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Take back a cut in which nobody has played, to replace a player."""
         event = self.access(Action.MANAGE_EVENT).event
         top_cut.take_back_cut(self.caller_with_reason(), event)
-        return _preview_response(event)
+        return self.respond(_preview(event))

@@ -2,14 +2,15 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.parsers import EntryListParser
 from apps.api.serializers import entries as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import EventView, list_response
+from apps.api.serializers.common import ReasonSerializer
+from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
@@ -28,15 +29,12 @@ from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
 from apps.players.suspensions import desk_flags
 
-_TAG = extend_schema(tags=["desk"])
-_VISITORS = list_of(shapes.VisitorSerializer)
 
-
-def _shown(event: Event, visitors: Iterable[Visitor]) -> Any:
+def _rows(event: Event, visitors: Iterable[Visitor]) -> list[dict[str, Any]]:
     fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
     numbers = entry_numbers(event)
     suspended, alike = ({entry.pk for entry in entries} for entries in desk_flags(event))
-    rows = [
+    return [
         visitor._asdict()
         | {
             "fixed_table": fixed.get(visitor.id),
@@ -46,225 +44,169 @@ def _shown(event: Event, visitors: Iterable[Visitor]) -> Any:
         }
         for visitor in visitors
     ]
-    return shapes.VisitorSerializer(rows, many=True).data
 
 
-def _visitors_response(event: Event, among: Collection[int] | None = None, status: int = 200) -> Response:
-    visitors = [visitor for visitor in visitors_of(event) if among is None or visitor.id in among]
-    return Response({"results": _shown(event, visitors)}, status)
+def _visitors(event: Event, among: Collection[int] | None = None) -> list[dict[str, Any]]:
+    return _rows(event, [visitor for visitor in visitors_of(event) if among is None or visitor.id in among])
 
 
-def visitor_response(event: Event, player_id: int) -> Response:
-    return Response(_visitors_response(event, [player_id]).data["results"][0])
+def visitor_row(event: Event, player_id: int) -> dict[str, Any]:
+    return _visitors(event, [player_id])[0]
 
 
-def _link_response(access: Access, player_id: int) -> Response:
+def _link(access: Access, player_id: int) -> dict[str, str]:
     event, entry = access.event, listed_entry_in(access.event, player_id)
     require_link_open_to(event, entry, access.actions)
-    return Response({"token": token_of(event, entry), "path": private_path(event, entry)})
+    return {"token": token_of(event, entry), "path": private_path(event, entry)}
 
 
-@_TAG
-class Desk(EventView):
-    @extend_schema(
-        operation_id="list_visitors",
-        summary="Everyone listed, with a place or without",
-        responses=_VISITORS,
+class _DeskView(EventView):
+    tag = "desk"
+
+
+class Desk(_DeskView):
+    @endpoint(
+        "list_visitors",
+        shapes.VisitorSerializer,
+        many=True,
         parameters=[OpenApiParameter("q", str, description="Kana, width and case are ignored.")],
     )
     def get(self, request: Request, slug: str) -> Response:
+        """Everyone listed, with a place or without."""
         key = search_key(self.search)
         event = self.access(Action.RUN_DESK).event
         found = [visitor for visitor in visitors_of(event) if visitor.answers_to(key)]
-        return Response({"results": _shown(event, found)})
+        return self.respond(_rows(event, found))
 
 
-@_TAG
-class WalkIns(EventView):
-    @extend_schema(
-        operation_id="add_walk_in",
-        summary="Add a player who is here",
-        request=shapes.WalkInSerializer,
-        responses={201: _VISITORS},
-    )
+class WalkIns(_DeskView):
+    @endpoint("add_walk_in", shapes.VisitorSerializer, many=True, body=shapes.WalkInSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Add a player who is here."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.WalkInSerializer)
+        caller, given = self.read()
         given["duplicates"] = Duplicates(given["duplicates"])
-        return _visitors_response(event, front_desk.add_walk_in(caller, event, **given)["entries"], 201)
+        return self.respond(_visitors(event, front_desk.add_walk_in(caller, event, **given)["entries"]))
 
 
-@_TAG
-class Regulars(EventView):
-    @extend_schema(
-        operation_id="list_regulars",
-        summary="Recent players who are not in this event",
-        responses=list_of(shapes.RegularSerializer),
-    )
+class Regulars(_DeskView):
+    @endpoint("list_regulars", shapes.RegularSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
+        """Recent players who are not in this event."""
         people = regulars_for(self.access(Action.RUN_DESK).event)
-        return list_response(shapes.RegularSerializer, people)
+        return self.respond(people)
 
-    @extend_schema(
-        operation_id="add_regulars",
-        summary="Add regulars who are here",
-        request=shapes.RegularsSerializer,
-        responses={201: _VISITORS},
-    )
+    @endpoint("add_regulars", shapes.VisitorSerializer, many=True, body=shapes.RegularsSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Add regulars who are here."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.RegularsSerializer)
-        return _visitors_response(
-            event, front_desk.add_regulars(caller, event, given["people"])["entries"], 201
-        )
+        caller, given = self.read()
+        receipt = front_desk.add_regulars(caller, event, given["people"])
+        return self.respond(_visitors(event, receipt["entries"]))
 
 
-@_TAG
-class Fee(EventView):
-    @extend_schema(
-        operation_id="mark_fee",
-        summary="Mark the fee as paid or not",
-        request=shapes.FeeSerializer,
-        responses=shapes.VisitorSerializer,
-    )
+class Fee(_DeskView):
+    @endpoint("mark_fee", shapes.VisitorSerializer, body=shapes.FeeSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
+        """Mark the fee as paid or not."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.FeeSerializer)
+        caller, given = self.read()
         check_in.mark_fee(caller, event, player_id, **given)
-        return visitor_response(event, player_id)
+        return self.respond(visitor_row(event, player_id))
 
 
-@_TAG
-class IdCheck(EventView):
-    @extend_schema(
-        operation_id="mark_id",
-        summary="Mark the ID as seen or not",
-        request=shapes.IdCheckSerializer,
-        responses=shapes.VisitorSerializer,
-    )
+class IdCheck(_DeskView):
+    @endpoint("mark_id", shapes.VisitorSerializer, body=shapes.IdCheckSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
+        """Mark the ID as seen or not."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.IdCheckSerializer)
+        caller, given = self.read()
         check_in.mark_id(caller, event, player_id, **given)
-        return visitor_response(event, player_id)
+        return self.respond(visitor_row(event, player_id))
 
 
-@_TAG
-class LetIn(EventView):
-    @extend_schema(
-        operation_id="let_in",
-        summary="Give a place to someone without one",
-        request=ReasonSerializer,
-        responses=shapes.VisitorSerializer,
-    )
+class LetIn(_DeskView):
+    @endpoint("let_in", shapes.VisitorSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Give a place to someone without one."""
         event = self.access(Action.RUN_DESK).event
         front_desk.let_in(self.caller_with_reason(), event, player_id)
-        return visitor_response(event, player_id)
+        return self.respond(visitor_row(event, player_id))
 
 
-@_TAG
-class Cancel(EventView):
-    @extend_schema(
-        operation_id="cancel_entry",
-        summary="Cancel an entry. The waiting list moves up",
-        request=ReasonSerializer,
-        responses=shapes.VisitorSerializer,
-    )
+class Cancel(_DeskView):
+    @endpoint("cancel_entry", shapes.VisitorSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Cancel an entry. The waiting list moves up."""
         event = self.access(Action.RUN_DESK).event
         front_desk.cancel_entry(self.caller_with_reason(), event, player_id)
-        return visitor_response(event, player_id)
+        return self.respond(visitor_row(event, player_id))
 
 
-@_TAG
-class Link(EventView):
-    @extend_schema(
-        operation_id="get_private_link",
-        summary="A player's private link",
-        description="Once the player has a deck list, only for a role that may see lists.",
-        responses=shapes.PrivateLinkSerializer,
-    )
+class Link(_DeskView):
+    @endpoint("get_private_link", shapes.PrivateLinkSerializer)
     def get(self, request: Request, slug: str, player_id: int) -> Response:
-        return _link_response(self.access(Action.RUN_DESK), player_id)
+        """A player's private link.
 
-    @extend_schema(
-        operation_id="replace_private_link",
-        summary="Replace it. The old one stops at once",
-        request=ReasonSerializer,
-        responses=shapes.PrivateLinkSerializer,
-    )
+        Once the player has a deck list, only for a role that may see lists.
+        """
+        return self.respond(_link(self.access(Action.RUN_DESK), player_id))
+
+    @endpoint("replace_private_link", shapes.PrivateLinkSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Replace it. The old one stops at once."""
         access = self.access(Action.RUN_DESK)
         check_in.replace_link(self.caller_with_reason(), access.event, player_id)
-        return _link_response(access, player_id)
+        return self.respond(_link(access, player_id))
 
 
-@_TAG
-class SendLinks(EventView):
-    @extend_schema(
-        operation_id="send_links",
-        summary="Email their links to those who have not opened them",
-        request=ReasonSerializer,
-        responses=shapes.CountSerializer,
-    )
+class SendLinks(_DeskView):
+    @endpoint("send_links", shapes.CountSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Email their links to those who have not opened them."""
         event = self.access(Action.RUN_DESK).event
         return Response(check_in.send_links(self.caller_with_reason(), event).subject)
 
 
-@_TAG
-class DrawLottery(EventView):
-    @extend_schema(
-        operation_id="draw_lottery",
-        summary="Draw the lottery, once",
-        request=ReasonSerializer,
-        responses={201: shapes.LotteryDrawSerializer},
-    )
+class DrawLottery(_DeskView):
+    @endpoint("draw_lottery", shapes.LotteryDrawSerializer, body=ReasonSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Draw the lottery, once."""
         event = self.access(Action.MANAGE_EVENT).event
         front_desk.draw_lottery(self.caller_with_reason(), event)
-        return Response(shapes.LotteryDrawSerializer(Lottery.objects.get(event=event)).data, 201)
+        return self.respond(Lottery.objects.get(event=event))
 
 
-@_TAG
-class CloseEntry(EventView):
-    @extend_schema(
-        operation_id="close_entry",
-        summary="Close entry",
-        request=shapes.CloseEntrySerializer,
-        responses=_VISITORS,
-    )
+class CloseEntry(_DeskView):
+    @endpoint("close_entry", shapes.VisitorSerializer, many=True, body=shapes.CloseEntrySerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Close entry."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.CloseEntrySerializer)
+        caller, given = self.read()
         front_desk.close_entry(caller, event, **given)
-        return _visitors_response(event)
+        return self.respond(_visitors(event))
 
 
-@_TAG
-class ReopenEntry(EventView):
-    @extend_schema(
-        operation_id="reopen_entry", summary="Open entry again", request=ReasonSerializer, responses=_VISITORS
-    )
+class ReopenEntry(_DeskView):
+    @endpoint("reopen_entry", shapes.VisitorSerializer, many=True, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Open entry again."""
         event = self.access(Action.RUN_DESK).event
         front_desk.reopen_entry(self.caller_with_reason(), event)
-        return _visitors_response(event)
+        return self.respond(_visitors(event))
 
 
-@_TAG
-class EntryLists(EventView):
+class EntryLists(_DeskView):
     parser_classes = [EntryListParser]
 
-    @extend_schema(
-        operation_id="import_entry_list",
-        summary="Preview or import an entry list, sent as the body",
-        request={"application/octet-stream": OpenApiTypes.BINARY},
-        responses=shapes.ReadListSerializer,
+    @endpoint(
+        "import_entry_list",
+        shapes.ReadListSerializer,
         parameters=[shapes.ListChoicesSerializer],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
     )
     def post(self, request: Request, slug: str) -> Response:
+        """Preview or import an entry list, sent as the body."""
         event = self.access(Action.MANAGE_PLAYERS).event
         given = self.read_query(shapes.ListChoicesSerializer)
         has_header = given["header"] == "yes" if "header" in given else None
@@ -285,4 +227,4 @@ class EntryLists(EventView):
             shown["entered"] = import_list(self.caller(given.get("reason", "")), event, read.rows, overruled)[
                 "entries"
             ]
-        return Response(shapes.ReadListSerializer(shown).data)
+        return self.respond(shown)

@@ -1,203 +1,134 @@
 """Player numbers, records, suspensions and bans."""
 
-from drf_spectacular.utils import extend_schema
+from typing import Any
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.models import Publisher
 from apps.accounts.selectors import with_first_member
+from apps.api.endpoints import endpoint
 from apps.api.serializers import discipline as shapes
-from apps.api.serializers.common import list_of
 from apps.api.serializers.publisher import OrganizationChoiceSerializer
-from apps.api.views.base import PAGE
 from apps.api.views.office import SEARCH, OfficeView
-from apps.api.views.sanctions import TAG
 from apps.reports import discipline, register
 from apps.workflows.event_report import penalty_rows
 from apps.workflows.history import history_rows
 
 
-def _record_response(office: Publisher, record: register.Record, status: int = 200) -> Response:
-    shown = record._asdict() | {
+def _record(office: Publisher, record: register.Record) -> dict[str, Any]:
+    return record._asdict() | {
         "events": history_rows(list(record.entries[: register.RECORD_LENGTH])),
         "penalties": penalty_rows(office.game, record.penalties[: register.RECORD_LENGTH]),
     }
-    return Response(shapes.PersonRecordSerializer(shown).data, status)
 
 
-def _number_response(office: Publisher, registration_id: int, status: int = 200) -> Response:
+def _number_record(office: Publisher, registration_id: int) -> dict[str, Any]:
     held = office.registrations.get(pk=registration_id)
-    return _record_response(office, register.record_of_number(office, held), status)
+    return _record(office, register.record_of_number(office, held))
 
 
-@TAG
 class Numbers(OfficeView):
-    @extend_schema(
-        operation_id="list_player_numbers",
-        summary="Player numbers, by number, name or the account's email",
-        parameters=[SEARCH, PAGE],
-        responses=list_of(shapes.RegistrationSerializer, paged=True),
-    )
+    @endpoint("list_player_numbers", shapes.RegistrationSerializer, paged=True, parameters=[SEARCH])
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(register.find_numbers(self.office, self.search), shapes.RegistrationSerializer)
+        """Player numbers, by number, name or the account's email."""
+        return self.paged(register.find_numbers(self.office, self.search))
 
-    @extend_schema(
-        operation_id="issue_player_number",
-        summary="Issue one",
-        request=shapes.NumberHolderSerializer,
-        responses={201: shapes.PersonRecordSerializer},
+    @endpoint(
+        "issue_player_number", shapes.PersonRecordSerializer, body=shapes.NumberHolderSerializer, status=201
     )
     def post(self, request: Request, game: str) -> Response:
-        issued = register.issue_number(*self.acting(), **self.read(shapes.NumberHolderSerializer)[1])
-        return _number_response(self.office, issued["registration"], 201)
+        """Issue one."""
+        issued = register.issue_number(*self.acting(), **self.read()[1])
+        return self.respond(_number_record(self.office, issued["registration"]))
 
 
-@TAG
 class Number(OfficeView):
-    @extend_schema(
-        operation_id="get_number_record",
-        summary="The holder's record across events",
-        responses=shapes.PersonRecordSerializer,
-    )
+    @endpoint("get_number_record", shapes.PersonRecordSerializer)
     def get(self, request: Request, game: str, number: str) -> Response:
-        return _number_response(self.office, register.registration_in(self.office, number).pk)
+        """The holder's record across events."""
+        return self.respond(_number_record(self.office, register.registration_in(self.office, number).pk))
 
-    @extend_schema(
-        operation_id="correct_number_holder",
-        summary="Correct the holder's name or account",
-        request=shapes.NumberHolderSerializer,
-        responses=shapes.PersonRecordSerializer,
-    )
+    @endpoint("correct_number_holder", shapes.PersonRecordSerializer, body=shapes.NumberHolderSerializer)
     def put(self, request: Request, game: str, number: str) -> Response:
-        done = register.correct_holder(*self.acting(), number, **self.read(shapes.NumberHolderSerializer)[1])
-        return _number_response(self.office, done["registration"])
+        """Correct the holder's name or account."""
+        done = register.correct_holder(*self.acting(), number, **self.read()[1])
+        return self.respond(_number_record(self.office, done["registration"]))
 
 
-@TAG
 class Holding(OfficeView):
-    @extend_schema(
-        operation_id="take_number_off",
-        summary="Take the number off someone else's record",
-        responses={200: shapes.PersonRecordSerializer},
-    )
+    @endpoint("take_number_off", shapes.PersonRecordSerializer)
     def delete(self, request: Request, game: str, number: str, person_id: int) -> Response:
-        return _number_response(
-            self.office, register.unnumber_person(*self.acting(), person_id, number)["registration"]
-        )
+        """Take the number off someone else's record."""
+        done = register.unnumber_person(*self.acting(), person_id, number)
+        return self.respond(_number_record(self.office, done["registration"]))
 
 
-@TAG
 class People(OfficeView):
-    @extend_schema(
-        operation_id="list_unnumbered_people",
-        summary="People in reports who have no number, by name or the account's email",
-        parameters=[SEARCH, PAGE],
-        responses=list_of(shapes.KnownPersonSerializer, paged=True),
-    )
+    @endpoint("list_unnumbered_people", shapes.KnownPersonSerializer, paged=True, parameters=[SEARCH])
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(register.find_unnumbered(self.office, self.search), shapes.KnownPersonSerializer)
+        """People in reports who have no number, by name or the account's email."""
+        return self.paged(register.find_unnumbered(self.office, self.search))
 
 
-@TAG
 class Person(OfficeView):
-    @extend_schema(
-        operation_id="get_person_record",
-        summary="The record of someone in a report",
-        responses=shapes.PersonRecordSerializer,
-    )
+    @endpoint("get_person_record", shapes.PersonRecordSerializer)
     def get(self, request: Request, game: str, person_id: int) -> Response:
+        """The record of someone in a report."""
         person = register.person_known_to(self.office, person_id)
-        return _record_response(self.office, register.record_of_person(self.office, person))
+        return self.respond(_record(self.office, register.record_of_person(self.office, person)))
 
-    @extend_schema(
-        operation_id="number_person",
-        summary="Give them a player number",
-        request=shapes.GivenNumberSerializer,
-        responses=shapes.PersonRecordSerializer,
-    )
+    @endpoint("number_person", shapes.PersonRecordSerializer, body=shapes.GivenNumberSerializer)
     def put(self, request: Request, game: str, person_id: int) -> Response:
-        done = register.number_person(*self.acting(), person_id, **self.read(shapes.GivenNumberSerializer)[1])
-        return _number_response(self.office, done["registration"])
+        """Give them a player number."""
+        done = register.number_person(*self.acting(), person_id, **self.read()[1])
+        return self.respond(_number_record(self.office, done["registration"]))
 
 
-@TAG
 class Suspensions(OfficeView):
-    @extend_schema(
-        operation_id="list_suspensions",
-        summary="Suspensions, newest first",
-        parameters=[PAGE],
-        responses=list_of(shapes.SuspensionSerializer, paged=True),
-    )
+    @endpoint("list_suspensions", shapes.SuspensionSerializer, paged=True)
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(register.suspensions_of(self.office), shapes.SuspensionSerializer)
+        """Suspensions, newest first."""
+        return self.paged(register.suspensions_of(self.office))
 
-    @extend_schema(
-        operation_id="suspend",
-        summary="Suspend someone from today",
-        request=shapes.NewSuspensionSerializer,
-        responses={201: shapes.SuspensionSerializer},
-    )
+    @endpoint("suspend", shapes.SuspensionSerializer, body=shapes.NewSuspensionSerializer, status=201)
     def post(self, request: Request, game: str) -> Response:
-        done = discipline.suspend(*self.acting(), **self.read(shapes.NewSuspensionSerializer)[1])
-        return Response(
-            shapes.SuspensionSerializer(register.suspensions_of(self.office).get(pk=done["suspension"])).data,
-            201,
-        )
+        """Suspend someone from today."""
+        done = discipline.suspend(*self.acting(), **self.read()[1])
+        return self.respond(register.suspensions_of(self.office).get(pk=done["suspension"]))
 
 
-@TAG
 class LiftSuspension(OfficeView):
-    @extend_schema(
-        operation_id="lift_suspension", summary="Lift it", request=None, responses=shapes.SuspensionSerializer
-    )
+    @endpoint("lift_suspension", shapes.SuspensionSerializer)
     def post(self, request: Request, game: str, suspension_id: int) -> Response:
+        """Lift it."""
         discipline.lift_suspension(*self.acting(), suspension_id)
-        return Response(
-            shapes.SuspensionSerializer(register.suspensions_of(self.office).get(pk=suspension_id)).data
-        )
+        return self.respond(register.suspensions_of(self.office).get(pk=suspension_id))
 
 
-@TAG
 class Organizers(OfficeView):
-    @extend_schema(
-        operation_id="list_game_organizers",
-        summary="Organizations that have run this game",
-        parameters=[PAGE],
-        responses=list_of(OrganizationChoiceSerializer, paged=True),
-    )
+    @endpoint("list_game_organizers", OrganizationChoiceSerializer, paged=True)
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(
-            with_first_member(discipline.organizers_of(self.office)), OrganizationChoiceSerializer
-        )
+        """Organizations that have run this game."""
+        return self.paged(with_first_member(discipline.organizers_of(self.office)))
 
 
-@TAG
 class Bans(OfficeView):
-    @extend_schema(
-        operation_id="list_staff_bans",
-        summary="Bans, newest first",
-        parameters=[PAGE],
-        responses=list_of(shapes.StaffBanSerializer, paged=True),
-    )
+    @endpoint("list_staff_bans", shapes.StaffBanSerializer, paged=True)
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(discipline.bans_of(self.office), shapes.StaffBanSerializer)
+        """Bans, newest first."""
+        return self.paged(discipline.bans_of(self.office))
 
-    @extend_schema(
-        operation_id="ban_from_staff",
-        summary="Ban from organizing or staffing, at once",
-        request=shapes.NewStaffBanSerializer,
-        responses={201: shapes.StaffBanSerializer},
-    )
+    @endpoint("ban_from_staff", shapes.StaffBanSerializer, body=shapes.NewStaffBanSerializer, status=201)
     def post(self, request: Request, game: str) -> Response:
-        done = discipline.ban(*self.acting(), **self.read(shapes.NewStaffBanSerializer)[1])
-        return Response(shapes.StaffBanSerializer(self.office.bans.get(pk=done["ban"])).data, 201)
+        """Ban from organizing or staffing, at once."""
+        done = discipline.ban(*self.acting(), **self.read()[1])
+        return self.respond(self.office.bans.get(pk=done["ban"]))
 
 
-@TAG
 class LiftBan(OfficeView):
-    @extend_schema(
-        operation_id="lift_staff_ban", summary="Lift it", request=None, responses=shapes.StaffBanSerializer
-    )
+    @endpoint("lift_staff_ban", shapes.StaffBanSerializer)
     def post(self, request: Request, game: str, ban_id: int) -> Response:
+        """Lift it."""
         discipline.lift_ban(*self.acting(), ban_id)
-        return Response(shapes.StaffBanSerializer(self.office.bans.get(pk=ban_id)).data)
+        return self.respond(self.office.bans.get(pk=ban_id))

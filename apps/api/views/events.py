@@ -1,14 +1,16 @@
 from collections.abc import Sequence
+from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.parsers import BytesParser, EventFileParser, ResultsFileParser
 from apps.api.serializers import events as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import PAGE, EventView, View
+from apps.api.serializers.common import ReasonSerializer
+from apps.api.views.base import EventView, View
 from apps.events.permissions import Action
 from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import (
@@ -27,10 +29,8 @@ from apps.pairings.wording import describe_estimate
 from apps.prizes.repeating import repeat_event
 from apps.workflows.opening_files import open_file
 
-_TAG = extend_schema(tags=["events"])
 
-
-def _event_response(request: Request, slug: str, status: int = 200, remarks: Sequence[str] = ()) -> Response:
+def _event_values(request: Request, slug: str, remarks: Sequence[str] = ()) -> dict[str, Any]:
     event = access_to(slug, request.user).event
     shown = SettingRows.of(event).values() | shapes.EventSummarySerializer(event).data
     shown |= {
@@ -39,142 +39,120 @@ def _event_response(request: Request, slug: str, status: int = 200, remarks: Seq
         "table_ranges": event.table_ranges,
         "feature_tables": event.feature_tables,
     }
-    return Response(shapes.EventSerializer(shown).data, status)
+    return shown
 
 
-@_TAG
-class Events(EventView):
-    @extend_schema(
-        operation_id="list_events",
-        summary="Public events and your own, newest first",
+class _EventsView(EventView):
+    tag = "events"
+
+
+class Events(_EventsView):
+    @endpoint(
+        "list_events",
+        shapes.EventSummarySerializer,
+        paged=True,
         parameters=[
-            PAGE,
             OpenApiParameter("mine", bool, description="Only those that you staff."),
             OpenApiParameter("coming", bool, description="Only public ones still to come, soonest first."),
         ],
-        responses=list_of(shapes.EventSummarySerializer, paged=True),
     )
     def get(self, request: Request) -> Response:
+        """Public events and your own, newest first."""
         events = coming_events() if self.flag("coming") else events_visible_to(request.user)
         if self.flag("mine"):
             events = events_staffed_by(self.user) if request.user.is_authenticated else events.none()
-        return self.listed(events, shapes.EventSummarySerializer)
+        return self.paged(events)
 
-    @extend_schema(
-        operation_id="create_event",
-        summary="Create an event",
-        request=shapes.NewEventSerializer,
-        responses={201: shapes.EventSerializer},
-    )
+    @endpoint("create_event", shapes.EventSerializer, body=shapes.NewEventSerializer, status=201)
     def post(self, request: Request) -> Response:
-        caller, values = self.read(shapes.NewEventSerializer)
+        """Create an event."""
+        caller, values = self.read()
         organization = organization_to_use(self.user)
         last = last_event_of(organization) if values.get("preset") == LAST_TIME else None
         if like := values.pop("like", None) or (last and last.slug):
             receipt = repeat_event(caller, organization, like, values)
         else:
             receipt = create_event(caller, organization, values)
-        return _event_response(request, receipt["slug"], 201)
+        return self.respond(_event_values(request, receipt["slug"]))
 
 
-@_TAG
 class Estimates(View):
-    @extend_schema(
-        operation_id="estimate_event",
-        summary="How many rounds and minutes a plan takes. Nothing is saved",
-        request=shapes.PlanSerializer,
-        responses=shapes.EstimateSerializer,
-    )
+    tag = "events"
+
+    @endpoint("estimate_event", shapes.EstimateSerializer, body=shapes.PlanSerializer)
     def post(self, request: Request) -> Response:
-        _, values = self.read(shapes.PlanSerializer)
+        """How many rounds and minutes a plan takes. Nothing is saved."""
+        _, values = self.read()
         players = values.pop("players")
         values.pop("slug", None)
         with refusing_bad_values():
             rows = rows_for(organization_to_use(self.user), values)
         rows.check(players)
         rounds, minutes = (estimate := rows.plan(players).estimate(players)) or (None, None)
-        return Response({"rounds": rounds, "minutes": minutes, "text": describe_estimate(estimate, players)})
+        shown = {"rounds": rounds, "minutes": minutes, "text": describe_estimate(estimate, players)}
+        return self.respond(shown)
 
 
-@_TAG
 class Imports(View):
+    tag = "events"
     parser_classes = [ResultsFileParser, EventFileParser, BytesParser]
 
-    @extend_schema(
-        operation_id="import_event",
-        summary="Create an event from an event file or a results file",
+    @endpoint(
+        "import_event",
+        shapes.EventSerializer,
+        status=201,
         parameters=[OpenApiParameter("slug", str)],
         request={
             ResultsFileParser.media_type: OpenApiTypes.OBJECT,
             EventFileParser.media_type: OpenApiTypes.BINARY,
         },
-        responses={201: shapes.EventSerializer},
     )
     def post(self, request: Request) -> Response:
+        """Create an event from an event file or a results file."""
         content, slug = self.uploaded, request.query_params.get("slug")
         opened = open_file(
             self.caller(), organization_to_use(self.user), content, slug=slug, fallback_name="Imported event"
         )
-        return _event_response(request, opened.slug, 201, opened.remarks)
+        return self.respond(_event_values(request, opened.slug, opened.remarks))
 
 
-@_TAG
-class Event(EventView):
-    @extend_schema(
-        operation_id="get_event", summary="An event and its regulation", responses=shapes.EventSerializer
-    )
+class Event(_EventsView):
+    @endpoint("get_event", shapes.EventSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return _event_response(request, slug)
+        """An event and its regulation."""
+        return self.respond(_event_values(request, slug))
 
-    @extend_schema(
-        operation_id="change_event",
-        summary="Change settings",
-        request=shapes.EventChangeSerializer,
-        responses=shapes.EventSerializer,
-    )
+    @endpoint("change_event", shapes.EventSerializer, body=shapes.EventChangeSerializer)
     def patch(self, request: Request, slug: str) -> Response:
+        """Change settings."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, values = self.read(shapes.EventChangeSerializer)
+        caller, values = self.read()
         revision = values.pop("revision", None)
         change_settings(caller, event, values, revision)
-        return _event_response(request, slug)
+        return self.respond(_event_values(request, slug))
 
 
-@_TAG
-class Progress(EventView):
-    @extend_schema(
-        operation_id="get_progress",
-        summary="The next step, and what blocks it",
-        responses=shapes.ProgressSerializer,
-    )
+class Progress(_EventsView):
+    @endpoint("get_progress", shapes.ProgressSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(shapes.ProgressSerializer(progress_of(self.access(Action.VIEW_CONSOLE).event)).data)
+        """The next step, and what blocks it."""
+        return self.respond(progress_of(self.access(Action.VIEW_CONSOLE).event))
 
 
-@_TAG
-class Finish(EventView):
-    @extend_schema(
-        operation_id="finish_event",
-        summary="End the event",
-        request=shapes.FinishSerializer,
-        responses=shapes.EventSerializer,
-    )
+class Finish(_EventsView):
+    @endpoint("finish_event", shapes.EventSerializer, body=shapes.FinishSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """End the event."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.FinishSerializer)
+        caller, given = self.read()
         finish_event(caller, event, **given)
-        return _event_response(request, slug)
+        return self.respond(_event_values(request, slug))
 
 
-@_TAG
-class Reopen(EventView):
-    @extend_schema(
-        operation_id="reopen_event",
-        summary="Take back the end of the event",
-        request=ReasonSerializer,
-        responses=shapes.EventSerializer,
-    )
+class Reopen(_EventsView):
+    @endpoint("reopen_event", shapes.EventSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """Take back the end of the event."""
         event = self.access(Action.MANAGE_EVENT).event
         reopen_event(self.caller_with_reason(), event)
-        return _event_response(request, slug)
+        return self.respond(_event_values(request, slug))

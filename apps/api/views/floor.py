@@ -3,24 +3,24 @@
 from typing import Any
 
 from django.utils.translation import gettext
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import floor as shapes
-from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
-from apps.api.views.base import PAGE, StaffView
+from apps.api.serializers.common import FOR_STAFF, ReasonSerializer
+from apps.api.views.base import StaffView
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.refusals import Missing, no_such_match
 from apps.pairings.selectors.tables import match_in
 from apps.penalties import approvals, calls, extensions, overtime, zones
+from apps.penalties.models import Call
 from apps.penalties.selectors import floor, records
 from apps.penalties.selectors.calls import as_they_stand
 from apps.penalties.selectors.time import overtime_plan
 from apps.rules.overtime import states_of
-
-_TAG = extend_schema(tags=["floor"])
 
 
 def _context(event: Event) -> dict[str, Any]:
@@ -44,20 +44,23 @@ def _sheet(event: Event, match_id: int) -> Response:
     return Response(shapes.TableSheetSerializer(shown, context=_context(event)).data)
 
 
-def _call(event: Event, receipt: Receipt) -> Response:
+def _call(event: Event, receipt: Receipt) -> Call:
     (call,) = as_they_stand(event, floor.calls_of(event).filter(pk=receipt["call"]))
-    return Response(shapes.CallSerializer(call).data)
+    return call
 
 
-@_TAG
-class Floor(StaffView):
-    @extend_schema(
-        operation_id="get_judges_floor",
-        summary="The running round's tables, and what waits for a judge",
+class _JudgingView(StaffView):
+    tag = "floor"
+
+
+class Floor(_JudgingView):
+    @endpoint(
+        "get_judges_floor",
+        shapes.JudgesFloorSerializer,
         parameters=[OpenApiParameter("zone", str, description="A zone's name.")],
-        responses=shapes.JudgesFloorSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
+        """The running round's tables, and what waits for a judge."""
         event = self.event
         round_, wanted = floor.running_round(event), request.query_params.get("zone")
         found = floor.zones_to_show(event, round_) if round_ else floor.zones_of(event)
@@ -68,206 +71,134 @@ class Floor(StaffView):
             "zones": found,
             "tables": floor.floor_tables(event, round_, zone) if round_ else [],
         }
-        return Response(shapes.JudgesFloorSerializer(shown, context=_context(event)).data)
+        return self.respond(shown, _context(event))
 
 
-@_TAG
-class Zones(StaffView):
-    @extend_schema(
-        operation_id="set_zones",
-        summary="Name the hall's zones",
-        request=shapes.ZonesSerializer,
-        responses=shapes.ZonesSerializer,
-    )
+class Zones(_JudgingView):
+    @endpoint("set_zones", shapes.ZonesSerializer, body=shapes.ZonesSerializer)
     def put(self, request: Request, slug: str) -> Response:
+        """Name the hall's zones."""
         event = self.event
-        caller, given = self.read(shapes.ZonesSerializer)
+        caller, given = self.read()
         zones.set_zones(caller, event, [(zone["name"], zone["tables"]) for zone in given["zones"]])
-        return Response(shapes.ZonesSerializer({"zones": floor.zones_of(event)}).data)
+        return self.respond({"zones": floor.zones_of(event)})
 
 
-@_TAG
-class Table(StaffView):
-    @extend_schema(
-        operation_id="get_table_sheet",
-        summary="One table, with both players' earlier penalties",
-        responses=shapes.TableSheetSerializer,
-    )
+class Table(_JudgingView):
+    @endpoint("get_table_sheet", shapes.TableSheetSerializer)
     def get(self, request: Request, slug: str, match_id: int) -> Response:
+        """One table, with both players' earlier penalties."""
         return _sheet(self.event, match_id)
 
 
-@_TAG
-class Rulings(StaffView):
-    @extend_schema(
-        operation_id="record_ruling",
-        summary="Judge: record a ruling",
-        request=shapes.RulingSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Rulings(_JudgingView):
+    @endpoint("record_ruling", shapes.TableSheetSerializer, body=shapes.RulingSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Judge: record a ruling."""
         event = self.event
-        caller, given = self.read(shapes.RulingSerializer)
+        caller, given = self.read()
         calls.record_ruling(caller, event, match_id, given["text"], given["call"], given["at"])
         return _sheet(event, match_id)
 
 
-@_TAG
-class Concession(StaffView):
-    @extend_schema(
-        operation_id="approve_concession",
-        summary="Judge: approve a concession that decides the match",
-        request=shapes.AtTableSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Concession(_JudgingView):
+    @endpoint("approve_concession", shapes.TableSheetSerializer, body=shapes.AtTableSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Judge: approve a concession that decides the match."""
         event = self.event
-        caller, given = self.read(shapes.AtTableSerializer)
+        caller, given = self.read()
         approvals.approve_concession(caller, event, match_id, given["player"])
         return _sheet(event, match_id)
 
 
-@_TAG
-class Leave(StaffView):
-    @extend_schema(
-        operation_id="approve_leave",
-        summary="Judge: let a player leave the table",
-        request=shapes.LeaveSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Leave(_JudgingView):
+    @endpoint("approve_leave", shapes.TableSheetSerializer, body=shapes.LeaveSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Judge: let a player leave the table."""
         event = self.event
-        caller, given = self.read(shapes.LeaveSerializer)
+        caller, given = self.read()
         approvals.approve_leave(caller, event, match_id, given.pop("player"), **given)
         return _sheet(event, match_id)
 
 
-@_TAG
-class Return(StaffView):
-    @extend_schema(
-        operation_id="record_return",
-        summary="Judge: the player is back at the table",
-        request=shapes.ReturnSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Return(_JudgingView):
+    @endpoint("record_return", shapes.TableSheetSerializer, body=shapes.ReturnSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Judge: the player is back at the table."""
         event = self.event
-        caller, given = self.read(shapes.ReturnSerializer)
+        caller, given = self.read()
         approvals.record_return(caller, event, match_id, given["player"], given["at"])
         return _sheet(event, match_id)
 
 
-@_TAG
-class Extensions(StaffView):
-    @extend_schema(
-        operation_id="extend_time",
-        summary="Head judge or organizer: give a table more time",
-        request=shapes.NewExtensionSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Extensions(_JudgingView):
+    @endpoint("extend_time", shapes.TableSheetSerializer, body=shapes.NewExtensionSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Head judge or organizer: give a table more time."""
         event = self.event
-        caller, given = self.read(shapes.NewExtensionSerializer)
+        caller, given = self.read()
         service = extensions.ask_for_extension if given["only_ask"] else extensions.extend_time
         service(caller, event, match_id, given["minutes"])
         return _sheet(event, match_id)
 
 
-@_TAG
-class Overtime(StaffView):
-    @extend_schema(
-        operation_id="step_overtime",
-        summary="Judge: take a step in the end-of-round panel",
-        request=shapes.OvertimeStepSerializer,
-        responses=shapes.TableSheetSerializer,
-    )
+class Overtime(_JudgingView):
+    @endpoint("step_overtime", shapes.TableSheetSerializer, body=shapes.OvertimeStepSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Judge: take a step in the end-of-round panel."""
         event = self.event
-        caller, given = self.read(shapes.OvertimeStepSerializer)
+        caller, given = self.read()
         given["life"] = given["life"] and tuple(given["life"])
         overtime.step_overtime(caller, event, match_id, **given)
         return _sheet(event, match_id)
 
 
-@_TAG
-class ExtensionDecision(StaffView):
-    @extend_schema(
-        operation_id="decide_extension",
-        summary="Grant an offered extension, or not; or take one back",
-        request=shapes.ExtensionDecisionSerializer,
-        responses=shapes.ExtensionSerializer,
-    )
+class ExtensionDecision(_JudgingView):
+    @endpoint("decide_extension", shapes.ExtensionSerializer, body=shapes.ExtensionDecisionSerializer)
     def post(self, request: Request, slug: str, extension_id: int) -> Response:
+        """Grant an offered extension, or not; or take one back."""
         event = self.event
         extensions.extension_in(event, extension_id)
-        caller, given = self.read(shapes.ExtensionDecisionSerializer)
+        caller, given = self.read()
         extensions.decide_extension(caller, event, extension_id, **given)
-        return Response(shapes.ExtensionSerializer(extensions.extension_in(event, extension_id)).data)
+        return self.respond(extensions.extension_in(event, extension_id))
 
 
-@_TAG
-class Calls(StaffView):
-    @extend_schema(
-        operation_id="list_calls",
-        summary="Every call and ruling",
-        parameters=[PAGE],
-        responses=list_of(shapes.CallSerializer, paged=True),
-    )
+class Calls(_JudgingView):
+    @endpoint("list_calls", shapes.CallSerializer, paged=True)
     def get(self, request: Request, slug: str) -> Response:
-        return self.paged(
-            floor.calls_of(self.event),
-            lambda page: shapes.CallSerializer(as_they_stand(self.event, page), many=True).data,
-        )
+        """Every call and ruling."""
+        return self.paged(floor.calls_of(self.event), lambda page: as_they_stand(self.event, page))
 
 
-@_TAG
-class Claim(StaffView):
-    @extend_schema(
-        operation_id="claim_call",
-        summary="Judge: claim a call. A second judge gets `stale`",
-        request=ReasonSerializer,
-        responses=shapes.CallSerializer,
-    )
+class Claim(_JudgingView):
+    @endpoint("claim_call", shapes.CallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, call_id: int) -> Response:
+        """Judge: claim a call. A second judge gets `stale`."""
         event = self.event
-        return _call(event, calls.claim_call(self.caller_with_reason(), event, call_id))
+        return self.respond(_call(event, calls.claim_call(self.caller_with_reason(), event, call_id)))
 
 
-@_TAG
-class Release(StaffView):
-    @extend_schema(
-        operation_id="release_call",
-        summary="Free a claimed call for another judge",
-        request=ReasonSerializer,
-        responses=shapes.CallSerializer,
-    )
+class Release(_JudgingView):
+    @endpoint("release_call", shapes.CallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, call_id: int) -> Response:
+        """Free a claimed call for another judge."""
         event = self.event
-        return _call(event, calls.release_call(self.caller_with_reason(), event, call_id))
+        return self.respond(_call(event, calls.release_call(self.caller_with_reason(), event, call_id)))
 
 
-@_TAG
-class Appeal(StaffView):
-    @extend_schema(
-        operation_id="appeal_ruling",
-        summary="Judge: a player appeals the ruling",
-        request=ReasonSerializer,
-        responses=shapes.CallSerializer,
-    )
+class Appeal(_JudgingView):
+    @endpoint("appeal_ruling", shapes.CallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, call_id: int) -> Response:
+        """Judge: a player appeals the ruling."""
         event = self.event
-        return _call(event, calls.appeal_ruling(self.caller_with_reason(), event, call_id))
+        return self.respond(_call(event, calls.appeal_ruling(self.caller_with_reason(), event, call_id)))
 
 
-@_TAG
-class FinalRuling(StaffView):
-    @extend_schema(
-        operation_id="decide_appeal",
-        summary="Head judge: decide an appeal",
-        request=shapes.FinalRulingSerializer,
-        responses=shapes.CallSerializer,
-    )
+class FinalRuling(_JudgingView):
+    @endpoint("decide_appeal", shapes.CallSerializer, body=shapes.FinalRulingSerializer)
     def post(self, request: Request, slug: str, call_id: int) -> Response:
+        """Head judge: decide an appeal."""
         event = self.event
-        caller, given = self.read(shapes.FinalRulingSerializer)
-        return _call(event, calls.decide_appeal(caller, event, call_id, **given))
+        caller, given = self.read()
+        return self.respond(_call(event, calls.decide_appeal(caller, event, call_id, **given)))

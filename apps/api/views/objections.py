@@ -1,9 +1,9 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import objections as shapes
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.serializers.rounds import score_in
@@ -15,9 +15,6 @@ from apps.pairings.selectors.inbox import claim_in, inbox_of, questions_of
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import record_of
 from apps.players.links import entry_with_token
-
-_STAFF_TAG = extend_schema(tags=["corrections"])
-_PLAYER_TAG = extend_schema(tags=["play"], auth=[])
 
 
 def _own_objection(objection: Objection, position: int) -> dict[str, Any]:
@@ -32,11 +29,11 @@ def _own_objection(objection: Objection, position: int) -> dict[str, Any]:
     }
 
 
-def _own_response(token: str, status: int = 200) -> Response:
+def _own_objections(token: str) -> dict[str, Any]:
     entry = entry_with_token(token)
     event = entry.event
     positions = dict(Seat.objects.filter(entry=entry).values_list("match_id", "position"))
-    shown = {
+    return {
         "results": [
             _own_objection(objection, positions.get(objection.match_id or 0, Seat.A))
             for objection in entry.objections.order_by("-id")
@@ -44,53 +41,43 @@ def _own_response(token: str, status: int = 200) -> Response:
         "question": None if event.finished_at else questions_of(event).get(entry.pk),
         "matches": [side.match for side in record_of(event, entry.pk)],
     }
-    return Response(shapes.OwnObjectionsSerializer(shown).data, status)
 
 
-@_STAFF_TAG
 class Inbox(EventView):
-    @extend_schema(
-        operation_id="get_inbox",
-        summary="Open objections, requests to drop, and reports that disagree",
-        responses=shapes.InboxSerializer,
-    )
+    tag = "corrections"
+
+    @endpoint("get_inbox", shapes.InboxSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(shapes.InboxSerializer(inbox_of(self.access(Action.RUN_ROUNDS).event)).data)
+        """Open objections, requests to drop, and reports that disagree."""
+        return self.respond(inbox_of(self.access(Action.RUN_ROUNDS).event))
 
 
-@_STAFF_TAG
 class Dismiss(EventView):
-    @extend_schema(
-        operation_id="dismiss_objection",
-        summary="Close an objection with no change",
-        request=ReasonSerializer,
-        responses=shapes.InboxSerializer,
-    )
+    tag = "corrections"
+
+    @endpoint("dismiss_objection", shapes.InboxSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, objection_id: int) -> Response:
+        """Close an objection with no change."""
         event = self.access(Action.RUN_ROUNDS).event
         objections.dismiss_objection(self.caller_with_reason(), event, objection_id)
-        return Response(shapes.InboxSerializer(inbox_of(event)).data)
+        return self.respond(inbox_of(event))
 
 
-@_PLAYER_TAG
 class OwnObjections(PlayerView):
-    @extend_schema(
-        operation_id="list_own_objections",
-        summary="The player's objections, and an opponent's that waits for an answer",
-        responses=shapes.OwnObjectionsSerializer,
-    )
+    @endpoint("list_own_objections", shapes.OwnObjectionsSerializer)
     def get(self, request: Request, token: str) -> Response:
-        return _own_response(token)
+        """The player's objections, and an opponent's that waits for an answer."""
+        return self.respond(_own_objections(token))
 
-    @extend_schema(
-        operation_id="make_objection",
-        summary="Object to a result or a pairing, or ask to drop",
-        description="Claiming the result that the opponent has claimed confirms their objection instead.",
-        request=shapes.NewObjectionSerializer,
-        responses={201: shapes.OwnObjectionsSerializer},
+    @endpoint(
+        "make_objection", shapes.OwnObjectionsSerializer, body=shapes.NewObjectionSerializer, status=201
     )
     def post(self, request: Request, token: str) -> Response:
-        caller, event, given = self.act(shapes.NewObjectionSerializer)
+        """Object to a result or a pairing, or ask to drop.
+
+        Claiming the result that the opponent has claimed confirms their objection instead.
+        """
+        caller, event, given = self.act()
         if given["about"] == Objection.Kind.DROP:
             objections.ask_to_drop(caller, event)
         elif given["about"] == Objection.Kind.RECORD:
@@ -98,30 +85,21 @@ class OwnObjections(PlayerView):
             objections.object_to_record(caller, event, given["match"], claim["result"], score_in(claim))
         else:
             objections.object_to_pairing(caller, event, given["match"], given["about"])
-        return _own_response(token, 201)
+        return self.respond(_own_objections(token))
 
 
-@_PLAYER_TAG
 class OwnObjection(PlayerView):
-    @extend_schema(
-        operation_id="withdraw_objection",
-        summary="Take an objection back",
-        responses={200: shapes.OwnObjectionsSerializer},
-    )
+    @endpoint("withdraw_objection", shapes.OwnObjectionsSerializer)
     def delete(self, request: Request, token: str, objection_id: int) -> Response:
+        """Take an objection back."""
         objections.withdraw_objection(*self.act()[:2], objection_id)
-        return _own_response(token)
+        return self.respond(_own_objections(token))
 
 
-@_PLAYER_TAG
 class Answer(PlayerView):
-    @extend_schema(
-        operation_id="answer_objection",
-        summary="Confirm or deny the result that an opponent claims",
-        request=shapes.AnswerSerializer,
-        responses=shapes.OwnObjectionsSerializer,
-    )
+    @endpoint("answer_objection", shapes.OwnObjectionsSerializer, body=shapes.AnswerSerializer)
     def put(self, request: Request, token: str, objection_id: int) -> Response:
-        caller, event, given = self.act(shapes.AnswerSerializer)
+        """Confirm or deny the result that an opponent claims."""
+        caller, event, given = self.act()
         objections.answer_objection(caller, event, objection_id, agrees=given["agrees"])
-        return _own_response(token)
+        return self.respond(_own_objections(token))

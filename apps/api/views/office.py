@@ -6,17 +6,17 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.models import Organization, Publisher, User
 from apps.accounts.selectors import office_of, with_first_member
+from apps.api.endpoints import endpoint
 from apps.api.serializers import publisher as shapes
-from apps.api.serializers.common import list_of
-from apps.api.views.base import PAGE, GivesFile, View, list_response
-from apps.api.views.sanctions import SPREADSHEET, TAG, report_response, sanction_response
+from apps.api.views.base import GivesFile, View
+from apps.api.views.sanctions import SPREADSHEET, report_rows
 from apps.events.actors import Caller
 from apps.events.models import Event
 from apps.events.refusals import Missing
@@ -30,6 +30,7 @@ SEARCH = OpenApiParameter("q", str)
 class OfficeView(View):
     """Refuses all but the publisher's people, before it looks at anything else."""
 
+    tag = "publisher"
     office: Publisher
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -49,153 +50,113 @@ def _described(office: Publisher, token: str | None) -> dict[str, Any]:
     return shapes.PublisherSerializer(office).data | {"member_link": link}
 
 
-@TAG
 class Publishers(View):
+    tag = "publisher"
     permission_classes = [AllowAny]
 
-    @extend_schema(
-        operation_id="list_publishers",
-        summary="Each game's publisher",
-        responses=list_of(shapes.PublisherSerializer),
-    )
+    @endpoint("list_publishers", shapes.PublisherSerializer, many=True)
     def get(self, request: Request) -> Response:
+        """Each game's publisher."""
         named = Publisher.objects.live().select_related("organization").order_by("game")
-        return list_response(shapes.PublisherSerializer, named)
+        return self.respond(named)
 
 
-@TAG
 class Organizations(View):
-    @extend_schema(
-        operation_id="list_organizations",
-        summary="For the owner: the organizations to choose from",
-        parameters=[PAGE],
-        responses=list_of(shapes.OrganizationChoiceSerializer, paged=True),
-    )
+    tag = "publisher"
+
+    @endpoint("list_organizations", shapes.OrganizationChoiceSerializer, paged=True)
     def get(self, request: Request) -> Response:
+        """For the owner: the organizations to choose from."""
         offices.require_owner(self.user)
-        return self.listed(
-            with_first_member(Organization.objects.order_by("id")), shapes.OrganizationChoiceSerializer
-        )
+        return self.paged(with_first_member(Organization.objects.order_by("id")))
 
 
-@TAG
 class Naming(View):
-    @extend_schema(
-        operation_id="name_publisher",
-        summary="For the owner: name the game's publisher",
-        request=shapes.NamingSerializer,
-        responses=shapes.NamedPublisherSerializer,
-    )
+    tag = "publisher"
+
+    @endpoint("name_publisher", shapes.NamedPublisherSerializer, body=shapes.NamingSerializer)
     def put(self, request: Request, game: str) -> Response:
+        """For the owner: name the game's publisher."""
         offices.require_owner(self.user)
-        caller, given = self.read(shapes.NamingSerializer)
+        caller, given = self.read()
         office = Publisher.objects.get(
             pk=offices.name_publisher(caller, self.user, game, **given)["publisher"]
         )
         return Response(_described(office, offices.first_member_token(office)))
 
-    @extend_schema(
-        operation_id="take_publisher_back", summary="For the owner: take that back", responses={204: None}
-    )
+    @endpoint("take_publisher_back")
     def delete(self, request: Request, game: str) -> Response:
+        """For the owner: take that back."""
         offices.take_back(self.caller(), self.user, game)
         return Response(status=204)
 
 
-@TAG
 class Office(OfficeView):
-    @extend_schema(
-        operation_id="get_office",
-        summary="Its members, and the link for one more",
-        responses=shapes.OfficeSerializer,
-    )
+    @endpoint("get_office", shapes.OfficeSerializer)
     def get(self, request: Request, game: str) -> Response:
+        """Its members, and the link for one more."""
         office = office_of(game) or self.office
         members = User.objects.filter(memberships__organization=office.organization).order_by("id")
         shown = {"members": shapes.OfficeMemberSerializer(members, many=True).data}
         return Response(_described(office, offices.member_token(office)) | shown)
 
-    @extend_schema(
-        operation_id="set_office_contact",
-        summary="Say where players can write",
-        request=shapes.OfficeContactSerializer,
-        responses=shapes.OfficeSerializer,
-    )
+    @endpoint("set_office_contact", shapes.OfficeSerializer, body=shapes.OfficeContactSerializer)
     def put(self, request: Request, game: str) -> Response:
-        offices.set_contact(*self.acting(), **self.read(shapes.OfficeContactSerializer)[1])
+        """Say where players can write."""
+        offices.set_contact(*self.acting(), **self.read()[1])
         return self.get(request, game)
 
 
-@TAG
 class MemberLink(View):
-    @extend_schema(
-        operation_id="replace_member_link",
-        summary="Replace the link for a new member, so that earlier ones stop working",
-        request=None,
-        responses=shapes.NamedPublisherSerializer,
-    )
+    tag = "publisher"
+
+    @endpoint("replace_member_link", shapes.NamedPublisherSerializer)
     def post(self, request: Request, game: str) -> Response:
+        """Replace the link for a new member, so that earlier ones stop working."""
         office = Publisher.objects.get(pk=offices.replace_link(self.caller(), self.user, game)["publisher"])
         return Response(_described(office, offices.member_token(office)))
 
 
-@TAG
 class Member(OfficeView):
-    @extend_schema(operation_id="remove_office_member", summary="Remove a member", responses={204: None})
+    @endpoint("remove_office_member")
     def delete(self, request: Request, game: str, user_id: int) -> Response:
+        """Remove a member."""
         offices.remove_member(*self.acting(), user_id)
         return Response(status=204)
 
 
-@TAG
 class Events(OfficeView):
-    @extend_schema(
-        operation_id="list_overseen_events",
-        summary="Events that have applied or reported",
-        parameters=[SEARCH, PAGE],
-        responses=list_of(shapes.OverseenEventSerializer, paged=True),
-    )
+    @endpoint("list_overseen_events", shapes.OverseenEventSerializer, paged=True, parameters=[SEARCH])
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(selectors.find_events(self.office, self.search), shapes.OverseenEventSerializer)
+        """Events that have applied or reported."""
+        return self.paged(selectors.find_events(self.office, self.search))
 
 
-@TAG
 class EventSanction(OfficeView):
-    @extend_schema(
-        operation_id="get_overseen_event", summary="Its applications", responses=shapes.SanctionSerializer
-    )
+    @endpoint("get_overseen_event", shapes.SanctionSerializer)
     def get(self, request: Request, game: str, address: str) -> Response:
-        return sanction_response(self.event())
+        """Its applications."""
+        return self.respond(selectors.sanction_of(self.event()))
 
 
-@TAG
 class Answer(OfficeView):
-    @extend_schema(
-        operation_id="answer_application",
-        summary="Agree or decline",
-        request=shapes.ApplicationAnswerSerializer,
-        responses=shapes.SanctionSerializer,
-    )
+    @endpoint("answer_application", shapes.SanctionSerializer, body=shapes.ApplicationAnswerSerializer)
     def post(self, request: Request, game: str, address: str) -> Response:
+        """Agree or decline."""
         event = self.event()
-        caller, given = self.read(shapes.ApplicationAnswerSerializer)
+        caller, given = self.read()
         sanctioning.answer_application(caller, event, **given)
-        return sanction_response(event)
+        return self.respond(selectors.sanction_of(event))
 
 
-@TAG
 class Revoke(OfficeView):
-    @extend_schema(
-        operation_id="revoke_sanction",
-        summary="Revoke the sanction",
-        request=shapes.RevokingSerializer,
-        responses=shapes.SanctionSerializer,
-    )
+    @endpoint("revoke_sanction", shapes.SanctionSerializer, body=shapes.RevokingSerializer)
     def post(self, request: Request, game: str, address: str) -> Response:
+        """Revoke the sanction."""
         event = self.event()
-        caller, given = self.read(shapes.RevokingSerializer)
+        caller, given = self.read()
         sanctioning.revoke(caller, event, **given)
-        return sanction_response(event)
+        return self.respond(selectors.sanction_of(event))
 
 
 def _tables_of(event: Event) -> list[Table]:
@@ -204,66 +165,38 @@ def _tables_of(event: Event) -> list[Table]:
     raise Missing(gettext("The organizer has not submitted the report yet."))
 
 
-@TAG
 class Report(OfficeView):
-    @extend_schema(
-        operation_id="get_overseen_report",
-        summary="An event's report",
-        responses=shapes.EventReportSerializer,
-    )
+    @endpoint("get_overseen_report", shapes.EventReportSerializer)
     def get(self, request: Request, game: str, address: str) -> Response:
-        return report_response(_tables_of(self.event()))
+        """An event's report."""
+        return self.respond(report_rows(_tables_of(self.event())))
 
 
-@TAG
 class Spreadsheet(GivesFile, OfficeView):
-    @extend_schema(
-        operation_id="get_overseen_spreadsheet",
-        summary="The same as an Excel workbook",
-        responses=SPREADSHEET,
-    )
+    @endpoint("get_overseen_spreadsheet", responses=SPREADSHEET)
     def get(self, request: Request, game: str, address: str) -> HttpResponse:
+        """The same as an Excel workbook."""
         event = self.event()
         return download_of(event, _tables_of(event))
 
 
-@TAG
 class Penalties(OfficeView):
-    @extend_schema(
-        operation_id="list_reported_penalties",
-        summary="Penalties from a warning up, newest first",
-        parameters=[PAGE],
-        responses=list_of(shapes.ReportedPenaltySerializer, paged=True),
-    )
+    @endpoint("list_reported_penalties", shapes.ReportedPenaltySerializer, paged=True)
     def get(self, request: Request, game: str) -> Response:
-        return self.paged(
-            selectors.penalties_known_to(self.office),
-            lambda page: shapes.ReportedPenaltySerializer(penalty_rows(game, page), many=True).data,
-        )
+        """Penalties from a warning up, newest first."""
+        return self.paged(selectors.penalties_known_to(self.office), lambda page: penalty_rows(game, page))
 
 
-@TAG
 class Complaints(OfficeView):
-    @extend_schema(
-        operation_id="list_complaints",
-        summary="Complaints, except about events that the reader had a part in running",
-        parameters=[PAGE],
-        responses=list_of(shapes.ComplaintSerializer, paged=True),
-    )
+    @endpoint("list_complaints", shapes.ComplaintSerializer, paged=True)
     def get(self, request: Request, game: str) -> Response:
-        return self.listed(complaints.complaints_for(self.office, self.user), shapes.ComplaintSerializer)
+        """Complaints, except about events that the reader had a part in running."""
+        return self.paged(complaints.complaints_for(self.office, self.user))
 
 
-@TAG
 class Complaint(OfficeView):
-    @extend_schema(
-        operation_id="handle_complaint",
-        summary="Note what was done, and close it",
-        request=shapes.ComplaintHandlingSerializer,
-        responses=shapes.ComplaintSerializer,
-    )
+    @endpoint("handle_complaint", shapes.ComplaintSerializer, body=shapes.ComplaintHandlingSerializer)
     def put(self, request: Request, game: str, complaint_id: UUID) -> Response:
-        complaints.handle(*self.acting(), complaint_id, **self.read(shapes.ComplaintHandlingSerializer)[1])
-        return Response(
-            shapes.ComplaintSerializer(complaints.complaint_for(self.office, self.user, complaint_id)).data
-        )
+        """Note what was done, and close it."""
+        complaints.handle(*self.acting(), complaint_id, **self.read()[1])
+        return self.respond(complaints.complaint_for(self.office, self.user, complaint_id))

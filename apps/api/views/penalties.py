@@ -1,17 +1,16 @@
 """Penalties, the watch list and removals. Nothing here is public."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext
-from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import penalties as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import PAGE, EventView, StaffView, View, list_response
+from apps.api.serializers.common import ReasonSerializer
+from apps.api.views.base import EventView, StaffView, View
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -25,259 +24,183 @@ from apps.players.selectors import listed_entry_in
 from apps.rules.match_formats import GameScore
 from apps.rules.penalties import INFRACTIONS
 
-_TAG = extend_schema(tags=["penalties"])
+
+def _context(event: Event) -> dict[str, Any]:
+    return {"pending": records.pending_among(event)}
 
 
-def _shown(event: Event, penalties: Iterable[Penalty]) -> Any:
-    return shapes.PenaltySerializer(
-        penalties, many=True, context={"pending": records.pending_among(event)}
-    ).data
+def _concerned(event: Event, receipt: Receipt) -> list[Penalty]:
+    return list(records.penalties_of(event).filter(pk__in=receipt["penalties"]).reverse())
 
 
-def _concerned(event: Event, receipt: Receipt) -> Any:
-    return _shown(event, records.penalties_of(event).filter(pk__in=receipt["penalties"]).reverse())
+class _PenaltiesView(StaffView):
+    tag = "penalties"
 
 
-@extend_schema(tags=["penalties"], auth=[])
 class Infractions(View):
+    tag = "penalties"
+    auth_in_schema = False
     permission_classes = [AllowAny]
 
-    @extend_schema(
-        operation_id="list_infractions",
-        summary="Infractions and their usual levels",
-        responses=list_of(shapes.InfractionSerializer),
-    )
+    @endpoint("list_infractions", shapes.InfractionSerializer, many=True)
     def get(self, request: Request) -> Response:
+        """Infractions and their usual levels."""
         rows = [
             {"key": key, "name": gettext(found.name), "level": found.level, "clause": found.level.clause}
             for key, found in INFRACTIONS.items()
         ]
-        return list_response(shapes.InfractionSerializer, rows)
+        return self.respond(rows)
 
 
-@_TAG
-class Penalties(StaffView):
-    @extend_schema(
-        operation_id="list_penalties",
-        summary="The event's penalties, newest first",
-        parameters=[PAGE],
-        responses=list_of(shapes.PenaltySerializer, paged=True),
-    )
+class Penalties(_PenaltiesView):
+    @endpoint("list_penalties", shapes.PenaltySerializer, paged=True)
     def get(self, request: Request, slug: str) -> Response:
+        """The event's penalties, newest first."""
         event = self.event
-        return self.paged(records.penalties_of(event), lambda rows: _shown(event, rows))
+        return self.paged(records.penalties_of(event), context=_context(event))
 
-    @extend_schema(
-        operation_id="give_penalty",
-        summary="Give a penalty, with all that follows from it",
-        request=shapes.NewPenaltySerializer,
-        responses={201: list_of(shapes.PenaltySerializer, paged=True)},
+    @endpoint(
+        "give_penalty", shapes.PenaltySerializer, paged=True, body=shapes.NewPenaltySerializer, status=201
     )
     def post(self, request: Request, slug: str) -> Response:
+        """Give a penalty, with all that follows from it."""
         event = self.event
-        caller, given = self.read(shapes.NewPenaltySerializer)
+        caller, given = self.read()
         players, spectator = given.pop("players"), given.pop("spectator")
         seen = Seen(*(given.pop(name) for name in ("open_match", "last_penalty", "round", "at")))
         given["score"] = given["score"] and GameScore(*given["score"])
         charge = giving.Charge(**given)
         rows = _concerned(event, giving.give_penalty(caller, event, charge, players, spectator, seen))
-        return Response({"results": rows, "count": len(rows), "next_page": None}, 201)
+        return self.respond({"results": rows, "count": len(rows), "next_page": None}, _context(event))
 
 
-@_TAG
-class Suggestion(StaffView):
-    @extend_schema(
-        operation_id="suggest_penalty",
-        summary="The level to suggest. Without players, for a spectator",
-        request=shapes.GroundsSerializer,
-        responses=shapes.SuggestedLevelSerializer,
-    )
+class Suggestion(_PenaltiesView):
+    @endpoint("suggest_penalty", shapes.SuggestedLevelSerializer, body=shapes.GroundsSerializer)
     def post(self, request: Request, slug: str) -> Response:
+        """The level to suggest. Without players, for a spectator."""
         event = self.event
-        _, given = self.read(shapes.GroundsSerializer)
+        _, given = self.read()
         players: list[int | None] = [listed_entry_in(event, pk).pk for pk in given["players"]]
         grounds = given["infraction"], given["minutes_late"]
         each = [records.suggestion_for(event, pk, *grounds) for pk in players or [None]]
         lowest = min(each)
         shown = {"level": lowest.level, "is_for_a_repeat": lowest.is_for_a_repeat}
-        return Response(shapes.SuggestedLevelSerializer(shown | {"levels": [one.level for one in each]}).data)
+        return self.respond(shown | {"levels": [one.level for one in each]})
 
 
-@_TAG
-class Confirm(StaffView):
-    @extend_schema(
-        operation_id="confirm_penalty",
-        summary="Head judge: put a proposed penalty in force",
-        request=shapes.ConfirmPenaltySerializer,
-        responses=shapes.PenaltySerializer,
-    )
+class Confirm(_PenaltiesView):
+    @endpoint("confirm_penalty", shapes.PenaltySerializer, body=shapes.ConfirmPenaltySerializer)
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        """Head judge: put a proposed penalty in force."""
         event = self.event
-        caller, given = self.read(shapes.ConfirmPenaltySerializer)
-        return Response(
-            _concerned(event, giving.confirm_penalty(caller, event, penalty_id, given["level"]))[0]
-        )
+        caller, given = self.read()
+        receipt = giving.confirm_penalty(caller, event, penalty_id, given["level"])
+        return self.respond(_concerned(event, receipt)[0], _context(event))
 
 
-@_TAG
-class Decline(StaffView):
-    @extend_schema(
-        operation_id="decline_penalty",
-        summary="Head judge: decline a proposed penalty",
-        request=ReasonSerializer,
-        responses=shapes.PenaltySerializer,
-    )
+class Decline(_PenaltiesView):
+    @endpoint("decline_penalty", shapes.PenaltySerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        """Head judge: decline a proposed penalty."""
         event = self.event
-        return Response(
-            _concerned(event, giving.decline_penalty(self.caller_with_reason(), event, penalty_id))[0]
-        )
+        receipt = giving.decline_penalty(self.caller_with_reason(), event, penalty_id)
+        return self.respond(_concerned(event, receipt)[0], _context(event))
 
 
-@_TAG
-class Serve(StaffView):
-    @extend_schema(
-        operation_id="serve_loss",
-        summary="Have a loss that waits for a match take the player's last one",
-        request=shapes.ServeLossSerializer,
-        responses=shapes.PenaltySerializer,
-    )
+class Serve(_PenaltiesView):
+    @endpoint("serve_loss", shapes.PenaltySerializer, body=shapes.ServeLossSerializer)
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        """Have a loss that waits for a match take the player's last one."""
         event = self.event
-        caller, given = self.read(shapes.ServeLossSerializer)
+        caller, given = self.read()
         unserved.serve_loss(caller, event, penalty_id, given["match"])
-        return Response(_shown(event, records.penalties_of(event).filter(pk=penalty_id))[0])
+        return self.respond(records.penalties_of(event).get(pk=penalty_id), _context(event))
 
 
-@_TAG
-class Waive(StaffView):
-    @extend_schema(
-        operation_id="waive_loss",
-        summary="Head judge: waive a loss that waits for a match. The penalty stays on record",
-        request=ReasonSerializer,
-        responses=shapes.PenaltySerializer,
-    )
+class Waive(_PenaltiesView):
+    @endpoint("waive_loss", shapes.PenaltySerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        """Head judge: waive a loss that waits for a match. The penalty stays on record."""
         event = self.event
         unserved.waive_loss(self.caller_with_reason(), event, penalty_id)
-        return Response(_shown(event, records.penalties_of(event).filter(pk=penalty_id))[0])
+        return self.respond(records.penalties_of(event).get(pk=penalty_id), _context(event))
 
 
-@_TAG
 class LooseEnds(EventView):
-    @extend_schema(
-        operation_id="get_loose_ends",
-        summary="Players with no table, unserved losses and suspended entrants",
-        responses=shapes.LooseEndsSerializer,
-    )
+    tag = "penalties"
+
+    @endpoint("get_loose_ends", shapes.LooseEndsSerializer)
     def get(self, request: Request, slug: str) -> Response:
+        """Players with no table, unserved losses and suspended entrants."""
         event = self.access(Action.RUN_ROUNDS).event
-        return Response(shapes.LooseEndsSerializer(unserved.loose_ends(event, latest_round(event))).data)
+        return self.respond(unserved.loose_ends(event, latest_round(event)))
 
 
-@_TAG
-class Rescind(StaffView):
-    @extend_schema(
-        operation_id="rescind_penalty",
-        summary="Head judge: rescind a penalty, with a reason",
-        request=ReasonSerializer,
-        responses=shapes.RescindedSerializer,
-    )
+class Rescind(_PenaltiesView):
+    @endpoint("rescind_penalty", shapes.RescindedSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, penalty_id: int) -> Response:
+        """Head judge: rescind a penalty, with a reason."""
         event = self.event
         receipt = giving.rescind_penalty(self.caller_with_reason(), event, penalty_id)
         remainders = receipt["remainders"]
-        return Response(
-            {
-                "penalty": _concerned(event, receipt)[0],
-                "remainders": remainders,
-                "details": describe_remainders(remainders),
-            }
-        )
+        shown = {"remainders": remainders, "details": describe_remainders(remainders)}
+        return self.respond(shown | {"penalty": _concerned(event, receipt)[0]}, _context(event))
 
 
-def _watch_list(event: Event, status: int = 200) -> Response:
-    return list_response(shapes.WatchedSerializer, records.watch_list(event), status)
-
-
-@_TAG
-class WatchList(StaffView):
-    @extend_schema(
-        operation_id="get_watch_list",
-        summary="Who is watched, why, and at which table",
-        responses=list_of(shapes.WatchedSerializer),
-    )
+class WatchList(_PenaltiesView):
+    @endpoint("get_watch_list", shapes.WatchedSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
-        return _watch_list(self.event)
+        """Who is watched, why, and at which table."""
+        return self.respond(records.watch_list(self.event))
 
-    @extend_schema(
-        operation_id="watch",
-        summary="Head judge: put someone under watch",
-        request=shapes.NewConcernSerializer,
-        responses={201: list_of(shapes.WatchedSerializer)},
-    )
+    @endpoint("watch", shapes.WatchedSerializer, many=True, body=shapes.NewConcernSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Head judge: put someone under watch."""
         event = self.event
-        caller, given = self.read(shapes.NewConcernSerializer)
+        caller, given = self.read()
         concerns.watch(caller, event, given["note"], given["player"], given["spectator"])
-        return _watch_list(event, 201)
+        return self.respond(records.watch_list(event))
 
 
-@_TAG
-class Watch(StaffView):
-    @extend_schema(operation_id="stop_watching", summary="Head judge: end a watch", responses={204: None})
+class Watch(_PenaltiesView):
+    @endpoint("stop_watching")
     def delete(self, request: Request, slug: str, watch_id: int) -> Response:
+        """Head judge: end a watch."""
         event = self.event
         concerns.stop_watching(self.caller(), event, watch_id)
         return Response(status=204)
 
 
-def _removals(event: Event, status: int = 200) -> Response:
-    return list_response(shapes.RemovalSerializer, records.removals_of(event), status)
-
-
-@_TAG
 class Removals(EventView):
-    @extend_schema(
-        operation_id="list_removals",
-        summary="Organizer: who is removed for health or safety",
-        responses=list_of(shapes.RemovalSerializer),
-    )
-    def get(self, request: Request, slug: str) -> Response:
-        return _removals(self.access(Action.MANAGE_EVENT).event)
+    tag = "penalties"
 
-    @extend_schema(
-        operation_id="remove_from_venue",
-        summary="Organizer: remove someone, with no penalty",
-        request=shapes.NewConcernSerializer,
-        responses={201: list_of(shapes.RemovalSerializer)},
+    @endpoint("list_removals", shapes.RemovalSerializer, many=True)
+    def get(self, request: Request, slug: str) -> Response:
+        """Organizer: who is removed for health or safety."""
+        return self.respond(records.removals_of(self.access(Action.MANAGE_EVENT).event))
+
+    @endpoint(
+        "remove_from_venue", shapes.RemovalSerializer, many=True, body=shapes.NewConcernSerializer, status=201
     )
     def post(self, request: Request, slug: str) -> Response:
+        """Organizer: remove someone, with no penalty."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.NewConcernSerializer)
+        caller, given = self.read()
         concerns.remove_from_venue(caller, event, given["note"], given["player"], given["spectator"])
-        return _removals(event, 201)
+        return self.respond(records.removals_of(event))
 
 
-@_TAG
-class Removal(StaffView):
-    @extend_schema(
-        operation_id="let_back_in",
-        summary="Organizer: let someone back into the venue",
-        responses={204: None},
-    )
+class Removal(_PenaltiesView):
+    @endpoint("let_back_in")
     def delete(self, request: Request, slug: str, removal_id: int) -> Response:
+        """Organizer: let someone back into the venue."""
         event = self.event
         concerns.let_back_in(self.caller(), event, removal_id)
         return Response(status=204)
 
 
-@_TAG
-class KeptOut(StaffView):
-    @extend_schema(
-        operation_id="list_kept_out",
-        summary="Whom the desk must not let in",
-        responses=list_of(shapes.KeptOutSerializer),
-    )
+class KeptOut(_PenaltiesView):
+    @endpoint("list_kept_out", shapes.KeptOutSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
-        return list_response(shapes.KeptOutSerializer, records.kept_out(self.event))
+        """Whom the desk must not let in."""
+        return self.respond(records.kept_out(self.event))

@@ -1,11 +1,12 @@
 """Players: entering needs no token, and after that the private link's token is the credential."""
 
 from dataclasses import replace
+from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import entries as entry_shapes
 from apps.api.serializers import play as shapes
 from apps.api.serializers.rounds import games_in, score_in
@@ -25,14 +26,15 @@ from apps.players.desk_list import turnout_of
 from apps.players.links import Token, entry_with_token
 from apps.players.models import Lottery
 
-_TAG = extend_schema(tags=["play"], auth=[])
+# The published schema says 204 for two deletes that answer 200, with the player's state.
+_NO_BODY = {204: None}
 
 
-def own_response(token: str, status: int = 200) -> Response:
+def own_state(token: str) -> dict[str, Any]:
     entry = entry_with_token(token)
     event = entry.event
     shape, blanks = card_of(Board.read(event, only=entry.pk), entry.pk)
-    shown = blanks._asdict() | {
+    return blanks._asdict() | {
         "token": token,
         "event": event.slug,
         "player": entry.pk,
@@ -48,191 +50,132 @@ def own_response(token: str, status: int = 200) -> Response:
         "stream": stream_path(event.pk, Show.CARD, token),
         "push_key": push.public_key(),
     }
-    return Response(shapes.OwnStateSerializer(shown).data, status)
 
 
-@_TAG
 class Entries(GuestView):
     rate = rates.ENTRIES_FROM_AN_ADDRESS
 
-    @extend_schema(
-        operation_id="get_door",
-        summary="Whether entry is open, and the lottery's draw",
-        responses=entry_shapes.DoorSerializer,
-    )
+    @endpoint("get_door", entry_shapes.DoorSerializer)
     def get(self, request: Request, slug: str) -> Response:
+        """Whether entry is open, and the lottery's draw."""
         event = self.event_for("")
         opens_at, closes_at = entry_window(event)
         shown: dict[str, object] = {"door": door_of(event), "opens_at": opens_at, "closes_at": closes_at}
         shown |= turnout_of(event)._asdict() | {"lottery": Lottery.objects.filter(event=event).first()}
-        return Response(entry_shapes.DoorSerializer(shown).data)
+        return self.respond(shown)
 
-    @extend_schema(
-        operation_id="enter_event",
-        summary="Enter, apply, or join the waiting list",
-        request=entry_shapes.NewEntrySerializer,
-        responses={201: shapes.OwnStateSerializer},
-    )
+    @endpoint("enter_event", shapes.OwnStateSerializer, body=entry_shapes.NewEntrySerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
-        caller, given = self.read(entry_shapes.NewEntrySerializer)
+        """Enter, apply, or join the waiting list."""
+        caller, given = self.read()
         event = self.event_for(given.get("code", ""))
         rates.limit_entry(request, event.pk)
         receipt = entering.enter_event(replace(caller, user=self.user_if_any), event, **given)
-        return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])), 201)
+        return self.respond(own_state(str(Token.of(event, receipt["entry"], receipt["serial"]))))
 
 
-@_TAG
 class Claims(GuestView):
     rate = rates.ENTRIES_FROM_AN_ADDRESS
 
-    @extend_schema(
-        operation_id="claim_entry",
-        summary="Pick your name at the venue, once",
-        request=entry_shapes.ClaimSerializer,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("claim_entry", shapes.OwnStateSerializer, body=entry_shapes.ClaimSerializer)
     def post(self, request: Request, slug: str) -> Response:
-        caller, given = self.read(entry_shapes.ClaimSerializer)
+        """Pick your name at the venue, once."""
+        caller, given = self.read()
         event = self.event_for(given["code"])
         rates.limit_entry(request, event.pk)
         receipt = arrivals.claim_entry(caller, event, given["code"], given["player"])
-        return own_response(str(Token.of(event, receipt["entry"], receipt["serial"])))
+        return self.respond(own_state(str(Token.of(event, receipt["entry"], receipt["serial"]))))
 
 
-@_TAG
 class OwnState(PlayerView):
-    @extend_schema(
-        operation_id="get_own_state",
-        summary="Table, opponent and record",
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("get_own_state", shapes.OwnStateSerializer)
     def get(self, request: Request, token: str) -> Response:
-        return own_response(token)
+        """Table, opponent and record."""
+        return self.respond(own_state(token))
 
 
-@_TAG
 class Report(PlayerView):
-    @extend_schema(
-        operation_id="report_result",
-        summary="Report a result, or confirm the opponent's by reporting the same",
-        request=shapes.OwnReportSerializer,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("report_result", shapes.OwnStateSerializer, body=shapes.OwnReportSerializer)
     def put(self, request: Request, token: str, match_id: int) -> Response:
-        caller, event, given = self.act(shapes.OwnReportSerializer)
+        """Report a result, or confirm the opponent's by reporting the same."""
+        caller, event, given = self.act()
         reporting.report_result(caller, event, match_id, given["result"], score_in(given), games_in(given))
-        return own_response(token)
+        return self.respond(own_state(token))
 
-    @extend_schema(
-        operation_id="withdraw_report", summary="Take the report back", responses=shapes.OwnStateSerializer
-    )
+    @endpoint("withdraw_report", shapes.OwnStateSerializer, responses=_NO_BODY)
     def delete(self, request: Request, token: str, match_id: int) -> Response:
+        """Take the report back."""
         reporting.withdraw_report(*self.act()[:2], match_id)
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class CheckIn(PlayerView):
-    @extend_schema(
-        operation_id="check_in_at_venue",
-        summary="Check in with the venue's code",
-        request=entry_shapes.CodeSerializer,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("check_in_at_venue", shapes.OwnStateSerializer, body=entry_shapes.CodeSerializer)
     def post(self, request: Request, token: str) -> Response:
-        caller, event, given = self.act(entry_shapes.CodeSerializer)
+        """Check in with the venue's code."""
+        caller, event, given = self.act()
         arrivals.check_in_at_venue(caller, event, **given)
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class Consent(PlayerView):
-    @extend_schema(
-        operation_id="give_consent",
-        summary="Agree to the rules and to the name shown",
-        request=shapes.ConsentSerializer,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("give_consent", shapes.OwnStateSerializer, body=shapes.ConsentSerializer)
     def post(self, request: Request, token: str) -> Response:
-        caller, event, given = self.act(shapes.ConsentSerializer)
+        """Agree to the rules and to the name shown."""
+        caller, event, given = self.act()
         entering.give_consent(caller, event, **given)
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class Cancel(PlayerView):
-    @extend_schema(
-        operation_id="cancel_own_entry",
-        summary="Cancel the entry",
-        request=None,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("cancel_own_entry", shapes.OwnStateSerializer)
     def post(self, request: Request, token: str) -> Response:
+        """Cancel the entry."""
         entering.cancel_own_entry(*self.act()[:2])
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class Drop(PlayerView):
-    @extend_schema(
-        operation_id="drop_self",
-        summary="Drop, where the regulation allows",
-        request=None,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("drop_self", shapes.OwnStateSerializer)
     def post(self, request: Request, token: str) -> Response:
+        """Drop, where the regulation allows."""
         entering.drop_self(*self.act()[:2])
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class ComeBack(PlayerView):
     rate = rates.CHANGES_FROM_A_LINK
 
-    @extend_schema(
-        operation_id="come_back",
-        summary="Come back to a casual event",
-        request=None,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("come_back", shapes.OwnStateSerializer)
     def post(self, request: Request, token: str) -> Response:
+        """Come back to a casual event."""
         entering.come_back(*self.act()[:2])
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@_TAG
 class Push(PlayerView):
     rate = rates.CHANGES_FROM_A_LINK
 
-    @extend_schema(
-        operation_id="subscribe_to_push",
-        summary="Ask for web push",
-        request=shapes.SubscriptionSerializer,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("subscribe_to_push", shapes.OwnStateSerializer, body=shapes.SubscriptionSerializer)
     def put(self, request: Request, token: str) -> Response:
-        caller, event, given = self.act(shapes.SubscriptionSerializer)
+        """Ask for web push."""
+        caller, event, given = self.act()
         alerts.subscribe(caller, event, given["endpoint"], given["keys"])
-        return own_response(token)
+        return self.respond(own_state(token))
 
-    @extend_schema(
-        operation_id="unsubscribe_from_push", summary="Stop it", responses=shapes.OwnStateSerializer
-    )
+    @endpoint("unsubscribe_from_push", shapes.OwnStateSerializer, responses=_NO_BODY)
     def delete(self, request: Request, token: str) -> Response:
+        """Stop it."""
         alerts.unsubscribe(*self.act()[:2])
-        return own_response(token)
+        return self.respond(own_state(token))
 
 
-@extend_schema(tags=["play"])
 class Keep(PlayerView):
+    auth_in_schema = True
     permission_classes = View.permission_classes  # type: ignore[assignment]
 
-    @extend_schema(
-        operation_id="keep_in_account",
-        summary="Add this event to your account's history",
-        request=None,
-        responses=shapes.OwnStateSerializer,
-    )
+    @endpoint("keep_in_account", shapes.OwnStateSerializer)
     def post(self, request: Request, token: str) -> Response:
+        """Add this event to your account's history."""
         check_in.keep_in_account(*self.act()[:2], self.user)
-        return own_response(token)
+        return self.respond(own_state(token))

@@ -1,13 +1,14 @@
 from django.utils.translation import gettext
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import players as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
+from apps.api.serializers.common import ReasonSerializer
 from apps.api.serializers.play import ExplanationSerializer
 from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
-from apps.api.views.base import EventView, list_response
+from apps.api.views.base import EventView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.refusals import Missing
@@ -22,8 +23,6 @@ from apps.players.services import Duplicates, rename_player
 from apps.players.typed_list import NewPlayer, read_typed_list
 from apps.workflows.joining import join_entries, join_with_regular
 
-_TAG = extend_schema(tags=["players"])
-
 
 def _player_response(event: Event, player_id: int) -> Response:
     entry = listed_entry_in(event, player_id)
@@ -32,113 +31,86 @@ def _player_response(event: Event, player_id: int) -> Response:
     return Response({**shapes.PlayerSerializer(player).data, "matches": matches.data})
 
 
-@_TAG
-class Players(EventView):
-    @extend_schema(
-        operation_id="list_players", summary="The players", responses=list_of(shapes.PlayerSerializer)
-    )
-    def get(self, request: Request, slug: str) -> Response:
-        players = players_of(self.access().event).values()
-        return list_response(shapes.PlayerSerializer, players)
+class _PlayersView(EventView):
+    tag = "players"
 
-    @extend_schema(
-        operation_id="add_players",
-        summary="Add players: all of them, or none",
-        request=shapes.NewPlayersSerializer,
-        responses={201: list_of(shapes.PlayerSerializer)},
-    )
+
+class Players(_PlayersView):
+    @endpoint("list_players", shapes.PlayerSerializer, many=True)
+    def get(self, request: Request, slug: str) -> Response:
+        """The players."""
+        players = players_of(self.access().event).values()
+        return self.respond(players)
+
+    @endpoint("add_players", shapes.PlayerSerializer, many=True, body=shapes.NewPlayersSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Add players: all of them, or none."""
         event = self.access(Action.MANAGE_PLAYERS).event
-        caller, given = self.read(shapes.NewPlayersSerializer)
+        caller, given = self.read()
         typed = [NewPlayer(**player) for player in given.get("players", [])] + read_typed_list(
             given.get("text", "")
         )
         added = roster.add_players(caller, event, typed, Duplicates(given["duplicates"]))["entries"]
         players = players_of(event, with_removed=True)
-        return list_response(shapes.PlayerSerializer, [players[pk] for pk in added], 201)
+        return self.respond([players[pk] for pk in added])
 
 
-@_TAG
-class Player(EventView):
-    @extend_schema(operation_id="get_player", summary="A player's record", responses=PlayerRecordSerializer)
+class Player(_PlayersView):
+    @endpoint("get_player", PlayerRecordSerializer)
     def get(self, request: Request, slug: str, player_id: int) -> Response:
+        """A player's record."""
         event = self.access().event
         return _player_response(event, entry_in(event, player_id).pk)
 
-    @extend_schema(
-        operation_id="rename_player",
-        summary="Change a name or its reading",
-        request=shapes.PlayerChangeSerializer,
-        responses=PlayerRecordSerializer,
-    )
+    @endpoint("rename_player", PlayerRecordSerializer, body=shapes.PlayerChangeSerializer)
     def patch(self, request: Request, slug: str, player_id: int) -> Response:
+        """Change a name or its reading."""
         event = self.access(Action.MANAGE_PLAYERS).event
-        caller, given = self.read(shapes.PlayerChangeSerializer)
+        caller, given = self.read()
         rename_player(caller, event, player_id, **given)
         return _player_response(event, player_id)
 
-    @extend_schema(
-        operation_id="remove_player", summary="Remove someone who was never paired", responses={204: None}
-    )
+    @endpoint("remove_player")
     def delete(self, request: Request, slug: str, player_id: int) -> Response:
+        """Remove someone who was never paired."""
         roster.remove_player(self.caller(), self.access(Action.MANAGE_PLAYERS).event, player_id)
         return Response(status=204)
 
 
-@_TAG
-class Drop(EventView):
-    @extend_schema(
-        operation_id="drop_player",
-        summary="Drop a player. An opponent left waiting gets a walkover",
-        request=ReasonSerializer,
-        responses=PlayerRecordSerializer,
-    )
+class Drop(_PlayersView):
+    @endpoint("drop_player", PlayerRecordSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Drop a player. An opponent left waiting gets a walkover."""
         event = self.access(Action.MANAGE_PLAYERS).event
         roster.drop_player(self.caller_with_reason(), event, player_id)
         return _player_response(event, player_id)
 
 
-@_TAG
-class BringBack(EventView):
-    @extend_schema(
-        operation_id="bring_back_player",
-        summary="Undo a drop",
-        request=ReasonSerializer,
-        responses=PlayerRecordSerializer,
-    )
+class BringBack(_PlayersView):
+    @endpoint("bring_back_player", PlayerRecordSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Undo a drop."""
         event = self.access(Action.MANAGE_PLAYERS).event
         roster.bring_back(self.caller_with_reason(), event, player_id)
         return _player_response(event, player_id)
 
 
-@_TAG
-class Attendance(EventView):
-    @extend_schema(
-        operation_id="mark_attendance",
-        summary="Mark a player as present or not",
-        request=shapes.AttendanceSerializer,
-        responses=PlayerRecordSerializer,
-    )
+class Attendance(_PlayersView):
+    @endpoint("mark_attendance", PlayerRecordSerializer, body=shapes.AttendanceSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
+        """Mark a player as present or not."""
         event = self.access(Action.RUN_DESK).event
-        caller, given = self.read(shapes.AttendanceSerializer)
+        caller, given = self.read()
         mark_attendance(caller, event, player_id, **given)
         return _player_response(event, player_id)
 
 
-@_TAG
-class Join(EventView):
-    @extend_schema(
-        operation_id="join_records",
-        summary="Join two records of one person. This one keeps its name and link",
-        request=shapes.JoinSerializer,
-        responses=PlayerRecordSerializer,
-    )
+class Join(_PlayersView):
+    @endpoint("join_records", PlayerRecordSerializer, body=shapes.JoinSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Join two records of one person. This one keeps its name and link."""
         event = self.event_with_player(Action.MANAGE_PLAYERS)
-        caller, given = self.read(shapes.JoinSerializer)
+        caller, given = self.read()
         if "player" in given:
             join_entries(caller, event, player_id, given["player"])
         else:
@@ -146,15 +118,15 @@ class Join(EventView):
         return _player_response(event, player_id)
 
 
-@_TAG
-class Standings(EventView):
-    @extend_schema(
-        operation_id="list_standings",
-        summary="Every row, best first",
+class Standings(_PlayersView):
+    @endpoint(
+        "list_standings",
+        shapes.StandingSerializer,
+        many=True,
         parameters=[OpenApiParameter("stage", int, description="1 for the qualifier alone.")],
-        responses=list_of(shapes.StandingSerializer),
     )
     def get(self, request: Request, slug: str) -> Response:
+        """Every row, best first."""
         event = self.access().event
         stages = {str(stage.number): stage for stage in public_stages(event)}
         if (stage := stages.get(request.query_params.get("stage", max(stages)))) is None:
@@ -170,12 +142,8 @@ class Standings(EventView):
         return Response({"results": rows})
 
 
-@_TAG
-class Explanation(EventView):
-    @extend_schema(
-        operation_id="explain_player",
-        summary="Why this rank, these opponents and this bye",
-        responses=ExplanationSerializer,
-    )
+class Explanation(_PlayersView):
+    @endpoint("explain_player", ExplanationSerializer)
     def get(self, request: Request, slug: str, player_id: int) -> Response:
-        return Response(ExplanationSerializer(explain_player(self.access().event, player_id)).data)
+        """Why this rank, these opponents and this bye."""
+        return self.respond(explain_player(self.access().event, player_id))

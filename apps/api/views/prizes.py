@@ -1,22 +1,22 @@
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import prizes as shapes
-from apps.api.serializers.common import ReasonSerializer, list_of
-from apps.api.views.base import EventView, PlayerView, list_response
+from apps.api.serializers.common import ReasonSerializer
+from apps.api.views.base import EventView, PlayerView
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.players.links import entry_with_token
 from apps.prizes import handing_over, services
 from apps.prizes.models import PrizeLot
 from apps.prizes.selectors import prize_in, prizes_of
-from apps.prizes.winners import prize_states, prizes_won
-
-_TAG = extend_schema(tags=["prizes"])
+from apps.prizes.winners import PrizeState, prize_states, prizes_won
 
 
 class _PrizeView(EventView):
+    tag = "prizes"
+
     def event_with_prize(self, action: Action) -> Event:
         """A prize that is not there is a 404, whatever the body holds."""
         event = self.access(action).event
@@ -24,148 +24,104 @@ class _PrizeView(EventView):
         return event
 
 
-def _prize_response(event: Event, prize_id: int, status: int = 200) -> Response:
+def _prize_state(event: Event, prize_id: int) -> PrizeState:
     (state,) = prize_states(event, [prize_in(event, prize_id)])
-    return Response(shapes.PrizeDetailSerializer(state).data, status)
+    return state
 
 
-@_TAG
-class Prizes(EventView):
-    @extend_schema(
-        operation_id="list_prizes",
-        summary="The prizes, with what was handed over and what is left",
-        responses=list_of(shapes.PrizeSummarySerializer),
-    )
+class Prizes(_PrizeView):
+    @endpoint("list_prizes", shapes.PrizeSummarySerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
+        """The prizes, with what was handed over and what is left."""
         states = prize_states(self.access(Action.RUN_DESK).event)
-        return list_response(shapes.PrizeSummarySerializer, states)
+        return self.respond(states)
 
-    @extend_schema(
-        operation_id="add_prize",
-        summary="Add a prize",
-        request=shapes.NewPrizeSerializer,
-        responses={201: shapes.PrizeDetailSerializer},
-    )
+    @endpoint("add_prize", shapes.PrizeDetailSerializer, body=shapes.NewPrizeSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Add a prize."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, terms = self.read(shapes.NewPrizeSerializer)
+        caller, terms = self.read()
         basis, draw = terms.pop("basis"), terms.pop("draw")
-        return _prize_response(
-            event, services.add_prize(caller, event, basis, terms, draw=draw)["prize"], 201
-        )
+        receipt = services.add_prize(caller, event, basis, terms, draw=draw)
+        return self.respond(_prize_state(event, receipt["prize"]))
 
 
-@_TAG
 class OnePrize(_PrizeView):
-    @extend_schema(
-        operation_id="get_prize", summary="A prize and its winners", responses=shapes.PrizeDetailSerializer
-    )
+    @endpoint("get_prize", shapes.PrizeDetailSerializer)
     def get(self, request: Request, slug: str, prize_id: int) -> Response:
-        return _prize_response(self.access(Action.RUN_DESK).event, prize_id)
+        """A prize and its winners."""
+        return self.respond(_prize_state(self.access(Action.RUN_DESK).event, prize_id))
 
-    @extend_schema(
-        operation_id="change_prize",
-        summary="Change a prize's name or terms",
-        request=shapes.PrizeChangeSerializer,
-        responses=shapes.PrizeDetailSerializer,
-    )
+    @endpoint("change_prize", shapes.PrizeDetailSerializer, body=shapes.PrizeChangeSerializer)
     def patch(self, request: Request, slug: str, prize_id: int) -> Response:
+        """Change a prize's name or terms."""
         event = self.event_with_prize(Action.MANAGE_EVENT)
-        caller, terms = self.read(shapes.PrizeChangeSerializer)
+        caller, terms = self.read()
         seen = terms.pop("seen", None)
         services.change_prize(caller, event, prize_id, terms, seen)
-        return _prize_response(event, prize_id)
+        return self.respond(_prize_state(event, prize_id))
 
-    @extend_schema(
-        operation_id="remove_prize",
-        summary="Remove a prize that is neither drawn nor handed over",
-        responses={204: None},
-    )
+    @endpoint("remove_prize")
     def delete(self, request: Request, slug: str, prize_id: int) -> Response:
+        """Remove a prize that is neither drawn nor handed over."""
         event = self.access(Action.MANAGE_EVENT).event
         services.remove_prize(self.caller(), event, prize_id)
         return Response(status=204)
 
 
-@_TAG
 class Lot(_PrizeView):
-    @extend_schema(
-        operation_id="draw_prize",
-        summary="Draw a prize's lot. Asking again gives the same lot",
-        request=ReasonSerializer,
-        responses=shapes.PrizeDetailSerializer,
-    )
+    @endpoint("draw_prize", shapes.PrizeDetailSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
+        """Draw a prize's lot. Asking again gives the same lot."""
         event = self.event_with_prize(Action.MANAGE_EVENT)
         services.draw_prize(self.caller_with_reason(), event, prize_id)
-        return _prize_response(event, prize_id)
+        return self.respond(_prize_state(event, prize_id))
 
 
-@_TAG
-class Ties(EventView):
-    @extend_schema(
-        operation_id="settle_prize_tie",
-        summary="Order the players of a shared rank by lot, once for every prize",
-        request=shapes.SettlePrizeTieSerializer,
-        responses={201: shapes.PrizeLotSerializer},
-    )
+class Ties(_PrizeView):
+    @endpoint("settle_prize_tie", shapes.PrizeLotSerializer, body=shapes.SettlePrizeTieSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Order the players of a shared rank by lot, once for every prize."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(shapes.SettlePrizeTieSerializer)
+        caller, given = self.read()
         receipt = services.settle_shared_rank(
             caller, event, given["players"], drawn_by_hand=given["drawn_by_hand"]
         )
-        return Response(shapes.PrizeLotSerializer(PrizeLot.objects.get(pk=receipt["lot"])).data, 201)
+        return self.respond(PrizeLot.objects.get(pk=receipt["lot"]))
 
 
-@_TAG
 class Handovers(_PrizeView):
-    @extend_schema(
-        operation_id="hand_prize_to_all",
-        summary="Hand a prize to everyone who is due it and has not had it",
-        request=ReasonSerializer,
-        responses=shapes.PrizeDetailSerializer,
-    )
+    @endpoint("hand_prize_to_all", shapes.PrizeDetailSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
+        """Hand a prize to everyone who is due it and has not had it."""
         event = self.event_with_prize(Action.RUN_DESK)
         handing_over.hand_over_to_all(self.caller_with_reason(), event, prize_id)
-        return _prize_response(event, prize_id)
+        return self.respond(_prize_state(event, prize_id))
 
 
-@_TAG
 class Handover(_PrizeView):
-    @extend_schema(
-        operation_id="hand_prize_over",
-        summary="Hand a prize to one player, or pass over a winner of its lot",
-        request=shapes.NewHandoverSerializer,
-        responses=shapes.PrizeSummarySerializer,
-    )
+    @endpoint("hand_prize_over", shapes.PrizeSummarySerializer, body=shapes.NewHandoverSerializer)
     def put(self, request: Request, slug: str, prize_id: int, player_id: int) -> Response:
+        """Hand a prize to one player, or pass over a winner of its lot."""
         event = self.event_with_prize(Action.RUN_DESK)
-        caller, given = self.read(shapes.NewHandoverSerializer)
+        caller, given = self.read()
         command = handing_over.pass_over if given["passed_over"] else handing_over.hand_over
         command(caller, event, prize_id, player_id)
-        (state,) = prize_states(event, [prize_in(event, prize_id)])
-        return Response(shapes.PrizeSummarySerializer(state).data)
+        return self.respond(_prize_state(event, prize_id))
 
-    @extend_schema(
-        operation_id="take_prize_back", summary="Undo a handing over or a passing over", responses={204: None}
-    )
+    @endpoint("take_prize_back")
     def delete(self, request: Request, slug: str, prize_id: int, player_id: int) -> Response:
+        """Undo a handing over or a passing over."""
         event = self.event_with_prize(Action.RUN_DESK)
         handing_over.take_back(self.caller(), event, prize_id, player_id)
         return Response(status=204)
 
 
-@extend_schema(tags=["play"], auth=[])
 class OwnPrizes(PlayerView):
-    @extend_schema(
-        operation_id="list_own_prizes",
-        summary="The event's prizes, and which of them the player has won",
-        responses=list_of(shapes.OwnPrizeSerializer),
-    )
+    @endpoint("list_own_prizes", shapes.OwnPrizeSerializer, many=True)
     def get(self, request: Request, token: str) -> Response:
+        """The event's prizes, and which of them the player has won."""
         entry = entry_with_token(token)
         won = dict(prizes_won(entry.event, entry.pk))
         rows = [{"prize": p, "is_won": p in won, "received": won.get(p, 0)} for p in prizes_of(entry.event)]
-        return list_response(shapes.OwnPrizeSerializer, rows)
+        return self.respond(rows)

@@ -1,10 +1,10 @@
 from django.utils.translation import gettext
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import rounds as shapes
-from apps.api.serializers.common import FOR_STAFF, ReasonSerializer, list_of
+from apps.api.serializers.common import FOR_STAFF, ReasonSerializer
 from apps.api.serializers.rounds import games_in, result_in
 from apps.api.views.base import EventView
 from apps.events.models import Event
@@ -14,11 +14,9 @@ from apps.events.selectors import Access
 from apps.pairings import results, rounds
 from apps.pairings.models import PairingJob
 from apps.pairings.selectors.rounds import round_in, rounds_of
-from apps.pairings.selectors.tables import match_in, table_of, tables_of
+from apps.pairings.selectors.tables import TableView, match_in, table_of, tables_of
 from apps.penalties.results import enter_result
 from apps.rules.play import Purpose
-
-_TAG = extend_schema(tags=["rounds"])
 
 
 def _context(access: Access) -> dict[str, bool]:
@@ -32,159 +30,118 @@ def round_response(access: Access, number: int) -> Response:
     return Response({**shapes.RoundSummarySerializer(round_, context=context).data, "matches": matches.data})
 
 
-def job_response(event: Event, job_id: int, status: int = 200) -> Response:
+def job_in(event: Event, job_id: int) -> PairingJob:
     if job := PairingJob.objects.filter(stage__event=event, pk=job_id).first():
-        return Response(shapes.JobSerializer(job).data, status)
+        return job
     raise Missing(gettext("There is no such job."))
 
 
-def match_response(event: Event, match_id: int) -> Response:
-    table = table_of(event, match_in(event, match_id))
-    return Response(shapes.PairedMatchSerializer(table, context=FOR_STAFF).data)
+def table_in(event: Event, match_id: int) -> TableView:
+    return table_of(event, match_in(event, match_id))
 
 
-@_TAG
-class Rounds(EventView):
-    @extend_schema(
-        operation_id="list_rounds",
-        summary="The rounds. Only those who pair see a draft",
-        responses=list_of(shapes.RoundSummarySerializer),
-    )
+class _RoundsView(EventView):
+    tag = "rounds"
+
+
+class Rounds(_RoundsView):
+    @endpoint("list_rounds", shapes.RoundSummarySerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
+        """The rounds. Only those who pair see a draft."""
         access = self.access()
         found = rounds_of(access.event, with_draft=Action.RUN_ROUNDS in access.actions)
-        shown = shapes.RoundSummarySerializer(found, many=True, context=_context(access))
-        return Response({"results": shown.data})
+        return self.respond(found, _context(access))
 
-    @extend_schema(
-        operation_id="pair_round",
-        summary="Close the running round and pair the next",
-        description="Answers with the pairing job. The round exists once the job's status is `done`.",
-        request=shapes.PairSerializer,
-        responses={202: shapes.JobSerializer},
-    )
+    @endpoint("pair_round", shapes.JobSerializer, body=shapes.PairSerializer, status=202)
     def post(self, request: Request, slug: str) -> Response:
+        """Close the running round and pair the next.
+
+        Answers with the pairing job. The round exists once the job's status is `done`.
+        """
         event = self.access(Action.RUN_ROUNDS).event
-        caller, given = self.read(shapes.PairSerializer)
+        caller, given = self.read()
         given["purpose"] = Purpose(given["purpose"])
-        return job_response(event, rounds.pair_next_round(caller, event, **given)["job"], 202)
+        return self.respond(job_in(event, rounds.pair_next_round(caller, event, **given)["job"]))
 
 
-@_TAG
-class Job(EventView):
-    @extend_schema(operation_id="get_job", summary="A pairing job", responses=shapes.JobSerializer)
+class Job(_RoundsView):
+    @endpoint("get_job", shapes.JobSerializer)
     def get(self, request: Request, slug: str, job_id: int) -> Response:
-        return job_response(self.access(Action.RUN_ROUNDS).event, job_id)
+        """A pairing job."""
+        return self.respond(job_in(self.access(Action.RUN_ROUNDS).event, job_id))
 
 
-@_TAG
-class Round(EventView):
-    @extend_schema(
-        operation_id="get_round", summary="A round and its tables", responses=shapes.RoundSerializer
-    )
+class Round(_RoundsView):
+    @endpoint("get_round", shapes.RoundSerializer)
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """A round and its tables."""
         return round_response(self.access(), number)
 
 
-@_TAG
-class Publish(EventView):
-    @extend_schema(
-        operation_id="publish_round",
-        summary="Publish a draft",
-        request=shapes.DraftSerializer,
-        responses=shapes.RoundSerializer,
-    )
+class Publish(_RoundsView):
+    @endpoint("publish_round", shapes.RoundSerializer, body=shapes.DraftSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Publish a draft."""
         access = self.access(Action.RUN_ROUNDS)
-        caller, given = self.read(shapes.DraftSerializer)
+        caller, given = self.read()
         rounds.publish_round(caller, access.event, number, given.get("id"))
         return round_response(access, number)
 
 
-@_TAG
-class Discard(EventView):
-    @extend_schema(
-        operation_id="discard_draft",
-        summary="Discard a draft",
-        request=shapes.DraftSerializer,
-        responses={204: None},
-    )
+class Discard(_RoundsView):
+    @endpoint("discard_draft", body=shapes.DraftSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Discard a draft."""
         event = self.access(Action.RUN_ROUNDS).event
-        caller, given = self.read(shapes.DraftSerializer)
+        caller, given = self.read()
         rounds.discard_draft(caller, event, number, given.get("id"))
         return Response(status=204)
 
 
-@_TAG
-class Withdraw(EventView):
-    @extend_schema(
-        operation_id="withdraw_round",
-        summary="Take back a published round that has no result",
-        request=shapes.DraftSerializer,
-        responses={204: None},
-    )
+class Withdraw(_RoundsView):
+    @endpoint("withdraw_round", body=shapes.DraftSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Take back a published round that has no result."""
         event = self.access(Action.RUN_ROUNDS).event
-        caller, given = self.read(shapes.DraftSerializer)
+        caller, given = self.read()
         rounds.withdraw_round(caller, event, number, given.get("id"))
         return Response(status=204)
 
 
-@_TAG
-class Close(EventView):
-    @extend_schema(
-        operation_id="close_round",
-        summary="Close a round without pairing the next",
-        request=ReasonSerializer,
-        responses=shapes.RoundSerializer,
-    )
+class Close(_RoundsView):
+    @endpoint("close_round", shapes.RoundSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Close a round without pairing the next."""
         access = self.access(Action.RUN_ROUNDS)
         rounds.close_round(self.caller_with_reason(), access.event, number)
         return round_response(access, number)
 
 
-@_TAG
-class Unpublish(EventView):
-    @extend_schema(
-        operation_id="unpublish_round",
-        summary="Make a round that has not started a draft again, with the same tables",
-        request=shapes.DraftSerializer,
-        responses=shapes.RoundSerializer,
-    )
+class Unpublish(_RoundsView):
+    @endpoint("unpublish_round", shapes.RoundSerializer, body=shapes.DraftSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Make a round that has not started a draft again, with the same tables."""
         access = self.access(Action.RUN_ROUNDS)
-        caller, given = self.read(shapes.DraftSerializer)
+        caller, given = self.read()
         rounds.unpublish_round(caller, access.event, number, given.get("id"))
         return round_response(access, number)
 
 
-@_TAG
-class Reopen(EventView):
-    @extend_schema(
-        operation_id="reopen_round",
-        summary="Have a closed round run again. A draft of the next is discarded",
-        request=ReasonSerializer,
-        responses=shapes.RoundSerializer,
-    )
+class Reopen(_RoundsView):
+    @endpoint("reopen_round", shapes.RoundSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Have a closed round run again. A draft of the next is discarded."""
         access = self.access(Action.RUN_ROUNDS)
         rounds.reopen_round(self.caller_with_reason(), access.event, number)
         return round_response(access, number)
 
 
-@_TAG
-class Result(EventView):
-    @extend_schema(
-        operation_id="enter_result",
-        summary="Enter or change a result",
-        request=shapes.ResultSerializer,
-        responses=shapes.PairedMatchSerializer,
-    )
+class Result(_RoundsView):
+    @endpoint("enter_result", shapes.PairedMatchSerializer, body=shapes.ResultSerializer)
     def put(self, request: Request, slug: str, match_id: int) -> Response:
+        """Enter or change a result."""
         event = self.access(Action.ENTER_RESULT).event
-        caller, given = self.read(shapes.ResultSerializer)
+        caller, given = self.read()
         enter_result(
             caller,
             event,
@@ -194,20 +151,17 @@ class Result(EventView):
             games_in(given),
             exactly="played" in given,
         )
-        return match_response(event, match_id)
+        return self.respond(table_in(event, match_id), FOR_STAFF)
 
 
-@_TAG
-class ClearResult(EventView):
-    @extend_schema(
-        operation_id="clear_result",
-        summary="Clear a result",
-        description="Opens the table again. Where tables run by themselves, ends the match without a result.",
-        request=shapes.ClearResultSerializer,
-        responses=shapes.PairedMatchSerializer,
-    )
+class ClearResult(_RoundsView):
+    @endpoint("clear_result", shapes.PairedMatchSerializer, body=shapes.ClearResultSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Clear a result.
+
+        Opens the table again. Where tables run by themselves, ends the match without a result.
+        """
         event = self.access(Action.ENTER_RESULT).event
-        caller, given = self.read(shapes.ClearResultSerializer)
+        caller, given = self.read()
         results.clear_result(caller, event, match_id, given["version"])
-        return match_response(event, match_id)
+        return self.respond(table_in(event, match_id), FOR_STAFF)

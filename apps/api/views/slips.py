@@ -1,7 +1,9 @@
-from drf_spectacular.utils import extend_schema
+from typing import Any
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import slips as shapes
 from apps.api.serializers.common import FOR_STAFF
 from apps.api.serializers.rounds import games_in, result_in
@@ -12,45 +14,38 @@ from apps.events.permissions import Action
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.pairings.slips import enter_as_read, enter_slip, mark_no_show, read_slip
 
-_TAG = extend_schema(tags=["rounds"])
 
-
-def _slip_response(event: Event, match_id: int, receipt: Receipt | None) -> Response:
-    shown = {
+def _entered(event: Event, match_id: int, receipt: Receipt | None) -> dict[str, Any]:
+    return {
         "match": table_of(event, match_in(event, match_id)),
         "has_result": receipt is not None,
         "dropped": receipt.subject.get("leaving", []) if receipt else [],
     }
-    return Response(shapes.EnteredSlipSerializer(shown, context=FOR_STAFF).data)
 
 
-@_TAG
-class SlipLine(EventView):
-    @extend_schema(
-        operation_id="enter_slip_line",
-        summary="Enter a slip as typed or scanned, such as `12 2-1 xb`",
-        description="A line without a result saves nothing, and answers with the match that it names.",
-        request=shapes.SlipLineSerializer,
-        responses=shapes.EnteredSlipSerializer,
-    )
+class _SlipsView(EventView):
+    tag = "rounds"
+
+
+class SlipLine(_SlipsView):
+    @endpoint("enter_slip_line", shapes.EnteredSlipSerializer, body=shapes.SlipLineSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
+        """Enter a slip as typed or scanned, such as `12 2-1 xb`.
+
+        A line without a result saves nothing, and answers with the match that it names.
+        """
         event = self.access(Action.ENTER_RESULT).event
-        caller, given = self.read(shapes.SlipLineSerializer)
+        caller, given = self.read()
         slip = read_slip(event, number, given["line"], given.get("match"))
-        return _slip_response(event, slip.match.pk, enter_as_read(caller, event, slip))
+        return self.respond(_entered(event, slip.match.pk, enter_as_read(caller, event, slip)), FOR_STAFF)
 
 
-@_TAG
-class Slip(EventView):
-    @extend_schema(
-        operation_id="enter_slip",
-        summary="Enter a result together with who drops",
-        request=shapes.SlipSerializer,
-        responses=shapes.EnteredSlipSerializer,
-    )
+class Slip(_SlipsView):
+    @endpoint("enter_slip", shapes.EnteredSlipSerializer, body=shapes.SlipSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Enter a result together with who drops."""
         event = self.event_with_match(Action.ENTER_RESULT)
-        caller, given = self.read(shapes.SlipSerializer)
+        caller, given = self.read()
         outcome, score = result_in(given)
         drops = sorted({shapes.SEATS.index(seat) for seat in given["drops"]})
         receipt = enter_slip(
@@ -63,19 +58,14 @@ class Slip(EventView):
             overwrites=given["overwrite"],
             games=games_in(given),
         )
-        return _slip_response(event, match_id, receipt)
+        return self.respond(_entered(event, match_id, receipt), FOR_STAFF)
 
 
-@_TAG
-class NoShow(EventView):
-    @extend_schema(
-        operation_id="mark_no_show",
-        summary="Drop those who did not come. An opponent who came wins by walkover",
-        request=shapes.NoShowSerializer,
-        responses=shapes.EnteredSlipSerializer,
-    )
+class NoShow(_SlipsView):
+    @endpoint("mark_no_show", shapes.EnteredSlipSerializer, body=shapes.NoShowSerializer)
     def post(self, request: Request, slug: str, match_id: int) -> Response:
+        """Drop those who did not come. An opponent who came wins by walkover."""
         event = self.event_with_match(Action.MANAGE_PLAYERS)
-        caller, given = self.read(shapes.NoShowSerializer)
+        caller, given = self.read()
         receipt = mark_no_show(caller, event, match_id, given["version"], given["players"])
-        return _slip_response(event, match_id, receipt)
+        return self.respond(_entered(event, match_id, receipt), FOR_STAFF)

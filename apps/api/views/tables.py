@@ -1,28 +1,27 @@
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.api.endpoints import endpoint
 from apps.api.serializers import tables as shapes
+from apps.api.serializers.common import FOR_STAFF
 from apps.api.serializers.entries import VisitorSerializer
 from apps.api.serializers.rounds import PairedMatchSerializer
 from apps.api.views.base import EventView
-from apps.api.views.desk import visitor_response
-from apps.api.views.rounds import match_response
+from apps.api.views.desk import visitor_row
+from apps.api.views.rounds import table_in
 from apps.events.permissions import Action
 from apps.pairings import table_changes
 from apps.pairings.selectors.seating import table_plan_of
 
-_TAG = extend_schema(tags=["tables"])
+
+class _TablesView(EventView):
+    tag = "tables"
 
 
-@_TAG
-class Plan(EventView):
-    @extend_schema(
-        operation_id="get_table_plan",
-        summary="Table ranges, feature tables and fixed seats",
-        responses=shapes.TablePlanSerializer,
-    )
+class Plan(_TablesView):
+    @endpoint("get_table_plan", shapes.TablePlanSerializer)
     def get(self, request: Request, slug: str) -> Response:
+        """Table ranges, feature tables and fixed seats."""
         event = self.access(Action.RUN_ROUNDS).event
         fixed = sorted(table_plan_of(event).fixed.items(), key=lambda seat: seat[1])
         shown = {
@@ -30,61 +29,42 @@ class Plan(EventView):
             "feature_tables": event.feature_tables,
             "fixed_seats": [{"player": player, "table": table} for player, table in fixed],
         }
-        return Response(shapes.TablePlanSerializer(shown).data)
+        return self.respond(shown)
 
-    @extend_schema(
-        operation_id="plan_tables",
-        summary="Set the table ranges and feature tables, for the rounds still to be published",
-        request=shapes.NewTablePlanSerializer,
-        responses=shapes.TablePlanSerializer,
-    )
+    @endpoint("plan_tables", shapes.TablePlanSerializer, body=shapes.NewTablePlanSerializer)
     def put(self, request: Request, slug: str) -> Response:
+        """Set the table ranges and feature tables, for the rounds still to be published."""
         event = self.access(Action.RUN_ROUNDS).event
-        caller, given = self.read(shapes.NewTablePlanSerializer)
+        caller, given = self.read()
         table_changes.plan_tables(caller, event, **given)
         return self.get(request, slug)
 
 
-@_TAG
-class FixedSeat(EventView):
-    @extend_schema(
-        operation_id="fix_seat",
-        summary="Keep a player at one table, from the next round that is published",
-        request=shapes.NewSeatSerializer,
-        responses=VisitorSerializer,
-    )
+class FixedSeat(_TablesView):
+    @endpoint("fix_seat", VisitorSerializer, body=shapes.NewSeatSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
+        """Keep a player at one table, from the next round that is published."""
         event = self.event_with_player(Action.MANAGE_PLAYERS)
-        caller, given = self.read(shapes.NewSeatSerializer)
+        caller, given = self.read()
         table_changes.fix_seat(caller, event, player_id, given["table"])
-        return visitor_response(event, player_id)
+        return self.respond(visitor_row(event, player_id))
 
 
-@_TAG
-class Move(EventView):
-    @extend_schema(
-        operation_id="move_match",
-        summary="Move a match to a free table",
-        request=shapes.MoveSerializer,
-        responses=PairedMatchSerializer,
-    )
+class Move(_TablesView):
+    @endpoint("move_match", PairedMatchSerializer, body=shapes.MoveSerializer)
     def put(self, request: Request, slug: str, match_id: int) -> Response:
+        """Move a match to a free table."""
         event = self.event_with_match(Action.RUN_ROUNDS)
-        caller, given = self.read(shapes.MoveSerializer)
+        caller, given = self.read()
         table_changes.move_match(caller, event, match_id, given["table"])
-        return match_response(event, match_id)
+        return self.respond(table_in(event, match_id), FOR_STAFF)
 
 
-@_TAG
-class Lock(EventView):
-    @extend_schema(
-        operation_id="lock_match",
-        summary="Keep a match out of any re-pair, or free it",
-        request=shapes.LockSerializer,
-        responses=PairedMatchSerializer,
-    )
+class Lock(_TablesView):
+    @endpoint("lock_match", PairedMatchSerializer, body=shapes.LockSerializer)
     def put(self, request: Request, slug: str, match_id: int) -> Response:
+        """Keep a match out of any re-pair, or free it."""
         event = self.event_with_match(Action.RUN_ROUNDS)
-        caller, given = self.read(shapes.LockSerializer)
+        caller, given = self.read()
         table_changes.lock_match(caller, event, match_id, locked=given["locked"])
-        return match_response(event, match_id)
+        return self.respond(table_in(event, match_id), FOR_STAFF)

@@ -2,11 +2,11 @@ from typing import Any
 
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
+from apps.api.endpoints import endpoint
 from apps.api.views.base import EventView, GivesFile
 from apps.events.permissions import Action
 from apps.rules.rounds import MAX_ROUNDS
@@ -14,10 +14,9 @@ from apps.workflows.transfer.leaving import export_event
 from apps.workflows.transfer.packing import MEDIA_TYPE
 from apps.workflows.transfer.sheets import MEDIA_TYPES, sheet_download
 
-_TAG = extend_schema(tags=["events"])
-
 
 class _Download(GivesFile, EventView):
+    tag = "events"
     permission_classes = [IsAuthenticated]  # type: ignore[list-item]
 
 
@@ -30,24 +29,18 @@ class SheetQuerySerializer(serializers.Serializer[Any]):
     )
 
 
-@_TAG
 class EventFile(_Download):
-    @extend_schema(
-        operation_id="export_event",
-        summary="The whole event as one file, for import_event. The log notes it",
-        request=None,
-        responses={(200, MEDIA_TYPE): OpenApiTypes.BINARY},
-    )
+    @endpoint("export_event", responses={(200, MEDIA_TYPE): OpenApiTypes.BINARY})
     def post(self, request: Request, slug: str) -> HttpResponse:
+        """The whole event as one file, for import_event. The log notes it."""
         event = self.access(Action.MANAGE_EVENT).event
         return export_event(self.caller(), event).response(event)
 
 
 def sheet_view(sheet: str, kind: str) -> type[EventView]:
-    @_TAG
     class Sheet(_Download):
-        @extend_schema(
-            operation_id=f"export_{sheet}_{kind}",
+        @endpoint(
+            f"export_{sheet}_{kind}",
             summary=f"The {sheet} as a spreadsheet (.{kind}), in the language of Accept-Language",
             parameters=[SheetQuerySerializer] if sheet == "pairings" else [],
             responses={(200, MEDIA_TYPES[kind].partition(";")[0]): OpenApiTypes.BINARY},

@@ -1,91 +1,70 @@
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.api.serializers.common import list_of
+from apps.api.endpoints import endpoint
 from apps.api.serializers.webhooks import NewWebhookSerializer, WebhookDeliverySerializer, WebhookSerializer
-from apps.api.views.base import PAGE, EventView, list_response
+from apps.api.views.base import EventView
 from apps.events.gate import Receipt
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.webhooks import services
+from apps.webhooks.models import Delivery
 from apps.webhooks.selectors import deliveries_of, delivery_in, webhook_in, webhooks_of
 
-_TAG = extend_schema(tags=["webhooks"])
+
+def _queued(event: Event, receipt: Receipt) -> Delivery:
+    return delivery_in(webhook_in(event, receipt["webhook"]), receipt["delivery"])
 
 
-def _queued(event: Event, receipt: Receipt) -> Response:
-    delivery = delivery_in(webhook_in(event, receipt["webhook"]), receipt["delivery"])
-    return Response(WebhookDeliverySerializer(delivery).data, 202)
+class _WebhooksView(EventView):
+    tag = "webhooks"
 
 
-@_TAG
-class Webhooks(EventView):
-    @extend_schema(
-        operation_id="list_webhooks", summary="The event's webhooks", responses=list_of(WebhookSerializer)
-    )
+class Webhooks(_WebhooksView):
+    @endpoint("list_webhooks", WebhookSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
+        """The event's webhooks."""
         found = webhooks_of(self.access(Action.MANAGE_EVENT).event)
-        return list_response(WebhookSerializer, found)
+        return self.respond(found)
 
-    @extend_schema(
-        operation_id="add_webhook",
-        summary="Post rounds, results and final standings to an address, from now on",
-        request=NewWebhookSerializer,
-        responses={201: WebhookSerializer},
-    )
+    @endpoint("add_webhook", WebhookSerializer, body=NewWebhookSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
+        """Post rounds, results and final standings to an address, from now on."""
         event = self.access(Action.MANAGE_EVENT).event
-        caller, given = self.read(NewWebhookSerializer)
+        caller, given = self.read()
         receipt = services.add_webhook(caller, event, **given)
-        return Response(WebhookSerializer(webhook_in(event, receipt["webhook"])).data, 201)
+        return self.respond(webhook_in(event, receipt["webhook"]))
 
 
-@_TAG
-class Webhook(EventView):
-    @extend_schema(
-        operation_id="remove_webhook", summary="Remove it, with what is still unsent", responses={204: None}
-    )
+class Webhook(_WebhooksView):
+    @endpoint("remove_webhook")
     def delete(self, request: Request, slug: str, webhook_id: int) -> Response:
+        """Remove it, with what is still unsent."""
         event = self.access(Action.MANAGE_EVENT).event
         services.remove_webhook(self.caller(), event, webhook_id)
         return Response(status=204)
 
 
-@_TAG
-class Ping(EventView):
-    @extend_schema(
-        operation_id="test_webhook",
-        summary="Send a `ping`, once",
-        request=None,
-        responses={202: WebhookDeliverySerializer},
-    )
+class Ping(_WebhooksView):
+    @endpoint("test_webhook", WebhookDeliverySerializer, status=202)
     def post(self, request: Request, slug: str, webhook_id: int) -> Response:
+        """Send a `ping`, once."""
         event = self.access(Action.MANAGE_EVENT).event
-        return _queued(event, services.send_test(self.caller(), event, webhook_id))
+        return self.respond(_queued(event, services.send_test(self.caller(), event, webhook_id)))
 
 
-@_TAG
-class Deliveries(EventView):
-    @extend_schema(
-        operation_id="list_webhook_deliveries",
-        summary="Recent deliveries, newest first",
-        parameters=[PAGE],
-        responses=list_of(WebhookDeliverySerializer, paged=True),
-    )
+class Deliveries(_WebhooksView):
+    @endpoint("list_webhook_deliveries", WebhookDeliverySerializer, paged=True)
     def get(self, request: Request, slug: str, webhook_id: int) -> Response:
+        """Recent deliveries, newest first."""
         webhook = webhook_in(self.access(Action.MANAGE_EVENT).event, webhook_id)
-        return self.listed(deliveries_of(webhook), WebhookDeliverySerializer)
+        return self.paged(deliveries_of(webhook))
 
 
-@_TAG
-class Retry(EventView):
-    @extend_schema(
-        operation_id="retry_webhook_delivery",
-        summary="Send a message again now, with the same id",
-        request=None,
-        responses={202: WebhookDeliverySerializer},
-    )
+class Retry(_WebhooksView):
+    @endpoint("retry_webhook_delivery", WebhookDeliverySerializer, status=202)
     def post(self, request: Request, slug: str, webhook_id: int, delivery_id: int) -> Response:
+        """Send a message again now, with the same id."""
         event = self.access(Action.MANAGE_EVENT).event
-        return _queued(event, services.retry_delivery(self.caller(), event, webhook_id, delivery_id))
+        receipt = services.retry_delivery(self.caller(), event, webhook_id, delivery_id)
+        return self.respond(_queued(event, receipt))
