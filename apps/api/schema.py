@@ -6,6 +6,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from apps.api.serializers.common import ErrorSerializer
+from apps.api.views.base import View
 
 _PAGE = OpenApiParameter("page", int, description="100 rows a page, from 1.")
 _READ_ERRORS = {401: "No valid token.", 403: "The role does not allow it.", 404: "Not there, or not public."}
@@ -13,6 +14,8 @@ _WRITE_ERRORS = {400: "The request is wrong in itself.", 409: "The event's state
 
 
 class Schema(AutoSchema):
+    view: View  # type: ignore[override]
+
     def get_description(self) -> str:  # type: ignore[override]
         """Only what `@endpoint` gives. A class's docstring is for those who read the code."""
         return ""

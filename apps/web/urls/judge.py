@@ -1,9 +1,10 @@
-from django.urls import include, path
+"""The judges' pages, under /e/SLUG/console/floor/."""
 
-from apps.web.judge import at_table, calling, concerns, floor, penalties
-from apps.web.routes import Routes
+from django.urls import path
 
-_floor = [
+from apps.web.judge import at_table, concerns, floor, penalties
+
+urlpatterns = [
     path("", floor.floor, name="floor"),
     path("bell/", floor.bell, name="floor-bell"),
     path("tables/<int:match_id>/", floor.table, name="floor-table"),
@@ -32,12 +33,3 @@ _floor = [
     path("removals/", concerns.remove, name="remove-from-venue"),
     path("zones/", concerns.edit_zones, name="zones"),
 ]
-
-routes = Routes(
-    console=[path("floor/", include(_floor))],
-    own_page=[
-        path("call/", calling.call),
-        path("call/withdraw/", calling.withdraw),
-        path("call/appeal/", calling.appeal),
-    ],
-)

@@ -1,0 +1,66 @@
+"""Every page's address. Each of the longer prefixes has a module beside this one."""
+
+from django.urls import include, path
+from django.views.decorators.csrf import csrf_exempt
+from django.views.i18n import set_language
+
+from apps.web import home
+from apps.web.account import views as account
+from apps.web.aids import reference
+from apps.web.cards import formats, imports, pools
+from apps.web.manual import views as manual
+from apps.web.organizer import events
+from apps.web.privacy import views as privacy
+from apps.web.publisher import naming
+from apps.web.staffing import joining
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("healthz", home.health),
+    # With no token in them, public pages are the same for everyone. A forged choice of language harms nobody.
+    path("language/", csrf_exempt(set_language), name="set-language"),
+    # Events
+    path("events/", home.coming, name="coming"),
+    path("events/new/", events.new_event, name="new-event"),
+    path("events/new/estimate/", events.estimate_new_event, name="estimate-new-event"),
+    path("events/import/", events.import_event, name="import-event"),
+    path("e/<slug:slug>/", include("apps.web.urls.event")),
+    path("p/<str:token>/", include("apps.web.urls.player")),
+    # Accounts
+    path("owner/<str:token>/", account.owner, name="owner"),
+    path("demo/<str:token>/", account.demo_sign_in, name="demo-sign-in"),
+    path("account/", account.account, name="account"),
+    path("account/data.json", privacy.account_copy, name="account-copy"),
+    path("account/history/", home.history, name="history"),
+    path("account/data/", privacy.account_data, name="account-data"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke, name="revoke-token"),
+    path("accounts/", include("allauth.account.urls")),
+    path("staff/join/<str:token>/", joining.join, name="join-staff"),
+    path("staff/sign-in/<str:token>/", joining.sign_in, name="staff-sign-in"),
+    path("organizations/<int:organization_id>/people/", privacy.requests, name="privacy-requests"),
+    # Publishers
+    path("publishers/", naming.publishers, name="publishers"),
+    path("publishers/join/<str:token>/", naming.join, name="join-office"),
+    path("publisher/<slug:game>/", include("apps.web.urls.publisher")),
+    # Cards
+    path("cards/", pools.index, name="cards"),
+    path("cards/pools/new/", pools.new_pool, name="new-card-pool"),
+    path("cards/pools/<int:pool_id>/", pools.pool_page, name="card-pool"),
+    path("cards/pools/<int:pool_id>/settings/", pools.pool_settings, name="card-pool-settings"),
+    path("cards/pools/<int:pool_id>/cards/new/", pools.card_page, name="new-card"),
+    path("cards/pools/<int:pool_id>/cards/<int:card_id>/", pools.card_page, name="card"),
+    path("cards/pools/<int:pool_id>/cards/<int:card_id>/remove/", pools.remove_card, name="remove-card"),
+    path("cards/pools/<int:pool_id>/import/", imports.upload, name="upload-cards"),
+    path("cards/pools/<int:pool_id>/import/<int:upload_id>/", imports.preview, name="preview-cards"),
+    path("cards/formats/new/<slug:game>/", formats.new_format, name="new-card-format"),
+    path("cards/formats/<int:format_id>/", formats.format_page, name="card-format"),
+    path("cards/formats/<int:format_id>/edit/", formats.edit_format, name="edit-card-format"),
+    path("cards/try/<slug:game>/", formats.try_list, name="try-deck-list"),
+    # Guides and game references
+    path("guide/", manual.index, name="guides"),
+    path("guide/<slug:audience>/", manual.guide, name="guide"),
+    path("guide/reference/<slug:topic>/", manual.reference, name="guide-reference"),
+    path("guide/img/<path:picture>", manual.picture, name="guide-picture"),
+    path("references/", reference.index, name="references"),
+    path("references/<slug:game>/", reference.sheet, name="reference"),
+]
