@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from apps.rules.formats import FORMATS, Format
 from apps.rules.plans import deal_into_groups
 from apps.rules.play import Options
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.rounds import MAX_ROUNDS, recommended_rounds
 from apps.rules.simulator import Chances
 from benchmarks.figure import Figure, timed
+from benchmarks.simulate_stage import new_play, simulate_stage
 
 SIZES = 512, 5120
 RUNS = 3
@@ -44,7 +44,7 @@ def _play_out(format_: Format, players: int, seed: int) -> int:
     matches = 0
     for group in deal_into_groups(names, players // GROUP_SIZES.get(format_.key, players)):
         play = new_play(group, options)
-        for draw, after in rehearse(format_, play, seed, Chances(draw=0.05, drop=0.005), rounds):
+        for draw, after in simulate_stage(format_, play, seed, Chances(draw=0.05, drop=0.005), rounds):
             matches, play = matches + len(draw.tables), after
         format_.standings(play)
     return matches

@@ -6,8 +6,8 @@ from itertools import count
 from apps.rules.engine import checked_draw
 from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, Options
-from apps.rules.rehearsal import new_play
 from apps.rules.results import MatchResult, Outcome
+from benchmarks.simulate_stage import new_play
 from tests.rules.notation import result
 
 

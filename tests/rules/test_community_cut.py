@@ -9,11 +9,11 @@ import pytest
 from apps.rules.formats import FORMATS
 from apps.rules.play import Options
 from apps.rules.profiles import NETRUNNER
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.results_file import FileError
 from apps.rules.results_file.community_writer import community_to_json
 from apps.rules.results_file.model import FileCut
 from apps.rules.simulator import Chances, simulate
+from benchmarks.simulate_stage import new_play, simulate_stage
 from tests.rules import cuts
 from tests.rules.cuts import SEATS, file_with_cut, unfinished
 from tests.rules.test_community_file import read
@@ -198,7 +198,7 @@ def test_our_own_cut_reads_back_after_every_round(key, size):
         options = Options(is_top_cut=True, places_played=(2, 4, 8)[seed % 3] if "single" in key else 2)
         start = replace(new_play(through, options), scoring=swiss.scoring, has_sides=True)
         chances = Chances(draw=0.1, double_loss=0.05, walkover=0.05, drop=0.06)
-        for _, play in rehearse(FORMATS[key], start, seed, chances, 30):
+        for _, play in simulate_stage(FORMATS[key], start, seed, chances, 30):
             players = [player._replace(dropped=player.id in play.left) for player in swiss.players]
             event = replace(swiss, players=players, cut=FileCut(key, play))
             again = read(community_to_json(event))

@@ -11,9 +11,9 @@ from apps.rules.checker import check_draw
 from apps.rules.formats import FORMATS
 from apps.rules.formats.bracket_shapes import bracket_size
 from apps.rules.play import Decider, Options
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.rounds import recommended_rounds
 from apps.rules.simulator import Chances
+from benchmarks.simulate_stage import new_play, simulate_stage
 
 SIZES = range(2, 131)
 CALM = Chances(draw=0, drop=0)
@@ -43,7 +43,7 @@ def played_out(key, size, chances, seed=0):
     rng = Random(f"{key}/{size}/{seed}")
     play = random_play(key, size, rng)
     rounds = play.options.planned_rounds or (ENDLESS if key in LIVES or key == "round_robin" else 8)
-    for draw, after in rehearse(FORMATS[key], play, rng.getrandbits(32), chances, rounds):
+    for draw, after in simulate_stage(FORMATS[key], play, rng.getrandbits(32), chances, rounds):
         play = after
         seated = [player for table in draw.tables for player in table[1:3]] + [
             bye.player for bye in draw.byes
@@ -99,7 +99,7 @@ def test_an_undisturbed_elimination_has_one_champion(key):
 @pytest.mark.parametrize("key", ["single_bracket", "single_redrawn"])
 def test_playing_for_every_place_leaves_none_shared(key):
     for size in range(2, 70):
-        *_, (_, play) = rehearse(
+        *_, (_, play) = simulate_stage(
             FORMATS[key], new_play(size, Options(places_played=128)), size, CALM, ENDLESS
         )
         assert [row.rank for row in FORMATS[key].standings(play)] == list(range(1, size + 1))
@@ -118,7 +118,9 @@ def test_in_a_round_robin_everyone_who_stays_meets_everyone_who_stays_once():
 @pytest.mark.parametrize("key", ["winner_stays", "loser_stays"])
 def test_in_a_queue_everyone_gets_to_play(key):
     for size in range(2, 41):
-        *_, (_, play) = rehearse(FORMATS[key], new_play(size, Options(tables=1 + size // 6)), size, CALM, 14)
+        *_, (_, play) = simulate_stage(
+            FORMATS[key], new_play(size, Options(tables=1 + size // 6)), size, CALM, 14
+        )
         assert all(len(record.opponents) >= 2 for record in play.records.values()), size
 
 
@@ -127,7 +129,7 @@ def test_in_a_queue_everyone_gets_to_play(key):
 )
 def test_the_checker_refuses_a_round_in_which_a_winner_and_a_loser_change_places(key):
     format_ = FORMATS[key]
-    ((_, play),) = rehearse(format_, new_play(16, Options(places_played=16)), 1, CALM, 1)
+    ((_, play),) = simulate_stage(format_, new_play(16, Options(places_played=16)), 1, CALM, 1)
     draw = format_.pair(play, 1)
     first, *middle, last = draw.tables
     swapped = replace(draw, tables=(first._replace(b=last.b), *middle, last._replace(b=first.b)))

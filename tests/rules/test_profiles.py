@@ -14,11 +14,11 @@ from apps.rules.formats import FORMATS
 from apps.rules.match_formats import MATCH_FORMATS, GameScore
 from apps.rules.play import Options
 from apps.rules.profiles import PROFILES
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file import parse_results, results_to_json
 from apps.rules.simulator import Chances, simulate
 from apps.rules.verification import verify
+from benchmarks.simulate_stage import new_play, simulate_stage
 from tests.rules.games import WAYS_TO_PLAY, name_of
 
 ROOT = Path(__file__).parents[2]
@@ -88,7 +88,7 @@ def test_every_format_plays_out(way):
     has_sides = profile.gives_sides(profile.match_formats_for(sides)[0])
     own = {"scoring": profile.scoring_for(sides), "tiebreakers": profile.tiebreakers, "has_sides": has_sides}
     for format_ in (found for key, found in FORMATS.items() if key not in ("none", "free_play")):
-        rounds = list(rehearse(format_, replace(new_play(7, Options()), **own), 1, Chances(drop=0), 7))
+        rounds = list(simulate_stage(format_, replace(new_play(7, Options()), **own), 1, Chances(drop=0), 7))
         assert {table.first_side is not None for draw, _ in rounds for table in draw.tables} == {has_sides}
         assert len(format_.standings(rounds[-1][1])) == 7
 

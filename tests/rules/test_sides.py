@@ -17,13 +17,13 @@ from apps.rules.match_formats import DOUBLE_SIDED, GameScore
 from apps.rules.pairing import pair_round
 from apps.rules.play import Bout, Draw, Options, digest_of
 from apps.rules.profiles import NETRUNNER
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.rounds import recommended_rounds
 from apps.rules.sides import SideHistory, SideReason, sides_for
 from apps.rules.simulator import Chances, simulate
 from benchmarks.mending import opponents_in
 from benchmarks.sides import dense_sided_pairs, sided_cost
+from benchmarks.simulate_stage import new_play, simulate_stage
 from tests.rules.oracles import bye_choices, every_pairing, pairs_of, without
 
 
@@ -209,7 +209,7 @@ def test_every_format_gives_sides_that_the_checker_holds_to_the_rule(key):
     format_, swapped = FORMATS[key], 0
     for seed, size in enumerate((4, 6, 9)):
         before = replace(new_play(size, Options(tables=2)), has_sides=True)
-        for draw, play in rehearse(format_, before, seed, Chances(walkover=0.05), 6):
+        for draw, play in simulate_stage(format_, before, seed, Chances(walkover=0.05), 6):
             choices = sides_for(before, [(table.a, table.b) for table in draw.tables], seed)
             for table, choice in zip(draw.tables, choices, strict=True):
                 assert table.first_side in (table.a, table.b)

@@ -6,15 +6,15 @@ import pytest
 from apps.pairings import rounds, top_cut
 from apps.rules.formats import FORMATS
 from apps.rules.play import Options
-from apps.rules.rehearsal import new_play, rehearse
 from apps.rules.simulator import Chances
 from apps.web.public.bracket_layout import lay_out, lay_out_close_up
+from benchmarks.simulate_stage import new_play, simulate_stage
 
 
 @pytest.mark.parametrize("key", ["single_bracket", "single_redrawn", "double_bracket"])
 @pytest.mark.parametrize("size", [2, 3, 13, 33, 130])
 def test_every_box_is_drawn_once_on_a_sheet_that_fits_and_none_overlap(key, size):
-    *_, (_, play) = rehearse(
+    *_, (_, play) = simulate_stage(
         FORMATS[key], new_play(size, Options(places_played=8)), 1, Chances(drop=0.02), 99
     )
     boxes = FORMATS[key].bracket(play)
@@ -32,7 +32,9 @@ def test_every_box_is_drawn_once_on_a_sheet_that_fits_and_none_overlap(key, size
 @pytest.mark.parametrize("key", ["single_bracket", "single_redrawn", "double_bracket"])
 @pytest.mark.parametrize("size", [2, 3, 8, 13, 33])
 def test_the_venue_screen_draws_every_match_in_play_and_few_boxes_at_a_time(key, size):
-    for _, play in rehearse(FORMATS[key], new_play(size, Options(places_played=8)), 1, Chances(drop=0), 99):
+    for _, play in simulate_stage(
+        FORMATS[key], new_play(size, Options(places_played=8)), 1, Chances(drop=0), 99
+    ):
         assert lay_out_close_up(FORMATS[key].bracket(play))
         unplayed = [bout._replace(result=None, advances=None) if bout.b else bout for bout in play.rounds[-1]]
         boxes = FORMATS[key].bracket(replace(play, rounds=[*play.rounds[:-1], unplayed]))

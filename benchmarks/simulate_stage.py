@@ -20,7 +20,7 @@ def new_play(players: int | list[str], options: Options) -> Play:
     return Play(seeds, DEFAULT_PROFILE.scoring, DEFAULT_PROFILE.tiebreakers, options)
 
 
-def rehearse(
+def simulate_stage(
     format_: Format, play: Play, seed: int, chances: Chances, most_rounds: int
 ) -> Iterator[tuple[Draw, Play]]:
     """Each draw, and the play once its results are in. In a queue, all tables finish together."""
