@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,11 +38,13 @@ def read_table(content: bytes, headings: Headings, encoding: str | None, sheet: 
         is_utf8 = b"\0" not in content[:400]
         bare = _AROUND_JSON.sub(b"", content) if is_utf8 else content
         return Table(_from_json(bare, headings), is_json=True)
-    with _speaking_of_cards():
+    try:
         if is_workbook(content):
             return _from_workbook(content, headings, sheet)
         text, encoding = decode(content, encoding)
         return Table(list(split_records(text, _separator(text, headings))), encoding=encoding)
+    except limits.TooLarge:
+        raise _too_large() from None
 
 
 def _too_large() -> RulesError:
@@ -52,15 +53,6 @@ def _too_large() -> RulesError:
             "The file has more than 10 MB, 20,000 rows or 256 columns. Split it, and import each part."
         )
     )
-
-
-@contextmanager
-def _speaking_of_cards() -> Iterator[None]:
-    """The readers were made for entry lists, and their advice on size is about players."""
-    try:
-        yield
-    except RulesError as error:
-        raise (_too_large() if "player" in error.template else error) from None
 
 
 def _best_merit(records: list[Record], headings: Headings) -> tuple[bool, int]:

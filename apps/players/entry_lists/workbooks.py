@@ -141,7 +141,7 @@ def _refusal(report: dict[str, Any]) -> RulesError:
         case "password":
             return RulesError(gettext_noop("The workbook has a password. Save a copy without one."))
         case "size":
-            return RulesError(
+            return limits.TooLarge(
                 gettext_noop("The workbook is too large once unpacked. Save only the list of players as CSV.")
             )
     return RulesError(
