@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.models import Membership, Organization, Publisher, User
+from apps.accounts.new_account import save_new_account
 from apps.accounts.selectors import installation_owner, office_of, offices_of
 from apps.events.gate import Done, Unchanged, Write, command
 from apps.events.models import Event
@@ -111,8 +112,7 @@ def admit_member(write: OfficeWrite, token: str, user: User) -> Done | Unchanged
     office = office_with_token(token)
     office_in(write, office.game)
     if user.pk is None:
-        user.full_clean()
-        user.save()
+        save_new_account(user)
     if not Membership.objects.get_or_create(organization=write.scope, user=user)[1]:
         return Unchanged({"user": user.pk})
     _spend_links(write)

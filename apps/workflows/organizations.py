@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from apps.accounts.models import ApiToken, Installation, Membership, Organization, User
+from apps.accounts.new_account import save_new_account
 from apps.accounts.selectors import live_tokens
 from apps.accounts.tokens import digest_of, new_secret
 from apps.events.actors import Caller
@@ -30,8 +31,7 @@ def create_owner(write: Write[Organization], user: User, organization_name: str)
     installation = Installation.objects.get(organization=write.scope)
     if installation.owner_id is not None:
         raise Refusal(gettext("This link has been used. Sign in instead."))
-    user.full_clean()
-    user.save()
+    save_new_account(user)
     write.scope.name = organization_name or user.name
     write.scope.full_clean()
     write.scope.save()

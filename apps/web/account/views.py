@@ -1,4 +1,3 @@
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -43,7 +42,6 @@ def _create_owner(request: HttpRequest) -> HttpResponse:
         user, shop = form.unsaved_user(), form.cleaned_data["organization"]
         with showing_refusal_in(form):
             organizations.create_owner(SYSTEM, organizations.home_organization(), user, shop)
-            EmailAddress.objects.create(user=user, email=user.email, primary=True)
             login(request, user)
             return know_browser(redirect("home"), user.email)
     return render(request, "account/owner.html", {"form": form})

@@ -1,6 +1,5 @@
 """The owner names a publisher, and its people come in by a link."""
 
-from allauth.account.models import EmailAddress
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -59,7 +58,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             user = request.user if isinstance(request.user, User) else form.unsaved_user()
             offices.admit_member(SYSTEM, office.organization, token, user)
             if user != request.user:
-                EmailAddress.objects.create(user=user, email=user.email, primary=True)
                 login(request, user)
             return redirect("office", office.game)
     context = {"office": office, "game_name": game_name(office.game), "form": form}
