@@ -1,14 +1,13 @@
-"""A thread in each web process that finds the webhooks with work, and hands each to a worker."""
+"""A thread in each web process that finds the webhooks with work, and starts a turn for each."""
 
 import logging
 import threading
-from datetime import timedelta
 
 from django.db import close_old_connections, connection
 from django.db.models import F, Q
 from django.utils import timezone
 
-from apps.events import broker, changes
+from apps.events import changes
 from apps.webhooks import sending
 from apps.webhooks.following import FOLLOWED
 from apps.webhooks.models import Delivery, Webhook
@@ -16,33 +15,20 @@ from apps.webhooks.models import Delivery, Webhook
 _POLL_SECONDS = 1
 _BURST_SECONDS = 0.05
 _AFTER_A_FAULT_SECONDS = 5
-_NO_WORKER_AFTER = timedelta(seconds=10)
 
 logger = logging.getLogger(__name__)
 
 
 def hand_out() -> set[int]:
-    """Gives the events that had work. Where no worker takes it, this process does."""
+    """Gives the events that had work."""
     now = timezone.now()
     has_work = Q(pk__in=Delivery.objects.filter(due_at__lte=now).values("webhook"))
     for part in FOLLOWED:
         has_work |= Q(**{f"{part}__lt": F(f"event__{part}")})
-    found = list(
-        Webhook.objects.filter(has_work, lease_until__lte=now).values_list("id", "event", "queued_at")
-    )
-    for webhook_id, _, queued_at in found:
-        is_overdue = queued_at and queued_at < now - _NO_WORKER_AFTER
-        if is_overdue or not _queue(webhook_id):
-            sending.start_turn(webhook_id)
-    return {event_id for _, event_id, _ in found}
-
-
-def _queue(webhook_id: int) -> bool:
-    """Whether the broker has it, from this call or from an earlier one."""
-    if not broker.is_set_up():
-        return False
-    is_first = Webhook.objects.filter(pk=webhook_id, queued_at=None).update(queued_at=timezone.now())
-    return not is_first or broker.send(sending.TASK, webhook_id)
+    found = dict(Webhook.objects.filter(has_work, lease_until__lte=now).values_list("id", "event"))
+    for webhook_id in found:
+        sending.start_turn(webhook_id)
+    return set(found.values())
 
 
 class Courier:

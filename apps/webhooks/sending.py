@@ -9,17 +9,14 @@ from http import HTTPStatus
 from django.db import connection
 from django.utils import timezone
 
-from apps.events import broker
 from apps.webhooks import following, payloads, posting
 from apps.webhooks.models import Delivery, Failure, Webhook
 
-TASK = "torikumi.deliver_webhook"
 PING = "ping"
 RETRY_SECONDS = (5, 30, 2 * 60, 10 * 60, 30 * 60, 2 * 60 * 60, 6 * 60 * 60)
 KEPT = 500  # finished deliveries, for each webhook
 _LEASE = timedelta(seconds=40)  # longer than one attempt
 _TURN_SECONDS = 10  # then other webhooks get the thread
-_LONGEST_COUNTDOWN = 45  # Redis hands a task out again after a minute. The courier queues later retries.
 
 logger = logging.getLogger(__name__)
 _threads = ThreadPoolExecutor(8, "webhooks")
@@ -27,7 +24,7 @@ _turns: dict[int, Future[None]] = {}
 
 
 def start_turn(webhook_id: int) -> None:
-    """On a thread, so that a slow receiver never holds a worker that a pairing is waiting for."""
+    """On a thread of the web process, so that a slow receiver holds no worker and no periodic work."""
     earlier = _turns.get(webhook_id)
     if earlier is None or earlier.running() or earlier.done():
         _turns[webhook_id] = _threads.submit(_take_turn_alone, webhook_id)
@@ -45,9 +42,9 @@ def _take_turn_alone(webhook_id: int) -> None:
 def take_turn(webhook_id: int) -> None:
     """After a fault the lease is left to run out, and the turn is then taken again."""
     own, until = Webhook.objects.filter(pk=webhook_id), timezone.now() + _LEASE
-    if not own.filter(lease_until__lte=timezone.now()).update(lease_until=until, queued_at=None):
+    if not own.filter(lease_until__lte=timezone.now()).update(lease_until=until):
         return
-    waits, ends = set(), time.monotonic() + _TURN_SECONDS
+    ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < ends and (webhook := own.select_related("event__regulation").first()):
         following.catch_up(webhook)
         delivery = webhook.deliveries.filter(due_at__lte=timezone.now()).order_by("id").first()
@@ -56,16 +53,12 @@ def take_turn(webhook_id: int) -> None:
         held, until = until, timezone.now() + _LEASE
         if not own.filter(lease_until=held).update(lease_until=until):
             return
-        waits.add(_attempt(webhook, delivery))
+        _attempt(webhook, delivery)
     _forget_old(webhook_id)
     own.filter(lease_until=until).update(lease_until=timezone.now())
-    for wait in waits:
-        if wait and wait <= _LONGEST_COUNTDOWN:
-            broker.send(TASK, webhook_id, delay=wait)
 
 
-def _attempt(webhook: Webhook, delivery: Delivery) -> int | None:
-    """Gives the seconds until the next attempt, if there is to be one."""
+def _attempt(webhook: Webhook, delivery: Delivery) -> None:
     if webhook.event.is_public or delivery.type == PING:
         body = payloads.body_of(webhook, delivery)
         answer = posting.post(webhook.url, webhook.secret, str(delivery.message_id), body)
@@ -82,7 +75,6 @@ def _attempt(webhook: Webhook, delivery: Delivery) -> int | None:
     )
     if answer.failure and is_last:
         logger.warning("Webhook %s gave up on delivery %s: %s", webhook.pk, delivery.pk, answer.failure)
-    return wait
 
 
 def _forget_old(webhook_id: int) -> None:

@@ -73,7 +73,7 @@ def worker(
     concurrency: Annotated[int, typer.Option(min=1, metavar="N", help="Jobs to run at once.")] = 2,
     data_dir: DataDir = None,
 ) -> None:
-    """Compute pairings and tiebreakers, and send mail and webhooks. Needs DATABASE_URL and REDIS_URL."""
+    """Compute pairings and tiebreakers, and send mail and web push. Needs DATABASE_URL and REDIS_URL."""
     if not (os.environ.get("REDIS_URL") and os.environ.get("DATABASE_URL")):
         fail(
             "A worker needs DATABASE_URL and REDIS_URL. Without them, `torikumi serve` does the work itself."

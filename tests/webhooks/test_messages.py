@@ -201,7 +201,7 @@ def test_entering_a_result_asks_nothing_about_webhooks(desk):
     assert len(queries) > 0
 
 
-def test_with_no_broker_the_web_process_sends_and_retries(desk, hook, receiver, monkeypatch):
+def test_the_web_process_sends_and_retries(desk, hook, receiver, monkeypatch):
     monkeypatch.setattr(sending, "RETRY_SECONDS", (1,))
     hooked, receiver.answers = hook(desk), [503]
     desk.enter(desk.tables()[0])
@@ -211,16 +211,11 @@ def test_with_no_broker_the_web_process_sends_and_retries(desk, hook, receiver, 
     assert receiver.types == ["result.recorded"] * 2
 
 
-def test_a_turn_is_queued_once_and_taken_here_when_no_worker_comes(desk, hook, settings, monkeypatch):
-    hooked, queued, started = hook(desk), [], []
+def test_a_turn_that_an_earlier_release_left_with_the_broker_is_taken_here(desk, hook, receiver, settings):
+    hooked = hook(desk)
     desk.enter_all()
     settings.CELERY_BROKER_URL = "memory://"
-    monkeypatch.setattr(courier.broker, "send", lambda task, row_id: queued.append(row_id) or True)
-    monkeypatch.setattr(sending, "start_turn", started.append)
+    Webhook.objects.update(queued_at=timezone.now())
     courier.hand_out()
-    Webhook.objects.update(queued_at=timezone.now() + timedelta(minutes=1))
-    courier.hand_out()
-    assert (queued, started) == ([hooked.id], [])
-    Webhook.objects.update(queued_at=timezone.now() - timedelta(minutes=1))
-    courier.hand_out()
-    assert (queued, started) == ([hooked.id], [hooked.id])
+    sending._turns[hooked.id].result(30)
+    assert receiver.types == ["result.recorded"] * 2
