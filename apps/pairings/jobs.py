@@ -4,6 +4,7 @@ import logging
 from datetime import timedelta
 from functools import partial
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
@@ -11,12 +12,12 @@ from django.utils import timezone
 from apps.events import broker, meter
 from apps.events.actors import SYSTEM
 from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.leases import Lease
 from apps.events.meter import Phase
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.pairings.carried_losses import serve_pending
 from apps.pairings.drawing import DrawnRound, draw_round
-from apps.pairings.leases import lease_end, renewing_lease
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.reseating import at_their_tables, listed
@@ -34,8 +35,9 @@ _WAIT_FOR_A_WORKER = timedelta(seconds=5)
 
 
 def queue_job(write: EventWrite, stage: Stage, number: int, **details: object) -> PairingJob:
+    until = timezone.now() + timedelta(seconds=settings.PAIRING_LEASE_SECONDS)
     job = PairingJob.objects.create(
-        stage=stage, round_number=number, seed=new_seed(), lease_until=lease_end(), **details
+        stage=stage, round_number=number, seed=new_seed(), lease_until=until, **details
     )
     write.raise_revision(Revision.STAFF)
     write.afterwards(partial(dispatch, job.pk))
@@ -82,16 +84,13 @@ def meter_key(job_id: int) -> str:
 def run_job(job_id: int) -> float:
     """Gives 0, or the seconds until another worker's lease on the job ends."""
     unended = PairingJob.objects.filter(pk=job_id, ended_at=None).exclude(status=PairingJob.Status.FAILED)
-    free = Q(status=PairingJob.Status.QUEUED) | Q(lease_until__lte=timezone.now())
-    if not unended.filter(free).update(status=PairingJob.Status.RUNNING, lease_until=lease_end()):
+    lease = Lease(unended, settings.PAIRING_LEASE_SECONDS)
+    if not lease.take(also_free=Q(status=PairingJob.Status.QUEUED), status=PairingJob.Status.RUNNING):
         held = unended.first()
         return max(0.1, (held.lease_until - timezone.now()).total_seconds()) if held else 0
     event = Event.objects.get(stages__jobs=job_id)
     try:
-        with (
-            renewing_lease(job_id),
-            meter.metered(meter_key(job_id), Phase.READING, Phase.PAIRING, Phase.SAVING),
-        ):
+        with lease.renewing(), meter.metered(meter_key(job_id), Phase.READING, Phase.PAIRING, Phase.SAVING):
             for _ in range(_TRIES_WITHOUT_THE_LOCK):
                 if _store_round(SYSTEM, event, job_id, _draw_unlocked(job_id))["ended"]:
                     return 0

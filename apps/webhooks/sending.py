@@ -9,13 +9,14 @@ from http import HTTPStatus
 from django.db import connection
 from django.utils import timezone
 
+from apps.events.leases import Lease
 from apps.webhooks import following, payloads, posting
 from apps.webhooks.models import Delivery, Failure, Webhook
 
 PING = "ping"
 RETRY_SECONDS = (5, 30, 2 * 60, 10 * 60, 30 * 60, 2 * 60 * 60, 6 * 60 * 60)
 KEPT = 500  # finished deliveries, for each webhook
-_LEASE = timedelta(seconds=40)  # longer than one attempt
+_LEASE_SECONDS = 40  # longer than one attempt
 _TURN_SECONDS = 10  # then other webhooks get the thread
 
 logger = logging.getLogger(__name__)
@@ -41,8 +42,8 @@ def _take_turn_alone(webhook_id: int) -> None:
 
 def take_turn(webhook_id: int) -> None:
     """After a fault the lease is left to run out, and the turn is then taken again."""
-    own, until = Webhook.objects.filter(pk=webhook_id), timezone.now() + _LEASE
-    if not own.filter(lease_until__lte=timezone.now()).update(lease_until=until):
+    own = Webhook.objects.filter(pk=webhook_id)
+    if not (lease := Lease(own, _LEASE_SECONDS)).take():
         return
     ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < ends and (webhook := own.select_related("event__regulation").first()):
@@ -50,12 +51,11 @@ def take_turn(webhook_id: int) -> None:
         delivery = webhook.deliveries.filter(due_at__lte=timezone.now()).order_by("id").first()
         if delivery is None:
             break
-        held, until = until, timezone.now() + _LEASE
-        if not own.filter(lease_until=held).update(lease_until=until):
+        if not lease.renew():
             return
         _attempt(webhook, delivery)
     _forget_old(webhook_id)
-    own.filter(lease_until=until).update(lease_until=timezone.now())
+    lease.release()
 
 
 def _attempt(webhook: Webhook, delivery: Delivery) -> None:

@@ -54,18 +54,16 @@ def serve(
     from apps.pairings.jobs import resume_unfinished_jobs
     from apps.players.letters import resume_letters
     from apps.players.uploads import forget_old_uploads
-    from apps.webhooks.courier import Courier
     from apps.workflows import upkeep
     from config.asgi import application
 
     resume_unfinished_jobs()
-    upkeep.start()
     resume_letters()
     forget_old_uploads()
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
     application.max_streams = listening.room_for_streams()
-    with suppress(KeyboardInterrupt), Courier():
+    with suppress(KeyboardInterrupt), upkeep.running(upkeep.all_chores()):
         listening.Server(application, application.close).run([listener])
 
 

@@ -1,6 +1,7 @@
 """What the fault runs rely on, piece by piece."""
 
 import socket
+import threading
 from datetime import timedelta
 
 import pytest
@@ -9,9 +10,11 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from apps.events import broker
+from apps.events.leases import Lease
 from apps.pairings import jobs
 from apps.pairings.models import PairingJob, Round
 from apps.pairings.selectors.progress import Step
+from apps.workflows import upkeep
 from tests.processes import wait_until
 
 Status = PairingJob.Status
@@ -64,6 +67,28 @@ def test_a_long_job_renews_its_lease(open_event, monkeypatch, settings):
     monkeypatch.setattr(jobs, "_draw_unlocked", draw_slowly)
     open_event(4).pair()
     assert PairingJob.objects.get().status == Status.DONE
+
+
+def test_a_lease_that_ran_out_and_was_taken_is_lost_to_its_first_holder(open_event):
+    open_event(4).pair()
+    row = PairingJob.objects.all()
+    first, second, third = (Lease(row, 60) for _ in range(3))
+    row.update(lease_until=timezone.now())
+    assert (first.take(), second.take(), first.renew()) == (True, False, True)
+    row.update(lease_until=timezone.now())
+    assert (second.take(), first.renew()) == (True, False)
+    first.release()
+    assert not third.take()
+    second.release()
+    assert third.take()
+
+
+def test_periodic_work_that_is_slow_or_fails_holds_up_no_other(db, caplog):
+    may_end, turns = threading.Event(), []
+    works = (may_end.wait, lambda: 1 / 0, lambda: turns.append(1))
+    with upkeep.running([upkeep.Chore(work, 0) for work in works]):
+        wait_until(lambda: len(turns) > 1 and caplog.text.count("<lambda> failed") > 1)
+        may_end.set()
 
 
 def test_a_broker_that_hangs_is_left_alone_for_a_while(open_event, settings, caplog):

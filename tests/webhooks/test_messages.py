@@ -13,6 +13,7 @@ from apps.pairings import by_hand, ending, results, rounds
 from apps.players.models import Entry
 from apps.webhooks import courier, following, posting, sending, services
 from apps.webhooks.models import Delivery, Webhook
+from apps.workflows import upkeep
 from tests.judging import penalise
 from tests.processes import wait_until
 
@@ -195,7 +196,7 @@ def test_only_the_latest_finished_deliveries_are_kept(desk, hook, receiver, monk
 
 
 def test_entering_a_result_asks_nothing_about_webhooks(desk):
-    with courier.Courier(), CaptureQueriesContext(connection) as queries:
+    with upkeep.running([upkeep.WEBHOOKS]), CaptureQueriesContext(connection) as queries:
         desk.enter_all()
     assert [query for query in queries if "webhook" in query["sql"]] == []
     assert len(queries) > 0
@@ -205,7 +206,7 @@ def test_the_web_process_sends_and_retries(desk, hook, receiver, monkeypatch):
     monkeypatch.setattr(sending, "RETRY_SECONDS", (1,))
     hooked, receiver.answers = hook(desk), [503]
     desk.enter(desk.tables()[0])
-    with courier.Courier():
+    with upkeep.running([upkeep.WEBHOOKS]):
         wait_until(lambda: Delivery.objects.filter(status=204).exists())
     sending._turns[hooked.id].result(30)
     assert receiver.types == ["result.recorded"] * 2
