@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from apps.events.models import Event
 from apps.pairings.models import Member, Round
+from apps.pairings.selectors.drops import DropRules
 from apps.pairings.selectors.floor import floor_of
 from apps.pairings.selectors.history import as_at, plays_of
 from apps.pairings.selectors.inbox import Question, open_objections, questions_of
@@ -24,12 +25,10 @@ class Facts(NamedTuple):
     has_rounds: bool
     has_points: bool
     players_report: bool
-    drops_allowed: bool
-    comes_and_goes: bool
+    drops: DropRules
     game: str
     has_sides: bool
     is_competitive: bool
-    drops_between_rounds_only: bool
     tables_start_alone: bool
     allows_spectating: bool
     waiting_place: str
@@ -42,12 +41,10 @@ class Facts(NamedTuple):
             has_rounds=not rules.is_continuous,
             has_points=not rules.is_knockout,
             players_report=regulation.players_report,
-            drops_allowed=regulation.drops_allowed,
-            comes_and_goes=regulation.late_entry_allowed and not regulation.is_competitive,
+            drops=DropRules.of(regulation),
             game=event.game,
             has_sides=bool(event.profile.side_names),
             is_competitive=regulation.is_competitive,
-            drops_between_rounds_only=regulation.drops_between_rounds_only and not rules.is_continuous,
             tables_start_alone=regulation.tables_start_alone and not rules.is_continuous,
             allows_spectating=regulation.spectating_allowed,
             waiting_place="" if regulation.spectating_allowed else regulation.waiting_place,

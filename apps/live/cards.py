@@ -18,6 +18,7 @@ from apps.live.board import Board, Table
 from apps.live.board_parts import Facts
 from apps.pairings.games import mirrored
 from apps.pairings.models import Round
+from apps.pairings.selectors.drops import may_cancel
 from apps.pairings.selectors.news import News
 from apps.pairings.selectors.reports import Said
 from apps.pairings.selectors.tables import SEAT_OUTCOMES
@@ -169,7 +170,7 @@ def card_of(board: Board, player: int) -> Card:
         facts.has_rounds,
         has_record,
         has_record and facts.has_points,
-        _way_out(facts, phase, is_playing),
+        _way_out(facts, phase, may_cancel(entrant.status, round_ is not None), is_playing),
         seating,
         round_ is not None,
         entrant.lottery if round_ is None else "",
@@ -227,18 +228,15 @@ def _phase_of(board: Board, player: int, round_: Round | None, table: Table | No
     return "not_paired" if board.facts.has_rounds else "free"
 
 
-def _way_out(facts: Facts, phase: str, is_playing: bool) -> str:
-    if phase in ("entered", "applied", "waiting"):
-        return "cancel"
-    if phase == "dropped":
-        return "come_back" if facts.comes_and_goes else ""
+def _way_out(facts: Facts, phase: str, cancels: bool, is_playing: bool) -> str:
     if phase in ("called_off", "finished", "cancelled", "absent", "out"):
         return ""
-    if not facts.drops_allowed:
-        return "ask"
-    if facts.drops_between_rounds_only and is_playing:
-        return "after_match"
-    return "leave" if facts.comes_and_goes else "drop"
+    if phase == "dropped":
+        return "come_back" if facts.drops.may_come_back else ""
+    if cancels:
+        return "cancel"
+    way = "leave" if facts.drops.may_come_back else "drop"
+    return facts.drops.obstacle(is_playing, facts.has_rounds) or way
 
 
 def _seating(board: Board, round_: Round, table: Table, position: int) -> Seating:

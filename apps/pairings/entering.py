@@ -14,7 +14,7 @@ from apps.events.permissions import Action
 from apps.events.refusals import Invalid, Refusal
 from apps.pairings import places, roster
 from apps.pairings.selectors.door import Door, door_of
-from apps.pairings.selectors.drops import must_finish_match
+from apps.pairings.selectors.drops import DropRules, drop_obstacle, may_cancel
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.letters import write_to
 from apps.players.links import own_entry
@@ -130,7 +130,7 @@ def give_consent(write: EventWrite, name: str | None = None) -> Done | Unchanged
 @command(Action.ACT_AS_PLAYER)
 def cancel_own_entry(write: EventWrite) -> Done | Unchanged:
     entry = own_entry(write)
-    if entry.status == Entry.Status.ENTERED and has_begun(write.scope):
+    if not may_cancel(entry.status, has_begun(write.scope)):
         raise Refusal(gettext("Play has begun, so an entry can no longer be cancelled. Drop instead."))
     return cancel(write, entry)
 
@@ -150,14 +150,14 @@ def cancel(write: EventWrite, entry: Entry) -> Done | Unchanged:
 @command(Action.ACT_AS_PLAYER)
 def drop_self(write: EventWrite) -> Done | Unchanged:
     entry = _own_place(write)
-    if not has_begun(write.scope):
+    if may_cancel(entry.status, has_begun(write.scope)):
         raise Refusal(gettext("Play has not begun. Cancel your entry instead."))
-    if not write.scope.regulation.drops_allowed:
+    if (obstacle := drop_obstacle(write.scope, entry)) == "ask":
         raise Refusal(gettext("This event allows no drops. If you must leave, tell the staff."))
     if roster.reported_match(entry):
         # A drop would turn the match that was played into a walkover.
         raise Refusal(gettext("Your match's result is not confirmed yet. Drop once it is."))
-    if not entry.dropped_at and must_finish_match(write.scope, entry):
+    if obstacle and not entry.dropped_at:
         raise Refusal(
             gettext("This event allows drops only between rounds. Drop once your match has its result.")
         )
@@ -166,8 +166,7 @@ def drop_self(write: EventWrite) -> Done | Unchanged:
 
 @command(Action.ACT_AS_PLAYER)
 def come_back(write: EventWrite) -> Done | Unchanged:
-    regulation = write.scope.regulation
-    if regulation.is_competitive or not regulation.late_entry_allowed:
+    if not DropRules.of(write.scope.regulation).may_come_back:
         raise Refusal(gettext("To come back, ask the staff."))
     entry = _own_place(write)
     if kept_out_of(write.scope).covers(entry):
