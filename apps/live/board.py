@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
-from operator import add, itemgetter, sub
+from operator import add, attrgetter, sub
 from typing import NamedTuple
 
 from django.db.models import F, FilteredRelation, Q, QuerySet
@@ -234,46 +234,29 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
         )
         .order_by("id", "position")
         .values_list(
-            "id",
-            "player",
-            "round_id",
-            "table",
-            "kind",
-            "slot",
-            "ended_at",
-            "is_changed",
-            "outcome",
-            "advances",
-            "points",
-            "side",
-            "chooses",
+            *("id", "round_id", "table", "kind", "slot", "ended_at", "is_changed"),
+            *("player", "side", "chooses", "outcome", "advances", "points"),
+            named=True,
         )
     )
-    for match_id, match_rows in groupby(rows, key=itemgetter(0)):
-        seated = list(match_rows)
-        first, last = seated[0], seated[-1]
-        _, player, round_id, number, kind, slot, ended_at, is_changed, outcome, advances, points, side, _ = (
-            first
-        )
+    for match_id, seated in groupby(rows, key=attrgetter("id")):
+        row, *others = seated  # each seat's row repeats the columns of its match
+        last = others[-1] if others else row
         score, games = played.get(match_id, (None, ()))
-        gains = _gains(kind, outcome if round_id in counted else None, points and tuple(points), scoring)
+        counted_outcome = row.outcome if row.round_id in counted else None
         yield Table(
-            match_id,
-            round_id,
-            number,
-            kind,
-            slot,
-            ended_at is not None,
-            is_changed,
-            (player,) if first is last else (player, last[1]),
-            outcome,
-            score,
-            advances,
-            claims.get(match_id),
-            gains,
-            games,
-            tuple([row[-2] for row in seated]) if side else (),
-            0 if first[-1] else 1 if last[-1] else None,
+            *(match_id, row.round_id, row.table, row.kind, row.slot),
+            has_ended=row.ended_at is not None,
+            is_changed=row.is_changed,
+            players=(row.player, last.player) if others else (row.player,),
+            outcome=row.outcome,
+            score=score,
+            advances=row.advances,
+            claims=claims.get(match_id),
+            gains=_gains(row.kind, counted_outcome, row.points and tuple(row.points), scoring),
+            games=games,
+            sides=tuple([seat.side for seat in (row, *others)]) if row.side else (),
+            chooser=0 if row.chooses else 1 if last.chooses else None,
         )
 
 

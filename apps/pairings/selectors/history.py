@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 
 from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
@@ -118,32 +120,28 @@ def _bouts(seats: QuerySet[Seat], first_side: str | None = None) -> Iterator[tup
     rows = (
         seats.filter(voided_at=None)
         .annotate(accepted=FilteredRelation("match__results", condition=Q(match__results__voided_at=None)))
-        .annotate(
-            outcome=F("accepted__outcome"), points=F("accepted__points"), advances=F("accepted__advances")
-        )
-        .annotate(went_on=F("accepted__went_on"))
+        .annotate(kind=F("match__kind"), table=F("match__table"), slot=F("match__slot"))
+        .annotate(outcome=F("accepted__outcome"), points=F("accepted__points"))
+        .annotate(advances=F("accepted__advances"), went_on=F("accepted__went_on"))
         .order_by("match_id", "position")
         .values_list(
-            *("match_id", "entry_id", "round_id", "match__kind", "match__table", "match__slot", "ended_at"),
+            *("match_id", "entry_id", "round_id", "kind", "table", "slot", "ended_at"),
             *("outcome", "points", "advances", "went_on", "side"),
+            named=True,
         )
     )
-    seated = list(rows)
-    index, end = 0, len(seated)
-    while index < end:
-        row = seated[index]
-        match_id, entry_id, round_id, kind, table, slot, ended, outcome, points, advances, went_on, side = row
-        a, b = str(entry_id), None
-        players, first = [a], a if first_side and side == first_side else None
-        index += 1
-        if index < end and (other := seated[index])[0] == match_id:
-            players.append(b := str(other[1]))
-            first = first or (b if first_side and other[-1] == first_side else None)
-            index += 1
-        result = as_result(kind, outcome, players, points, slot) if outcome else None
-        chosen = None if advances is None else players[advances]
-        onward = None if went_on is None else tuple(players[went_on : went_on + 1])
-        yield round_id, Bout(a, b, result, table, slot, chosen, ended and _tick(ended), onward, first)
+    for _, seated in groupby(rows, key=attrgetter("match_id")):
+        players, first = [], None
+        for row in seated:  # each seat's row repeats the columns of its match
+            players.append(player := str(row.entry_id))
+            if first_side and not first and row.side == first_side:
+                first = player
+        a, b = players[0], players[1] if len(players) > 1 else None
+        result = as_result(row.kind, row.outcome, players, row.points, row.slot) if row.outcome else None
+        chosen = None if row.advances is None else players[row.advances]
+        onward = None if row.went_on is None else tuple(players[row.went_on : row.went_on + 1])
+        ended = row.ended_at and _tick(row.ended_at)
+        yield row.round_id, Bout(a, b, result, row.table, row.slot, chosen, ended, onward, first)
 
 
 def _tick(moment: datetime) -> int:

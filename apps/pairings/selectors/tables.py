@@ -218,28 +218,22 @@ def games_in(games: QuerySet[Game]) -> dict[int, tuple[GameScore | None, Games]]
 def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     rows = list(
         matches.order_by(F("table").asc(nulls_last=True), "id").values_list(
-            *("id", "round__number", "table", "kind", "version", "reasons", "slot"),
-            *(
-                "group__number",
-                "round__stage__group_count",
-                "ended_at",
-                "round__purpose",
-                "revision",
-                "is_locked",
-                "round__match_format",
-            ),
+            *("id", "table", "kind", "version", "reasons", "slot", "ended_at", "revision", "is_locked"),
+            *("round__number", "round__purpose", "round__match_format"),
+            *("group__number", "round__stage__group_count"),
+            named=True,
         )
     )
-    seated: dict[int, list[tuple[int, str, bool]]] = defaultdict(list)
+    seated = defaultdict(list)
     seats = Seat.objects.filter(match__in=matches, voided_at=None).order_by("position")
-    for seat_row in seats.values_list("match_id", "entry_id", "side", "chooses_side"):
-        seated[seat_row[0]].append(seat_row[1:])
+    for seat in seats.values_list("match_id", "entry_id", "side", "chooses_side", named=True):
+        seated[seat.match_id].append(seat)
     accepted = Result.objects.filter(match__in=matches, voided_at=None)
-    columns = "match_id", "outcome", "points", "advances", "is_forfeit"
-    results = {row[0]: row[1:] for row in accepted.values_list(*columns)}
+    result_rows = accepted.values_list("match_id", "outcome", "points", "advances", "is_forfeit", named=True)
+    results = {result.match_id: result for result in result_rows}
     losses = losses_by_match(matches) if event.floor_revision else {}  # which the first penalty raises
     played = games_in(Game.objects.filter(result__in=accepted))
-    entry_ids = [entry_id for entries in seated.values() for entry_id, _, _ in entries]
+    entry_ids = [seat.entry_id for own in seated.values() for seat in own]
     # A draft may still seat someone who has been removed since.
     players = players_of(
         event, among=entry_ids if len(entry_ids) <= _FEW_PLAYERS else None, with_removed=True
@@ -249,56 +243,43 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
     profile = event.profile
     side_names = {side.key: side_name(profile, side.key) for side in profile.side_names}
     views, featured = [], set(parse_tables(event.feature_tables))
-    for (
-        match_id,
-        number,
-        table,
-        kind,
-        version,
-        reasons,
-        slot,
-        group,
-        groups,
-        ended_at,
-        purpose,
-        revision,
-        locked,
-        match_format,
-    ) in rows:
-        if not seated[match_id]:
+    for row in rows:
+        if not seated[row.id]:
             continue  # voided between two of the queries above
-        is_unplayed = match_id not in results and match_id not in claims
+        is_unplayed = row.id not in results and row.id not in claims
         a, *others = (
             SeatView(
-                players[entry_id],
-                side=side,
-                side_name=side_names.get(side, ""),
-                chooses_side=chooses and is_unplayed,
+                players[seat.entry_id],
+                side=seat.side,
+                side_name=side_names.get(seat.side, ""),
+                chooses_side=seat.chooses_side and is_unplayed,
             )
-            for entry_id, side, chooses in seated[match_id]
+            for seat in seated[row.id]
         )
-        score, games = played.get(match_id, (None, ()))
+        score, games = played.get(row.id, (None, ()))
         view = TableView(
-            *(match_id, number, table, kind, version, reasons, slot),
-            group=group if groups > 1 else None,
-            has_ended=ended_at is not None,
+            *(row.id, row.round__number, row.table, row.kind, row.version, row.reasons, row.slot),
+            group=row.group__number if row.round__stage__group_count > 1 else None,
+            has_ended=row.ended_at is not None,
             a=a,
             b=others[0] if others else None,
             score=score,
             games=games,
             profile=profile,
-            revision=revision,
-            is_locked=locked,
-            is_featured=table in featured,
-            losses=losses.get(match_id, ()),
-            rules=MATCH_FORMATS[match_format],
+            revision=row.revision,
+            is_locked=row.is_locked,
+            is_featured=row.table in featured,
+            losses=losses.get(row.id, ()),
+            rules=MATCH_FORMATS[row.round__match_format],
         )
-        for position, claim in claims.get(match_id, {}).items():
+        for position, claim in claims.get(row.id, {}).items():
             (a, *others)[position].says = Said.of(claim, position)
-        if match_id in results:
-            gives_points = not slot and purpose == Purpose.REGULAR
-            outcome, points, advances, view.is_forfeit = results[match_id]
-            _add_result(view, outcome, points, advances, scoring if gives_points else None)
+        if result := results.get(row.id):
+            gives_points = not row.slot and row.round__purpose == Purpose.REGULAR
+            view.is_forfeit = result.is_forfeit
+            _add_result(
+                view, result.outcome, result.points, result.advances, scoring if gives_points else None
+            )
         views.append(view)
     return views
 
