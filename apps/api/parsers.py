@@ -1,22 +1,18 @@
 import io
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from django.utils.translation import gettext
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.parsers import BaseParser, JSONParser
 
-from apps.accounts.text import HOLDS_UNSTORABLE
 from apps.cards import files as card_files
 from apps.players import entry_lists
+from apps.rules.characters import UNSTORABLE
 from apps.rules.results_file import MAX_BYTES
 from apps.workflows.transfer.packing import MEDIA_TYPE
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
-_UNSTORABLE_ESCAPE = re.compile(
-    rb"\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]", re.IGNORECASE
-)
 
 
 class BoundedJSONParser(JSONParser):
@@ -28,15 +24,30 @@ class BoundedJSONParser(JSONParser):
         body = _read(stream, MAX_BODY_BYTES)
         if len(body) > MAX_BODY_BYTES:
             raise ParseError(gettext("The request is larger than the limit of 5 MB."))
-        if parser_context and _UNSTORABLE_ESCAPE.search(body):
-            parser_context["request"].META[HOLDS_UNSTORABLE] = True
         try:
-            return super().parse(io.BytesIO(body), media_type, parser_context)
+            data = super().parse(io.BytesIO(body), media_type, parser_context)
+            place = next(_unstorable_in(data), None)
         except ParseError as error:
             cause = str(error.detail).removeprefix("JSON parse error - ")
             raise ParseError(gettext("This is not valid JSON: %(cause)s.") % {"cause": cause}) from None
         except RecursionError:
             raise ParseError(gettext("The JSON is nested too deeply, or holds a huge number.")) from None
+        if place is not None:
+            message = gettext("Remove the control characters from this text.")
+            raise ValidationError({".".join(map(str, place)): [message]})
+        return data
+
+
+def _unstorable_in(value: object, place: tuple[object, ...] = ()) -> Iterator[tuple[object, ...]]:
+    if isinstance(value, str):
+        # The reader of a deck list takes any text, and shows such a line as unread.
+        if UNSTORABLE.search(value) and place[:-1] != ("texts",):
+            yield place
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            if UNSTORABLE.search(str(key)):
+                yield place
+            yield from _unstorable_in(inner, (*place, key))
 
 
 class FileParser(BaseParser):

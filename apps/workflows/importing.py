@@ -24,6 +24,7 @@ from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
 from apps.pairings.storage import NewMatch, insert_matches
 from apps.players.models import Entry
 from apps.players.services import create_entries, name_problem
+from apps.rules.characters import UNSTORABLE
 from apps.rules.play import Bout
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file import AsPaired, ResultsFile, as_paired_to_json
@@ -154,7 +155,7 @@ def _entries_of(results: ResultsFile) -> list[Entry]:
         name = player.name or player.id
         if problem := name_problem(name):
             raise Invalid(f"players[{index}].{'name' if player.name else 'id'}: {problem}")
-        if "\0" in player.id:
+        if UNSTORABLE.search(player.id):
             raise Invalid(f"players[{index}].id: " + gettext("Remove the control characters from this text."))
         left_at = now - datetime.timedelta(microseconds=len(left) - left.get(player.id, 0))
         dropped_at = left_at if player.dropped or player.unranked else None

@@ -156,16 +156,18 @@ def test_a_server_error_is_noticed(trial, monkeypatch):
     assert "ZeroDivisionError" in trial.report()
 
 
-def test_only_a_request_that_holds_unstorable_text_is_blamed_for_it(trial, monkeypatch):
-    monkeypatch.setattr(
-        "apps.api.views.accounts.Tokens.post", lambda _, request: [request.data, "\ud800".encode()]
-    )
-    client = Desk.open().api()
-    client.raise_request_exception = False
-    for name, status in (("\ud800", 400), ("😀", 500)):
-        assert (
-            client.generic(
-                "POST", "/api/v1/tokens/", as_bytes({"name": name}), "application/json"
-            ).status_code
-            == status
-        )
+@pytest.mark.parametrize(
+    ("query", "body", "fields"),
+    [
+        ("", {"name": "a\0"}, ["name"]),
+        ("", {"name": "Bot", "more": [{"deep": "\ud800"}]}, ["more.0.deep"]),
+        ("", {"name": "Bot", "\udc00": "\0"}, []),
+        ("?q=%00", {"name": "Bot"}, []),
+    ],
+)
+def test_unstorable_text_is_refused_before_a_view_reads_it(trial, query, body, fields):
+    send = partial(Desk.open().api().generic, "POST", content_type="application/json")
+    answer = send(f"/api/v1/tokens/{query}", as_bytes(body))
+    assert (answer.status_code, list(answer.json()["fields"])) == (400, fields)
+    assert answer.json()["detail"].endswith("Remove the control characters from this text.")
+    assert send("/api/v1/tokens/", as_bytes({"name": "😀 \\u0000"})).status_code == 201

@@ -7,12 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from apps.players.entry_lists.shapes import Doubt, Record
 from apps.players.names import holds_email
+from apps.rules.characters import CONTROL
 
-# The rules of apps.accounts.text, which cannot be imported without Django.
-MAX_NAME_LENGTH = 100
-UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
-
+MAX_NAME_LENGTH = 100  # as in apps.accounts.text, which cannot be imported without Django
 MAX_EMAIL_LENGTH = 254
 _SPACES = string.whitespace + "\x00\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"
 _EDGES = _SPACES + "".join(map(chr, range(0x2000, 0x200C)))
@@ -34,12 +31,8 @@ def make_record(line: int, cells: Iterable[str], doubts: tuple[Doubt, ...] = ())
 
 def shorten(text: str, length: int = 40) -> str:
     """One short line that is safe to show."""
-    line = UNSTORABLE.sub("\ufffd", " ".join(text[: length * 4].split()))
+    line = CONTROL.sub("\ufffd", " ".join(text[: length * 4].split()))
     return line if len(line) <= length else line[: length - 1] + "…"
-
-
-def is_visible(text: str) -> bool:
-    return any(unicodedata.category(c) not in ("Cf", "Zs", "Mn") and c not in _BLANK_LETTERS for c in text)
 
 
 def has_email(text: str) -> bool:

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from apps.players.entry_lists.cells import UNSTORABLE
+from apps.rules.characters import CONTROL
 from apps.rules.errors import RulesError, gettext_noop
 
 ENCODINGS: tuple[str, ...] = ("utf-8", "utf-16", "cp932", "cp1252", "euc-jp")
@@ -47,7 +47,7 @@ def decode(content: bytes, chosen: str | None) -> tuple[str, str]:
     codec = (_utf16_order(content) or "utf-16-le") if encoding == "utf-16" else encoding
     # Old programs end a file with Ctrl-Z, and some pad it with zeros.
     start = content[:_SAMPLE].decode(codec, "replace").rstrip("\x00\x1a")
-    if len(UNSTORABLE.findall(start)) > 3 + len(start) // 25 or (content and not start):
+    if len(CONTROL.findall(start)) > 3 + len(start) // 25 or (content and not start):
         raise not_a_list()
     try:
         text = content.decode(codec)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from apps.players.entry_lists import cells, doubts
 from apps.players.entry_lists.marks import NAME_SEPARATORS
 from apps.players.entry_lists.shapes import Doubt
+from apps.rules.characters import CONTROL, is_visible
 
 _LINE_BREAK = re.compile("[\t\n\r\x0b\u2028\u2029]")
 _WORD = re.compile(r"[^\s<>()（）＜＞\[\]【】,、，;]+")
@@ -37,9 +38,9 @@ def public_name(text: str) -> PublicName:
         if cells.has_email(text) or not any(map(str.isalnum, text)):
             return PublicName("", False, (doubts.EMAIL_AS_NAME,), email)
         found.append(doubts.EMAIL_REMOVED)
-    if cells.UNSTORABLE.search(text):
+    if CONTROL.search(text):
         return PublicName(cells.shorten(text), False, (doubts.BAD_NAME,), email)
-    if not cells.is_visible(text) or _SPREADSHEET_ERROR.fullmatch(text):
+    if not is_visible(text) or _SPREADSHEET_ERROR.fullmatch(text):
         return PublicName("", False, (doubts.NO_NAME,), email)
     if len(text) > cells.MAX_NAME_LENGTH:
         return PublicName(cells.shorten(text), False, (too_long,), email)
@@ -53,9 +54,9 @@ def public_name(text: str) -> PublicName:
 def public_reading(text: str) -> str:
     """Empty where the text cannot be used."""
     text = _on_one_line(text)
-    if len(text) > cells.MAX_NAME_LENGTH or cells.UNSTORABLE.search(text) or cells.has_email(text):
+    if len(text) > cells.MAX_NAME_LENGTH or CONTROL.search(text) or cells.has_email(text):
         return ""
-    return text if cells.is_visible(text) and not _SPREADSHEET_ERROR.fullmatch(text) else ""
+    return text if is_visible(text) and not _SPREADSHEET_ERROR.fullmatch(text) else ""
 
 
 def _on_one_line(text: str) -> str:

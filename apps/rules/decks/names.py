@@ -4,8 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from apps.rules.characters import CONTROL
+
 MAX_NAME_LENGTH = 200
-UNREADABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd]")
+UNREADABLE = re.compile(f"{CONTROL.pattern}|[\n\r\u2028\u2029\ufffd]")  # on one line of a list
 
 # What a phone's keyboard or a change of encoding swaps without being asked.
 _SAME_MARKS = str.maketrans("‘’ʼ“”〜‐‑–—―−", "'''\"\"~------")

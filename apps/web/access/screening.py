@@ -1,4 +1,4 @@
-"""Turns away, before its body is read, a request that no view should see."""
+"""Turns away a request that no view should see, if possible before its body is read."""
 
 import codecs
 from collections.abc import Callable, Mapping, Sequence
@@ -7,17 +7,17 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.db import DataError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
-from apps.accounts.text import HOLDS_UNSTORABLE
+from apps.rules.characters import UNSTORABLE
 from apps.web.access import bodies
 from apps.web.errors import error_page, not_found
 
 _READING = ("GET", "HEAD", "OPTIONS")
 _LARGEST_KEY = 2**63 - 1
+_SUBSTITUTE = "\x1a"
 # Python knows others, such as utf-7 and zlib, which give text that cannot be stored, or no text.
 _CHARSETS = frozenset({"utf-8", "utf-16", "ascii", "iso8859-1", "cp1252", "cp932", "shift_jis", "euc_jp"})
 
@@ -34,29 +34,35 @@ class Screening(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: View, args: Sequence[Any], parts: Mapping[str, Any]
     ) -> HttpResponse | None:
-        if "\0" in request.path:
+        is_no_key = any(isinstance(part, int) and part > _LARGEST_KEY for part in parts.values())
+        if is_no_key or UNSTORABLE.search(request.path):
             return not_found(request, Http404())
         return _too_large(request, view) or _from_elsewhere(request, view)
 
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """A view mends or refuses such values in its own words. Where one got through to the database, the
-        fault is the request's all the same, and the gate has rolled back."""
-        parts = request.resolver_match.kwargs.values() if request.resolver_match else ()
-        if isinstance(error, DataError | OverflowError) and any(
-            isinstance(part, int) and part > _LARGEST_KEY for part in parts
-        ):
-            return not_found(request, error)
-        if isinstance(error, DataError | UnicodeEncodeError) and _holds_unstorable(request):
-            return error_page(
-                request, 400, "invalid", gettext("Remove the control characters from this text.")
-            )
+
+class UnstorableText(MiddlewareMixin):
+    """Keeps what no database can take out of every query string and form. The API's parser does so for JSON.
+
+    A page gets another control character in its place, so that the field's own check refuses it, beside
+    what was typed. It comes after the CSRF check, which may refuse a form unread.
+    """
+
+    def process_view(self, request: HttpRequest, view: View, *_: object) -> HttpResponse | None:
+        had_any = _substitute(request.GET)
+        if hasattr(view, "cls"):
+            message = gettext("Remove the control characters from this text.")
+            return error_page(request, 400, "invalid", message) if had_any else None
+        # Only the deck editor takes more behind a private link: it checks the link first, and reads any text.
+        if not getattr(view, "csrf_exempt", False) or bodies.declared_bytes(request) <= bodies.form_bytes():
+            _substitute(request.POST)
         return None
 
 
-def _holds_unstorable(request: HttpRequest) -> bool:
-    """Postgres takes no NUL, and half a surrogate pair can be neither stored nor quoted in an answer."""
-    sent = (text for given in (request.GET, request.POST) for _, texts in given.lists() for text in texts)
-    return HOLDS_UNSTORABLE in request.META or any("\0" in text for text in sent)
+def _substitute(given: QueryDict) -> bool:
+    found = [texts for _, texts in given.lists() if any(map(UNSTORABLE.search, texts))]
+    for texts in found:
+        texts[:] = [UNSTORABLE.sub(_SUBSTITUTE, text) for text in texts]
+    return bool(found)
 
 
 def _too_large(request: HttpRequest, view: View) -> HttpResponse | None:

@@ -58,8 +58,7 @@ def _event_to_repeat(request: HttpRequest) -> Event | None:
     """The one that the address names, or else the newest."""
     if (organization := organization_of(user_of(request))) is None:
         return None
-    like = request.GET.get("like", "").replace("\0", "")
-    return organization.events.filter(slug=like).first() or last_event_of(organization)
+    return organization.events.filter(slug=request.GET.get("like", "")).first() or last_event_of(organization)
 
 
 @login_required

@@ -2,17 +2,17 @@
 
 import datetime
 import math
-import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from django.core.validators import EmailValidator
 from django.db import models
 
+from apps.rules.characters import UNSTORABLE
+
 Ids = Mapping[str, dict[Any, Any]]  # by part: from the file's id to the new one
 Shape = Callable[[Any, Ids], Any]  # raises ValueError, or a model's or the rules' own error
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DEEPEST = 8
 _LARGEST = 2**63 - 1
 _YEARS = range(1900, 3001)
@@ -25,7 +25,7 @@ def _require(holds: object) -> None:
 
 
 def text(value: Any, ids: Ids) -> str:
-    _require(type(value) is str and not _UNSTORABLE.search(value))
+    _require(type(value) is str and not UNSTORABLE.search(value))
     return value  # type: ignore[no-any-return]
 
 
