@@ -12,6 +12,7 @@ from benchmarks.commands import command_growth
 from benchmarks.crowds import burst_of_reports, shops_at_once
 from benchmarks.figure import Figure
 from benchmarks.formats import format_growth
+from benchmarks.inserts import inserts_vs_bulk_create
 from benchmarks.live import live_delivery
 from benchmarks.mending import repair_vs_dense
 from benchmarks.npm import against_npm
@@ -38,6 +39,7 @@ BENCHMARKS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
     "shops": shops_at_once,
     "burst": burst_of_reports,
     "commands": command_growth,
+    "inserts": inserts_vs_bulk_create,
 }
 
 # What a program may count on finding, even when the part fails.

@@ -1,6 +1,7 @@
 """Inserts thousands of rows in a fraction of the time that `bulk_create` takes, since other writers wait.
 
 Django prepares every value of every row in Python. Both databases can read them all from one JSON document.
+`scripts/bench.py --only inserts` measures the gain.
 """
 
 import json
