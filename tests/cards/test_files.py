@@ -73,6 +73,11 @@ def test_netrunnerdb_json_in_each_of_its_shapes():
     assert (card.is_leader, card.printings, card.facts) == (True, ("1", "2"), {"side": "runner"})
 
 
+def test_a_file_that_is_too_wide_gets_advice_for_cards_and_not_for_players():
+    with pytest.raises(RulesError, match="Split it, and import each part"):
+        read_card_file(b"name" + b",x" * 300, ACG)
+
+
 def test_what_cannot_be_read_is_told_and_columns_can_be_chosen():
     file = read_card_file(b"name,level,cnt\nA,high,maybe\n,2,\nB,1,\nb,2,\nC,1,,extra", GATE_RULER)
     assert [(doubt.code, *doubt.lines) for doubt in file.doubts] == [
