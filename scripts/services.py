@@ -26,6 +26,7 @@ _CHROMIUM_PATHS = (
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
     "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
 )
+_HEADLESS_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _START_SECONDS = 20
 
 Service = TypeVar("Service", "Postgres", "Redis")
@@ -48,7 +49,16 @@ def find_redis() -> str | None:
 
 
 def find_chromium() -> str | None:
-    candidates = (os.environ.get("TORIKUMI_CHROMIUM"), *_CHROMIUM_NAMES, *_CHROMIUM_PATHS)
+    return _find_browser(*_CHROMIUM_NAMES, *_CHROMIUM_PATHS, *_HEADLESS_SHELLS)
+
+
+def find_test_browser() -> str | None:
+    """Chromium's headless shell if there is one: it has no windows to draw, and is much quicker."""
+    return _find_browser(*_HEADLESS_SHELLS) or find_chromium()
+
+
+def _find_browser(*names: str) -> str | None:
+    candidates = (os.environ.get("TORIKUMI_CHROMIUM"), *names)
     return next((found for name in candidates if name and (found := shutil.which(name))), None)
 
 
@@ -99,7 +109,10 @@ class Postgres:
 class UnsyncedPostgres(Postgres):
     """For tests, which wait for no disk. The fault drill and the benchmarks need real commits."""
 
-    options = f"{Postgres.options} -c fsync=off -c synchronous_commit=off -c full_page_writes=off"
+    options = (
+        f"{Postgres.options} -c fsync=off -c synchronous_commit=off -c full_page_writes=off"
+        " -c max_connections=300"  # several workers, each with races or servers of its own
+    )
 
 
 class Redis:

@@ -3,18 +3,16 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings as django_settings
-from django.contrib.contenttypes.management import create_contenttypes
 from django.core.cache import cache
-from django.db.backends.postgresql.operations import DatabaseOperations
-from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from config.memory import collect_less_often
 from config.translations import compile_catalogues
-from scripts.services import find_chromium
+from scripts import services
 from tests.desk import Desk, finish_background_work
+
+pytest_plugins = ["tests.selection", "tests.shortcuts"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -22,28 +20,16 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-@pytest.hookimpl(trylast=True)
 def pytest_configure():
-    # Django would fill in two tables that the product never reads, after each test's flush.
-    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
-    post_migrate.disconnect(create_contenttypes)
-    DatabaseOperations.sql_flush = _delete_every_row
     compile_catalogues(Path(django_settings.LOCALE_PATHS[0]))
 
 
-def pytest_collection_finish():
-    collect_less_often()
-
-
-def _delete_every_row(operations, style, tables, **_):
-    """TRUNCATE makes new files for every table and index, which takes longer than most tests."""
-    return ["; ".join(f"DELETE FROM {operations.quote_name(table)}" for table in tables)]
-
-
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("server") and not os.environ.get("TORIKUMI_TEST_REDIS_URL"):
+    if item.get_closest_marker("server") and not (
+        os.environ.get("TORIKUMI_TEST_DATABASE_URL") and services.find_redis()
+    ):
         pytest.skip("needs Postgres and Redis: install both, then run scripts/test.py")
-    if item.get_closest_marker("browser") and not find_chromium():
+    if item.get_closest_marker("browser") and not services.find_test_browser():
         pytest.skip("needs Chromium: install it, or set TORIKUMI_CHROMIUM")
 
 
@@ -65,6 +51,13 @@ def desk(open_event):
     desk = open_event(4)
     desk.pair()
     return desk
+
+
+@pytest.fixture
+def redis_url():
+    """A Redis for this test alone: a shared one would hand its tasks to another test's worker."""
+    with services.redis(services.find_redis()) as url:
+        yield url
 
 
 @pytest.fixture

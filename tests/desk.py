@@ -3,9 +3,11 @@
 import datetime
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 from django.apps import apps
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -200,8 +202,20 @@ class Desk:
 
 def everything_stored():
     """Every row of the domain apps, to show that a refused write changed nothing."""
+    with connection.cursor() as cursor:
+        return {name: _rows(cursor, *query) for name, query in _queries_for_everything().items()}
+
+
+def _rows(cursor, sql, parameters):
+    cursor.execute(sql, parameters)
+    return cursor.fetchall()
+
+
+@cache
+def _queries_for_everything():
+    """Compiled once, since that takes much longer than running them."""
     return {
-        model.__name__: list(model.objects.order_by("pk").values())
+        model.__name__: model.objects.order_by("pk").values().query.sql_with_params()
         for app in ("events", "players", "cards", "pairings", "penalties", "decklists", "prizes", "reports")
         for model in apps.get_app_config(app).get_models()
         if model.__name__ != "StandingsCache"

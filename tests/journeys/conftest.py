@@ -1,10 +1,11 @@
 import pytest
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from apps.live.lane import Lane
-from scripts.services import find_chromium
+from scripts.services import find_test_browser
 from tests.journeys.screens import SIZES
 from tests.live.hosting import hosted
 
@@ -20,10 +21,39 @@ EXPECTED_ERRORS = (
 )
 
 
+# This list takes the place of Playwright's own, so it repeats those that change how a page behaves.
+_FEATURES_OFF = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding",
+    "HttpsFirstBalancedModeAutoEnable,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning",
+    "AvoidCorsURLLoaderRestartOnRedirect,TcpPortRandomizationWin",
+    # These would call other machines.
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+    # A full Chromium would render an address bar for each window, which costs more than the page.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton",
+)
+_SWITCHES = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+]
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    """Not for the whole session, since Playwright keeps an event loop running in this thread."""
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=find_test_browser(), args=_SWITCHES)
+        yield browser
+        browser.close()
+        connections.close_all()  # those opened inside the loop are out of reach once it ends
+
+
 @pytest.fixture
-def open_page(monkeypatch):
-    """Opens pages in separate browsers. A script error or a request to the internet fails the test."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
+def open_page(chromium):
+    """Opens pages that share no cookies. A script error or a request to the internet fails the test."""
     faults = []
 
     def note_console(message):
@@ -38,20 +68,17 @@ def open_page(monkeypatch):
         if not request.url.startswith(("http://127.0.0.1:", "data:")):
             faults.append(request.url)
 
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+    def open_(size="desktop", language="en", **options):
+        page = chromium.new_context(viewport=SIZES[size], locale=language, **options).new_page()
+        page.on("console", note_console)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", note_request)
+        page.on("response", note_response)
+        return page
 
-        def open_(size="desktop", language="en", **options):
-            page = browser.new_context(viewport=SIZES[size], locale=language, **options).new_page()
-            page.on("console", note_console)
-            page.on("pageerror", lambda error: faults.append(str(error)))
-            page.on("request", note_request)
-            page.on("response", note_response)
-            return page
-
-        yield open_
-        browser.close()
+    yield open_
+    for context in chromium.contexts:
+        context.close()
     assert faults == []
 
 

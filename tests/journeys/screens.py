@@ -1,6 +1,8 @@
 """Steps and checks that the journeys share."""
 
-from axe_playwright_python.sync_playwright import Axe
+import json
+
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 from tests.factories import PASSWORD
@@ -11,10 +13,17 @@ SIZES = {
     "desktop": {"width": 1280, "height": 860},
 }
 
+_SCAN = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    return JSON.stringify(violations);
+}"""
+
 
 def assert_usable(page):
     """No accessibility violation, and nothing wider than the screen."""
-    found = Axe().run(page)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
+    found = AxeResults({"violations": json.loads(page.evaluate(_SCAN))})
     assert found.violations_count == 0, f"{page.url}\n{found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth"), page.url
 

@@ -10,12 +10,12 @@ from tests.processes import running
 
 
 @pytest.fixture
-def server_variables(transactional_db):
+def server_variables(transactional_db, redis_url):
     """What points another process at this test's database and broker."""
     address = os.environ["TORIKUMI_TEST_DATABASE_URL"].rpartition("/")[0]
     return {
         "DATABASE_URL": f"{address}/{connection.settings_dict['NAME']}",
-        "REDIS_URL": os.environ["TORIKUMI_TEST_REDIS_URL"],
+        "REDIS_URL": redis_url,
     }
 
 

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from django.urls import reverse
 
@@ -48,8 +46,8 @@ def test_a_meter_counts_within_a_phase_and_never_goes_back():
 
 
 @pytest.mark.server
-def test_with_redis_other_processes_can_read_a_meter(settings):
-    settings.CELERY_BROKER_URL = os.environ["TORIKUMI_TEST_REDIS_URL"]
+def test_with_redis_other_processes_can_read_a_meter(settings, redis_url):
+    settings.CELERY_BROKER_URL = redis_url
     assert counted("b").done == 2500
     meter._store.cache_clear()  # as in a process that has never heard of it
     assert meter.reading_of("b").has_ended

@@ -1,0 +1,42 @@
+"""A pytest plugin: spares the tests work that Django and Python would do, and that checks nothing."""
+
+import pytest
+from _pytest import runner
+from django.contrib.contenttypes.management import create_contenttypes
+from django.db.backends.postgresql.operations import DatabaseOperations
+from django.db.models.signals import post_migrate
+from django.test import TransactionTestCase
+
+from config.memory import collect_less_often
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_configure():
+    # Django would fill in two tables that the product never reads, after each test's flush.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
+    DatabaseOperations.sql_flush = _delete_every_row
+    # A new connection for each test would have to read the schema again.
+    TransactionTestCase._should_reload_connections = lambda _: False
+
+
+def pytest_collection_finish():
+    collect_less_often()
+
+
+def _delete_every_row(operations, style, tables, **_):
+    """TRUNCATE makes new files for every table and index, which takes longer than most tests."""
+    return ["; ".join(f"DELETE FROM {operations.quote_name(table)}" for table in tables)]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    """CPython keeps frames in 16 kB chunks, and maps and unmaps one whenever a call crosses the edge.
+
+    Under pytest and the ORM that is a tenth of the time. This frame claims to be huge, so it gets a
+    chunk with room for every call above it.
+    """
+    return runner.pytest_runtest_protocol(item, nextitem)
+
+
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**15)
