@@ -14,10 +14,10 @@ from benchmarks.figure import Figure
 from benchmarks.formats import format_growth
 from benchmarks.inserts import inserts_vs_bulk_create
 from benchmarks.live import live_delivery
-from benchmarks.mending import repair_vs_dense
 from benchmarks.npm import against_npm
 from benchmarks.pages import page_growth
 from benchmarks.pairing import pairing_vs_dense
+from benchmarks.re_pair import repair_vs_dense
 from benchmarks.results import console_under_load, result_growth
 from benchmarks.setting import Setting
 from benchmarks.sides import sides_vs_dense

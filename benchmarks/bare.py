@@ -4,7 +4,7 @@ import asyncio
 import sys
 from typing import Any
 
-from config.cli import listening, network
+from config.cli import network, web_server
 
 MARK = b"broadcast"
 _queues: set[asyncio.Queue[bytes]] = set()
@@ -35,5 +35,5 @@ async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 if __name__ == "__main__":
     listener = network.listen("127.0.0.1", int(sys.argv[1]))
-    listening.room_for_streams()
-    listening.Server(application, lambda: None).run([listener])
+    web_server.room_for_streams()
+    web_server.Server(application, lambda: None).run([listener])

@@ -10,19 +10,19 @@ from django.db import connection
 from django.test import Client
 
 from apps.accounts.models import User
-from apps.events import changes
-from apps.events.actors import SYSTEM, Caller
+from apps.events.callers import SYSTEM, Caller
 from apps.events.models import Event
+from apps.exchange.results_import import import_results
+from apps.infra import change_hints
+from apps.installation.organizations import create_owner, home_organization, issue_token
 from apps.live.lane import stream_path
-from apps.live.room import Show
+from apps.live.room import PageKind
 from apps.pairings import jobs, rounds, standings
 from apps.pairings.models import Result, Seat
 from apps.pairings.selectors.rounds import open_matches, round_in
 from apps.pairings.selectors.tables import views_of
-from apps.players.links import token_of
+from apps.players.private_links import token_of
 from apps.rules.results_file import ResultsFile
-from apps.workflows.importing import import_results
-from apps.workflows.organizations import create_owner, home_organization, issue_token
 from benchmarks.client import Staff
 
 _BENCHMARK = Caller(None, reason="Benchmark")
@@ -64,7 +64,7 @@ class Championship:
     def stream_paths(self, phones: int) -> list[str]:
         """Half of the phones in each language."""
         tokens = self.tokens()
-        paths = [stream_path(self._event.pk, Show.CARD, tokens[entry]) for entry in self.owners(phones)]
+        paths = [stream_path(self._event.pk, PageKind.CARD, tokens[entry]) for entry in self.owners(phones)]
         return [path.replace("lang=en", "lang=ja") if index % 2 else path for index, path in enumerate(paths)]
 
     def draft(self) -> None:
@@ -79,9 +79,9 @@ class Championship:
         def note(event_id: int) -> None:
             moments.append(time.perf_counter())
 
-        changes.watchers.add(note)
+        change_hints.watchers.add(note)
         rounds.publish_round(SYSTEM, self._event, self.number)
-        changes.watchers.remove(note)
+        change_hints.watchers.remove(note)
         return moments[0]
 
     def start(self) -> "Championship":

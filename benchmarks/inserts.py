@@ -1,4 +1,4 @@
-"""Storing a large event's players and one round with `apps.events.bulk`, against Django's `bulk_create`."""
+"""Storing a large event's players and one round with `apps.infra.bulk`, against Django's `bulk_create`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,8 +15,8 @@ def inserts_vs_bulk_create(setting: Setting) -> Iterator[Figure]:
     setting.load_django()
     from django.db import connection, transaction
 
-    from apps.events.bulk import insert_objects, insert_rows
     from apps.events.models import Event
+    from apps.infra.bulk import insert_objects, insert_rows
     from apps.pairings.models import Match, Round, Seat
     from apps.players.models import Entry, Person
     from benchmarks.hall import Championship

@@ -9,7 +9,7 @@ from pathlib import Path
 from apps.rules.results_file import ResultsFile
 from apps.rules.simulator import Chances, simulate
 from benchmarks.peers import Peers
-from config.cli import listening, startup
+from config.cli import startup, web_server
 
 ROUND = 9
 CHANCES = Chances(draw=0.05, drop=0.005)
@@ -41,7 +41,7 @@ class Setting(ExitStack):
     def load_django(self) -> None:
         """Before anything that imports a model."""
         if not self._has_database:
-            listening.room_for_streams()
+            web_server.room_for_streams()
             startup.load_django(self.folder / "data")
             startup.migrate()
             self._has_database = True

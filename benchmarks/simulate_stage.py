@@ -7,7 +7,7 @@ from random import Random
 
 from apps.rules.engine import checked_draw
 from apps.rules.formats import Format
-from apps.rules.formats.decider import who_advances
+from apps.rules.formats.drawn_knockouts import who_advances
 from apps.rules.play import Bout, Draw, Options, Play, Slot
 from apps.rules.profiles import DEFAULT_PROFILE
 from apps.rules.results import MatchResult, Outcome

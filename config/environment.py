@@ -112,7 +112,6 @@ def _refuse_wrong_values() -> None:
         raise ImproperlyConfigured("REDIS_URL must end in a database's number, as redis://host:6379/0.")
     if text("DATABASE_PASSWORD_FILE") and not text("DATABASE_URL"):
         raise ImproperlyConfigured("DATABASE_PASSWORD_FILE is set, but DATABASE_URL is not.")
-    webhook_networks()
 
 
 def data_dir() -> Path:

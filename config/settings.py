@@ -67,9 +67,8 @@ INSTALLED_APPS = [
     "apps.penalties",
     "apps.decklists",
     "apps.prizes",
-    "apps.reports",
+    "apps.publisher",
     "apps.webhooks",
-    "apps.workflows",
     "apps.live",
     "apps.web",
     "apps.api",
@@ -85,9 +84,9 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "apps.web.access.screening.Screening",
+    "apps.web.request_guards.middleware.RequestGuard",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "apps.web.access.screening.UnstorableText",
+    "apps.web.request_guards.middleware.UnstorableText",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -115,7 +114,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "apps.web.rendering.FormRenderer"
+FORM_RENDERER = "apps.web.form_renderer.FormRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -142,7 +141,7 @@ ACCOUNT_FORMS = {
     "reset_password": "apps.web.account.forms.ResetForm",
     "reset_password_from_key": "apps.web.account.forms.NewPasswordForm",
 }
-# allauth counts these by address and in one process, and a hall would trip them. See apps.events.rates.
+# allauth counts these by address and in one process, which a hall would trip. See apps.accounts.rate_limits.
 ACCOUNT_RATE_LIMITS = dict.fromkeys(
     ("login", "login_failed", "signup", "reset_password", "reset_password_from_key")
 )
@@ -154,6 +153,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Torikumi] "
 PUSH_SERVICES = ["fcm.googleapis.com", "push.services.mozilla.com", "push.apple.com", "notify.windows.com"]
+WEBHOOK_NETWORKS = environment.webhook_networks()
 MAIL_IS_SET_UP = bool(environment.text("EMAIL_URL"))
 globals().update(environment.mail())
 

@@ -13,29 +13,30 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from apps.accounts.models import User
-from apps.events import broker
-from apps.events.actors import Caller, Guest
-from apps.events.links import Code, code_of
+from apps.auditlog.text import log_lines
+from apps.desk.selectors import desk_entries_of
+from apps.desk.self_service import enter_event
+from apps.events.callers import Caller, Guest
 from apps.events.models import Event
-from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
-from apps.events.staff import appoint
-from apps.pairings import results, roster, rounds
-from apps.pairings.entering import enter_event
+from apps.events.signed_links import LinkKind, code_of
+from apps.events.staff.roles import appoint
+from apps.exchange.results_import import import_results
+from apps.infra import broker
+from apps.infra.errors import Refusal
+from apps.installation.organizations import issue_token
+from apps.pairings import roster, rounds
+from apps.pairings.amendments.manual_rounds import read_typed_round, type_round
+from apps.pairings.scores import staff_entry
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.rounds import latest_round, round_in
 from apps.pairings.selectors.tables import tables_of
-from apps.pairings.setup import create_event
+from apps.pairings.settings.services import create_event
 from apps.pairings.standings import standings_of
-from apps.pairings.typed_rounds import read_typed_round, type_round
-from apps.players.desk_list import visitors_of
-from apps.players.links import guest_of, private_path
 from apps.players.models import Entry
-from apps.players.typed_list import NewPlayer
+from apps.players.private_links import guest_of, private_path
+from apps.players.typed_names import NewPlayer
 from apps.rules.results import Outcome
-from apps.workflows.importing import import_results
-from apps.workflows.log_text import log_lines
-from apps.workflows.organizations import issue_token
 from tests.factories import MembershipFactory, UserFactory
 
 
@@ -92,7 +93,7 @@ class Desk:
         return tables_of(event, round_in(event, number, with_draft=True) if number else latest_round(event))
 
     def enter(self, table, outcome=Outcome.A, score=None, **options):
-        return self.run(results.enter_result, table.id, table.version, outcome, score, **options)
+        return self.run(staff_entry.enter_result, table.id, table.version, outcome, score, **options)
 
     def enter_all(self, outcome=Outcome.A):
         for table in self.tables():
@@ -164,10 +165,12 @@ class Desk:
         return command(Caller(None, guest=guest_of(self.entry(who))), self.event, *args, **kwargs)
 
     def statuses(self):
-        return {visitor.name: visitor.place_in_line or visitor.status for visitor in visitors_of(self.event)}
+        return {
+            visitor.name: visitor.place_in_line or visitor.status for visitor in desk_entries_of(self.event)
+        }
 
     def code(self, kind):
-        return code_of(self.event, Code(kind))
+        return code_of(self.event, LinkKind(kind))
 
     def own_page(self, who):
         return private_path(self.event, self.entry(who))

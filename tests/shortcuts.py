@@ -7,7 +7,7 @@ from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
 from django.test import TransactionTestCase
 
-from config.memory import collect_less_often
+from apps.infra.garbage_collector import collect_less_often
 
 
 @pytest.hookimpl(trylast=True)

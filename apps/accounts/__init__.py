@@ -1,0 +1,1 @@
+"""Users, organizations, API tokens, publishers and rate limits."""

@@ -1,0 +1,1 @@
+"""The REST API. A view reads its input and calls the same service as the page."""

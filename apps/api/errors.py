@@ -10,7 +10,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from apps.events.refusals import Forbidden, Refusal
+from apps.infra.errors import Forbidden, Refusal
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

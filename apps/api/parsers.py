@@ -7,10 +7,10 @@ from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.parsers import BaseParser, JSONParser
 
 from apps.cards import files as card_files
+from apps.exchange.event_file.container import MEDIA_TYPE
 from apps.players import entry_lists
 from apps.rules.characters import UNSTORABLE
 from apps.rules.results_file import MAX_BYTES
-from apps.workflows.transfer.packing import MEDIA_TYPE
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
 

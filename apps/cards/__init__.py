@@ -1,0 +1,1 @@
+"""Card pools and card formats, and reading card files."""

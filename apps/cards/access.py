@@ -5,12 +5,12 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization, Publisher, User
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.rows import Owned
-from apps.events.refusals import Forbidden, Invalid, nothing_here
+from apps.cards.storage import Owned
+from apps.infra.errors import Forbidden, Invalid, nothing_here
 from apps.rules.profiles import PROFILES
 
 
-class Shelf:
+class CardLibrary:
     """The pools and formats that one user can see: their organizations' own, and the publishers'."""
 
     def __init__(self, user: User) -> None:

@@ -5,8 +5,8 @@ from copy import copy
 from django.utils import timezone
 
 from apps.cards.models import CardPool, PoolCard
-from apps.cards.rows import Owned
 from apps.cards.selectors import cards_of
+from apps.cards.storage import Owned
 
 _BATCH = 500
 

@@ -8,13 +8,13 @@ from django.utils.translation import gettext
 
 from apps.cards.files import MAX_CARDS
 from apps.cards.models import CardFormat, CardPool
-from apps.cards.rows import OrganizationWrite, save_named
 from apps.cards.selectors import load_pool, pools_for
-from apps.cards.values import checked_limits, checked_number, checked_texts, rules_of
+from apps.cards.storage import OrganizationWrite, save_named
+from apps.cards.validators import checked_limits, checked_number, checked_texts, rules_of
 from apps.events.gate import Done, Unchanged, command
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
-from apps.events.versions import require_seen
+from apps.infra.errors import Invalid
+from apps.infra.row_versions import require_seen
 from apps.rules.decks import Pool, Problem, name_key
 from apps.rules.decks.name_lists import lines_to_keep, names_in
 from apps.rules.decks.names import MAX_NAME_LENGTH
@@ -43,7 +43,7 @@ def create_format(write: OrganizationWrite, /, *, game: str, name: str, **values
 def edit_format(card_format: CardFormat, values: Mapping[str, Any], seen: str | None) -> Done | Unchanged:
     """Any of name, pool (an id or None), limits, allowed, allowed_sets, banned, limited and is_offered.
 
-    Its command is in apps.decklists.card_edits, which looks after the events that use the format.
+    Its command is in apps.decklists.format_edits, which looks after the events that use the format.
     """
     name, before, version = card_format.name, _state(card_format), card_format.version
     _assign(card_format, values)

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Organization, User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
-from apps.events.versions import version_of
+from apps.infra.row_versions import version_of
 from apps.rules import decks
 from apps.rules.profiles import PROFILES, GameProfile
 

@@ -10,13 +10,13 @@ from django.db.models.functions import Length
 from apps.accounts.models import Organization
 from apps.accounts.selectors import publisher_of
 from apps.cards.models import CardFormat, CardPool, PoolCard
-from apps.events.refusals import nothing_here
+from apps.infra.errors import nothing_here
 from apps.rules.decks import (
     DeckList,
     DeckRules,
     Format,
+    ListVerdict,
     Pool,
-    Report,
     Reserve,
     Section,
     check_deck,
@@ -98,7 +98,7 @@ class Construction:
         """Raises RulesError for a list that is too large, or a file that is no text."""
         return read_deck(content, self.rules, self.pool)
 
-    def check(self, deck: DeckList, kind: str = "") -> Report:
+    def check(self, deck: DeckList, kind: str = "") -> ListVerdict:
         return check_deck(deck, self.rules, self.pool, self.card_format, kind, self.reserve)
 
     def uses(self, section: Section) -> bool:

@@ -1,6 +1,6 @@
 """Makes pools, and enters their cards by hand.
 
-The commands that change cards are in apps.decklists.card_edits, which looks after the events that use them.
+The commands that change cards are in apps.decklists.format_edits, which looks after the events that use them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,13 +11,13 @@ from django.utils.translation import gettext
 from apps.cards.files import MAX_CARDS
 from apps.cards.files.cells import MAX_PARTS, distinct
 from apps.cards.models import CardPool, PoolCard
-from apps.cards.rows import OrganizationWrite, fill, mark_changed, own, save_named
 from apps.cards.selectors import card_in, cards_of
-from apps.cards.values import checked_facts, checked_limits, checked_text, checked_texts, rules_of
+from apps.cards.storage import OrganizationWrite, fill, mark_changed, own, save_named
+from apps.cards.validators import checked_facts, checked_limits, checked_text, checked_texts, rules_of
 from apps.events.gate import Done, Unchanged, command
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
-from apps.events.versions import require_seen
+from apps.infra.errors import Invalid
+from apps.infra.row_versions import require_seen
 from apps.rules.decks import Card, DeckRules, name_key
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.utils.translation import get_language, gettext
 
-from apps.decklists.reading import sorted_cards
-from apps.decklists.secrecy import public_lists
+from apps.decklists.checked_lists import sorted_cards
 from apps.decklists.selectors import construction_of, lists_of
+from apps.decklists.visibility import public_lists
 from apps.events.models import Event, Revision
 from apps.rules.decks import DeckKind, DeckRules, name_key
 

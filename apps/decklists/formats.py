@@ -6,16 +6,16 @@ from django.utils.translation import gettext
 from apps.accounts.selectors import publisher_of
 from apps.cards.models import CardFormat, CardPool
 from apps.cards.selectors import formats_for, pools_for
-from apps.decklists.fixing import has_later_edits
+from apps.decklists.format_freeze import has_later_edits
+from apps.decklists.legality import newly_broken, tell_players
 from apps.decklists.models import FormatChoice
 from apps.decklists.selectors import choice_of, construction_of
-from apps.decklists.verdicts import newly_broken, tell_players
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
-from apps.events.versions import require_seen
+from apps.infra.errors import Invalid
+from apps.infra.row_versions import require_seen
 from apps.pairings.selectors.rounds import has_begun
 
 

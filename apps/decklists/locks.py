@@ -9,8 +9,7 @@ from django.utils.translation import gettext, gettext_noop
 from apps.decklists.models import ListTerms, ListVersion
 from apps.events.models import Event
 from apps.pairings.models import Match, Result, Seat
-from apps.players.check_in import EXPECTED
-from apps.players.models import Entry
+from apps.players.models import EXPECTED, Entry
 
 
 class Lock(StrEnum):

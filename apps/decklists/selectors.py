@@ -8,16 +8,16 @@ from django.utils.translation import gettext
 from apps.cards.models import CardFormat, CardPool
 from apps.cards.selectors import Construction, load_pool
 from apps.decklists.models import FormatChoice, ListTerms, ListVersion
-from apps.decklists.secrecy import public_lists
+from apps.decklists.visibility import public_lists
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.infra.errors import Missing
 from apps.pairings.models import Round
 from apps.players.models import Entry
 from apps.rules.decks import Reserve, name_key
 from apps.rules.match_formats import ONE_GAME
 
 
-class Count(NamedTuple):
+class HandInCount(NamedTuple):
     handed_in: int
     missing: int
 
@@ -90,8 +90,8 @@ def without_a_list(event: Event) -> QuerySet[Entry]:
     return Entry.objects.active().filter(~handed_in, event=event).order_by("number")
 
 
-def count_of(event: Event) -> Count:
-    return Count(lists_of(event).count(), without_a_list(event).count())
+def count_of(event: Event) -> HandInCount:
+    return HandInCount(lists_of(event).count(), without_a_list(event).count())
 
 
 def leaders_of(event: Event, *, with_secret: bool = False) -> dict[int, dict[str, str]]:

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from apps.decklists.checked_lists import vetted_texts
 from apps.decklists.locks import Lock, has_started, is_past_deadline, lock_on
 from apps.decklists.models import ListVersion
-from apps.decklists.reading import vetted_texts
 from apps.decklists.selectors import current_list, terms_of
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale
-from apps.players.links import own_entry
+from apps.infra.errors import Invalid, Refusal, Stale
 from apps.players.models import Entry
+from apps.players.private_links import own_entry
 from apps.players.selectors import listed_entry_in
 
 MAX_OWN_VERSIONS = 50

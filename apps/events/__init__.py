@@ -1,0 +1,1 @@
+"""An event, its regulation and its staff, and the gate that every write passes."""

@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Ban, Membership, User
 from apps.events.models import Event
-from apps.events.refusals import Forbidden
+from apps.infra.errors import Forbidden
 
 ORGANIZING, STAFFING = Ban.Scope.ORGANIZING, Ban.Scope.STAFFING
 

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
 from apps.accounts.text import validate_text
-from apps.events.refusals import Invalid
+from apps.infra.errors import Invalid
 
 
 def vetted_text(field: str, typed: str, most: int, if_empty: str = "") -> str:

@@ -11,12 +11,13 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.accounts.text import validate_text
-from apps.events import changes, quotas
-from apps.events.actors import Caller, Guest
+from apps.events import quotas
 from apps.events.bans import ORGANIZING, explain_ban, require_not_banned
+from apps.events.callers import Caller, Guest
 from apps.events.models import Audience, Event, LogEntry, LogText, RequestReceipt, Revision
 from apps.events.permissions import Action, Scope, actions_of_caller, oversees
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, refusing_bad_values
+from apps.infra import change_hints
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, refusing_bad_values
 
 MAX_REASON_LENGTH = 500
 MAX_KEY_LENGTH = 200
@@ -81,7 +82,7 @@ class Write(Generic[S]):
 
     def raise_revision(self, *parts: Revision) -> None:
         if not self.raised:
-            self.afterwards(partial(changes.tell, self.scope.pk))
+            self.afterwards(partial(change_hints.tell, self.scope.pk))
         for part in set(parts) - self.raised:
             setattr(self.scope, part, getattr(self.scope, part) + 1)
             self.raised.add(part)

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
-from apps.events.refusals import Refusal
+from apps.infra.errors import Refusal
 
 
 def require_unfinished(write: EventWrite) -> None:

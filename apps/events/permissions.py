@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from apps.accounts.models import Membership, Organization, User
 from apps.accounts.selectors import publisher_people
-from apps.events.actors import Caller
 from apps.events.bans import STAFFING, bans_in
+from apps.events.callers import Caller
 from apps.events.models import Event, Regulation, Role, StaffRole
 
 Scope = Event | Organization | User

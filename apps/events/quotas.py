@@ -12,7 +12,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from apps.events.models import Event, LogEntry
 from apps.events.permissions import Scope
-from apps.events.refusals import Refusal
+from apps.infra.errors import Refusal
 
 
 class Quota(NamedTuple):

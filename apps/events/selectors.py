@@ -12,7 +12,7 @@ from apps.accounts.selectors import organization_of
 from apps.events.bans import explain_ban
 from apps.events.models import Announcement, Audience, Event, LogEntry, Revision, StaffRole
 from apps.events.permissions import Action, actions_of
-from apps.events.refusals import Forbidden, Missing
+from apps.infra.errors import Forbidden, Missing
 
 
 @dataclass(frozen=True)

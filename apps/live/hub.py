@@ -9,8 +9,8 @@ import redis.asyncio
 from django.conf import settings
 from django.db import Error
 
-from apps.events import changes
 from apps.events.models import Event, Revision
+from apps.infra import change_hints
 from apps.live import database
 from apps.live.room import Room
 
@@ -30,7 +30,7 @@ class Hub:
         self._tasks = [asyncio.create_task(self._poll())]
         if settings.CELERY_BROKER_URL:
             self._tasks.append(asyncio.create_task(self._hear_hints(settings.CELERY_BROKER_URL)))
-        changes.watchers.add(self._hint)
+        change_hints.watchers.add(self._hint)
 
     def room(self, event_id: int) -> Room:
         if event_id not in self.rooms:
@@ -38,7 +38,7 @@ class Hub:
         return self.rooms[event_id]
 
     def close(self) -> None:
-        changes.watchers.discard(self._hint)
+        change_hints.watchers.discard(self._hint)
         for task in self._tasks:
             task.cancel()
         self._drop_rooms()
@@ -71,12 +71,12 @@ class Hub:
         while True:
             try:
                 async with redis.asyncio.Redis.from_url(url) as client, client.pubsub() as channel:
-                    await channel.subscribe(changes.CHANNEL)
+                    await channel.subscribe(change_hints.CHANNEL)
                     async for message in channel.listen():
                         process, _, event_id = (
                             message["data"].partition(b" ") if message["type"] == "message" else (b"",) * 3
                         )
-                        if event_id.isdigit() and process != changes.PROCESS.encode():
+                        if event_id.isdigit() and process != change_hints.PROCESS.encode():
                             self._hint(int(event_id))
             except (redis.RedisError, OSError) as error:
                 logger.info("No hints from Redis: %s", error)

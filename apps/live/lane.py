@@ -6,17 +6,17 @@ from urllib.parse import parse_qs
 from django.conf import settings
 from django.utils.translation import get_language
 
-from apps.live import asgi, bodies, streams
+from apps.live import asgi, request_bodies, streams
+from apps.live.auth import Credential
 from apps.live.hub import Hub
-from apps.live.passes import Pass
-from apps.live.room import Listener, Show, Unavailable
-from apps.live.shared_pages import SharedPages
+from apps.live.page_cache import SharedPages
+from apps.live.room import Listener, PageKind, Unavailable
 
 _PREFIX = "/live/"
-_ROUTE = re.compile(rf"{_PREFIX}([0-9]{{1,15}})/({'|'.join(Show)})/")
+_ROUTE = re.compile(rf"{_PREFIX}([0-9]{{1,15}})/({'|'.join(PageKind)})/")
 
 
-def stream_path(event_id: int, show: Show, key: str = "") -> str:
+def stream_path(event_id: int, show: PageKind, key: str = "") -> str:
     return f"{_PREFIX}{event_id}/{show}/?lang={get_language()}" + (f"&key={key}" if key else "")
 
 
@@ -35,7 +35,7 @@ class Lane:
         elif key := SharedPages.key_of(scope):
             await self._started()[1].serve(key, scope, receive, send)
         else:
-            await bodies.pass_on(self._django, scope, receive, send)
+            await request_bodies.pass_on(self._django, scope, receive, send)
 
     def close(self) -> None:
         """Ends every stream, so that a shutdown need not wait for them."""
@@ -57,8 +57,8 @@ class Lane:
         if scope["method"] != "GET":
             return await asgi.answer(send, 405, headers=[(b"allow", b"GET")])
         key, language = _key_and_language(scope)
-        room, show = self._started()[0].room(int(route[1])), Show(route[2])
-        pass_ = Pass(show, key, asgi.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
+        room, show = self._started()[0].room(int(route[1])), PageKind(route[2])
+        pass_ = Credential(show, key, asgi.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
         try:
             await room.ready(with_board=pass_.player is not None)
             if not await pass_.holds(room):

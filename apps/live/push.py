@@ -15,11 +15,11 @@ from django.utils.crypto import salted_hmac
 
 from apps.events.models import Event
 from apps.events.selectors import announcements_of
-from apps.live.board import Board
-from apps.live.cards import card_of
-from apps.players.alerts import is_push_service
-from apps.players.links import private_path
+from apps.live.player_status import status_of
+from apps.live.snapshot import Snapshot
 from apps.players.models import PushSubscription
+from apps.players.private_links import private_path
+from apps.players.push_subscriptions import is_push_service
 
 _AT_ONCE = 16
 _WORTH_SECONDS = 15 * 60  # a table is stale news after that
@@ -37,17 +37,17 @@ def public_key() -> str:
     return urlsafe_b64encode(point).decode().rstrip("=")
 
 
-def push_news(event_id: int) -> None:
+def send_push(event_id: int) -> None:
     """Tells each phone what it has not been told, so a second run sends nothing."""
     event = Event.objects.select_related("regulation").get(pk=event_id)
     subscriptions = list(PushSubscription.objects.filter(entry__event=event).select_related("entry"))
-    board, announcements = Board.read(event), announcements_of(event)
+    board, announcements = Snapshot.read(event), announcements_of(event)
     due = []
     for subscription in subscriptions:
         if subscription.entry_id not in board.entrants or not is_push_service(subscription.endpoint):
             continue
         with translation.override(subscription.language or None):
-            news = {"card": card_of(board, subscription.entry_id).headline}
+            news = {"card": status_of(board, subscription.entry_id).headline}
         is_new = announcements and announcements[0].created_at > subscription.created_at
         news["hall"] = announcements[0].text if is_new else ""
         # Claimed first, so that two workers do not both send it.

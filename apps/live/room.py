@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from apps.events.models import Event, Revision
 from apps.live import database
-from apps.live.board import Board, Changes, read_changes
 from apps.live.hall import hall_html
+from apps.live.snapshot import Changes, Snapshot, read_changes
 from apps.pairings.selectors.hall import Hall, Viewer, hall_of
 
 PAGE_SECONDS = 2.0  # public pages hear of results this often at most, since each of them fetches
@@ -19,7 +19,7 @@ _URGENT = (Revision.NOTICE, Revision.PAIRINGS, Revision.HALL)
 logger = logging.getLogger(__name__)
 
 
-class Show(StrEnum):
+class PageKind(StrEnum):
     """The kind of page that listens."""
 
     CARD = auto()
@@ -35,7 +35,7 @@ class Unavailable(Exception):
 class Listener:
     __slots__ = ("_future", "_is_due", "is_closed", "player", "show")
 
-    def __init__(self, show: Show, player: int | None) -> None:
+    def __init__(self, show: PageKind, player: int | None) -> None:
         self.show, self.player = show, player
         self.is_closed = self._is_due = False
         self._future: asyncio.Future[None] | None = None
@@ -60,14 +60,14 @@ class Listener:
 class _Reading(NamedTuple):
     event: Event | None
     hall: Hall | None = None
-    board: Board | Changes | None = None
+    board: Snapshot | Changes | None = None
 
 
 class Room:
     def __init__(self, event_id: int) -> None:
         self.event_id = event_id
         self.event: Event | None = None
-        self.board: Board | None = None  # only once a player listens
+        self.board: Snapshot | None = None  # only once a player listens
         self.generation = 0  # rises whenever the event may have changed
         self.used_at = time.monotonic()
         self.listeners: dict[Listener, None] = {}  # in the order of joining, which is that of their memory
@@ -80,11 +80,11 @@ class Room:
 
     def join(self, listener: Listener) -> None:
         self.listeners[listener] = None
-        self._by_player[listener.player if listener.show is Show.CARD else None].add(listener)
+        self._by_player[listener.player if listener.show is PageKind.CARD else None].add(listener)
 
     def leave(self, listener: Listener) -> None:
         self.listeners.pop(listener, None)
-        self._by_player[listener.player if listener.show is Show.CARD else None].discard(listener)
+        self._by_player[listener.player if listener.show is PageKind.CARD else None].discard(listener)
         self.used_at = time.monotonic()
 
     def hall_line(self, event: Event, viewer: Viewer, language: str) -> bytes:
@@ -132,14 +132,14 @@ class Room:
         # The poll finds each change that a hint has already brought.
         if not self._wants_board or (self.board and not event.has_moved_from(self.board.event, *Revision)):
             return _Reading(event, hall)
-        return _Reading(event, hall, read_changes(event, self.board) if self.board else Board.read(event))
+        return _Reading(event, hall, read_changes(event, self.board) if self.board else Snapshot.read(event))
 
     def _apply(self, reading: _Reading) -> None:
         old, self.event = self.event, reading.event
         if reading.hall:
             self._hall, self._hall_lines = reading.hall, {}
         touched: set[int] | None = set()
-        if isinstance(reading.board, Board):
+        if isinstance(reading.board, Snapshot):
             self.board, touched = reading.board, None
         elif reading.board and self.board:
             touched = self.board.apply(reading.board)
@@ -151,15 +151,15 @@ class Room:
             for listener in self._by_player.get(player, ()):
                 listener.wake()
         if self.event.has_moved_from(old, *Revision):
-            self._wake_others(Show.STAFF)
+            self._wake_others(PageKind.STAFF)
             if self._page_timer is None:
                 self._page_timer = asyncio.get_running_loop().call_later(PAGE_SECONDS, self._wake_pages)
 
     def _wake_pages(self) -> None:
         self._page_timer = None
-        self._wake_others(Show.PAGE, Show.SCREEN)
+        self._wake_others(PageKind.PAGE, PageKind.SCREEN)
 
-    def _wake_others(self, *shows: Show) -> None:
+    def _wake_others(self, *shows: PageKind) -> None:
         for listener in self._by_player[None]:
             if listener.show in shows:
                 listener.wake()

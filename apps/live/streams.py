@@ -8,15 +8,15 @@ import time
 
 from apps.events.models import PUBLIC_REVISIONS, Revision
 from apps.live import asgi
-from apps.live.cards import card_of
-from apps.live.passes import Pass
-from apps.live.room import Listener, Room, Show
+from apps.live.auth import Credential
+from apps.live.player_status import status_of
+from apps.live.room import Listener, PageKind, Room
 from apps.pairings.selectors.hall import Viewer
 
 HEARTBEAT_SECONDS = 15.0  # static/js/live.js gives up on a stream that is silent for 40
 _STAFF_PAUSE_SECONDS = 0.2  # each message costs a check of the session, and a fetch
 _STREAM_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
-_CARD, _STAFF, _PHONE = Show.CARD, Show.STAFF, Viewer.PHONE  # an enum's members are slow to look up
+_CARD, _STAFF, _PHONE = PageKind.CARD, PageKind.STAFF, Viewer.PHONE  # an enum's members are slow to look up
 
 
 def parts_for(room: Room, listener: Listener, language: str) -> dict[str, bytes]:
@@ -24,11 +24,11 @@ def parts_for(room: Room, listener: Listener, language: str) -> dict[str, bytes]
     event, show = room.event, listener.show
     assert event is not None, "a pass holds only in a room that has been read"
     if show is _CARD and room.board and listener.player:
-        card = card_of(room.board, listener.player).encoded(language)
+        card = status_of(room.board, listener.player).encoded(language)
         return {"hall": room.hall_line(event, _PHONE, language), "card": card}
     if show is _STAFF:
         return {"revision": event.revision_of(*Revision).encode()}
-    hall = room.hall_line(event, Viewer.SCREEN if show is Show.SCREEN else _PHONE, language)
+    hall = room.hall_line(event, Viewer.SCREEN if show is PageKind.SCREEN else _PHONE, language)
     return {"hall": hall, "revision": event.revision_of(*PUBLIC_REVISIONS).encode()}
 
 
@@ -44,7 +44,7 @@ async def poll(room: Room, listener: Listener, language: str, scope: asgi.Scope,
 
 
 async def stream(
-    room: Room, listener: Listener, pass_: Pass, language: str, receive: asgi.Receive, send: asgi.Send
+    room: Room, listener: Listener, pass_: Credential, language: str, receive: asgi.Receive, send: asgi.Send
 ) -> None:
     loop, sent, beat_at = asyncio.get_running_loop(), dict[str, int](), 0.0
     heartbeat: asyncio.TimerHandle | None = None

@@ -1,8 +1,8 @@
-from apps.events import broker
+from apps.infra import broker
+from apps.infra.celery import app
 from apps.live import push
-from config.celery import app
 
 
-@app.task(name=broker.PUSH_NEWS)
-def push_news(event_id: int) -> None:
-    push.push_news(event_id)
+@app.task(name=broker.SEND_PUSH)
+def send_push(event_id: int) -> None:
+    push.send_push(event_id)

@@ -1,0 +1,1 @@
+"""Running the rounds: who plays, pairing, results, standings, the cut and the clock."""

@@ -9,10 +9,10 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Stale
+from apps.infra.errors import Invalid, Stale
 from apps.pairings.models import Round
 from apps.pairings.selectors.rounds import play_has_started, round_in
-from apps.pairings.stale import round_was_closed
+from apps.pairings.stale_messages import round_was_closed
 
 _FURTHEST_AHEAD = timedelta(days=7)
 

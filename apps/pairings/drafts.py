@@ -4,14 +4,14 @@ from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
 from apps.events.models import Event
-from apps.events.refusals import Stale
-from apps.pairings.carried_losses import take_back_carried
-from apps.pairings.lineups import void_lineup
+from apps.infra.errors import Stale
 from apps.pairings.models import Match, Objection, Round
-from apps.pairings.selectors.fields import fields_to_pair
+from apps.pairings.scores.carried_losses import take_back_carried
+from apps.pairings.selectors.pairing_input import fields_to_pair
 from apps.pairings.selectors.progress import is_current
 from apps.pairings.selectors.seating import can_be_rearranged, seating_of
 from apps.pairings.selectors.tables import tables_of
+from apps.pairings.stage_members import void_members
 from apps.pairings.storage import end_objections, release_bracket, replace_result
 from apps.rules.play import digest_of
 
@@ -32,7 +32,7 @@ def turn_into_draft(write: EventWrite, round_: Round) -> None:
     is_in_doubt, round_.published_at, round_.needs_review = round_.needs_review, None, False
     round_.save(update_fields=["published_at", "needs_review"])
     if round_.number == 1:
-        void_lineup(round_.stage)
+        void_members(round_.stage)
     if not release_bracket(round_) and not is_in_doubt and _seats_the_field(write.scope, round_):
         fields = fields_to_pair(write.scope, round_.stage, round_.purpose, round_.level_points)
         round_.digest = digest_of(fields)

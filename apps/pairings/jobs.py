@@ -9,23 +9,23 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.events import broker, meter
-from apps.events.actors import SYSTEM
+from apps.events.callers import SYSTEM
 from apps.events.gate import Done, EventWrite, Unchanged, command
-from apps.events.leases import Lease
-from apps.events.meter import Phase
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.pairings.carried_losses import serve_pending
-from apps.pairings.drawing import DrawnRound, draw_round
+from apps.infra import broker, progress
+from apps.infra.leases import Lease
+from apps.infra.progress import Phase
+from apps.pairings.amendments.replace_matches import at_their_tables, listed
+from apps.pairings.compute_round import DrawnRound, draw_round
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
-from apps.pairings.reseating import at_their_tables, listed
-from apps.pairings.selectors.fields import ToPair, fields_to_pair
+from apps.pairings.round_transitions import end_job, mark_published
+from apps.pairings.scores.carried_losses import serve_pending
+from apps.pairings.selectors.pairing_input import ToPair, fields_to_pair
 from apps.pairings.sides import side_keys_of, with_sides
 from apps.pairings.storage import insert_matches
-from apps.pairings.transitions import end_job, mark_published
-from apps.players.alerts import alert_phones
+from apps.players.push_subscriptions import queue_push
 from apps.rules.field import Reason
 
 logger = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ def take_up_lost_jobs() -> None:
         run_job(job_id)
 
 
-def meter_key(job_id: int) -> str:
+def progress_key(job_id: int) -> str:
     return f"pairing-{job_id}"
 
 
@@ -90,7 +90,10 @@ def run_job(job_id: int) -> float:
         return max(0.1, (held.lease_until - timezone.now()).total_seconds()) if held else 0
     event = Event.objects.get(stages__jobs=job_id)
     try:
-        with lease.renewing(), meter.metered(meter_key(job_id), Phase.READING, Phase.PAIRING, Phase.SAVING):
+        with (
+            lease.renewing(),
+            progress.tracking_progress(progress_key(job_id), Phase.READING, Phase.PAIRING, Phase.SAVING),
+        ):
             for _ in range(_TRIES_WITHOUT_THE_LOCK):
                 if _store_round(SYSTEM, event, job_id, _draw_unlocked(job_id))["ended"]:
                     return 0
@@ -188,7 +191,7 @@ def _add_to_running_round(
     insert_matches(round_, with_sides(write.scope, round_, drawn.matches))
     _serve_forfeits(write, round_)
     write.raise_revision(Revision.PAIRINGS)
-    alert_phones(write)
+    queue_push(write)
     started = [
         {"table": match.table, "entries": match.entry_ids} | ({"sides": match.sides} if match.sides else {})
         for match in drawn.matches

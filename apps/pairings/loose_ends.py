@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.pairings.forfeits import missing_score, serve_in_last_match
 from apps.pairings.models import Round
+from apps.pairings.scores.forfeits import missing_score, serve_in_last_match
 from apps.pairings.selectors.loose_ends import (
     LooseEnds,
     loose_ends_of,

@@ -11,15 +11,11 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import NeedsReason, Refusal
-from apps.pairings.carried_losses import serve_pending
-from apps.pairings.floor import open_floor, refill_tables
-from apps.pairings.forfeits import carry_again, serve_in_last_match
-from apps.pairings.knockout_corrections import seat_again
-from apps.pairings.marks import require_not_barred
-from apps.pairings.models import Match, Report, Round
-from apps.pairings.outcomes import settle_table
-from apps.pairings.places import (
+from apps.infra.errors import NeedsReason, Refusal
+from apps.pairings.amendments.knockout_corrections import seat_again
+from apps.pairings.amendments.re_pair import drop_needless_review
+from apps.pairings.amendments.replace_matches import ask_for_review
+from apps.pairings.capacity import (
     end_of_the_line,
     move_up,
     require_room,
@@ -27,23 +23,27 @@ from apps.pairings.places import (
     seat_newcomers,
     void_entry,
 )
-from apps.pairings.repairs import drop_needless_review
-from apps.pairings.reseating import ask_for_review
-from apps.pairings.selectors.door import awaits_lottery, places_in_turn
+from apps.pairings.casual_tables import open_casual_tables, refill_tables
+from apps.pairings.models import Match, Report, Round
+from apps.pairings.scores.carried_losses import serve_pending
+from apps.pairings.scores.forfeits import carry_again, serve_in_last_match
+from apps.pairings.scores.stored_result import settle_table
 from apps.pairings.selectors.drops import drop_warning
+from apps.pairings.selectors.entry_window import awaits_lottery, places_in_turn
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.losses import last_match_of, pending_forfeits
 from apps.pairings.selectors.rounds import latest_published
 from apps.pairings.selectors.stages import members_of, stage_of
+from apps.pairings.standing_marks import require_not_barred
 from apps.pairings.storage import set_dropped, void_matches
 from apps.players.models import Entry
 from apps.players.selectors import entry_in, listed_entry_in
 from apps.players.services import Duplicates, create_entries, vet_newcomers
 from apps.players.suspensions import require_not_suspended
-from apps.players.typed_list import NewPlayer
+from apps.players.typed_names import NewPlayer
 
 
-class ReportWaits(NeedsReason):
+class UnconfirmedReport(NeedsReason):
     """A drop would turn a match that was played and reported into a walkover."""
 
     def __init__(self, message: str, match_id: int) -> None:
@@ -95,7 +95,7 @@ def drop_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
         try:
             write.require_reason(warning % {"table": match.table, "name": entry.name})
         except NeedsReason as needed:
-            raise ReportWaits(str(needed), match.pk) from None
+            raise UnconfirmedReport(str(needed), match.pk) from None
     return drop(write, entry)
 
 
@@ -106,7 +106,11 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
         return Unchanged({"entry": entry.pk, "walkover_table": None})
     if warning := drop_warning(write.scope, entry):
         write.require_reason(warning)
-    broken = running_match(entry).values_list("table", flat=True).first() if open_floor(write.scope) else None
+    broken = (
+        running_match(entry).values_list("table", flat=True).first()
+        if open_casual_tables(write.scope)
+        else None
+    )
     subject = {"entry": entry.pk, "walkover_table": leave(write, entry)}
     return Done("player.dropped", subject | ({"broken_table": broken} if broken else {}))
 
@@ -114,7 +118,7 @@ def drop(write: EventWrite, entry: Entry) -> Done | Unchanged:
 def leave(write: EventWrite, entry: Entry) -> int | None:
     """Gives the table at which this makes a walkover."""
     set_dropped(write, entry, timezone.now())
-    if open_floor(write.scope):
+    if open_casual_tables(write.scope):
         void_matches(Match.objects.filter(pk__in=list(running_match(entry).values_list("pk", flat=True))))
         refill_tables(write)
     match = running_match(entry).first()
@@ -161,7 +165,7 @@ def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> 
         return Done("player.returned", {"entry": entry.pk})
     if Entry.objects.active().filter(event=write.scope, fixed_table=entry.fixed_table or 0).count() > 1:
         Entry.objects.filter(pk=entry.pk).update(fixed_table=None)  # it was given to another meanwhile
-    if open_floor(write.scope) or not running_match(entry).exists():
+    if open_casual_tables(write.scope) or not running_match(entry).exists():
         entry.memberships.filter(voided_at=None).update(arrived_at=timezone.now())  # the end of any queue
     refill_tables(write)
     carry_again(write, Q(entry=entry))

@@ -9,29 +9,29 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Refusal, Stale
+from apps.infra.errors import Refusal, Stale
 from apps.pairings import jobs
+from apps.pairings.amendments.replace_matches import require_right_to_amend
 from apps.pairings.drafts import require_current, turn_into_draft
-from apps.pairings.forfeits import carry_again
 from apps.pairings.loose_ends import tie_up
 from apps.pairings.models import PairingJob, Round
-from apps.pairings.reseating import require_right_to_reseat
-from apps.pairings.selectors.fields import fields_to_pair
-from apps.pairings.selectors.loose_ends import with_no_match_to_come
-from apps.pairings.selectors.progress import Ending, Progress, progress_of
-from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
-from apps.pairings.selectors.stages import planned_rounds
-from apps.pairings.standings import outdate_standings
-from apps.pairings.storage import void_round
-from apps.pairings.suspended import drop_suspended
-from apps.pairings.transitions import (
+from apps.pairings.round_transitions import (
     end_job,
     mark_closed,
     mark_published,
     mark_running_again,
     require_every_result,
 )
-from apps.players.announcing import prompt_announcement
+from apps.pairings.scores.forfeits import carry_again
+from apps.pairings.selectors.loose_ends import with_no_match_to_come
+from apps.pairings.selectors.pairing_input import fields_to_pair
+from apps.pairings.selectors.progress import Ending, Progress, progress_of
+from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
+from apps.pairings.selectors.stages import planned_rounds
+from apps.pairings.standings import outdate_standings
+from apps.pairings.storage import void_round
+from apps.pairings.suspended_players import drop_suspended
+from apps.players.announcements import prompt_announcement
 from apps.players.models import Entry
 from apps.rules.play import Purpose
 from apps.rules.rounds import MAX_ROUNDS
@@ -117,7 +117,7 @@ def withdraw_round(write: EventWrite, number: int, round_id: int | None = None) 
     round_ = _reviewed_round(write, number, round_id)
     if not round_.is_running or not is_unplayed(round_) or round_.stage.rules.is_continuous:
         raise Refusal(gettext("Only the running round can be taken back, and only while it has no result."))
-    require_right_to_reseat(write, round_)
+    require_right_to_amend(write, round_)
     write.require_reason(
         gettext("Round %(number)s is published, and would be discarded.") % {"number": number}
     )
@@ -152,7 +152,7 @@ def unpublish_round(write: EventWrite, number: int, round_id: int | None = None)
         raise Refusal(
             gettext("Play has started in round %(number)s, so its publication stands.") % {"number": number}
         )
-    require_right_to_reseat(write, round_)
+    require_right_to_amend(write, round_)
     turn_into_draft(write, round_)
     write.raise_revision(Revision.PAIRINGS, Revision.STAFF)
     outdate_standings(write)

@@ -6,7 +6,7 @@ from apps.events.models import Event
 from apps.pairings.models import Round
 from apps.pairings.selectors.history import plays_before, plays_of
 from apps.pairings.storage import NewMatch
-from apps.rules.lots import derived_seed
+from apps.rules.random_order import derived_seed
 from apps.rules.sides import sides_for
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from apps.events.bulk import insert_objects, insert_rows
 from apps.events.gate import EventWrite
 from apps.events.models import Revision
-from apps.pairings.game_points import points_for_games
-from apps.pairings.games import Games
-from apps.pairings.lineups import groups_of, void_lineup
+from apps.infra.bulk import insert_objects, insert_rows
 from apps.pairings.models import Game, Match, Objection, Report, Result, Round, Seat
+from apps.pairings.scores.game_points import points_for_games
+from apps.pairings.scores.games import Games
+from apps.pairings.stage_members import groups_of, void_members
 from apps.pairings.standings import outdate_standings
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
@@ -111,7 +111,7 @@ def void_round(write: EventWrite, round_: Round) -> None:
         outdate_standings(write)
         release_bracket(round_)
         if round_.number == 1:
-            void_lineup(round_.stage)  # the event has not begun after all
+            void_members(round_.stage)  # the event has not begun after all
 
 
 def release_bracket(round_: Round) -> bool:

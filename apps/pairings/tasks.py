@@ -1,8 +1,8 @@
 from celery import Task
 
-from apps.events import broker
+from apps.infra import broker
+from apps.infra.celery import app
 from apps.pairings import jobs, standings
-from config.celery import app
 
 
 @app.task(name=broker.PAIR_ROUND, bind=True, max_retries=20)

@@ -10,20 +10,20 @@ from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal, Stale
+from apps.infra.errors import Invalid, Missing, Refusal, Stale
 from apps.pairings import jobs
-from apps.pairings.ending import stop_after
-from apps.pairings.lineups import store_lineup, void_lineup
+from apps.pairings.end_event import stop_after
 from apps.pairings.models import Lot, PairingJob, Stage
 from apps.pairings.models.stages import new_seed
+from apps.pairings.round_transitions import end_job
 from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import active_job, played_results
 from apps.pairings.selectors.stages import members_of, stage_of
+from apps.pairings.stage_members import store_members, void_members
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import void_round
-from apps.pairings.suspended import drop_suspended
-from apps.pairings.transitions import end_job
+from apps.pairings.suspended_players import drop_suspended
 from apps.players.selectors import entry_in
 
 
@@ -55,7 +55,7 @@ def start_top_cut(
         raise Refusal(
             gettext("Fewer than two players make the cut. Change the line under Settings, or end the event.")
         )
-    store_lineup(top_cut, [{entry_id: seed for seed, entry_id in enumerate(seeds, start=1)}])
+    store_members(top_cut, [{entry_id: seed for seed, entry_id in enumerate(seeds, start=1)}])
     job = jobs.queue_job(write, top_cut, last + 1, publish=publish)
     return Done(
         "cut.made",
@@ -107,7 +107,7 @@ def take_back_cut(write: EventWrite) -> Done | Unchanged:
         end_job(write, job, PairingJob.Status.CANCELLED)
     for round_ in stage.rounds.filter(voided_at=None):
         void_round(write, round_)
-    void_lineup(stage)
+    void_members(stage)
     write.raise_revision(Revision.STAFF)
     outdate_standings(write)
     return Done("cut.taken_back")

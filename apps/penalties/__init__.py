@@ -1,0 +1,1 @@
+"""Judging: calls, time extensions, extra turns, penalties and the watch list."""

@@ -7,9 +7,9 @@ from django.utils.translation import gettext
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
+from apps.infra.errors import Invalid
 from apps.pairings.models import Seat
-from apps.pairings.results import editable_match, record_result, subject_of
+from apps.pairings.scores.staff_entry import editable_match, record_result, subject_of
 from apps.penalties.calls import answer_open_call, require_judge
 from apps.penalties.extensions import offer_extension
 from apps.penalties.guards import match_in_play, minutes_between, moment, require_impartial, seated_at

@@ -9,16 +9,16 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Missing, Refusal, Stale
+from apps.infra.errors import Missing, Refusal, Stale
 from apps.pairings.models import Match
-from apps.pairings.reporting import own_match
-from apps.pairings.results import subject_of
-from apps.penalties import answering
+from apps.pairings.scores.self_reports import own_match
+from apps.pairings.scores.staff_entry import subject_of
+from apps.penalties import call_answers
 from apps.penalties.extensions import offer_extension
 from apps.penalties.guards import match_at_a_table, minutes_between, moment, require_impartial, vetted_note
 from apps.penalties.models import Call
 from apps.penalties.selectors.calls import as_they_stand
-from apps.players.links import own_entry
+from apps.players.private_links import own_entry
 
 MAX_CALLS_A_MATCH = 50
 
@@ -39,7 +39,7 @@ def call_judge(write: EventWrite, match_id: int) -> Done | Unchanged:
 def withdraw_call(write: EventWrite, match_id: int) -> Done | Unchanged:
     """The caller's alone: nobody may hinder a call."""
     match, _ = own_match(write, match_id)
-    call = answering.unanswered_at(write, match)
+    call = call_answers.unanswered_at(write, match)
     if call is None or call.state != Call.State.WAITING or call.entry_id != own_entry(write).pk:
         return Unchanged()
     call.state = Call.State.WITHDRAWN
@@ -110,7 +110,7 @@ def record_ruling(
     match, text = match_at_a_table(write, match_id), vetted_note(text, "text")
     require_impartial(write, match)
     if call_id is None:
-        call = answering.answerable(write, match, moment(at)) or Call(event=write.scope, match=match)
+        call = call_answers.answerable(write, match, moment(at)) or Call(event=write.scope, match=match)
     elif (call := _call_in(write, call_id)).match_id != match.pk:
         raise Missing(gettext("There is no such call."))
     offered = None
@@ -118,7 +118,7 @@ def record_ruling(
         _require_own_to_answer(write, call)
         if call.pk:
             offered = offer_extension(write, match, minutes_between(call.created_at, moment(at)))
-        answering.rule_on(write, call)
+        call_answers.rule_on(write, call)
     elif not text:
         return Unchanged(subject_of(match) | {"call": call.pk, "extension": None})
     call.ruling = text
@@ -143,7 +143,7 @@ def decide_appeal(write: EventWrite, call_id: int, text: str = "", at: datetime 
 
 def answer_open_call(write: EventWrite, match: Match, at: datetime | None = None) -> None:
     """Where what the judge has just approved is what the table called for."""
-    if call := answering.answerable(write, match, moment(at), overrules=True):
+    if call := call_answers.answerable(write, match, moment(at), overrules=True):
         call.state, call.judge = Call.State.FINAL, write.caller.user
         call.save()
     write.raise_revision(Revision.FLOOR)
@@ -157,20 +157,20 @@ def answer_with_ruling(write: EventWrite, match: Match | None, at: datetime | No
     if (
         match is None
         or not match.calls.filter(state__in=Call.OPEN).exists()
-        or not answering.may_answer(write, match)
+        or not call_answers.may_answer(write, match)
     ):
         return None
     at = moment(at)
-    if call := answering.answerable(write, match, at, overrules=True):
+    if call := call_answers.answerable(write, match, at, overrules=True):
         since = call.created_at
-        answering.rule_on(write, call)
-    elif call := answering.decidable(write, match, at):
+        call_answers.rule_on(write, call)
+    elif call := call_answers.decidable(write, match, at):
         since = call.appealed_at or at
         call.state, call.head_judge = Call.State.FINAL, write.caller.user
     else:
         return None
     offer_extension(write, match, minutes_between(since, at))
-    return answering.keep(write, call)
+    return call_answers.keep(write, call)
 
 
 def require_judge(write: EventWrite) -> None:
@@ -198,6 +198,6 @@ def _call_in(write: EventWrite, call_id: int) -> Call:
 
 
 def _saved(write: EventWrite, call: Call, kind: str, text: str = "", **more: Any) -> Done:
-    answering.keep(write, call)
+    call_answers.keep(write, call)
     subject = subject_of(call.match) | {"call": call.pk} | more
     return Done(kind, subject, typed_after={"text": text} if text else {})

@@ -11,25 +11,26 @@ from django.utils.translation import gettext
 
 from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
-from apps.events.refusals import Refusal, Stale
-from apps.pairings import forfeits, marks, roster
+from apps.infra.errors import Refusal, Stale
+from apps.pairings import roster, standing_marks
+from apps.pairings.capacity import set_status
 from apps.pairings.models import Forfeit, Match, Result, Round
-from apps.pairings.outcomes import entered_in
-from apps.pairings.places import set_status
+from apps.pairings.scores import forfeits
+from apps.pairings.scores.stored_result import entered_in
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
 from apps.pairings.selectors.losses import matches_of
 from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties.models import Overtime, Penalty
-from apps.penalties.seen import Moment, is_open
-from apps.players.alerts import alert_phones
+from apps.penalties.stale_screens import Moment, is_open
 from apps.players.models import Entry
+from apps.players.push_subscriptions import queue_push
 from apps.rules.match_formats import GameScore
 from apps.rules.penalties import Level
 
 
-class Remainder(StrEnum):
+class NotUndone(StrEnum):
     """What rescinding could not undo."""
 
     RESULT = auto()
@@ -69,9 +70,9 @@ def apply(
         _lose(write, match_in(write.scope, match_id), losers, is_known=is_known, asks_first=asks_first)
     for penalty, entry, _ in costly:
         if penalty.disqualifies:
-            penalty.mark = marks.set_mark(write, entry, loses_rank=penalty.level == Level.NO_PRIZES)
+            penalty.mark = standing_marks.set_mark(write, entry, loses_rank=penalty.level == Level.NO_PRIZES)
             penalty.made_them_leave = take_out(write, entry)
-    alert_phones(write)
+    queue_push(write)
 
 
 def _match_to_lose(write: EventWrite, penalty: Penalty, entry: Entry, moment: Moment) -> Match | None:
@@ -161,10 +162,10 @@ def take_out(write: EventWrite, entry: Entry) -> bool:
     return True
 
 
-def undo(write: EventWrite, penalty: Penalty) -> list[Remainder]:
+def undo(write: EventWrite, penalty: Penalty) -> list[NotUndone]:
     remainders = []
     if penalty.mark:
-        marks.void_mark(write, penalty.mark)
+        standing_marks.void_mark(write, penalty.mark)
     forfeit = penalty.forfeit if penalty.forfeit and penalty.forfeit.voided_at is None else None
     if penalty.entry and penalty.made_them_leave:
         remainders += _bring_back(write, penalty, penalty.entry)  # first, or a reopened table is a walkover
@@ -172,13 +173,13 @@ def undo(write: EventWrite, penalty: Penalty) -> list[Remainder]:
         if not forfeit.is_match:
             Overtime.objects.filter(match=forfeit.match_id).delete()
         if not forfeits.void_forfeit(write, forfeit):
-            remainders.append(Remainder.RESULT)
+            remainders.append(NotUndone.RESULT)
         if Result.objects.filter(match=forfeit.match_id or 0, voided_at=None).exclude(went_on=None).exists():
-            remainders.append(Remainder.BRACKET)
+            remainders.append(NotUndone.BRACKET)
     return remainders
 
 
-def _bring_back(write: EventWrite, penalty: Penalty, entry: Entry) -> list[Remainder]:
+def _bring_back(write: EventWrite, penalty: Penalty, entry: Entry) -> list[NotUndone]:
     left_at = entry.dropped_at
     if (
         other := Penalty.objects.in_force()
@@ -190,11 +191,11 @@ def _bring_back(write: EventWrite, penalty: Penalty, entry: Entry) -> list[Remai
         other.made_them_leave = True
         other.save(update_fields=["made_them_leave"])
     if other or entry.status != Entry.Status.ENTERED or entry.voided_at:
-        return [Remainder.DROP]
+        return [NotUndone.DROP]
     try:
         with transaction.atomic():
             roster.undo_drop(write, entry, was_put_out=True)
     except Refusal:
-        return [Remainder.DROP]
+        return [NotUndone.DROP]
     missed = Round.objects.published().filter(event=write.scope, published_at__gt=left_at or timezone.now())
-    return [Remainder.MISSED_ROUNDS] if any(not one.stage.rules.is_knockout for one in missed) else []
+    return [NotUndone.MISSED_ROUNDS] if any(not one.stage.rules.is_knockout for one in missed) else []

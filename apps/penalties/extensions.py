@@ -6,11 +6,11 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Missing, Refusal
+from apps.infra.errors import Invalid, Missing, Refusal
 from apps.pairings.models import Match
-from apps.pairings.results import subject_of
+from apps.pairings.scores.staff_entry import subject_of
 from apps.pairings.selectors.rounds import open_matches
-from apps.penalties.answering import answer_own_call
+from apps.penalties.call_answers import answer_own_call
 from apps.penalties.guards import match_in_play
 from apps.penalties.models import Extension
 

@@ -9,9 +9,9 @@ from django.utils.translation import gettext
 from apps.events.free_text import vetted_text
 from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
-from apps.events.refusals import Forbidden, Invalid, Stale
+from apps.infra.errors import Forbidden, Invalid, Stale
 from apps.pairings.models import Match
-from apps.pairings.results import editable_match
+from apps.pairings.scores.staff_entry import editable_match
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.players.models import Entry
 

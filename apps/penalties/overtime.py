@@ -9,9 +9,9 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale
+from apps.infra.errors import Invalid, Refusal, Stale
 from apps.pairings.models import Match
-from apps.pairings.results import record_result, subject_of
+from apps.pairings.scores.staff_entry import record_result, subject_of
 from apps.pairings.selectors.losses import losses_in
 from apps.penalties.calls import answer_with_ruling, require_judge
 from apps.penalties.guards import match_in_play, moment, require_impartial

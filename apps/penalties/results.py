@@ -4,10 +4,10 @@ from datetime import datetime
 
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.permissions import Action
-from apps.pairings import results
-from apps.pairings.games import Games
+from apps.pairings.scores import staff_entry
+from apps.pairings.scores.games import Games
 from apps.pairings.selectors.tables import match_in
-from apps.penalties.answering import answer_own_call
+from apps.penalties.call_answers import answer_own_call
 from apps.penalties.calls import answer_with_ruling
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -28,7 +28,7 @@ def enter_result(
     **options: bool,
 ) -> Done | Unchanged:
     """A slip that is typed in at the desk answers no call but one that the typist has claimed."""
-    done = results.take_result(write, match_id, version, outcome, score, games, **options)
+    done = staff_entry.take_result(write, match_id, version, outcome, score, games, **options)
     match = match_in(write.scope, match_id)
     call = answer_with_ruling(write, match, at) if at_the_table else answer_own_call(write, match)
     if call and isinstance(done, Unchanged):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
+from apps.infra.errors import Invalid
 from apps.penalties.models import Zone
 from apps.players.services import name_problem
 from apps.rules.table_plan import parse_tables

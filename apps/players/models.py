@@ -85,8 +85,12 @@ class Entry(models.Model):
         return self.name
 
 
+# Entries that have a place, or may still get one.
+EXPECTED = (Entry.Status.ENTERED, Entry.Status.APPLIED, Entry.Status.WAITING)
+
+
 class Lottery(models.Model):
-    """The draw for places. `apps.rules.lots.drawn_order` gives its order again from the seed."""
+    """The draw for places. `apps.rules.random_order.drawn_order` gives its order again from the seed."""
 
     event = models.OneToOneField(Event, models.PROTECT, related_name="lottery")
     seed = models.BigIntegerField()

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal
+from apps.infra.errors import Invalid, Refusal
 from apps.players.models import Entry, Person, Registration, Suspension
 from apps.players.selectors import listed_entry_in
 

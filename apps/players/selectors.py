@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from apps.events.models import Event
-from apps.events.refusals import no_such_player
+from apps.infra.errors import no_such_player
 from apps.players.models import Entry, Lottery, Person, Registration
 from apps.players.names import label_of, search_key, sort_key
 

@@ -8,15 +8,15 @@ from django.db.models import Max
 from django.utils.translation import gettext
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
-from apps.events.bulk import insert_objects, insert_rows
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal
+from apps.infra.bulk import insert_objects, insert_rows
+from apps.infra.errors import Invalid, Refusal
 from apps.players.models import Entry, Person
 from apps.players.names import holds_email, search_key
 from apps.players.selectors import listed_entry_in
-from apps.players.typed_list import MAX_PLAYERS_AT_ONCE, NewPlayer
+from apps.players.typed_names import MAX_PLAYERS_AT_ONCE, NewPlayer
 
 _NAMES_IN_A_MESSAGE = 5
 

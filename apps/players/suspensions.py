@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import today
 from apps.events.models import Event
-from apps.events.refusals import Refusal
+from apps.infra.errors import Refusal
 from apps.players.models import Entry, Person, Registration, Suspension
 from apps.players.names import sort_key
 from apps.players.numbers import entry_numbers, registrations_in

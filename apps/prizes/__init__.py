@@ -1,0 +1,1 @@
+"""Prizes, raffles and handovers."""

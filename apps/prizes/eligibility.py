@@ -8,10 +8,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.staff_list import staff_of
-from apps.pairings.marks import unranked_entries
+from apps.events.staff.members import staff_of
 from apps.pairings.models import Match, Result, Seat
 from apps.pairings.selectors.stages import first_stage
+from apps.pairings.standing_marks import unranked_entries
 from apps.penalties.models import Penalty
 from apps.players.models import Entry
 from apps.players.names import search_key
@@ -21,7 +21,7 @@ from apps.rules.penalties import Level
 from apps.rules.results import Outcome
 
 
-class Bar(StrEnum):
+class Ineligibility(StrEnum):
     """Why a player cannot have a prize."""
 
     NO_PRIZES = auto()
@@ -32,14 +32,14 @@ class Bar(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Bar.NO_PRIZES: gettext("Disqualification without prizes"),
-            Bar.ABSENT: gettext("Did not take part"),
-            Bar.DROPPED: gettext("Dropped"),
-            Bar.WON_ANOTHER: gettext("Won another lot"),
+            Ineligibility.NO_PRIZES: gettext("Disqualification without prizes"),
+            Ineligibility.ABSENT: gettext("Did not take part"),
+            Ineligibility.DROPPED: gettext("Dropped"),
+            Ineligibility.WON_ANOTHER: gettext("Won another lot"),
         }[self]
 
 
-class Caution(StrEnum):
+class StaffCaution(StrEnum):
     """§8.6 asks for care with prizes for staff who played, and for their opponents."""
 
     STAFF = auto()
@@ -49,9 +49,9 @@ class Caution(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Caution.STAFF: gettext("On the staff"),
-            Caution.NAMED_LIKE_STAFF: gettext("Named like staff"),
-            Caution.PLAYED_STAFF: gettext("Played against staff"),
+            StaffCaution.STAFF: gettext("On the staff"),
+            StaffCaution.NAMED_LIKE_STAFF: gettext("Named like staff"),
+            StaffCaution.PLAYED_STAFF: gettext("Played against staff"),
         }[self]
 
 
@@ -60,18 +60,18 @@ class Candidate(NamedTuple):
     took_part: bool
     left_at: datetime | None  # by a drop or a disqualification, which costs whatever a drop does (§10.1.5)
     lost_prizes_at: datetime | None
-    caution: Caution | None
+    caution: StaffCaution | None
 
     @property
     def loses_prizes(self) -> bool:
         return self.lost_prizes_at is not None
 
-    def bar_from(self, prize: Prize) -> Bar | None:
+    def bar_from(self, prize: Prize) -> Ineligibility | None:
         if self.loses_prizes:
-            return Bar.NO_PRIZES
+            return Ineligibility.NO_PRIZES
         if not self.took_part:
-            return Bar.ABSENT
-        return Bar.DROPPED if self.left_at and not prize.includes_drops else None
+            return Ineligibility.ABSENT
+        return Ineligibility.DROPPED if self.left_at and not prize.includes_drops else None
 
     def barred_at(self, prize: Prize) -> datetime | None:
         """Since when `bar_from` holds, where that is known."""
@@ -92,9 +92,13 @@ def candidates_of(event: Event) -> dict[int, Candidate]:
         "entry", flat=True
     )
     cautions = (
-        dict.fromkeys(met, Caution.PLAYED_STAFF)
-        | {pk: Caution.NAMED_LIKE_STAFF for pk, player in players.items() if search_key(player.name) in names}
-        | dict.fromkeys(playing, Caution.STAFF)
+        dict.fromkeys(met, StaffCaution.PLAYED_STAFF)
+        | {
+            pk: StaffCaution.NAMED_LIKE_STAFF
+            for pk, player in players.items()
+            if search_key(player.name) in names
+        }
+        | dict.fromkeys(playing, StaffCaution.STAFF)
     )
     return {
         pk: Candidate(

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
 from apps.events.models import Event
-from apps.events.versions import version_of
+from apps.infra.row_versions import version_of
 from apps.players.models import Entry
 from apps.rules.results_file import MAX_PLAYERS
 
@@ -70,7 +70,7 @@ class Prize(models.Model):
 
 
 class PrizeLot(models.Model):
-    """Never changed and never drawn again. `apps.rules.lots.drawn_order` gives its order from the seed."""
+    """Never changed and never drawn again. `drawn_order` gives its order from the seed."""
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="+")
     prize = models.OneToOneField(Prize, models.PROTECT, null=True, related_name="+")  # null: a shared rank

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.infra.errors import Missing
 from apps.prizes.models import Prize, PrizeLot
 
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale
-from apps.events.versions import require_seen
+from apps.infra.errors import Invalid, Refusal, Stale
+from apps.infra.row_versions import require_seen
 from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.stages import first_stage, top_cut_of
 from apps.players.models import Entry
@@ -18,7 +18,7 @@ from apps.prizes.eligibility import candidates_of
 from apps.prizes.models import TERMS, Prize, PrizeLot
 from apps.prizes.selectors import prize_in, prizes_of
 from apps.prizes.winners import prize_states
-from apps.rules.lots import drawn_order
+from apps.rules.random_order import drawn_order
 
 MAX_PRIZES = 100
 # Not STAFF, which reloads every console: prizes are handed over while rounds run.

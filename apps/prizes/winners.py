@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from apps.events.models import Event, Revision
 from apps.pairings.models import Round
 from apps.players.selectors import Player, players_of
-from apps.prizes.eligibility import Bar, Candidate, Caution, candidates_of
+from apps.prizes.eligibility import Candidate, Ineligibility, StaffCaution, candidates_of
 from apps.prizes.models import Handover, Prize, PrizeLot
 from apps.prizes.places import Placed, Tie, holders_of, ranks_of
 from apps.prizes.raffles import Raffle, raffles_of
@@ -27,8 +27,8 @@ class Award(NamedTuple):
     player: Player
     is_due: bool
     handed_over: int = 0
-    bar: Bar | None = None
-    caution: Caution | None = None
+    bar: Ineligibility | None = None
+    caution: StaffCaution | None = None
     is_passed_over: bool = False
     rank: int | None = None
     group: int | None = None
@@ -133,7 +133,7 @@ def winners_in_words(event: Event, prize: Prize) -> str:
 
 def _award(prize: Prize, candidate: Candidate, counts: dict[int, int]) -> Award:
     bar, count = candidate.bar_from(prize), counts.get(candidate.player.id)
-    if count and bar is Bar.DROPPED and prize.basis != Prize.Basis.PLACE:
+    if count and bar is Ineligibility.DROPPED and prize.basis != Prize.Basis.PLACE:
         bar = None  # leaving afterwards takes nothing back
     return Award(candidate.player, bar is None and count != 0, count or 0, bar, candidate.caution, count == 0)
 
@@ -148,11 +148,11 @@ def _drawn(raffle: Raffle, candidates: dict[int, Candidate], counts: dict[int, i
             yield award
         elif player in counts:
             is_second = award.handed_over and award.is_due and raffle.is_a_second_prize(player)
-            yield award._replace(is_due=False, bar=Bar.WON_ANOTHER) if is_second else award
+            yield award._replace(is_due=False, bar=Ineligibility.WON_ANOTHER) if is_second else award
         elif unclaimed <= 0:
             continue
-        elif award.bar is not Bar.NO_PRIZES and raffle.has_won_a_rival(player):
-            yield award._replace(is_due=False, bar=Bar.WON_ANOTHER)
+        elif award.bar is not Ineligibility.NO_PRIZES and raffle.has_won_a_rival(player):
+            yield award._replace(is_due=False, bar=Ineligibility.WON_ANOTHER)
         elif award.bar:
             yield award
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from apps.rules.checker import FaultKind, Verdict, check_draw, check_round
 from apps.rules.field import Field, Pairing, Reason
 from apps.rules.formats import Format
-from apps.rules.pairing import mend_round, pair_round
+from apps.rules.pairing import pair_round, re_pair_round
 from apps.rules.play import Draw, Play
 from apps.rules.sides import with_sides
 
@@ -21,7 +21,7 @@ def checked_round(field: Field, seed: int) -> tuple[Pairing, Verdict]:
     return pairing, verdict
 
 
-def checked_mend(
+def checked_re_pair(
     field: Field,
     opponents: Mapping[str, str | None],
     seed: int,
@@ -29,7 +29,7 @@ def checked_mend(
     on_first_side: Collection[str] = (),
 ) -> Pairing:
     own = {player.id: opponents[player.id] for player in field.players if player.id in opponents}
-    pairing = mend_round(field, own, seed, fixed, on_first_side)
+    pairing = re_pair_round(field, own, seed, fixed, on_first_side)
     staying = {player for pair in fixed for player in pair}
     free = Field(
         tuple(p for p in field.players if p.id not in staying),

@@ -38,7 +38,7 @@ class Scoring:
                 return (self.bye,)
 
 
-def parse_floor(text: str) -> Fraction:
+def parse_minimum_win_rate(text: str) -> Fraction:
     """Read a win-rate floor such as "0.33" or "1/3", exactly."""
     # An exponent is refused because "1e-999999999" would take minutes to expand.
     if len(text) <= _MAX_FLOOR_LENGTH and "e" not in text.lower():
@@ -51,7 +51,7 @@ def parse_floor(text: str) -> Fraction:
     raise RulesError(gettext_noop('Write the floor as a number from 0 to 1, such as "0.33" or "1/3".'))
 
 
-def format_floor(floor: Fraction) -> str:
+def format_minimum_win_rate(floor: Fraction) -> str:
     """As a decimal where a short one is exact."""
     return f"{float(floor):g}" if 10_000 % floor.denominator == 0 else str(floor)
 

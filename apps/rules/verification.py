@@ -13,13 +13,13 @@ from apps.rules.scoring import Record, add_round
 from apps.rules.sides import SideHistory, due_first_side
 
 
-class RoundReport(NamedTuple):
+class RoundVerdict(NamedTuple):
     number: int
     verdict: Verdict
     later_changes: list[str]  # listed, never a failure
 
 
-def verify(results: ResultsFile) -> Iterator[RoundReport]:
+def verify(results: ResultsFile) -> Iterator[RoundVerdict]:
     records = {player.id: Record() for player in results.players}
     history = SideHistory() if results.sides_bear_on_pairing else None
     for number, matches in enumerate(results.rounds, start=1):
@@ -33,14 +33,14 @@ def verify(results: ResultsFile) -> Iterator[RoundReport]:
             changes = list(_later_changes(paired, records, tables, byes))
             if history and paired.field.has_sides:
                 changes += _later_side_changes(paired, history, matches)
-            yield RoundReport(number, verdict, changes)
+            yield RoundVerdict(number, verdict, changes)
         else:
             seated = [player for table in tables for player in (table.a, table.b)] + byes
             field = Field.of(records, seated, rounds_after(number, results.planned_rounds))
             if history:
                 field = history.onto(field)
                 tables = _with_sides(field, tables, {match.absent for match in matches if match.absent})
-            yield RoundReport(number, check_round(field, tables, byes, holds_leaders=False), [])
+            yield RoundVerdict(number, check_round(field, tables, byes, holds_leaders=False), [])
         add_round(records, matches, results.scoring)
         if history:
             history.add_results(matches)

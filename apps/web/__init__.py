@@ -1,0 +1,1 @@
+"""The pages, by audience. A view reads its input and calls a service."""

@@ -6,8 +6,8 @@ import segno
 from django.http import HttpRequest
 from django.urls import reverse
 
-from apps.events.links import Code, code_of, public_address
 from apps.events.models import Event
+from apps.events.signed_links import LinkKind, code_of, public_address
 
 
 class Address(NamedTuple):
@@ -23,12 +23,14 @@ class Address(NamedTuple):
         return segno.make(self.url, micro=False, error="m", mask=2).svg_data_uri(light="#fff", omitsize=True)
 
 
-def coded_path(event: Event, kind: Code) -> str:
-    route = {Code.VENUE: "venue", Code.SCREEN: "coded-screen", Code.INVITATION: "invitation"}[kind]
+def coded_path(event: Event, kind: LinkKind) -> str:
+    route = {LinkKind.VENUE: "venue", LinkKind.SCREEN: "coded-screen", LinkKind.INVITATION: "invitation"}[
+        kind
+    ]
     return reverse(route, args=[event.slug, code_of(event, kind)])
 
 
-def coded_address(request: HttpRequest, event: Event, kind: Code) -> Address:
+def coded_address(request: HttpRequest, event: Event, kind: LinkKind) -> Address:
     return Address.of(request, coded_path(event, kind))
 
 

@@ -3,8 +3,8 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest
 
-from apps.web.fragments import wants_fragment
-from apps.workflows.backups.automatic import last_failure
+from apps.installation.backups.automatic import last_failure
+from apps.web.htmx import wants_fragment
 
 
 def installation(request: HttpRequest) -> dict[str, object]:

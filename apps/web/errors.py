@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
-from apps.events.rates import too_fast
+from apps.accounts.rate_limits import too_fast
 
 
 def error_page(

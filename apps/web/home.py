@@ -8,10 +8,10 @@ from django.views.decorators.http import require_safe
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, organization_of
 from apps.events.selectors import coming_events, events_staffed_by, public_events
-from apps.pairings.presets import last_event_of
+from apps.infra import health as health_checks
+from apps.pairings.settings.presets import last_event_of
+from apps.privacy.account_history import entries_of, history_rows
 from apps.web.writes import user_of
-from apps.workflows.history import entries_of, history_rows
-from config import health as checks
 
 _EVENTS_A_PAGE = 30
 
@@ -55,11 +55,13 @@ def history(request: HttpRequest) -> HttpResponse:
 def health(request: HttpRequest) -> HttpResponse:
     """Without `check`, the database alone: an event goes on with no broker and no worker."""
     if not (asked := request.GET.get("check")):
-        is_up = checks.database() == checks.OK
+        is_up = health_checks.database() == health_checks.OK
         return JsonResponse({"status": "ok" if is_up else "no database"}, status=200 if is_up else 503)
-    parts = list(checks.PARTS if asked == "all" else dict.fromkeys(asked.split(",")))
-    if not set(parts) <= checks.PARTS.keys():
-        return JsonResponse({"status": f"check takes all, or any of {','.join(checks.PARTS)}"}, status=400)
-    found = checks.check(parts)
-    down = next((part for part, state in found.items() if state == checks.DOWN), None)
+    parts = list(health_checks.PARTS if asked == "all" else dict.fromkeys(asked.split(",")))
+    if not set(parts) <= health_checks.PARTS.keys():
+        return JsonResponse(
+            {"status": f"check takes all, or any of {','.join(health_checks.PARTS)}"}, status=400
+        )
+    found = health_checks.check(parts)
+    down = next((part for part, state in found.items() if state == health_checks.DOWN), None)
     return JsonResponse({"status": f"no {down}" if down else "ok"} | found, status=503 if down else 200)

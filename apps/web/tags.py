@@ -10,17 +10,17 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.games import Games, same_winners
-from apps.pairings.selectors.reports import Claim
+from apps.pairings.scores.games import Games, same_winners
 from apps.pairings.selectors.rounds import waiting_for
+from apps.pairings.selectors.self_reports import Claim
 from apps.pairings.selectors.tables import explain
-from apps.pairings.wording import describe_own_games, describe_score, side_name
+from apps.pairings.settings.text import describe_moment
+from apps.pairings.text import describe_own_games, describe_score, side_name
 from apps.players.names import search_key
 from apps.rules.formats import FORMATS
 from apps.rules.profiles import GameProfile
-from apps.web.fragments import SHOWN
-from apps.web.organizer.picks import pick_value
-from apps.workflows.setting_text import describe_moment
+from apps.web.htmx import SHOWN
+from apps.web.organizer.console.result_buttons import pick_value
 
 register = template.Library()
 register.filter("explain", explain)

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 
 from apps.accounts.models import User
-from apps.events.actors import Caller
-from apps.events.refusals import Invalid, NeedsReason, Refusal, incomplete_form
+from apps.events.callers import Caller
+from apps.infra.errors import Invalid, NeedsReason, Refusal, incomplete_form
 
 _LARGEST_NUMBER_DIGITS = 18
 

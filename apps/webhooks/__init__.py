@@ -1,0 +1,1 @@
+"""Telling other programs what changed in an event."""

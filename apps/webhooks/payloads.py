@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from apps.events.links import public_address
 from apps.events.models import Event
+from apps.events.signed_links import public_address
 from apps.pairings.models import Round
 from apps.pairings.selectors.tables import SeatView, TableView, views_of
 from apps.pairings.standings import standings_of

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.infra.errors import Missing
 from apps.webhooks.models import Delivery, Webhook
 
 

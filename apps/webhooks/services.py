@@ -8,12 +8,12 @@ from django.utils.translation import gettext
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal
-from apps.webhooks.addresses import check_url
-from apps.webhooks.following import start_from_now
+from apps.infra.errors import Invalid, Refusal
+from apps.webhooks.allowed_addresses import check_url
+from apps.webhooks.changes import start_from_now
+from apps.webhooks.deliveries import PING
 from apps.webhooks.models import Topic, Webhook
 from apps.webhooks.selectors import delivery_in, webhook_in, webhooks_of
-from apps.webhooks.sending import PING
 
 MAX_WEBHOOKS = 5
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from config.cli import backups, decks, files, rosters, server, transfer
+from config.cli import backups, decks, entry_lists, exchange, results_files, server
 
 app = typer.Typer(
     help="Torikumi runs card game tournaments.",
@@ -17,14 +17,14 @@ app = typer.Typer(
 app.command()(server.serve)
 app.command()(server.worker)
 app.command()(server.health)
-transfer.add_commands(app)
+exchange.add_commands(app)
 backups.add_commands(app)
 app.command("owner-link")(server.owner_link)
-app.command()(files.standings)
-app.command()(files.pair)
-app.command()(files.verify)
-app.command()(files.simulate)
-app.command()(rosters.roster)
+app.command()(results_files.standings)
+app.command()(results_files.pair)
+app.command()(results_files.verify)
+app.command()(results_files.simulate)
+app.command()(entry_lists.roster)
 app.command()(decks.deck)
 
 

@@ -25,8 +25,8 @@ def backup(
     from django.conf import settings
     from django.db import DatabaseError
 
-    from apps.workflows.backups import archive, rows
-    from config.cli import preflight
+    from apps.installation.backups import archive, rows
+    from config.cli import startup_checks
 
     target = archive.new_path("torikumi")
     try:
@@ -42,7 +42,7 @@ def backup(
     except archive.BackupError as error:
         fail(str(error))
     print(f"Backed up to {printable(str(target))}")
-    if doubt := preflight.doubt_about_the_key():
+    if doubt := startup_checks.secret_key_warning():
         note(f"{doubt} This backup has every row, but no private link would open after a restore.")
         raise typer.Exit(1)
 
@@ -54,7 +54,7 @@ def restore(
     """Replace all data with a backup's. A copy of the present data is kept. Stop Torikumi first."""
     startup.load_django(data_dir)
 
-    from apps.workflows.backups import archive, restoring
+    from apps.installation.backups import archive, restoring
 
     try:
         with archive.read_backup(file) as found, startup.sole_use_of_data():

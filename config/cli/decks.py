@@ -9,8 +9,8 @@ import typer
 from apps.cards import files
 from apps.rules import decks
 from apps.rules.profiles import PROFILES
+from config.cli.input_file import read_or_fail
 from config.cli.output import AsJson, fail, print_json, print_table, printable
-from config.cli.reading import read_or_fail
 
 HAS_PROBLEMS = 1
 _SECTIONS_ALWAYS_GIVEN = ("main", "territory", "reserve")  # outside programs read these keys
@@ -59,7 +59,7 @@ def _load_pool(file: Path, rules: decks.DeckRules) -> decks.Pool:
     return decks.Pool(found.cards)
 
 
-def _print_for_programs(listed: decks.DeckList, report: decks.Report, rules: decks.DeckRules) -> None:
+def _print_for_programs(listed: decks.DeckList, report: decks.ListVerdict, rules: decks.DeckRules) -> None:
     sections = {**dict.fromkeys(_SECTIONS_ALWAYS_GIVEN, ()), **listed.sections}
     shown = {
         "sections": {
@@ -71,7 +71,7 @@ def _print_for_programs(listed: decks.DeckList, report: decks.Report, rules: dec
     print_json(shown | {"leader": listed.leader or None} if rules.leader else shown)
 
 
-def _print_for_people(listed: decks.DeckList, report: decks.Report, rules: decks.DeckRules) -> None:
+def _print_for_people(listed: decks.DeckList, report: decks.ListVerdict, rules: decks.DeckRules) -> None:
     rows = [[rules.leader.name, line.copies, line.name] for line in listed.leaders if rules.leader]
     sections = listed.sections
     rows += [[part.name, item.copies, item.name] for part in rules.sections for item in sections[part.key]]

@@ -33,7 +33,7 @@ def serve(
     ] = "127.0.0.1",
 ) -> None:
     """Migrate the database and run Torikumi."""
-    from config.cli import banner, listening, network, preflight
+    from config.cli import banner, network, startup_checks, web_server
 
     listener = network.listen(_EVERY_INTERFACE if lan else host, port)
     port = listener.getsockname()[1]
@@ -49,22 +49,22 @@ def serve(
         os.environ["TORIKUMI_DEMO"] = "yes"
     _start_service(data_dir)
     startup.migrate()
-    preflight.warn_of_another_key()
+    startup_checks.warn_of_another_key()
 
+    from apps.desk.list_uploads import forget_old_uploads
+    from apps.installation import periodic
     from apps.pairings.jobs import resume_unfinished_jobs
-    from apps.players.letters import resume_letters
-    from apps.players.uploads import forget_old_uploads
-    from apps.workflows import upkeep
+    from apps.players.emails import resume_emails
     from config.asgi import application
 
     resume_unfinished_jobs()
-    resume_letters()
+    resume_emails()
     forget_old_uploads()
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
-    application.max_streams = listening.room_for_streams()
-    with suppress(KeyboardInterrupt), upkeep.running(upkeep.all_chores()):
-        listening.Server(application, application.close).run([listener])
+    application.max_streams = web_server.room_for_streams()
+    with suppress(KeyboardInterrupt), periodic.running(periodic.all_chores()):
+        web_server.Server(application, application.close).run([listener])
 
 
 def worker(
@@ -80,10 +80,10 @@ def worker(
 
     from django.db import connection
 
-    from config.celery import app
-    from config.cli import preflight
+    from apps.infra.celery import app
+    from config.cli import startup_checks
 
-    preflight.warn_of_another_key()
+    startup_checks.warn_of_another_key()
     connection.close()  # or the pool's processes would share it
     pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
     options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
@@ -99,12 +99,14 @@ def health(
     """Check the database, the broker and the workers. The exit status is 1 where one is down."""
     startup.load_django(data_dir)
 
-    from config import health as checks
+    from apps.infra import health as health_checks
 
-    found = checks.check(checks.PARTS) | ({"worker": checks.local_worker()} if local_worker else {})
+    found = health_checks.check(health_checks.PARTS) | (
+        {"worker": health_checks.local_worker()} if local_worker else {}
+    )
     for part, state in found.items():
         print(f"{part}: {state}")
-    raise typer.Exit(int(checks.DOWN in found.values()))
+    raise typer.Exit(int(health_checks.DOWN in found.values()))
 
 
 def owner_link(data_dir: DataDir = None) -> None:
@@ -115,14 +117,14 @@ def owner_link(data_dir: DataDir = None) -> None:
 
     from apps.accounts.selectors import installation_owner
     from apps.web.account.links import owner_path
-    from config.cli import preflight
+    from config.cli import startup_checks
 
-    preflight.require_database()
+    startup_checks.require_database()
     startup.migrate()
     owner = installation_owner()
     purpose = f"sets a new password for {owner.email}" if owner else "creates the owner"
     note(f"This link {purpose}. It works once, within a day, while Torikumi runs on {settings.DATA_DIR}.")
-    if doubt := preflight.doubt_about_the_key():
+    if doubt := startup_checks.secret_key_warning():
         note(f"{doubt} With another key, the server refuses this link.")
     last_served = _address_file().read_text() if _address_file().exists() else "http://127.0.0.1:8000"
     print((settings.PUBLIC_URL or last_served) + owner_path())
@@ -132,12 +134,12 @@ def _start_service(data_dir: Path | None) -> None:
     startup.load_django(data_dir)
 
     from config import logs
-    from config.cli import preflight
+    from config.cli import startup_checks
 
     logs.capture_the_rest()
-    preflight.require_database()
-    preflight.check_broker()
-    preflight.warn_of_doubts()
+    startup_checks.require_database()
+    startup_checks.check_broker()
+    startup_checks.print_warnings()
 
 
 def _address_file() -> Path:

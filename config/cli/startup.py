@@ -35,7 +35,7 @@ def migrate() -> None:
     from django.core.management import call_command
     from django.db import DatabaseError, connection
 
-    from apps.workflows.backups.automatic import back_up_before_upgrade, is_laptop
+    from apps.installation.backups.automatic import back_up_before_upgrade, is_laptop
 
     share_data()
     try:

@@ -1,6 +1,6 @@
-// What a person has chosen, typed or unfolded outlives a redraw, whatever made it. See identity.js for where it goes.
+// What a person has chosen, typed or unfolded outlives a redraw, whatever made it. See control-identity.js for where it goes.
 
-import { hiddenBeside, isTick, markOf, successorOf } from "./identity.js";
+import { hiddenBeside, isTick, markOf, successorOf } from "./control-identity.js";
 
 const FIELDS = ":is(input:not([type=hidden]), select, textarea):is([id], [name])";
 const STORE = `choices:${location.pathname}`;

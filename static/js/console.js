@@ -2,7 +2,7 @@
 
 import { showError } from "./connection.js";
 import { searchKey, showRows } from "./search.js";
-import { bringRow, followToolbar, isInWindow, isWindow, rowAt } from "./table-window.js";
+import { bringRow, followToolbar, isInWindow, isWindow, rowAt } from "./table-paging.js";
 
 const PAUSE_MILLISECONDS = 120;
 const list = () => document.getElementById("tables");

@@ -73,7 +73,7 @@ export function resultOf(table, match) {
   return isLast || winner !== null ? { winner, score } : null;
 }
 
-// As in "a:flatline,b" (see games_text in apps/pairings/games.py). Swapped sides go in the order of the sides.
+// As in "a:flatline,b" (see games_text in apps/pairings/scores/games.py). Swapped sides go in the order of the sides.
 function gamesText(rules, table, match) {
   const played = gamesOf(match);
   const drawn = { winner: null };

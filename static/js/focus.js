@@ -1,6 +1,6 @@
 // When a redraw replaces what has the focus, its successor takes the focus, and the caret.
 
-import { markOf, successorOf } from "./identity.js";
+import { markOf, successorOf } from "./control-identity.js";
 
 const STORE = `focus:${location.pathname}`;
 let held = null;

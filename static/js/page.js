@@ -75,7 +75,7 @@ if (tabs) {
 
 // Not on a player's first page. The console's buttons come and go.
 // Should the connection drop before it arrives, all works as before, with no progress bar.
-if (document.querySelector("[data-long], #step")) import("./working.js").catch(() => {});
+if (document.querySelector("[data-long], #step")) import("./progress.js").catch(() => {});
 
 document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
 

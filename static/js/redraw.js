@@ -2,7 +2,7 @@
 
 import * as choices from "./choices.js";
 import * as focus from "./focus.js";
-import { isLeaving } from "./leaving.js";
+import { isLeaving } from "./navigation.js";
 
 const PAUSE_MILLISECONDS = 1200;
 const LOOK_MILLISECONDS = 300;

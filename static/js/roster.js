@@ -1,5 +1,5 @@
 import { searchKey, showRows } from "./search.js";
-import { follow, replaceFrom } from "./window.js";
+import { follow, replaceFrom } from "./paging.js";
 
 const find = document.getElementById("find");
 

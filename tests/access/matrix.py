@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.urls import get_resolver
 
 from apps.events.models import Role
-from apps.live.room import Show
+from apps.live.room import PageKind
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 PLACEHOLDER = re.compile(r"<(\w+)(?:=([\w.-]+))?>")
@@ -79,7 +79,9 @@ ROWS = list(_read_rows())
 
 def routes():
     """With its methods where the view names them, as the API's do."""
-    return dict(_routes(get_resolver().url_patterns)) | {f"live/<event_id>/{show}/": {"GET"} for show in Show}
+    return dict(_routes(get_resolver().url_patterns)) | {
+        f"live/<event_id>/{show}/": {"GET"} for show in PageKind
+    }
 
 
 def _routes(patterns, prefix=""):

@@ -16,7 +16,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test.client import ClientHandler, RequestFactory
 
-from apps.events.refusals import Forbidden, Missing, Refusal
+from apps.infra.errors import Forbidden, Missing, Refusal
 from apps.live.lane import Lane
 from tests.access.matrix import PLACEHOLDER
 

@@ -5,28 +5,30 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from django.test import Client
 
-from apps.cards.importing import keep_upload as keep_card_upload
 from apps.cards.models import CardFormat
-from apps.decklists import checks
+from apps.cards.pool_import import keep_upload as keep_card_upload
+from apps.decklists import deck_checks
 from apps.decklists.formats import choose_format
-from apps.events import invitations, staff_links
-from apps.events.actors import Caller
+from apps.desk.list_uploads import keep_upload
+from apps.events.callers import Caller
 from apps.events.models import Briefing, NameOnlyAccount, StaffInvitation
-from apps.events.staff import appoint, revoke_role
-from apps.pairings import ending, setup, table_changes
+from apps.events.staff import access_links, invitations
+from apps.events.staff.roles import appoint, revoke_role
+from apps.installation.organizations import issue_token
+from apps.pairings import end_event
+from apps.pairings.amendments import tables
 from apps.pairings.models import PairingJob
-from apps.penalties import calls, concerns
+from apps.pairings.settings import services
+from apps.penalties import calls, watch_list
 from apps.penalties.extensions import extend_time
 from apps.penalties.models import Extension
-from apps.players.announcing import announce
-from apps.players.links import token_of
-from apps.players.uploads import keep_upload
+from apps.players.announcements import announce
+from apps.players.private_links import token_of
 from apps.prizes.services import add_prize
-from apps.reports import complaints, offices, sanctioning
-from apps.reports.models import Complaint
+from apps.publisher import complaints, offices, sanctions
+from apps.publisher.models import Complaint
 from apps.web.account.links import owner_path
 from apps.webhooks.models import Delivery, Webhook
-from apps.workflows.organizations import issue_token
 from tests.access.matrix import PLAYERS, STAFF
 from tests.decklists.decks import ACG_LIST, hand_in, make_pool
 from tests.desk import Desk, next_week
@@ -101,7 +103,7 @@ class World:
     def _scene(self, name, **options):
         organizer = self.users["organizer"]
         values = {"name": name, "date": next_week(), "cut_format": "single_bracket", "cut_size": 2} | options
-        desk = Desk(setup.create_event(Caller(organizer), self.organization, values)["slug"], organizer)
+        desk = Desk(services.create_event(Caller(organizer), self.organization, values)["slug"], organizer)
         for role in sorted(STAFF - {"organizer"}):
             desk.run(appoint, self.users[role], role)
         desk.run(appoint, self.users["revoked"], "deputy_organizer")
@@ -141,15 +143,17 @@ class World:
         call = desk.as_player(PLAYER, calls.call_judge, table.id)["call"]
         desk.run(calls.record_ruling, table.id, marker("ruling"), call, **head)
         desk.run(extend_time, table.id, 3)
-        check = desk.run(checks.check_player, entry.pk, **head)["check"]
-        desk.run(checks.record_finding, check, "sleeves", note=marker("check"), **head)
+        check = desk.run(deck_checks.check_player, entry.pk, **head)["check"]
+        desk.run(deck_checks.record_finding, check, "sleeves", note=marker("check"), **head)
         return {
             "call_id": call,
             "check_id": check,
             "extension_id": Extension.objects.latest("id").pk,
             "penalty_id": penalise(desk, PLAYER, 2, note=marker("penalty"), **head).pk,
-            "watch_id": desk.run(concerns.watch, marker("watch"), entry.pk, **head)["id"],
-            "removal_id": desk.run(concerns.remove_from_venue, marker("removal"), spectator="Heckler")["id"],
+            "watch_id": desk.run(watch_list.watch, marker("watch"), entry.pk, **head)["id"],
+            "removal_id": desk.run(watch_list.remove_from_venue, marker("removal"), spectator="Heckler")[
+                "id"
+            ],
         }
 
     def _running(self, desk, entry, table):
@@ -168,26 +172,26 @@ class World:
 
     def _links(self, desk):
         invitation = StaffInvitation.objects.get(pk=desk.run(invitations.invite, "staff", 9)["invitation"])
-        helper = invitations.accept_invitation(staff_links.invitation_token(invitation), "Helper")
+        helper = invitations.accept_invitation(access_links.invitation_token(invitation), "Helper")
         desk.run(invitations.make_sign_in_link, helper.pk)
         return {f"{kind}_code": desk.code(kind) for kind in ("venue", "screen", "invitation")} | {
             "real_venue_code": desk.code("venue"),
             "invitation_id": invitation.pk,
-            "staff_invitation": staff_links.invitation_token(invitation),
-            "sign_in_link": staff_links.sign_in_token(NameOnlyAccount.objects.get(user=helper)),
+            "staff_invitation": access_links.invitation_token(invitation),
+            "sign_in_link": access_links.sign_in_token(NameOnlyAccount.objects.get(user=helper)),
         }
 
     def _end(self, desk):
         desk.enter_all()
-        desk.run(ending.finish_event, reason="Out of time")
-        desk.run(sanctioning.submit_report)
+        desk.run(end_event.finish_event, reason="Out of time")
+        desk.run(sanctions.submit_report)
 
     def _draft(self, scene):
         scene.desk.enter_all()
-        scene.desk.run(table_changes.plan_tables, f"1-9, {DRAFT_TABLE - 1}-{DRAFT_TABLE + 1}", "")
+        scene.desk.run(tables.plan_tables, f"1-9, {DRAFT_TABLE - 1}-{DRAFT_TABLE + 1}", "")
         scene.desk.pair(publish=False)
         table = scene.desk.match_of(PLAYER)
-        scene.desk.run(table_changes.move_match, table.id, DRAFT_TABLE)
+        scene.desk.run(tables.move_match, table.id, DRAFT_TABLE)
         scene.values |= {"number": 2, "match_id": table.id, "job_id": PairingJob.objects.latest("id").pk}
 
     def _webhook(self, event):

@@ -1,6 +1,6 @@
 """Short ways to read the API's answers."""
 
-from apps.players.links import token_of
+from apps.players.private_links import token_of
 
 WHY = {"reason": "The judge asked for it"}
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from apps.pairings.ending import finish_event
-from apps.workflows.backups import archive, automatic, rows
+from apps.installation.backups import archive, automatic, rows
+from apps.pairings.end_event import finish_event
 
 
 @pytest.fixture(autouse=True)

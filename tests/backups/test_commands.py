@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from apps.workflows.backups import archive, rows
+from apps.installation.backups import archive, rows
 from tests.install.evening import Owner
 from tests.processes import fetch, serving, torikumi
 from tests.upgrades import files

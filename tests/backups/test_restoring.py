@@ -8,9 +8,9 @@ from django.db import connection
 from django.test import Client
 
 from apps.events.models import Event
+from apps.installation.backups import archive, restoring, rows
+from apps.installation.backups.archive import BackupError
 from apps.players.models import Entry
-from apps.workflows.backups import archive, restoring, rows
-from apps.workflows.backups.archive import BackupError
 from tests.databases import new_installation
 from tests.desk import everything_stored
 from tests.upgrades import files

@@ -7,12 +7,12 @@ from html import unescape
 import pytest
 from django.db.models import F
 
-from apps.decklists import checks
+from apps.decklists import deck_checks
 from apps.decklists.models import DeckCheck
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Refusal, Stale
+from apps.infra.errors import Forbidden, Invalid, Refusal, Stale
 from apps.penalties.models import Extension
-from apps.rules.lots import drawn_order
+from apps.rules.random_order import drawn_order
 from tests.api.calls import ok, refusal
 from tests.decklists.decks import hand_in, use_pool
 from tests.judging import penalise
@@ -33,7 +33,7 @@ def test_the_lot_is_recorded_and_draws_each_open_table_once(desk):
     desk.enter(desk.tables()[0])
     scorekeeper = desk.staff(Role.SCOREKEEPER)
     with desk.refuses(Forbidden):
-        desk.run(checks.check_by_lot, by=scorekeeper)
+        desk.run(deck_checks.check_by_lot, by=scorekeeper)
     drawn = []
     for _ in range(2):
         both = ok(desk.api().post(desk.endpoint("deck-checks/"), {}))["results"]
@@ -46,7 +46,7 @@ def test_the_lot_is_recorded_and_draws_each_open_table_once(desk):
         assert str(lot["seed"]) in desk.log()[0]
         drawn.append(lot["table"])
     with desk.refuses(Refusal, "Choose a player"):
-        desk.run(checks.check_by_lot)
+        desk.run(deck_checks.check_by_lot)
 
 
 @pytest.mark.rule("9.5")
@@ -96,43 +96,43 @@ def test_the_list_is_sorted_for_counting_and_without_one_the_rules_are_shown(des
     page = tablet.post(address, sent | {"finding": "sleeves"}, follow=True)
     assert ("Crane" in page.text, "Badger" in page.text) == (True, False)  # what was not ticked
 
-    check = desk.run(checks.check_player, desk.id_of("G"))["check"]
-    assert not desk.run(checks.check_player, desk.id_of("G")).changed
+    check = desk.run(deck_checks.check_player, desk.id_of("G"))["check"]
+    assert not desk.run(deck_checks.check_player, desk.id_of("G")).changed
     page = tablet.get(desk.page(f"console/deck-checks/{check}/")).text
     for words in ("no list", "Fewest cards in the main deck", "Secret Newt"):
         assert words in page
     for finding, note in (("differs", ""), ("guess", ""), ("mendable", "\0"), ("mendable", "x" * 1001)):
         with desk.refuses(Invalid):
-            desk.run(checks.record_finding, check, finding, note=note)
+            desk.run(deck_checks.record_finding, check, finding, note=note)
     assert ok(desk.api().delete(desk.endpoint(f"deck-checks/{check}/")))["check"]["called_off_at"]
     with desk.refuses(Stale):
-        desk.run(checks.record_finding, check, "in_order")
+        desk.run(deck_checks.record_finding, check, "in_order")
 
 
 @pytest.mark.rule("9.7")
 def test_the_time_used_on_a_table_is_offered_once_when_both_decks_are_back(desk):
-    first, second = desk.run(checks.check_by_lot)["checks"]
+    first, second = desk.run(deck_checks.check_by_lot)["checks"]
     DeckCheck.objects.update(started_at=F("started_at") - timedelta(minutes=6))
-    desk.run(checks.record_finding, first, "in_order")
+    desk.run(deck_checks.record_finding, first, "in_order")
     with desk.refuses(Refusal):
-        desk.run(checks.offer_time_used, first)
-    desk.run(checks.record_finding, second, "in_order")
+        desk.run(deck_checks.offer_time_used, first)
+    desk.run(deck_checks.record_finding, second, "in_order")
     for minutes in (0, 10**30):
         with desk.refuses(Invalid):
-            desk.run(checks.offer_time_used, first, minutes)
+            desk.run(deck_checks.offer_time_used, first, minutes)
     assert (
         ok(desk.api().post(desk.endpoint(f"deck-checks/{first}/extension/"), {}))["check"]["minutes_offered"]
         == 7
     )
     assert list(Extension.objects.values_list("minutes", "state")) == [(7, "offered")]
     with desk.refuses(Refusal):
-        desk.run(checks.offer_time_used, second)
+        desk.run(deck_checks.offer_time_used, second)
     assert "7 min" in desk.log()[0]
 
 
 def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk):
-    check = desk.run(checks.check_player, desk.id_of("A"))["check"]
-    desk.run(checks.record_finding, check, "unmendable")
+    check = desk.run(deck_checks.check_player, desk.id_of("A"))["check"]
+    desk.run(deck_checks.record_finding, check, "unmendable")
     tablet, address = desk.browser(), desk.page(f"console/deck-checks/{check}/")
     floor = tablet.get(desk.page("console/floor/")).text
     assert floor.index(address) < floor.index('id="tiles"')
@@ -146,15 +146,15 @@ def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk
     page = tablet.get(address)
     assert page.context["penalties"] == [penalty]
     assert 'id="penalise"' not in page.text
-    desk.run(checks.settle_finding, check)
+    desk.run(deck_checks.settle_finding, check)
     penalise(desk, "A", 1, "deck_mendable")
     assert tablet.get(address).context["penalties"] == [penalty]
 
 
 def test_a_milder_view_of_the_fault_answers_its_check_but_another_checks_penalty_does_not(desk):
     def found(name, finding):
-        check = desk.run(checks.check_player, desk.id_of(name))["check"]
-        desk.run(checks.record_finding, check, finding)
+        check = desk.run(deck_checks.check_player, desk.id_of(name))["check"]
+        desk.run(deck_checks.record_finding, check, finding)
         return check
 
     def penalties(check):

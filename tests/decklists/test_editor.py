@@ -9,9 +9,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from apps.decklists import checks
+from apps.decklists import deck_checks
 from apps.decklists.selectors import current_list
-from apps.players.check_in import keep_in_account
+from apps.desk.entry_checks import keep_in_account
 from apps.players.models import Entry
 from tests.api.calls import ok, own_address
 from tests.decklists.decks import ACG_LIST, OTHER_LIST, hand_in, use_pool
@@ -141,7 +141,7 @@ def test_pages_make_the_same_number_of_queries_for_4_lists_and_24(open_event):
             hand_in(desk, entry.pk)
         desk.pair()
         for _ in range(size // 4):
-            desk.run(checks.check_by_lot)
+            desk.run(deck_checks.check_by_lot)
         browser, found = desk.browser(), []
         paths = (
             "desk/",

@@ -5,20 +5,20 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from apps.cards.models import CardFormat, CardPool, PoolCard
-from apps.decklists import card_edits
+from apps.decklists import format_edits
 from apps.decklists.formats import choose_format
 from apps.decklists.selectors import choice_of, format_name_of
-from apps.events.actors import Caller
-from apps.events.refusals import Missing, NeedsReason, Refusal, Stale
-from apps.pairings.ending import finish_event
+from apps.events.callers import Caller
+from apps.exchange.event_file.container import unpack
+from apps.exchange.event_file.event_export import export_event
+from apps.exchange.event_file.event_import import import_event_file
+from apps.infra.errors import Missing, NeedsReason, Refusal, Stale
+from apps.pairings.end_event import finish_event
 from apps.pairings.rounds import unpublish_round, withdraw_round
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.players.models import Entry
-from apps.reports.terms import terms_of
+from apps.publisher.application_terms import terms_of
 from apps.rules.match_formats import GameScore
-from apps.workflows.transfer.arriving import import_event_file
-from apps.workflows.transfer.leaving import export_event
-from apps.workflows.transfer.packing import unpack
 from tests.api.calls import WHY, ok, own_address, refusal
 from tests.decklists.decks import ACG_LIST, OTHER_LIST, hand_in, use_pool
 from tests.desk import Desk, next_week
@@ -232,7 +232,7 @@ def test_events_share_one_copy_which_is_made_once_and_which_nobody_can_edit(desk
         assert len(ok(desk.api().get(f"/api/v1/{path}"))["results"]) == 1
     with desk.refuses(Missing):
         fixed = choice_of(desk.event).fixed_format_id
-        card_edits.change_format(Caller(desk.user), desk.event.organization, fixed, banned=[])
+        format_edits.change_format(Caller(desk.user), desk.event.organization, fixed, banned=[])
     assert KITE in APIClient().get(own_address(desk, "A") + "cards/?q=kite").text
 
 

@@ -15,10 +15,10 @@ from apps.decklists.chart import charts_of
 from apps.decklists.formats import choose_format
 from apps.decklists.selectors import format_name_of, leaders_of
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Stale
-from apps.pairings.ending import finish_event
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Stale
+from apps.pairings.end_event import finish_event
 from apps.pairings.rounds import withdraw_round
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.players.models import Entry
 from apps.rules.profiles import PROFILES
 from tests.api.calls import WHY, ok, own_address, refusal

@@ -10,7 +10,7 @@ from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.urls import get_resolver
 
 from apps.accounts.tokens import new_secret
-from apps.players.links import token_of
+from apps.players.private_links import token_of
 from apps.web.account.links import owner_path
 from apps.webhooks import models as webhooks
 from config import logs

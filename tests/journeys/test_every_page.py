@@ -7,9 +7,9 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
-from apps.events.actors import Caller
-from apps.pairings.setup import create_event
-from apps.players.links import token_of
+from apps.events.callers import Caller
+from apps.pairings.settings.services import create_event
+from apps.players.private_links import token_of
 from tests.access.matrix import ROWS
 from tests.access.visits import filled
 from tests.access.world import Scene, World

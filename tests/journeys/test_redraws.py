@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from apps.events.models import Role
-from apps.events.staff import revoke_role
+from apps.events.staff.roles import revoke_role
 from apps.pairings import clock
 from apps.pairings.selectors.rounds import round_in
-from apps.penalties import calls, giving
+from apps.penalties import calls, services
 from apps.penalties.models import Call, Penalty
 from tests.fourth_aids import casual_match
 from tests.journeys.screens import assert_usable
@@ -43,7 +43,7 @@ def test_a_level_picked_for_a_proposed_penalty_is_the_one_confirmed(proposed, vi
     page.focus(level)
     redrawn(page, level, lambda: desk.enter(desk.tables()[2]))
     assert (page.input_value(level), page.input_value(other)) == ("2", "4")
-    redrawn(page, level, lambda: desk.run(giving.decline_penalty, first.pk))
+    redrawn(page, level, lambda: desk.run(services.decline_penalty, first.pk))
     expect(page.locator(level)).to_be_focused()
     assert_usable(page)
     with page.expect_response("**/decide/"):
@@ -58,7 +58,7 @@ def test_neither_a_choice_nor_the_focus_passes_to_the_row_that_moves_up(proposed
     page.select_option(f"#penalty-{first.pk} select", "1")
     page.keyboard.press("Tab")
     page.locator(f"#penalty-{first.pk} button").first.focus()
-    redrawn(page, "#waiting", lambda: desk.run(giving.decline_penalty, first.pk))
+    redrawn(page, "#waiting", lambda: desk.run(services.decline_penalty, first.pk))
     assert page.input_value(f"#penalty-{second.pk} select") == "4"
     expect(page.locator("#waiting")).to_be_focused()
 
@@ -229,7 +229,7 @@ def test_a_reload_does_not_cancel_a_link_that_is_slow_to_open(open_event, visit)
 def test_a_link_on_the_floor_gives_way_to_where_the_judge_goes_next(desk, visit):
     """Such a link first asks whether the server is there, and the answer can come after the next step."""
     page, held = visit(desk, "console/floor/"), {}
-    page.route("**/js/floor.js", lambda route: held.update(asking=route), times=1)
+    page.route("**/js/table-grid.js", lambda route: held.update(asking=route), times=1)
     page.route("**/console/desk/", lambda route: held.update(next=route))
     page.get_by_role("link", name="Watch list").click()
     page.evaluate("address => setTimeout(() => (location.href = address))", desk.page("console/desk/"))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from tests.desk import Desk
 from tests.journeys.screens import assert_usable
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from pytest_django.live_server_helper import LiveServer
 
 from apps.pairings.models import Match
-from apps.pairings.reporting import report_result
-from apps.pairings.selectors.reports import Said, claims_on
+from apps.pairings.scores.self_reports import report_result
+from apps.pairings.selectors.self_reports import ReportedResult, claims_on
 from apps.rules.match_formats import GameScore
 from apps.rules.profiles import PROFILES
 from tests.fourth_aids import REGATTA, casual_match
@@ -72,7 +72,7 @@ class Phone:
 
 def reported(desk):
     return [
-        Said.of(claim, position)
+        ReportedResult.of(claim, position)
         for claims in claims_on(Match.objects.filter(round__stage__event=desk.event)).values()
         for position, claim in claims.items()
     ]
@@ -122,7 +122,7 @@ def test_a_best_of_three_by_life_is_counted_offline_and_reported_when_the_networ
     assert reported(desk) == []
     phone.offline(False)
     phone.says("Reported.")
-    assert reported(desk) == [Said("win", GameScore(2, 1))]
+    assert reported(desk) == [ReportedResult("win", GameScore(2, 1))]
 
     # More games for fun cannot replace the report, and the next round starts afresh.
     with phone.page.expect_event("load"):

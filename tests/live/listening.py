@@ -3,12 +3,12 @@
 from http.client import HTTPConnection
 
 from apps.live.lane import stream_path
-from apps.live.room import Show
-from apps.players.links import token_of
+from apps.live.room import PageKind
+from apps.players.private_links import token_of
 
 
 def card_path(desk, who):
-    return stream_path(desk.event.pk, Show.CARD, token_of(desk.event, desk.entry(who)))
+    return stream_path(desk.event.pk, PageKind.CARD, token_of(desk.event, desk.entry(who)))
 
 
 class Stream:

@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from apps.live import push
 from apps.pairings import rounds
-from apps.players import alerts
-from apps.players.announcing import announce
+from apps.players import push_subscriptions
+from apps.players.announcements import announce
 from apps.players.models import PushSubscription
 from tests.desk import finish_background_work
 
@@ -61,7 +61,7 @@ def phone(monkeypatch, settings):
 def test_a_published_round_and_an_announcement_are_each_pushed_once(open_event, phone):
     desk = open_event(["A", "B"])
     desk.run(announce, "Old news")
-    desk.as_player("A", alerts.subscribe, "https://push.invalid/a", phone.keys)
+    desk.as_player("A", push_subscriptions.subscribe, "https://push.invalid/a", phone.keys)
     desk.pair(publish=False)
     assert phone.messages() == []
     desk.run(rounds.publish_round, 1)
@@ -75,7 +75,7 @@ def test_a_published_round_and_an_announcement_are_each_pushed_once(open_event, 
     ]
     desk.run(announce, "Lunch")
     assert [message["body"] for message in phone.messages()] == ["Lunch"]
-    push.push_news(desk.event.pk)
+    push.send_push(desk.event.pk)
     assert phone.messages() == []
 
     phone.status = 410
@@ -97,4 +97,4 @@ def test_a_published_round_and_an_announcement_are_each_pushed_once(open_event, 
     ],
 )
 def test_only_a_browser_makers_service_counts_as_one(endpoint, is_allowed):
-    assert alerts.is_push_service(endpoint) == is_allowed
+    assert push_subscriptions.is_push_service(endpoint) == is_allowed

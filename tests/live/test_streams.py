@@ -3,17 +3,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from apps.events import changes
-from apps.events.links import replace_codes
+from apps.desk.entry_checks import replace_link
 from apps.events.models import Role, StaffRole
+from apps.events.signed_links import replace_codes
+from apps.infra import change_hints
 from apps.live.lane import stream_path
-from apps.live.room import Show
+from apps.live.room import PageKind
 from apps.pairings import clock, rounds
-from apps.pairings.reporting import report_result
-from apps.pairings.setup import change_settings
-from apps.players.announcing import announce
-from apps.players.check_in import replace_link
-from apps.players.links import token_of
+from apps.pairings.scores.self_reports import report_result
+from apps.pairings.settings.services import change_settings
+from apps.players.announcements import announce
+from apps.players.private_links import token_of
 from tests.live.listening import card_path
 from tests.processes import wait_until
 
@@ -60,15 +60,15 @@ def test_a_draft_is_in_no_stream(lane, open_event):
     desk = open_event(4)
     paths = [
         card_path(desk, "Player 001"),
-        path_of(desk, Show.PAGE),
-        path_of(desk, Show.SCREEN, desk.code("screen")),
+        path_of(desk, PageKind.PAGE),
+        path_of(desk, PageKind.SCREEN, desk.code("screen")),
     ]
     streams, polled = [lane.listen(path) for path in paths], [lane.text(path) for path in paths]
     for stream in streams:
         stream.until("hall")
         stream.next()
     desk.pair(publish=False)
-    lane.listen(path_of(desk, Show.STAFF), **session_of(desk)).until(
+    lane.listen(path_of(desk, PageKind.STAFF), **session_of(desk)).until(
         "revision", f".{desk.event.staff_revision}"
     )
     assert [lane.text(path) for path in paths] == polled
@@ -81,7 +81,7 @@ def test_a_draft_is_in_no_stream(lane, open_event):
 def test_a_change_arrives_by_polling_the_revisions_when_no_hint_does(lane, desk, monkeypatch):
     phone = lane.listen(card_path(desk, "Player 001"))
     phone.until("card")
-    monkeypatch.setattr(changes, "watchers", set())
+    monkeypatch.setattr(change_hints, "watchers", set())
     desk.enter_all()
     assert phone.until("card", "own-result")
 
@@ -93,8 +93,8 @@ def test_the_end_of_the_round_is_sent_only_where_it_may_be_shown(lane, open_even
     desk.run(clock.start_clock, 1)
     paths = [
         card_path(desk, "Player 001"),
-        path_of(desk, Show.PAGE),
-        path_of(desk, Show.SCREEN, desk.code("screen")),
+        path_of(desk, PageKind.PAGE),
+        path_of(desk, PageKind.SCREEN, desk.code("screen")),
     ]
     assert ["data-ends-at" in lane.listen(path).until("hall") for path in paths] == [False, False, True]
 
@@ -110,22 +110,22 @@ def test_a_stream_is_refused_without_its_pass(lane, desk, open_event):
         desk.code("venue"),
         other.code("screen"),
     ]
-    for show in Show:
+    for show in PageKind:
         for key in keys:
             assert lane.listen(path_of(desk, show, key), **session_of(other)).status == 403, (show, key)
-    assert [lane.listen(path_of(desk, show, token)).status for show in Show] == [200, 200, 403, 403]
+    assert [lane.listen(path_of(desk, show, token)).status for show in PageKind] == [200, 200, 403, 403]
     assert lane.get("/live/999999/page/").status == 403
-    assert (lane.get("/live/x/").status, lane.get(path_of(other, Show.PAGE), "POST").status) == (404, 405)
-    assert lane.get(path_of(other, Show.PAGE), Host="elsewhere.example").status == 400
+    assert (lane.get("/live/x/").status, lane.get(path_of(other, PageKind.PAGE), "POST").status) == (404, 405)
+    assert lane.get(path_of(other, PageKind.PAGE), Host="elsewhere.example").status == 400
 
 
 def test_a_stream_ends_when_its_pass_is_taken_away(lane, desk):
     judge = desk.staff(Role.JUDGE)
     streams = [
         lane.listen(card_path(desk, "Player 001")),
-        lane.listen(path_of(desk, Show.SCREEN, desk.code("screen"))),
-        lane.listen(path_of(desk, Show.STAFF), **session_of(desk, judge)),
-        lane.listen(path_of(desk, Show.PAGE)),
+        lane.listen(path_of(desk, PageKind.SCREEN, desk.code("screen"))),
+        lane.listen(path_of(desk, PageKind.STAFF), **session_of(desk, judge)),
+        lane.listen(path_of(desk, PageKind.PAGE)),
     ]
     assert streams[2].next()[0] == "revision"
     StaffRole.objects.update(revoked_at=desk.event.created_at)

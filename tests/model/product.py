@@ -3,6 +3,7 @@
 from django.apps import apps
 from django.db import connection
 
+from apps.auditlog.undo import offers_among
 from apps.events.permissions import Action
 from apps.events.selectors import log_of
 from apps.pairings.models import Match
@@ -12,7 +13,6 @@ from apps.pairings.selectors.stages import planned_rounds, stage_of
 from apps.pairings.selectors.tables import views_of
 from apps.pairings.standings import standings_of
 from apps.prizes.winners import prize_states
-from apps.workflows.undo import offers_among
 from tests.model.plain.matches import DRAW, NOBODY
 
 

@@ -2,12 +2,13 @@
 
 import pytest
 
-from apps.pairings import by_hand, ending, roster, rounds, top_cut
-from apps.pairings.corrections import correct_result
-from apps.pairings.repairs import Remedy
-from apps.penalties.seen import Seen
+from apps.auditlog.undo import undo
+from apps.pairings import end_event, roster, rounds, top_cut
+from apps.pairings.amendments import manual_pairing
+from apps.pairings.amendments.corrections import correct_result
+from apps.pairings.amendments.re_pair import Remedy
+from apps.penalties.stale_screens import Seen
 from apps.rules.results import Outcome
-from apps.workflows.undo import undo
 from tests.judging import penalise, rescind
 from tests.transfer.moving import moved
 
@@ -34,14 +35,14 @@ def test_an_event_file_opens_after_a_correction_that_kept_the_pairings(four):
 def test_a_disqualification_that_is_rescinded_after_the_end_leaves_no_drop(four):
     four.enter_all()
     penalty = penalise(four, "A", 5)
-    four.run(ending.finish_event, **WHY)
+    four.run(end_event.finish_event, **WHY)
     assert (rescind(four, penalty), four.entry("A").dropped_at, four.places()[:2]) == ([], None, "1A")
 
 
 @pytest.mark.rule("10.1.4")
 def test_a_loss_for_the_next_match_waits_again_once_a_change_of_tables_is_undone(four):
     penalise(four, "A", 4, timing="next_match")
-    four.run(by_hand.swap_players, 1, four.id_of("B"), four.id_of("C"), **WHY)
+    four.run(manual_pairing.swap_players, 1, four.id_of("B"), four.id_of("C"), **WHY)
     four.run(undo, four.last_entry("round.by_hand").pk, **WHY)
     assert four.meetings() == ["AB", "CD"]
     four.enter_all()
@@ -77,7 +78,7 @@ class TestALossThatTookTheLastMatch:
 
     def test_it_stays_when_only_the_end_is_undone(self, last):
         last.run(rounds.close_round, 2, **WHY)
-        last.run(ending.finish_event, **WHY)
+        last.run(end_event.finish_event, **WHY)
         last.run(undo, last.last_entry("event.finished").pk, **WHY)
         assert last.match_of("A", 1).outcome == "b"
 

@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
+from apps.infra.errors import Refusal
 from apps.prizes.services import add_prize
 from tests.desk import Desk
 from tests.model.plain.event import Event

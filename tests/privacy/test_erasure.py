@@ -7,27 +7,28 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from apps.accounts.models import User, today
-from apps.events.actors import Caller
-from apps.events.invitations import accept_invitation, invite
+from apps.desk import front_desk
+from apps.desk.merge_people import join_entries
+from apps.desk.selectors import regulars_for
+from apps.events.callers import Caller
 from apps.events.models import Event, LogEntry, RequestReceipt, StaffInvitation
-from apps.events.refusals import Refusal
-from apps.events.staff_links import invitation_token
-from apps.pairings import ending, front_desk, roster, rounds
-from apps.pairings.setup import create_event
-from apps.penalties import concerns
+from apps.events.staff.access_links import invitation_token
+from apps.events.staff.invitations import accept_invitation, invite
+from apps.infra.errors import Refusal
+from apps.pairings import end_event, roster, rounds
+from apps.pairings.settings.services import create_event
+from apps.penalties import watch_list
 from apps.penalties.models import Penalty
-from apps.players.announcing import announce
-from apps.players.desk_list import regulars_for
+from apps.players.announcements import announce
 from apps.players.models import Entry, Letter, Person, Registration, Suspension
 from apps.players.suspensions import NotAdmitted, desk_flags
-from apps.reports import complaints
-from apps.reports.models import Complaint
-from apps.workflows.joining import join_entries
-from apps.workflows.privacy.closing import close_account
-from apps.workflows.privacy.erasing import erase_own_entry, erase_people
-from apps.workflows.privacy.holds import forget_what_has_lapsed
-from apps.workflows.privacy.in_event import NotYet
-from apps.workflows.privacy.mentions import Blotter
+from apps.privacy.close_account import close_account
+from apps.privacy.erase_in_event import CannotEraseYet
+from apps.privacy.erasure import erase_own_entry, erase_people
+from apps.privacy.mentions import NameRedactor
+from apps.privacy.retention import forget_what_has_lapsed
+from apps.publisher import complaints
+from apps.publisher.models import Complaint
 from tests import exports
 from tests.api.calls import ok, own_address, refusal
 from tests.decklists.decks import hand_in
@@ -182,7 +183,7 @@ def test_a_copy_holds_no_draft_and_no_deck_list_during_a_match(open_event):
 
 
 def test_someone_who_has_been_paired_waits_for_the_end_or_for_a_week_of_silence(desk):
-    with desk.refuses(NotYet, "under way"):
+    with desk.refuses(CannotEraseYet, "under way"):
         desk.as_player("Player 001", erase_own_entry)
     assert "under way" in Client().get(desk.own_page("Player 001") + "data/").text
     desk.enter_all()
@@ -221,17 +222,17 @@ def test_nothing_is_erased_without_confirmation_or_the_password(open_event, acco
 def test_a_link_erases_one_event_and_the_organizer_all_or_none(open_event):
     first = open_event([NAME, "Heron"])
     first.play(1)
-    first.run(ending.finish_event)
+    first.run(end_event.finish_event)
     person, second, third = first.entry(NAME).person, another_event(first), another_event(first)
     for later in (second, third):
         later.run(front_desk.add_regulars, [person.pk, first.entry("Heron").person_id])
     second.as_player(NAME, erase_own_entry)
     assert first.entry(NAME).person == third.entry(NAME).person == person
     third.pair()
-    with first.refuses(NotYet):
+    with first.refuses(CannotEraseYet):
         erase_people(Caller(first.user), first.event.organization, [person.pk])
     third.enter_all()
-    third.run(ending.finish_event)
+    third.run(end_event.finish_event)
     erase_people(Caller(first.user), first.event.organization, [person.pk])
     assert tables_holding() == set()
 
@@ -241,7 +242,7 @@ def test_spare_records_and_spectators_are_erased_too(open_event):
     desk.run(join_entries, desk.id_of(NAME), desk.id_of("Zqxfirst"))
     desk.as_player(NAME, erase_own_entry)
     assert tables_holding() == set()
-    desk.run(concerns.watch, "zqxword: films tables", spectator=NAME, reason="zqxword")
+    desk.run(watch_list.watch, "zqxword: films tables", spectator=NAME, reason="zqxword")
     erase_people(Caller(desk.user), desk.event.organization, [Person.objects.get(name=NAME).pk])
     assert tables_holding() == set()
     assert "Put Anonymous on the watch list." in desk.log()
@@ -275,7 +276,7 @@ def test_entering_under_a_word_of_an_announcement_does_not_blot_it_out(open_even
     ],
 )
 def test_only_whole_names_are_blotted_out(name, text, left):
-    assert Blotter([name], "X")(text) == left
+    assert NameRedactor([name], "X")(text) == left
 
 
 @pytest.mark.rule("10.2")
@@ -283,7 +284,7 @@ def test_a_running_suspension_keeps_the_name_number_and_address_until_it_is_over
     desk, number = open_event(["Heron"]), office.issue(NAME, email=EMAIL)
     entry = desk.sign_up(NAME, account, player_number=number)
     desk.play(1)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     office.suspend(number=number)
     close_account(Caller(account), account)
     assert tables_holding() == {"players_registration", "players_person", "accounts_user"}
@@ -295,7 +296,7 @@ def test_a_running_suspension_keeps_the_name_number_and_address_until_it_is_over
     later.sign_up(NAME)
     later.sign_up("By address", email=EMAIL)
     assert len(desk_flags(later.event).alike) == 2
-    desk.run(ending.reopen_event, reason="A slip")
+    desk.run(end_event.reopen_event, reason="A slip")
     desk.drop(entry.pk)
     with desk.refuses(NotAdmitted):
         desk.run(roster.bring_back, entry.pk)
@@ -313,8 +314,8 @@ def test_a_running_suspension_keeps_the_name_number_and_address_until_it_is_over
 def test_the_publisher_has_thirty_days_to_act_on_a_disqualification(desk, office):
     penalise(desk, "Player 001", 5, "deliberate", reason="Seen twice")
     desk.enter_all()
-    desk.run(ending.finish_event, reason="Late")
-    with desk.refuses(NotYet, "may still review"):
+    desk.run(end_event.finish_event, reason="Late")
+    with desk.refuses(CannotEraseYet, "may still review"):
         desk.as_player("Player 001", erase_own_entry)
     Penalty.objects.update(created_at=timezone.now() - datetime.timedelta(days=31))
     desk.as_player("Player 001", erase_own_entry)

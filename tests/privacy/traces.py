@@ -5,14 +5,15 @@ import json
 from django.contrib.sessions.models import Session
 from django.db import connection
 
-from apps.decklists import checks
-from apps.pairings import ending, objections
-from apps.penalties import calls, concerns
+from apps.decklists import deck_checks
+from apps.desk.list_uploads import keep_upload
+from apps.pairings import end_event
+from apps.pairings.scores import objections
+from apps.penalties import calls, watch_list
 from apps.players import services
-from apps.players.announcing import announce
-from apps.players.uploads import keep_upload
-from apps.reports import complaints, sanctioning
-from apps.reports.models import Complaint
+from apps.players.announcements import announce
+from apps.publisher import complaints, sanctions
+from apps.publisher.models import Complaint
 from tests.decklists.decks import hand_in
 from tests.judging import penalise
 
@@ -46,29 +47,29 @@ def play_and_leave_traces(desk, office, user=None):
     """Gives their entry, in an event that has ended and been reported."""
     entry = desk.sign_up("Zqxfirst", user, key="k" * 20, reading="Zqxreading", email=EMAIL)
     desk.run(services.rename_player, entry.pk, NAME, reason="zqxword: a typo")
-    desk.run(sanctioning.apply, f"{NAME} needs a low table")
+    desk.run(sanctions.apply, f"{NAME} needs a low table")
     keep_upload(desk.event, f"{NAME},{EMAIL}".encode())
     hand_in(desk, NAME, "4 zqxword Newt", publish=True)
     desk.pair()
     table = desk.match_of(NAME)
-    check = desk.run(checks.check_player, entry.pk)["check"]
-    desk.run(checks.record_finding, check, "sleeves", note="zqxword: bent corners")
-    desk.run(checks.settle_finding, check, "zqxword: new sleeves")
+    check = desk.run(deck_checks.check_player, entry.pk)["check"]
+    desk.run(deck_checks.record_finding, check, "sleeves", note="zqxword: bent corners")
+    desk.run(deck_checks.settle_finding, check, "zqxword: new sleeves")
     call = desk.as_player(NAME, calls.call_judge, table.id)["call"]
     desk.run(calls.record_ruling, table.id, "zqxword: drew twice", call)
     desk.as_player(NAME, objections.object_to_pairing, table.id, "have_met")
     penalise(desk, NAME, 2, note="zqxword: slow")
     other = next(player for player in table.entry_ids if player != entry.pk)
     penalise(desk, other, 2, note="Rude to ZQXNAME otter", reason="Seen by Ｚｑｘｆｉｒｓｔ")
-    desk.run(concerns.watch, "zqxword: looks around", entry.pk)
-    desk.run(concerns.watch, "ZqxnameOtterさんの父", spectator="Heron")
+    desk.run(watch_list.watch, "zqxword: looks around", entry.pk)
+    desk.run(watch_list.watch, "ZqxnameOtterさんの父", spectator="Heron")
     desk.run(announce, f"{NAME}, come to the desk")
     desk.enter_all()
     desk.play(1)
-    desk.run(concerns.remove_from_venue, "zqxword: a fever", entry.pk)
-    desk.run(ending.finish_event, reason=f"{NAME} went home")
+    desk.run(watch_list.remove_from_venue, "zqxword: a fever", entry.pk)
+    desk.run(end_event.finish_event, reason=f"{NAME} went home")
     entry.push_subscriptions.create(endpoint="https://push.invalid/zqxphone", keys={})
-    desk.run(sanctioning.submit_report, f"Write to {EMAIL}")
+    desk.run(sanctions.submit_report, f"Write to {EMAIL}")
     complaints.complain(desk.entry(NAME), "zqxword: too hot", EMAIL)
     office.run(
         complaints.handle, Complaint.objects.latest("created_at").pk, closed=True, note="zqxword: rang"

@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from apps.workflows.log_sentences import SENTENCES
+from apps.auditlog.sentences import SENTENCES
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from apps.accounts.models import Installation, Organization, User
 from apps.accounts.selectors import office_of
-from apps.events.actors import Caller
+from apps.events.callers import Caller
+from apps.installation.organizations import home_organization
 from apps.penalties.models import Penalty
 from apps.players.models import Registration
-from apps.reports import discipline, offices, register, sanctioning
+from apps.publisher import discipline, offices, player_numbers, sanctions
 from apps.rules.penalties import Level
-from apps.workflows.organizations import home_organization
 from tests.factories import MembershipFactory
 
 GAME = "acg"
@@ -43,7 +43,7 @@ class Office:
 
     def issue(self, name, **values):
         return Registration.objects.get(
-            pk=self.run(register.issue_number, name, **values)["registration"]
+            pk=self.run(player_numbers.issue_number, name, **values)["registration"]
         ).number
 
     def suspend(self, term=None, **values):
@@ -55,8 +55,8 @@ class Office:
         return self.run(discipline.ban, discipline.Term(), "A false report", scope=scope, **values)["ban"]
 
     def sanction(self, desk):
-        application = desk.run(sanctioning.apply)["application"]
-        desk.run(sanctioning.answer_application, application, agrees=True, by=self.user)
+        application = desk.run(sanctions.apply)["application"]
+        desk.run(sanctions.answer_application, application, agrees=True, by=self.user)
 
     def page(self, path=""):
         return f"/publisher/{GAME}/{path}"

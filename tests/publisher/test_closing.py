@@ -2,10 +2,10 @@
 
 import pytest
 
-from apps.pairings.ending import finish_event, reopen_event
-from apps.reports import sanctioning
-from apps.reports.selectors import sanction_of
-from apps.workflows.closing import checklist_of, tick
+from apps.pairings.end_event import finish_event, reopen_event
+from apps.publisher import sanctions
+from apps.publisher.closing_checklist import checklist_of, tick
+from apps.publisher.selectors import sanction_of
 
 
 @pytest.mark.rule("8.12")
@@ -22,7 +22,7 @@ def test_a_sanctioned_events_report_is_due_until_it_is_submitted(office, open_ev
         return is_offered
 
     assert is_due()
-    desk.run(sanctioning.submit_report)
+    desk.run(sanctions.submit_report)
     desk.run(tick, "venue")
     assert not is_due()
     assert not sanction_of(desk.event).has_changed_since_submission

@@ -15,22 +15,22 @@ from apps.accounts.selectors import publisher_of, publisher_people
 from apps.cards.models import CardFormat
 from apps.decklists.formats import choose_format
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Stale
-from apps.events.staff import appoint
-from apps.pairings.corrections import correct_result
-from apps.pairings.ending import finish_event, reopen_event
+from apps.events.staff.roles import appoint
+from apps.infra.errors import Forbidden, Stale
+from apps.pairings.amendments.corrections import correct_result
+from apps.pairings.end_event import finish_event, reopen_event
 from apps.pairings.selectors.cut import cut_view
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.pairings.top_cut import settle_tie_by_lot, start_top_cut
 from apps.penalties.models import Penalty
 from apps.players.models import Person
 from apps.prizes.models import Prize
-from apps.reports import sanctioning
-from apps.reports.models import Complaint
-from apps.reports.selectors import sanction_of
-from apps.reports.tables import XLSX
+from apps.publisher import sanctions
+from apps.publisher.event_report import event_report_of
+from apps.publisher.models import Complaint
+from apps.publisher.selectors import sanction_of
+from apps.publisher.workbooks import XLSX
 from apps.rules.results import Outcome
-from apps.workflows.event_report import report_of
 from tests.api.calls import ok, own_address, refusal
 from tests.desk import everything_stored
 from tests.factories import PASSWORD, MembershipFactory
@@ -131,7 +131,7 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
     assert "banned: Wolf" in shown
     assert "Our first cup" in shown
     with desk.refuses(Forbidden):
-        desk.run(sanctioning.answer_application, first, agrees=True)
+        desk.run(sanctions.answer_application, first, agrees=True)
     assert refusal(answer(first, agrees=False)) == (400, "invalid")
     ok(answer(first, agrees=False, answer="Name the place"))
     assert "Name the place" in desk.browser().get(desk.page("console/sanction/")).text
@@ -141,7 +141,7 @@ def test_the_publisher_agrees_to_what_was_sent_and_to_each_later_change(open_eve
     desk.run(change_settings, {"place": "Osaka"})
     second = apply()
     with desk.refuses(Stale):
-        desk.run(sanctioning.answer_application, replaced, agrees=True, by=office.user)
+        desk.run(sanctions.answer_application, replaced, agrees=True, by=office.user)
     ok(answer(second, agrees=True))
     assert "Daiko Games, the game's publisher, has sanctioned" in notice()
     assert "agreed to the card pool" in notice()
@@ -201,7 +201,7 @@ def test_the_publisher_sees_penalties_at_once_and_the_rest_with_the_report(open_
         ("Heckler", 7, False, True),
     ]
     with desk.refuses(match="End the event first"):
-        desk.run(sanctioning.submit_report)
+        desk.run(sanctions.submit_report)
     desk.run(finish_event, 2, reason="Closing time")
     desk.browser().post(desk.page("console/report/"), {"remarks": "All went well"})
 
@@ -222,7 +222,7 @@ def test_the_publisher_sees_penalties_at_once_and_the_rest_with_the_report(open_
     assert "only a caution" not in page
     assert "<r>" not in page
 
-    assert not desk.run(sanctioning.submit_report, "All went well").changed
+    assert not desk.run(sanctions.submit_report, "All went well").changed
     desk.run(reopen_event, reason="A mistake")
     assert ok(publisher.get(office.endpoint(f"events/{desk.slug}/")))["has_changed_since_submission"]
 
@@ -369,5 +369,5 @@ def test_the_report_has_the_cut_a_disqualification_and_a_finding_without_a_reaso
     summary = {row["item"]: row["text"] for row in report["summary"]}
     assert desk.tables()[0].result_text in summary["Top cut"]
     assert "§8.6" in summary["Findings of the floor rules check that have no reason"]
-    rows = {row["id"]: row for row in report_of(sanction_of(desk.event))[-1].rows}
+    rows = {row["id"]: row for row in event_report_of(sanction_of(desk.event))[-1].rows}
     assert rows[cheat.id]["standing"] == "Disqualification"

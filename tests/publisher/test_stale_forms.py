@@ -1,9 +1,9 @@
 """Two of the publisher's people, or two organizers, on one form."""
 
-from apps.pairings.ending import finish_event
+from apps.pairings.end_event import finish_event
 from apps.players.models import Registration
-from apps.reports import complaints, offices, register, sanctioning
-from apps.reports.models import Complaint, Submission
+from apps.publisher import complaints, offices, player_numbers, sanctions
+from apps.publisher.models import Complaint, Submission
 from tests.forms import OpenForm
 
 
@@ -20,7 +20,7 @@ def test_a_stale_form_of_the_office_overwrites_nothing(office, open_event):
     assert (office.row.contact, form.values["contact"]) == ("first@example.com", "second@example.com")
 
     form = OpenForm(browser, office.page(f"players/{number}/"), "reading")
-    office.run(register.correct_holder, number, name="Sea Otter", reading="", email="")
+    office.run(player_numbers.correct_holder, number, name="Sea Otter", reading="", email="")
     form.send(reading="らっこ")
     assert Registration.objects.values_list("name", "reading").get() == ("Sea Otter", "らっこ")
 
@@ -33,6 +33,6 @@ def test_a_stale_form_of_the_office_overwrites_nothing(office, open_event):
     assert (complaint.note, complaint.closed_at is not None) == ("Spoke to the shop", True)
 
     form = OpenForm(desk.browser(), desk.page("console/report/"), "remarks")
-    desk.run(sanctioning.submit_report, "A fire drill")
+    desk.run(sanctions.submit_report, "A fire drill")
     assert "Saved now: A fire drill" in form.send(remarks="All well").text
     assert Submission.objects.get().remarks == "A fire drill"

@@ -8,25 +8,25 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from apps.accounts.models import today
-from apps.events.actors import Caller, Guest
+from apps.desk import check_in, front_desk
+from apps.desk.list_import import import_list
+from apps.desk.merge_people import join_entries, join_with_regular
 from apps.events.bans import Banned, require_not_banned
+from apps.events.callers import Caller, Guest
 from apps.events.models import Role
 from apps.events.permissions import Action, actions_of
-from apps.events.refusals import Invalid, Refusal
-from apps.pairings import arrivals, front_desk
-from apps.pairings.ending import finish_event
-from apps.pairings.list_import import import_list
-from apps.pairings.setup import create_event
+from apps.infra.errors import Invalid, Refusal
+from apps.pairings.end_event import finish_event
+from apps.pairings.settings.services import create_event
 from apps.penalties.models import Penalty
 from apps.players.entry_lists import read_entry_list
 from apps.players.models import Registration
 from apps.players.numbers import entry_numbers, record_number
 from apps.players.selectors import same_people
 from apps.players.suspensions import NotAdmitted, desk_flags
-from apps.reports import discipline, offices, sanctioning
-from apps.reports.discipline import Term
-from apps.workflows.floor_check import findings_of
-from apps.workflows.joining import join_entries, join_with_regular
+from apps.publisher import discipline, offices, sanctions
+from apps.publisher.discipline import Term
+from apps.publisher.rules_check import findings_of
 from tests.api.calls import ok, refusal
 from tests.desk import Desk, next_week
 from tests.factories import UserFactory
@@ -90,11 +90,11 @@ def test_someone_suspended_after_entering_is_not_checked_in_let_in_or_moved_up(o
         office.suspend(number=number)
 
     with desk.refuses(NotAdmitted):
-        desk.run(arrivals.mark_attendance, desk.id_of("Placed"), attended=True)
+        desk.run(check_in.mark_attendance, desk.id_of("Placed"), attended=True)
     with desk.refuses(NotAdmitted, "Ask at the desk"):
-        desk.as_player("Placed", arrivals.check_in_at_venue, desk.code("venue"))
+        desk.as_player("Placed", check_in.check_in_at_venue, desk.code("venue"))
     with desk.refuses(match="cannot be picked here"):
-        arrivals.claim_entry(
+        check_in.claim_entry(
             Caller(None, guest=Guest()), desk.event, desk.code("venue"), desk.id_of("Listed")
         )
     with desk.refuses(NotAdmitted):
@@ -191,7 +191,7 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
 
     elsewhere = open_event(["ＭＡＬＬＯＲＹ", "Malory", "Mary", "Bob"])
     assert [entry.name for entry in desk_flags(elsewhere.event).alike] == ["ＭＡＬＬＯＲＹ", "Malory"]
-    elsewhere.run(arrivals.mark_attendance, elsewhere.id_of("Malory"), attended=True)
+    elsewhere.run(check_in.mark_attendance, elsewhere.id_of("Malory"), attended=True)
     clerk = elsewhere.browser()
     clerk.post(
         elsewhere.page(f"console/players/{elsewhere.id_of('Malory')}/"), {"player_number": office.issue("M")}
@@ -226,7 +226,7 @@ def test_a_record_follows_a_number_or_an_account_across_organizations(open_event
         desk.play(1)
         desk.run(finish_event, 1, reason="Closing time")
         if desk is not private:
-            desk.run(sanctioning.submit_report)
+            desk.run(sanctions.submit_report)
     api = first.api(office.user)
     record = ok(api.get(office.endpoint(f"numbers/{number}/")))
     for part in ("events", "penalties"):

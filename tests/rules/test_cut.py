@@ -4,7 +4,7 @@ import pytest
 
 from apps.rules.cut import Line, Tie, Verdict, final_places, make_cut
 from apps.rules.formats import FORMATS
-from apps.rules.formats.deciding import deciding_field, level_on_points
+from apps.rules.formats.deciding_round import deciding_field, level_on_points
 from apps.rules.plans import Plan, PlanError, StagePlan, deal_into_groups
 from apps.rules.play import Bout, DecidingRound, Options, Purpose
 from apps.rules.scoring import Record

@@ -3,7 +3,7 @@
 import pytest
 
 from apps.rules.formats.base import RankStep
-from apps.rules.formats.deciding import level_on_points
+from apps.rules.formats.deciding_round import level_on_points
 from tests.rules.stages import Stage
 
 pytestmark = pytest.mark.rule("3.2.3")

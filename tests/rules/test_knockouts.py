@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from apps.rules.checker import check_draw
-from apps.rules.formats.decider import who_advances
+from apps.rules.formats.drawn_knockouts import who_advances
 from apps.rules.play import Decider, Section, Slot
 from tests.rules.stages import Stage
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from apps.rules.checker import FaultKind, bounds, check_round
-from apps.rules.engine import checked_mend, checked_round
+from apps.rules.engine import checked_re_pair, checked_round
 from apps.rules.field import Contender, Field, Pairing
 from apps.rules.pairing import ENGINE_VERSION, even_field, pair_round
 from apps.rules.results_file import AsPaired
@@ -66,12 +66,12 @@ def test_single_sided_rounds_have_their_own_aims():
 
 
 def test_a_re_pair_brings_the_leaders_together():
-    assert "AB" in meetings(checked_mend(COSTLY, posted("AC BD EF"), 1, []))
+    assert "AB" in meetings(checked_re_pair(COSTLY, posted("AC BD EF"), 1, []))
 
 
 def test_where_the_leaders_are_at_a_fixed_table_the_next_best_are_not_leaders():
     field = Field((*COSTLY.players, *players(Y=9, Z=9)))
-    assert meetings(checked_mend(field, posted("YZ AC BD EF"), 1, [("Y", "Z")])) == {"AC", "BD", "EF"}
+    assert meetings(checked_re_pair(field, posted("YZ AC BD EF"), 1, [("Y", "Z")])) == {"AC", "BD", "EF"}
 
 
 def test_a_re_pair_keeps_wide_tables_where_another_bye_lets_the_leaders_meet():

@@ -5,9 +5,9 @@ import pytest
 
 from apps.rules.checker.swiss import check_round
 from apps.rules.field import Contender, Field, Pairing, Reason
-from apps.rules.pairing import fewest_moves, mend_round, pair_round
+from apps.rules.pairing import fewest_moves, pair_round, re_pair_round
 from apps.rules.simulator import Chances, simulate
-from benchmarks.mending import after_a_drop, after_a_reversed_result, opponents_in
+from benchmarks.re_pair import after_a_drop, after_a_reversed_result, opponents_in
 from tests.rules.notation import event, meetings
 from tests.rules.oracles import (
     brute_force_mending_cost,
@@ -97,7 +97,7 @@ def lopsided_case(seed):
 
 
 def checked_cost(field, opponents, seed, fixed=()):
-    mended = mend_round(field, opponents, seed, fixed)
+    mended = re_pair_round(field, opponents, seed, fixed)
     byes = [mended.bye] if mended.bye else []
     staying = [name for table in fixed for name in table]
     seated = [name for table in mended.tables for name in (table.a, table.b)]
@@ -126,7 +126,7 @@ def test_a_newcomer_meets_the_holder_of_the_bye():
     """Scenario 15."""
     for seed in range(20):
         first = pair_round(event("ABCDEFGHI", planned=4).next_field(), seed)
-        mended = mend_round(event("ABCDEFGHIJ", planned=4).next_field(), opponents_in(first), seed + 1)
+        mended = re_pair_round(event("ABCDEFGHIJ", planned=4).next_field(), opponents_in(first), seed + 1)
         assert meetings(mended) == meetings(first) | {first.bye + "J"}
         assert mended.bye is None
 
@@ -148,11 +148,11 @@ def test_a_round_that_is_already_best_comes_back_unchanged():
     for seed in range(150):
         for field in small_case(seed)[0], medium_case(seed)[0]:
             opponents = opponents_in(pair_round(field, seed))
-            assert opponents_in(mend_round(field, opponents, seed + 1)) == opponents, seed
+            assert opponents_in(re_pair_round(field, opponents, seed + 1)) == opponents, seed
 
 
 def test_the_holder_keeps_the_bye_although_giving_it_up_would_move_fewer():
-    mended = mend_round(field_of(A=0, B=0, C=0, D=3, E=3), posted("A BD CE"), 1)
+    mended = re_pair_round(field_of(A=0, B=0, C=0, D=3, E=3), posted("A BD CE"), 1)
     assert (mended.bye, meetings(mended)) == ("A", {"BC", "DE"})
 
 
@@ -166,49 +166,49 @@ def test_the_holder_keeps_the_bye_although_another_bye_would_narrow_the_gaps():
             Contender("E", 3),
         )
     )
-    mended = mend_round(field, posted("A BC DE"), 1)
+    mended = re_pair_round(field, posted("A BC DE"), 1)
     assert mended.bye == "A"
     assert [table.reasons for table in mended.tables] == [(Reason.AVOIDS_REMATCH,)] * 2
 
 
 def test_the_holder_loses_the_bye_to_someone_who_is_now_lower():
-    mended = mend_round(field_of(A=3, B=0, C=3, D=3, E=3), posted("A BC DE"), 1)
+    mended = re_pair_round(field_of(A=3, B=0, C=3, D=3, E=3), posted("A BC DE"), 1)
     assert (mended.bye, meetings(mended)) == ("B", {"AC", "DE"})
     assert mended.bye_reasons == (Reason.BYE_LOWEST,)
 
 
 def test_fixed_tables_are_left_out_whatever_they_cost():
-    mended = mend_round(field_of(A=6, B=0, C=6, D=0), posted("AB CD"), 1, [("A", "B")])
+    mended = re_pair_round(field_of(A=6, B=0, C=6, D=0), posted("AB CD"), 1, [("A", "B")])
     assert mended.tables == ((1, "C", "D", (Reason.ODD_GROUP,), "", None),)
 
 
 def test_the_look_ahead_counts_fixed_tables():
     """With AF, the tables BD and CE would leave two triangles, which no further round can pair."""
     field = event("ABCDEF", "A=D B=E C=F", "A=E B=F C=D", planned=5).next_field()
-    mended = mend_round(field, posted("AF BD CE"), 1, [("A", "F")])
+    mended = re_pair_round(field, posted("AF BD CE"), 1, [("A", "F")])
     assert meetings(mended) == {"BC", "DE"}
     assert mended.notes == (Reason.LOOK_AHEAD,)
 
 
 def test_a_forced_rematch_is_kept_and_flagged():
-    mended = mend_round(event("ABCD", "A>B C>D", "A>C B>D", "A>D B>C").next_field(), posted("AB CD"), 1)
+    mended = re_pair_round(event("ABCD", "A>B C>D", "A>C B>D", "A>D B>C").next_field(), posted("AB CD"), 1)
     assert meetings(mended) == {"AB", "CD"}
     assert all(Reason.FORCED_REMATCH in table.reasons for table in mended.tables)
     assert mended.notes == (Reason.FORCED_REMATCH,)
 
 
 def test_one_free_player_has_the_bye_and_none_leaves_nothing_to_pair():
-    assert mend_round(field_of(A=0, B=0, C=3), posted("AB CD"), 7, [("A", "B")]).bye == "C"
-    assert mend_round(field_of(A=0, B=0), posted("AB"), 7, [("A", "B")]) == Pairing((), seed=7)
-    assert mend_round(Field(()), {}, 7) == Pairing((), seed=7)
+    assert re_pair_round(field_of(A=0, B=0, C=3), posted("AB CD"), 7, [("A", "B")]).bye == "C"
+    assert re_pair_round(field_of(A=0, B=0), posted("AB"), 7, [("A", "B")]) == Pairing((), seed=7)
+    assert re_pair_round(Field(()), {}, 7) == Pairing((), seed=7)
 
 
 def test_the_seed_decides_between_equal_rounds_whatever_the_order_of_the_input():
     field, opponents = medium_case(3)
     backwards = Field(field.players[::-1]), dict(reversed(opponents.items()))
-    assert mend_round(field, opponents, 5) == mend_round(*backwards, 5)
+    assert re_pair_round(field, opponents, 5) == re_pair_round(*backwards, 5)
     four = field_of(A=3, B=3, C=0, D=0, E=0, F=0)
-    assert len({frozenset(meetings(mend_round(four, {}, seed))) for seed in range(30)}) == 3
+    assert len({frozenset(meetings(re_pair_round(four, {}, seed))) for seed in range(30)}) == 3
 
 
 def test_a_large_field_needs_only_a_small_matching(monkeypatch):

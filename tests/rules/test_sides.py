@@ -9,7 +9,7 @@ import pytest
 import rustworkx
 
 from apps.rules.checker import FaultKind, check_draw, check_round
-from apps.rules.engine import checked_draw, checked_mend, checked_round
+from apps.rules.engine import checked_draw, checked_re_pair, checked_round
 from apps.rules.errors import RulesError
 from apps.rules.field import Contender, Field, Reason, Table
 from apps.rules.formats import FORMATS
@@ -21,7 +21,7 @@ from apps.rules.results import MatchResult, Outcome
 from apps.rules.rounds import recommended_rounds
 from apps.rules.sides import SideHistory, SideReason, sides_for
 from apps.rules.simulator import Chances, simulate
-from benchmarks.mending import opponents_in
+from benchmarks.re_pair import opponents_in
 from benchmarks.sides import dense_sided_pairs, sided_cost
 from benchmarks.simulate_stage import new_play, simulate_stage
 from tests.rules.oracles import bye_choices, every_pairing, pairs_of, without
@@ -145,7 +145,7 @@ def test_a_re_pair_is_a_best_round_that_keeps_the_most_tables():
         for i in range(rng.randrange(3)):
             players[i] = players[i]._replace(points=rng.choice(players).points, surplus=rng.randint(-1, 1))
         field = replace(before, players=tuple(players))
-        mended = checked_mend(field, opponents, seed, ())
+        mended = checked_re_pair(field, opponents, seed, ())
         assert mending_cost(opponents, pairs_of(field, mended), mended.bye) == dense_mending_cost(
             field, opponents
         ), seed
@@ -154,7 +154,7 @@ def test_a_re_pair_is_a_best_round_that_keeps_the_most_tables():
 def test_a_re_pair_with_nothing_changed_keeps_every_side_that_the_lot_gave():
     field = Field(tuple(Contender(f"P{i}", 0) for i in range(41)), has_sides=True)
     posted = pair_round(field, 1)
-    mended = checked_mend(field, opponents_in(posted), 2, (), {table.a for table in posted.tables})
+    mended = checked_re_pair(field, opponents_in(posted), 2, (), {table.a for table in posted.tables})
     assert {(t.a, t.b, t.first_side) for t in mended.tables} == {(t.a, t.b, t.a) for t in posted.tables}
     assert mended.bye == posted.bye
 

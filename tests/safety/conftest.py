@@ -4,7 +4,7 @@ import socket
 import pytest
 import requests
 
-from apps.events import broker
+from apps.infra import broker
 from tests.live.conftest import lane  # noqa: F401
 from tests.safety.world import Trial
 

@@ -9,8 +9,8 @@ from django.db import connection
 from django.db.models import F
 from django.test import Client, RequestFactory
 
+from apps.accounts import rate_limits
 from apps.accounts.models import Tally
-from apps.events import rates
 from tests.api.calls import own_address, refusal
 from tests.factories import PASSWORD, UserFactory
 from tests.publisher.office import owner
@@ -34,7 +34,7 @@ def let_pass(seconds):
 
 
 def use_up(count, leaving=0):
-    rates.spend(RequestFactory().post("/"), [count])
+    rate_limits.spend(RequestFactory().post("/"), [count])
     Tally.objects.filter(key=count.key).update(count=count.rate.most - leaving)
 
 
@@ -57,8 +57,8 @@ def test_a_stranger_in_the_hall_cannot_lock_out_a_browser_that_has_signed_in_bef
     sign_in(tablet, user.email)
     tablet.post("/accounts/logout/")
     assert [sign_in(phone(), user.email, "wrong").status_code for _ in range(6)][-1] == 429
-    use_up(rates.GUESSES_AT_AN_ACCOUNT.of(user.email))
-    use_up(rates.GUESSES_FROM_AN_ADDRESS.of(HALL))
+    use_up(rate_limits.GUESSES_AT_AN_ACCOUNT.of(user.email))
+    use_up(rate_limits.GUESSES_FROM_AN_ADDRESS.of(HALL))
     assert sign_in(phone(ELSEWHERE), user.email).status_code == 429
     assert sign_in(tablet, UserFactory().email).status_code == 429  # its cookie is for one account
     assert sign_in(tablet, user.email).status_code == 302
@@ -68,7 +68,7 @@ def test_a_stranger_in_the_hall_cannot_lock_out_a_browser_that_has_signed_in_bef
 
 def test_right_passwords_and_refused_tries_use_up_nothing_of_the_halls():
     user, guesser = UserFactory(), UserFactory()
-    use_up(rates.GUESSES_FROM_AN_ADDRESS.of(HALL), leaving=6)
+    use_up(rate_limits.GUESSES_FROM_AN_ADDRESS.of(HALL), leaving=6)
     for _ in range(12):
         sign_in(phone(), guesser.email, "wrong")
     assert {sign_in(phone(), user.email).status_code for _ in range(35)} == {302}
@@ -102,7 +102,7 @@ def test_a_hall_signs_up_but_one_browser_only_ten_times(settings):
 def test_one_browser_that_enters_without_end_waits_and_keeps_what_it_typed(open_event):
     desk, prankster = open_event(), phone()
     prankster.get(desk.page("enter/"))
-    use_up(rates.ENTRIES_FROM_A_BROWSER.of(prankster.cookies["csrftoken"].value), leaving=1)
+    use_up(rate_limits.ENTRIES_FROM_A_BROWSER.of(prankster.cookies["csrftoken"].value), leaving=1)
     assert prankster.post(desk.page("enter/"), AGREES | {"name": "Otter"}).status_code == 302
     refused = prankster.post(desk.page("enter/"), AGREES | {"name": "Crane"})
     assert (refused.status_code, 0 < int(refused["Retry-After"]) <= 60) == (429, True)
@@ -113,7 +113,7 @@ def test_one_browser_that_enters_without_end_waits_and_keeps_what_it_typed(open_
 
 def test_one_address_enters_ten_thousand_by_page_and_api_together_and_then_waits(open_event):
     desk = open_event(1)
-    use_up(rates.ENTRIES_FROM_AN_ADDRESS.of(desk.event.pk, HALL), leaving=2)
+    use_up(rate_limits.ENTRIES_FROM_AN_ADDRESS.of(desk.event.pk, HALL), leaving=2)
     assert Tally.objects.get().count == 9_998
 
     def by_api(client, name, event=desk):
@@ -147,12 +147,12 @@ def test_calls_are_counted_by_link_across_page_and_api(desk):
 
 
 def test_tries_sent_together_all_count():
-    count = rates.Rate("together", 10, 60).of("one")
+    count = rate_limits.Rate("together", 10, 60).of("one")
 
     def is_let_in(_):
         try:
-            rates.spend(RequestFactory().post("/"), [count])
-        except rates.TooFast:
+            rate_limits.spend(RequestFactory().post("/"), [count])
+        except rate_limits.TooFast:
             return False
         finally:
             connection.close()
@@ -167,7 +167,7 @@ def test_counts_hold_no_address_and_are_cleared_away():
     stored = str(list(Tally.objects.values()))
     assert (Tally.objects.count(), "otter" in stored, HALL in stored) == (3, False, False)
     let_pass(3600)
-    use_up(rates.CALLS_FROM_A_LINK.of(1))
+    use_up(rate_limits.CALLS_FROM_A_LINK.of(1))
     assert Tally.objects.count() == 1
 
 
@@ -184,4 +184,4 @@ def test_counts_hold_no_address_and_are_cleared_away():
 def test_only_the_proxy_is_believed_about_an_address(settings, has_proxy, forwarded, address):
     settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if has_proxy else None
     request = RequestFactory().get("/", REMOTE_ADDR=HALL, headers={"X-Forwarded-For": forwarded})
-    assert rates.address_of(request) == address
+    assert rate_limits.address_of(request) == address

@@ -7,9 +7,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from apps.events.invitations import invite
 from apps.events.models import StaffInvitation
-from apps.events.staff_links import invitation_token
+from apps.events.staff.access_links import invitation_token
+from apps.events.staff.invitations import invite
 from apps.web.account import links as owner_links
 from tests.api.calls import ok, own_address
 from tests.desk import everything_stored

@@ -12,19 +12,19 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from apps.auditlog.sentences import SENTENCES
 from apps.cards.files import read_card_file
 from apps.cards.models import CardPool
 from apps.events import quotas
-from apps.events.actors import Caller
+from apps.events.callers import Caller
 from apps.events.models import LogEntry
-from apps.live import bodies
-from apps.pairings import reporting
-from apps.pairings.setup import create_event
-from apps.players.announcing import announce
+from apps.live import request_bodies
+from apps.pairings.scores import self_reports
+from apps.pairings.settings.services import create_event
+from apps.players.announcements import announce
 from apps.players.entry_lists import read_entry_list, workbooks
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
-from apps.workflows.log_sentences import SENTENCES
 from tests.decklists.decks import make_pool
 from tests.desk import next_week
 from tests.entry_lists.test_workbooks import archive, ods, saved, workbook
@@ -100,7 +100,7 @@ def test_phones_that_stall_hold_no_thread_and_half_a_body_is_never_used(lane, de
     assert lane.get(desk.endpoint()).status == 200
     for line in stalled:
         line.close()
-    monkeypatch.setattr(bodies, "SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(request_bodies, "SILENCE_SECONDS", 0.05)
     assert status_on(begin_post(lane, desk.endpoint("entries/"), 100, b"{}")) == 408
     assert lane.rendered == [desk.endpoint()]
 
@@ -204,12 +204,12 @@ def test_an_organization_makes_only_so_many_card_pools_and_formats_a_day(open_ev
 
 
 def test_a_player_cannot_change_a_report_for_ever_or_use_up_the_opponents(desk, monkeypatch):
-    monkeypatch.setattr(reporting, "MAX_REPORTS_A_SEAT", 2)
+    monkeypatch.setattr(self_reports, "MAX_REPORTS_A_SEAT", 2)
     table = desk.tables()[0]
     fickle, opponent = table.entry_ids
     for outcome in ("win", "loss"):
-        desk.as_player(fickle, reporting.report_result, table.id, outcome)
+        desk.as_player(fickle, self_reports.report_result, table.id, outcome)
     with desk.refuses(match="many times"):
-        desk.as_player(fickle, reporting.report_result, table.id, "win")
-    desk.as_player(opponent, reporting.report_result, table.id, "win")
+        desk.as_player(fickle, self_reports.report_result, table.id, "win")
+    desk.as_player(opponent, self_reports.report_result, table.id, "win")
     assert desk.tables()[0].outcome

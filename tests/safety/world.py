@@ -13,22 +13,22 @@ from django.db import connection, transaction
 from django.test import Client, TestCase
 from django.urls import get_resolver
 
-from apps.cards.importing import keep_upload as keep_card_upload
 from apps.cards.models import CardPool
-from apps.decklists.checks import check_player
-from apps.events.invitations import accept_invitation, invite, make_sign_in_link
+from apps.cards.pool_import import keep_upload as keep_card_upload
+from apps.decklists.deck_checks import check_player
+from apps.desk.list_uploads import keep_upload
 from apps.events.models import NameOnlyAccount, StaffInvitation
-from apps.events.staff_links import invitation_token, sign_in_token
-from apps.pairings.ending import finish_event
-from apps.pairings.objections import ask_to_drop
-from apps.penalties import concerns
+from apps.events.staff.access_links import invitation_token, sign_in_token
+from apps.events.staff.invitations import accept_invitation, invite, make_sign_in_link
+from apps.pairings.end_event import finish_event
+from apps.pairings.scores.objections import ask_to_drop
+from apps.penalties import watch_list
 from apps.penalties.calls import call_judge
 from apps.penalties.extensions import extend_time
-from apps.players.announcing import announce
-from apps.players.links import token_of
-from apps.players.uploads import keep_upload
+from apps.players.announcements import announce
+from apps.players.private_links import token_of
 from apps.prizes.services import add_prize
-from apps.reports import complaints, offices, sanctioning
+from apps.publisher import complaints, offices, sanctions
 from apps.web.account.links import owner_path
 from tests.decklists.decks import hand_in, make_pool
 from tests.desk import Desk
@@ -102,7 +102,7 @@ class World:
         self.match = None
         if state != "entering":
             self._play()
-        desk.run(sanctioning.apply)
+        desk.run(sanctions.apply)
         if state == "finished":
             desk.enter_all()
             desk.run(finish_event, reason="Closing time")
@@ -120,7 +120,7 @@ class World:
         desk.as_player(player, call_judge, self.match.id)
         desk.run(extend_time, self.match.id, 3)
         penalise(desk, player, 2)
-        for note_down in (concerns.watch, concerns.remove_from_venue):
+        for note_down in (watch_list.watch, watch_list.remove_from_venue):
             desk.run(note_down, "Loud", spectator="Heckler")
 
     def client_for(self, route):

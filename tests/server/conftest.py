@@ -5,7 +5,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from apps.events.refusals import Refusal
+from apps.infra.errors import Refusal
 from tests.processes import running
 
 

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import connection
 
-from apps.events.actors import Caller
+from apps.events.callers import Caller
+from apps.installation.organizations import issue_token
 from apps.live.lane import stream_path
-from apps.live.room import Show
+from apps.live.room import PageKind
 from apps.pairings.models import PairingJob, Result, Round
-from apps.players.links import token_of
-from apps.workflows.organizations import issue_token
+from apps.players.private_links import token_of
 from tests.processes import fetch, running, serving, wait_until
 
 pytestmark = pytest.mark.server
@@ -50,7 +50,7 @@ def play_through(desk, urls, at_once):
         tables = [table for table in desk.tables() if table.b]
         seated.append([(table.table, *table.names) for table in desk.tables()])
         first = tables[0]
-        card = stream_path(desk.event.pk, Show.CARD, token_of(desk.event, desk.entry(first.a.player.id)))
+        card = stream_path(desk.event.pk, PageKind.CARD, token_of(desk.event, desk.entry(first.a.player.id)))
         for url in urls:
             wait_until(lambda address=url + card, pk=first.id: f"table {pk} " in fetch(address))
         entering = [

@@ -11,12 +11,13 @@ import psycopg
 import pytest
 from django.db import connection
 
-from apps.events import broker, gate
+from apps.desk.self_service import drop_self
+from apps.events import gate
 from apps.events.models import Role
-from apps.events.refusals import Stale
-from apps.pairings.entering import drop_self
+from apps.infra import broker
+from apps.infra.errors import Stale
 from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
-from apps.pairings.reporting import report_result
+from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.progress import Step
 from apps.penalties import calls
 from apps.penalties.models import Call

@@ -9,12 +9,12 @@ import redis
 from django.db import OperationalError
 from django.utils import timezone
 
-from apps.events import broker
-from apps.events.leases import Lease
+from apps.infra import broker
+from apps.infra.leases import Lease
+from apps.installation import periodic
 from apps.pairings import jobs
 from apps.pairings.models import PairingJob, Round
 from apps.pairings.selectors.progress import Step
-from apps.workflows import upkeep
 from tests.processes import wait_until
 
 Status = PairingJob.Status
@@ -86,7 +86,7 @@ def test_a_lease_that_ran_out_and_was_taken_is_lost_to_its_first_holder(open_eve
 def test_periodic_work_that_is_slow_or_fails_holds_up_no_other(db, caplog):
     may_end, turns = threading.Event(), []
     works = (may_end.wait, lambda: 1 / 0, lambda: turns.append(1))
-    with upkeep.running([upkeep.Chore(work, 0) for work in works]):
+    with periodic.running([periodic.Chore(work, 0) for work in works]):
         wait_until(lambda: len(turns) > 1 and caplog.text.count("<lambda> failed") > 1)
         may_end.set()
 

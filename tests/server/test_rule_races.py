@@ -6,10 +6,10 @@ from threading import Event
 import pytest
 from django.db import connection
 
-from apps.events.refusals import Refusal
+from apps.infra.errors import Refusal
 from apps.pairings import jobs
 from apps.pairings.models import Result, Round
-from apps.pairings.reporting import report_result
+from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.progress import Step
 from apps.rules.penalties import Level
 from tests.judging import penalise

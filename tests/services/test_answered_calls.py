@@ -5,16 +5,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from apps.events.actors import Caller
+from apps.events.callers import Caller
 from apps.events.models import Role
-from apps.events.refusals import Stale
-from apps.events.staff import appoint, revoke_role
-from apps.pairings.setup import change_settings
+from apps.events.staff.roles import appoint, revoke_role
+from apps.infra.errors import Stale
+from apps.pairings.settings.services import change_settings
 from apps.penalties import approvals, calls, extensions, overtime
 from apps.penalties.models import Call
-from apps.penalties.selectors import floor
-from apps.penalties.selectors.players import told_of
-from apps.workflows.privacy import closing
+from apps.penalties.selectors import table_grid
+from apps.penalties.selectors.players import judging_status_of
+from apps.privacy import close_account
 from tests.judging import penalise
 from tests.publisher.office import Office
 from tests.services.test_calls import ago, call_from
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.rule("5.5.6")
 
 
 def on_the_phone(desk, table):
-    return told_of(desk.event)[table.b.player.id].at_table.call
+    return judging_status_of(desk.event)[table.b.player.id].at_table.call
 
 
 def claimed(desk, judge, minutes_ago=1):
@@ -84,7 +84,7 @@ def test_what_the_judge_who_has_the_call_does_is_a_ruling_that_can_be_appealed(d
     judge, head = desk.staff(Role.JUDGE), desk.staff(Role.HEAD_JUDGE)
     table, call = claimed(desk, judge)
     answer(desk, table, judge)
-    assert (on_the_phone(desk, table), floor.waiting_of(desk.event).calls) == ("ruled", [])
+    assert (on_the_phone(desk, table), table_grid.waiting_of(desk.event).calls) == ("ruled", [])
     desk.as_player(table.b.player.id, calls.appeal_own_ruling, table.id)
     desk.run(calls.decide_appeal, call, "Upheld", by=head)
     assert desk.as_player(table.b.player.id, calls.call_judge, table.id)["call"] != call
@@ -113,7 +113,7 @@ def test_an_entry_made_offline_before_the_call_does_not_answer_it(desk, answer):
     call = call_from(desk, table, 1)
     answer(desk, table, desk.staff(Role.JUDGE), timezone.now() - timedelta(minutes=5))
     assert on_the_phone(desk, table) == "waiting"
-    assert [found.pk for found in floor.waiting_of(desk.event).calls] == [call]
+    assert [found.pk for found in table_grid.waiting_of(desk.event).calls] == [call]
 
 
 def test_another_judge_a_scorekeeper_and_another_table_answer_nothing(desk):
@@ -148,13 +148,13 @@ def test_the_head_judges_penalty_is_final_whoever_had_the_call(desk, is_appealed
         by_penalty(desk, table, head, ago(5))
         assert on_the_phone(desk, table) == "appealed"
     by_penalty(desk, table, head)
-    assert (on_the_phone(desk, table), floor.waiting_of(desk.event).calls) == ("final", [])
+    assert (on_the_phone(desk, table), table_grid.waiting_of(desk.event).calls) == ("final", [])
 
 
 def test_more_time_from_the_head_judge_who_has_the_call_ends_it(desk):
     table, _ = claimed(desk, desk.user, minutes_ago=4)
     desk.run(extensions.extend_time, table.id, 4)
-    assert (on_the_phone(desk, table), floor.waiting_of(desk.event).extensions) == ("final", [])
+    assert (on_the_phone(desk, table), table_grid.waiting_of(desk.event).extensions) == ("final", [])
 
 
 def test_a_call_to_say_that_a_player_is_back_ends_when_that_is_recorded(desk):
@@ -186,7 +186,7 @@ def test_the_ruling_can_be_written_down_afterwards_and_its_time_is_offered_once(
     with desk.refuses(Stale, "Drew a card too many"):
         desk.run(calls.record_ruling, table.id, "Something else", call, by=judge)
     assert list(Call.objects.values_list("state", "ruling")) == [("appealed", "Drew a card too many")]
-    assert [offer.minutes for offer in floor.waiting_of(desk.event).extensions] == [4]
+    assert [offer.minutes for offer in table_grid.waiting_of(desk.event).extensions] == [4]
 
 
 def revoked(desk):
@@ -203,7 +203,7 @@ def banned(desk):
 
 def gone_with_the_account(desk):
     judge = desk.staff(Role.JUDGE)
-    return judge, lambda: closing.close_account(Caller(judge), judge)
+    return judge, lambda: close_account.close_account(Caller(judge), judge)
 
 
 def replaced_as_head_judge(desk):
@@ -227,7 +227,9 @@ def test_a_call_rings_again_once_its_judge_may_not_rule(open_event, way):
     table, call = claimed(desk, judge)
     lose_the_right()
     assert on_the_phone(desk, table) == "waiting"
-    assert [(found.state, found.judge) for found in floor.waiting_of(desk.event).calls] == [("waiting", None)]
+    assert [(found.state, found.judge) for found in table_grid.waiting_of(desk.event).calls] == [
+        ("waiting", None)
+    ]
     for path in ("", f"tables/{table.id}/"):
         assert "I will go" in desk.browser(other).get(desk.page(f"console/floor/{path}")).text
     listed = desk.api(other).get(desk.endpoint("calls/")).json()["results"]

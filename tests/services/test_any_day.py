@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from apps.events.refusals import Refusal
-from apps.pairings import ending, floor, results, roster, rounds, top_cut
+from apps.infra.errors import Refusal
+from apps.pairings import casual_tables, end_event, roster, rounds, top_cut
 from apps.pairings.models import PairingJob, Round
+from apps.pairings.scores import staff_entry
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.players.selectors import players_of
 from apps.rules.formats import FORMATS
 from apps.rules.play import Purpose
@@ -57,9 +58,9 @@ def go_on(desk, rng):
             elif len(cut.seeds) > 1:
                 desk.run(top_cut.start_top_cut, publish=rng.random() < 0.7)
             else:
-                desk.run(ending.finish_event, **WHY)
+                desk.run(end_event.finish_event, **WHY)
         case Step.FINISH:
-            desk.run(ending.finish_event)
+            desk.run(end_event.finish_event)
 
 
 def meddle(desk, rng):
@@ -82,14 +83,14 @@ def meddle(desk, rng):
         lambda: desk.run(top_cut.decline_top_cut, someone),
         lambda: desk.run(top_cut.take_back_cut),
         lambda: desk.run(top_cut.start_top_cut, **WHY),
-        lambda: desk.run(floor.start_match, someone, rng.choice(players or [0])),
+        lambda: desk.run(casual_tables.start_match, someone, rng.choice(players or [0])),
         lambda: desk.run(change_settings, rng.choice(CHANGES), **WHY),
-        lambda: (desk.run(ending.finish_event, **WHY), desk.run(ending.reopen_event)),
+        lambda: (desk.run(end_event.finish_event, **WHY), desk.run(end_event.reopen_event)),
     ]
     if latest and (tables := desk.tables(rng.choice([number, rng.randint(1, number)]))):
         table = rng.choice(tables)
         actions += [lambda: desk.enter(table, rng.choice(list(Outcome)), **WHY)] * 3
-        actions.append(lambda: desk.run(results.clear_result, table.id, table.version))
+        actions.append(lambda: desk.run(staff_entry.clear_result, table.id, table.version))
     with suppress(Refusal):
         rng.choice(actions)()
 
@@ -110,7 +111,7 @@ def test_no_order_of_actions_breaks_or_strands_an_event(open_event, monkeypatch,
 
     for _ in range(150):
         if not desk.event.regulation.is_competitive and Round.objects.published().exists():
-            desk.run(ending.finish_event)
+            desk.run(end_event.finish_event)
         if desk.progress.step is Step.FINISHED:
             break
         go_on(desk, rng)

@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from apps.events.bulk import insert_objects, insert_rows
-from apps.pairings import list_import
+from apps.desk import list_import
+from apps.infra.bulk import insert_objects, insert_rows
 from apps.pairings.models import Match, Result
 from apps.players.entry_lists import read_entry_list
 from apps.players.models import Entry, Person

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, Stale
+from apps.infra.errors import Forbidden, Invalid, Missing, Stale
 from apps.pairings import clock
 from apps.penalties import approvals, calls, extensions, overtime, zones
 from apps.penalties.models import Call, Extension
-from apps.penalties.selectors import floor
-from apps.penalties.selectors.players import told_of
+from apps.penalties.selectors import table_grid
+from apps.penalties.selectors.players import judging_status_of
 from apps.players.models import Entry
 
 
@@ -22,7 +22,7 @@ def call_from(desk, table, minutes_ago=0):
 
 
 def on_the_floor(desk, zone=None):
-    return floor.floor_tables(desk.event, floor.running_round(desk.event), zone)
+    return table_grid.grid_tables(desk.event, table_grid.running_round(desk.event), zone)
 
 
 def ago(minutes):
@@ -36,9 +36,9 @@ def test_an_unanswered_call_lapses_with_its_round_but_an_appeal_stays(desk):
     desk.run(calls.record_ruling, second.id, "No", appealed, by=desk.staff(Role.JUDGE))
     desk.as_player(second.b.player.id, calls.appeal_own_ruling, second.id)
     desk.enter_all()
-    assert [call.pk for call in floor.waiting_of(desk.event).calls] == [unanswered, appealed]
+    assert [call.pk for call in table_grid.waiting_of(desk.event).calls] == [unanswered, appealed]
     desk.pair()
-    assert [call.pk for call in floor.waiting_of(desk.event).calls] == [appealed]
+    assert [call.pk for call in table_grid.waiting_of(desk.event).calls] == [appealed]
     assert f"Round 1 Table {second.table}" in desk.browser().get(desk.page("console/")).text
 
 
@@ -70,11 +70,16 @@ def test_a_call_is_claimed_by_one_judge_ruled_on_and_appealed_once(desk):
     with desk.refuses(Stale, "Overturned"):
         desk.run(calls.decide_appeal, call, "Upheld after all", by=head)
 
-    assert [(found.pk, found.minutes) for found in floor.waiting_of(desk.event).extensions] == [(offer, 4)]
+    assert [(found.pk, found.minutes) for found in table_grid.waiting_of(desk.event).extensions] == [
+        (offer, 4)
+    ]
     with desk.refuses(Forbidden, "head judge or the organizer"):
         desk.run(extensions.decide_extension, offer, granted=True, by=judge)
     desk.run(extensions.decide_extension, offer, granted=True, by=head)
-    assert (on_the_floor(desk)[0].state, told_of(desk.event)[table.b.player.id].at_table.extension) == (
+    assert (
+        on_the_floor(desk)[0].state,
+        judging_status_of(desk.event)[table.b.player.id].at_table.extension,
+    ) == (
         "extended",
         4,
     )
@@ -97,7 +102,7 @@ def test_only_the_head_judge_or_the_organizer_extends_a_table(desk):
     assert extended.ends_at - plain.ends_at == timedelta(minutes=9)
     desk.run(extensions.ask_for_extension, table.id, 2, by=staff[Role.JUDGE])
     desk.enter(table)
-    assert floor.waiting_of(desk.event).extensions == []
+    assert table_grid.waiting_of(desk.event).extensions == []
     with desk.refuses(Stale, "Table 1 has finished"):
         desk.run(extensions.extend_time, table.id, 3)
 
@@ -221,7 +226,7 @@ def test_zones_narrow_the_floor(open_event):
         with desk.refuses(Invalid):
             desk.run(zones.set_zones, zones.read_zones(text))
     desk.run(zones.set_zones, zones.read_zones("舞台：１〜２、６\n\nHall 1:a: 3-5\n"))
-    stage, hall = floor.zones_of(desk.event)
+    stage, hall = table_grid.zones_of(desk.event)
     assert (stage.name, hall.name) == ("舞台", "Hall 1:a")
     assert [found.view.table for found in on_the_floor(desk, stage)] == [1, 2, 6]
 
@@ -234,7 +239,7 @@ def test_a_table_is_in_one_zone_at_most(desk):
 def test_a_large_hall_with_no_zones_is_divided_evenly(open_event):
     desk = open_event(200)
     desk.pair()
-    shown = floor.zones_to_show(desk.event, floor.running_round(desk.event))
+    shown = table_grid.zones_to_show(desk.event, table_grid.running_round(desk.event))
     assert [zone.tables for zone in shown] == ["1-50", "51-100"]
 
 

@@ -1,20 +1,20 @@
 import pytest
 
-from apps.events.refusals import Invalid, Refusal, Stale
-from apps.pairings import ending
-from apps.pairings.arrivals import mark_attendance
-from apps.pairings.floor import start_match
-from apps.pairings.results import clear_result
+from apps.desk.check_in import mark_attendance
+from apps.infra.errors import Invalid, Refusal, Stale
+from apps.pairings import end_event
+from apps.pairings.casual_tables import start_match
 from apps.pairings.roster import bring_back
-from apps.pairings.selectors.floor import floor_of
+from apps.pairings.scores.staff_entry import clear_result
+from apps.pairings.selectors.casual_tables import casual_tables_of
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.players.selectors import players_of
 from apps.rules.results import Outcome
 
 
 def queue(desk):
-    return "".join(player.name for player in floor_of(desk.event, desk.progress.round).waiting)
+    return "".join(player.name for player in casual_tables_of(desk.event, desk.progress.round).waiting)
 
 
 @pytest.fixture
@@ -51,9 +51,9 @@ class TestMeetups:
 
     def test_it_ends_at_any_time_and_can_go_on_again(self, night):
         night.win()
-        night.run(ending.finish_event)
+        night.run(end_event.finish_event)
         assert night.meetings() == []
-        night.run(ending.reopen_event)
+        night.run(end_event.reopen_event)
         assert (night.meetings(), queue(night)) == (["AC"], "DB")
 
     def test_a_latecomer_takes_the_byes_seat_in_a_round_robin_and_a_second_finds_none(self, open_event):
@@ -86,7 +86,7 @@ class TestMeetups:
             desk.pair()
             met += ["".join(sorted(meeting)) for meeting in desk.meetings()]
         assert sorted(met) == ["AB", "AC", "AD", "BC", "BD", "CD"]
-        assert desk.run(ending.finish_event).changed
+        assert desk.run(end_event.finish_event).changed
 
 
 @pytest.mark.rule("3.1.3")
@@ -98,7 +98,7 @@ def test_a_workshop_has_entry_and_attendance_and_no_pairing(open_event, kind):
     assert [player.attended for player in players_of(desk.event).values()] == [True, False]
     with pytest.raises(Refusal, match="no matches"):
         desk.pair()
-    assert desk.run(ending.finish_event).changed
+    assert desk.run(end_event.finish_event).changed
 
 
 @pytest.mark.rule("3.1.2")

@@ -3,12 +3,12 @@ from random import Random
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, NeedsReason, Stale
-from apps.pairings import clock, ending, rounds, top_cut
-from apps.pairings.corrections import correct_result, preview_correction
-from apps.pairings.knockout_corrections import Effect
+from apps.infra.errors import Forbidden, NeedsReason, Stale
+from apps.pairings import clock, end_event, rounds, top_cut
+from apps.pairings.amendments.corrections import correct_result, preview_correction
+from apps.pairings.amendments.knockout_corrections import Effect
+from apps.pairings.amendments.re_pair import Remedy
 from apps.pairings.models import Amendment, Match
-from apps.pairings.repairs import Remedy
 from apps.pairings.selectors.progress import Step
 from apps.rules.profiles import ACG
 from apps.rules.results import Outcome
@@ -134,15 +134,15 @@ class TestOncePlayHasStarted:
     def test_after_the_end_too_but_not_once_called_off(self, posted):
         scorekeeper = posted.staff(Role.SCOREKEEPER)
         posted.enter_all()
-        posted.run(ending.finish_event)
+        posted.run(end_event.finish_event)
         with posted.refuses(Forbidden):
             correct(posted, posted.match_of("A"), by=scorekeeper, reason="Slip")
         with posted.refuses(NeedsReason, "final standings"):
             correct(posted, posted.match_of("A"))
         correct(posted, posted.match_of("A"), reason="Slip")
         assert posted.standings()[posted.id_of("C")].points == 6
-        posted.run(ending.reopen_event)
-        posted.run(ending.call_off, "Storm")
+        posted.run(end_event.reopen_event)
+        posted.run(end_event.call_off, "Storm")
         with posted.refuses():
             correct(posted, posted.match_of("A"), Outcome.A, reason="Slip")
 
@@ -217,7 +217,7 @@ class TestKnockouts:
         while desk.progress.step is Step.PAIR:
             desk.pair()
             desk.win("A")
-        desk.run(ending.finish_event)
+        desk.run(end_event.finish_event)
         with desk.refuses(match="Reopen the event"):
             correct(desk, desk.match_of("A"), reason="Slip")
 

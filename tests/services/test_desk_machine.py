@@ -10,22 +10,24 @@ from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from apps.auditlog.undo import offers_among, undo
+from apps.desk.merge_people import join_entries
 from apps.events.permissions import Action
-from apps.events.refusals import Refusal
 from apps.events.selectors import log_of
-from apps.live.board import Board, read_changes
-from apps.pairings import by_hand, clock, ending, floor, results, roster, rounds, slips, table_changes
-from apps.pairings.corrections import correct_result, preview_correction
+from apps.infra.errors import Refusal
+from apps.live.snapshot import Snapshot, read_changes
+from apps.pairings import casual_tables, clock, end_event, roster, rounds
+from apps.pairings.amendments import manual_pairing, tables
+from apps.pairings.amendments.corrections import correct_result, preview_correction
+from apps.pairings.amendments.manual_rounds import TypedMatch, type_round
+from apps.pairings.amendments.re_pair import Remedy, propose, repair_round
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
-from apps.pairings.repairs import Remedy, propose, repair_round
+from apps.pairings.scores import slips, staff_entry
 from apps.pairings.selectors.progress import Step
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.seating import seating_of
-from apps.pairings.typed_rounds import TypedMatch, type_round
 from apps.players.selectors import players_of
 from apps.rules.results import Outcome
-from apps.workflows.joining import join_entries
-from apps.workflows.undo import offers_among, undo
 from tests.desk import Desk, everything_stored
 from tests.live.test_board import cards
 from tests.services.test_any_day import DAYS, PLANS, WHY, go_on
@@ -52,7 +54,7 @@ class Scorekeeper(RuleBasedStateMachine):
         self.desk = Desk.open(players, places_played=places, **self.plan)
         self.desk.pair()
         self.go_on(2)
-        self.board = Board.read(self.desk.event)
+        self.board = Snapshot.read(self.desk.event)
 
     def attempt(self, command, *args, **kwargs):
         before = everything_stored()
@@ -93,13 +95,13 @@ class Scorekeeper(RuleBasedStateMachine):
         if (match := self.match(pick)) is None:
             return
         if how == "enter":
-            self.attempt(results.enter_result, match.pk, match.version, outcome)
+            self.attempt(staff_entry.enter_result, match.pk, match.version, outcome)
         elif how == "slip":
             self.attempt(slips.enter_slip, match.pk, outcome, drops=[pick % 2], overwrites=True)
         elif how == "no-show":
             self.attempt(slips.mark_no_show, match.pk, match.version, [match.seats.last().entry_id])
         else:
-            self.attempt(results.clear_result, match.pk, match.version)
+            self.attempt(staff_entry.clear_result, match.pk, match.version)
 
     @rule(pick=PICKS, outcome=OUTCOMES, remedy=st.sampled_from([Remedy.SMALLEST, *Remedy, None]))
     def correct(self, pick, outcome, remedy):
@@ -136,8 +138,8 @@ class Scorekeeper(RuleBasedStateMachine):
     @rule(first=PICKS, second=PICKS)
     def swap(self, first, second):
         players = self.player(first), self.player(first + second + 1)
-        self.attempt(by_hand.swap_players, self.number, *players)
-        self.attempt(floor.start_match, *players)
+        self.attempt(manual_pairing.swap_players, self.number, *players)
+        self.attempt(casual_tables.start_match, *players)
 
     @rule(remedy=st.sampled_from([Remedy.SMALLEST, *Remedy]))
     def repair(self, remedy):
@@ -166,15 +168,15 @@ class Scorekeeper(RuleBasedStateMachine):
             (rounds.close_round, [number], {}),
             (rounds.reopen_round, [number - pick % 2], {}),
             (clock.start_clock, [number], {}),
-            (table_changes.lock_match, [match_id], {"locked": True}),
-            (table_changes.move_match, [match_id, pick % 8 + 1], {}),
-            (table_changes.fix_seat, [player, pick % 4 + 1], {}),
-            (by_hand.award_bye, [player, number + pick % 2], {}),
-            (by_hand.rearrange, [number, [match_id], []], {}),
+            (tables.lock_match, [match_id], {"locked": True}),
+            (tables.move_match, [match_id, pick % 8 + 1], {}),
+            (tables.fix_seat, [player, pick % 4 + 1], {}),
+            (manual_pairing.award_bye, [player, number + pick % 2], {}),
+            (manual_pairing.rearrange, [number, [match_id], []], {}),
             (type_round, [number + 1, [TypedMatch((player, other), Outcome.A)]], {}),
             (join_entries, [other, player], {}),
             (roster.remove_player, [other], {}),
-            (ending.reopen_event, [], {}),
+            (end_event.reopen_event, [], {}),
         ][what]
         self.attempt(command, *args, **kwargs)
 
@@ -204,7 +206,7 @@ class Scorekeeper(RuleBasedStateMachine):
     def phones_show_what_a_fresh_read_would(self):
         event = self.desk.event
         self.board.apply(read_changes(event, self.board))
-        assert cards(self.board) == cards(Board.read(event))
+        assert cards(self.board) == cards(Snapshot.read(event))
 
     @invariant()
     def every_round_was_paired_and_the_log_reads(self):

@@ -5,13 +5,13 @@ import pytest
 from django.core.mail.backends import locmem
 from django.utils import timezone, translation
 
-from apps.events.refusals import Invalid, NeedsReason, Refusal, Stale
-from apps.pairings import entering, front_desk
-from apps.pairings.ending import call_off, reopen_event
+from apps.desk import front_desk, self_service
+from apps.infra.errors import Invalid, NeedsReason, Refusal, Stale
+from apps.pairings.end_event import call_off, reopen_event
 from apps.pairings.roster import remove_player
-from apps.pairings.selectors.door import Door, door_of
-from apps.pairings.setup import change_settings
-from apps.players.letters import resume_letters
+from apps.pairings.selectors.entry_window import EntryWindow, entry_window_of
+from apps.pairings.settings.services import change_settings
+from apps.players.emails import resume_emails
 from apps.players.models import Lottery
 from apps.players.selectors import players_of
 from apps.players.services import DuplicateNames
@@ -30,7 +30,7 @@ def test_first_come_fills_the_places_and_the_waiting_list_moves_up_in_order(open
     assert desk.statuses() == {"A": "entered", "B": "entered", "C": 1, "D": 2, "E": 3}
     assert [player.name for player in players_of(desk.event).values()] == ["A", "B"]
 
-    desk.as_player("A", entering.cancel_own_entry)
+    desk.as_player("A", self_service.cancel_own_entry)
     assert desk.log()[0] == "Cancelled the entry of A. Moved up from the waiting list: C."
     desk.sign_up("A")
     desk.run(remove_player, desk.id_of("B"))
@@ -85,17 +85,17 @@ def test_applicants_keep_their_order_when_the_lottery_is_dropped(open_event):
 @pytest.mark.parametrize(
     ("days", "settings", "from_afar", "at_venue"),
     [
-        (3, {}, Door.OPEN, Door.OPEN),
-        (3, {"entry_time": "on_the_day"}, Door.NOT_YET, Door.OPEN),
-        (0, {"entry_time": "on_the_day"}, Door.OPEN, Door.OPEN),
-        (3, {"entry_time": "ahead"}, Door.OPEN, Door.OPEN),
-        (0, {"entry_time": "ahead"}, Door.CLOSED, Door.CLOSED),
-        (-1, {}, Door.CLOSED, Door.OPEN),
-        (3, {"entry_opens_at": 1}, Door.NOT_YET, Door.OPEN),
-        (3, {"entry_deadline": -1}, Door.CLOSED, Door.OPEN),
-        (3, {"entry_deadline": -1, "entry_time": "ahead"}, Door.CLOSED, Door.CLOSED),
-        (3, {"online_entry": False}, Door.DESK_ONLY, Door.DESK_ONLY),
-        (3, {"admission": "invitation"}, Door.INVITATION_ONLY, Door.INVITATION_ONLY),
+        (3, {}, EntryWindow.OPEN, EntryWindow.OPEN),
+        (3, {"entry_time": "on_the_day"}, EntryWindow.NOT_YET, EntryWindow.OPEN),
+        (0, {"entry_time": "on_the_day"}, EntryWindow.OPEN, EntryWindow.OPEN),
+        (3, {"entry_time": "ahead"}, EntryWindow.OPEN, EntryWindow.OPEN),
+        (0, {"entry_time": "ahead"}, EntryWindow.CLOSED, EntryWindow.CLOSED),
+        (-1, {}, EntryWindow.CLOSED, EntryWindow.OPEN),
+        (3, {"entry_opens_at": 1}, EntryWindow.NOT_YET, EntryWindow.OPEN),
+        (3, {"entry_deadline": -1}, EntryWindow.CLOSED, EntryWindow.OPEN),
+        (3, {"entry_deadline": -1, "entry_time": "ahead"}, EntryWindow.CLOSED, EntryWindow.CLOSED),
+        (3, {"online_entry": False}, EntryWindow.DESK_ONLY, EntryWindow.DESK_ONLY),
+        (3, {"admission": "invitation"}, EntryWindow.INVITATION_ONLY, EntryWindow.INVITATION_ONLY),
     ],
 )
 def test_the_door_follows_the_regulation_in_the_events_own_zone(
@@ -105,18 +105,18 @@ def test_the_door_follows_the_regulation_in_the_events_own_zone(
     values = {name: in_hours(value) if type(value) is int else value for name, value in settings.items()}
     date = timezone.now().astimezone(zone).date() + datetime.timedelta(days=days)
     desk = open_event(date=date, time_zone="Pacific/Kiritimati", **values)
-    assert door_of(desk.event) is from_afar
+    assert entry_window_of(desk.event) is from_afar
     for name, door, code in (("Far", from_afar, ""), ("Near", at_venue, desk.code("venue"))):
         if door.takes_entries:
             assert bool(desk.sign_up(name, code=code).attended_at) == bool(code)
         else:
-            with pytest.raises(entering.EntryClosed, match=door.text):
+            with pytest.raises(self_service.EntryClosed, match=door.text):
                 desk.sign_up(name, code=code)
 
 
 def test_an_invitation_opens_the_door_and_another_events_does_not(open_event):
     desk, other = open_event(admission="invitation"), open_event(admission="invitation")
-    with pytest.raises(entering.EntryClosed):
+    with pytest.raises(self_service.EntryClosed):
         desk.sign_up("A", code=other.code("invitation"))
     assert desk.sign_up("A", code=desk.code("invitation")).status == "entered"
 
@@ -157,7 +157,7 @@ def test_late_entry_by_phone_is_as_the_regulation_says(open_event):
     strict, meetup = open_event(4), open_event(2, format="winner_stays")
     for desk in (strict, meetup):
         desk.pair()
-    with pytest.raises(entering.EntryClosed):
+    with pytest.raises(self_service.EntryClosed):
         strict.sign_up("Late")
     meetup.sign_up("Late")
     meetup.enter(meetup.tables()[0])
@@ -210,5 +210,5 @@ def test_a_mail_server_that_is_down_stops_no_entry_and_loses_no_letter(open_even
         assert desk.sign_up("A", email="a@example.com").status == "entered"
         assert letters() == []
     for _ in range(2):
-        resume_letters()
+        resume_emails()
     assert [letter.to for letter in letters()] == [["a@example.com"]]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from apps.pairings.explanations import explain_player
+from apps.pairings.rank_explanations import explain_player
 from apps.rules.results_file import parse_results
 
 ROUNDS = [

@@ -4,28 +4,19 @@ import json
 
 import pytest
 
-from apps.events.refusals import Invalid
-from apps.pairings import (
-    by_hand,
-    ending,
-    floor,
-    repairs,
-    roster,
-    rounds,
-    table_changes,
-    top_cut,
-    typed_rounds,
-)
+from apps.auditlog.undo import undo
+from apps.desk.merge_people import join_entries
+from apps.infra.errors import Invalid
+from apps.pairings import casual_tables, end_event, roster, rounds, top_cut
+from apps.pairings.amendments import manual_pairing, manual_rounds, re_pair, tables
+from apps.pairings.amendments.re_pair import Remedy
 from apps.pairings.models import Round
-from apps.pairings.repairs import Remedy
 from apps.pairings.selectors.stages import first_stage
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.pairings.standings import standings_of
 from apps.rules.formats import FORMATS
 from apps.rules.play import Purpose
 from apps.rules.results import Outcome
-from apps.workflows.joining import join_entries
-from apps.workflows.undo import undo
 from tests.exports import close, correct, download, faults_of, parsed, play_out, reports_of
 from tests.processes import torikumi
 
@@ -71,9 +62,9 @@ def test_tables_that_run_by_themselves_are_spread_over_rounds(open_event, key):
     desk.pair()
     for _ in range(4):
         if key == "free_play":
-            desk.run(floor.start_match, desk.id_of("Player 001"), desk.id_of("Player 002"))
+            desk.run(casual_tables.start_match, desk.id_of("Player 001"), desk.id_of("Player 002"))
         desk.enter(next(table for table in desk.tables() if table.is_open))
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     assert_sound(desk)
     assert [len(matches) for matches in download(desk)["rounds"]] == [1] * 4
     assert replays(desk) == ["no_rounds"]
@@ -97,20 +88,20 @@ def test_only_closed_rounds_are_in_it(desk):
 @pytest.mark.parametrize("key", ["swiss", "random", "double_elimination"])
 def test_a_day_of_mending_verifies(open_event, key):
     desk = open_event(10, format=key, late_entry_allowed=True)
-    desk.run(by_hand.award_bye, desk.id_of("Player 001"), 1, reason="Champion")
+    desk.run(manual_pairing.award_bye, desk.id_of("Player 001"), 1, reason="Champion")
     desk.pair(publish=False)
     desk.run(rounds.discard_draft, 1)
     desk.pair()
     first, second = desk.tables()[:2]
-    desk.run(by_hand.swap_players, 1, first.a.player.id, second.a.player.id, reason="Siblings")
+    desk.run(manual_pairing.swap_players, 1, first.a.player.id, second.a.player.id, reason="Siblings")
     desk.run(undo, desk.event.log.latest("pk").pk, reason="No need")
-    desk.run(table_changes.move_match, desk.tables()[0].id, 40)
+    desk.run(tables.move_match, desk.tables()[0].id, 40)
     desk.enter_all()
     desk.pair()
     correct(desk, 1)
     desk.add("Late")
-    desk.run(repairs.repair_round, 2, Remedy.SMALLEST)
-    desk.run(repairs.repair_round, 2, Remedy.AGAIN, reason="Asked for")
+    desk.run(re_pair.repair_round, 2, Remedy.SMALLEST)
+    desk.run(re_pair.repair_round, 2, Remedy.AGAIN, reason="Asked for")
     desk.drop(desk.id_of("Player 002"))
     desk.enter_all()
     desk.pair()
@@ -126,7 +117,7 @@ def test_a_day_of_mending_verifies(open_event, key):
 
 def test_a_player_who_was_drawn_and_then_removed_is_dropped_and_nameless(desk):
     gone = desk.tables()[0]
-    desk.run(by_hand.rearrange, 1, [gone.id], [[gone.b.player.id]], reason="Never came")
+    desk.run(manual_pairing.rearrange, 1, [gone.id], [[gone.b.player.id]], reason="Never came")
     desk.run(roster.remove_player, gone.a.player.id)
     close(desk)
     assert assert_sound(desk) == [["by_hand"]]
@@ -147,8 +138,8 @@ def test_joined_records_verify(open_event, key):
 
 def test_a_typed_round_is_named_and_not_judged(desk):
     desk.enter_all()
-    again = [typed_rounds.TypedMatch(tuple(table.entry_ids), Outcome.A) for table in desk.tables()]
-    desk.run(typed_rounds.type_round, 2, again, reason="Outage")
+    again = [manual_rounds.TypedMatch(tuple(table.entry_ids), Outcome.A) for table in desk.tables()]
+    desk.run(manual_rounds.type_round, 2, again, reason="Outage")
     close(desk)
     assert assert_sound(desk) == [[], ["typed"]]
     typed = reports_of(download(desk))[1]

@@ -3,12 +3,12 @@
 import pytest
 from django.test import Client
 
-from apps.events.refusals import NeedsReason
+from apps.infra.errors import NeedsReason
 from apps.pairings import top_cut
-from apps.pairings.by_hand import swap_players
-from apps.pairings.explanations import explain_player
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.amendments.sides import choose_side
 from apps.pairings.models import Round
-from apps.pairings.side_changes import choose_side
+from apps.pairings.rank_explanations import explain_player
 from apps.rules.audit import Replay
 from apps.rules.results_file import results_to_json
 from tests.desk import Desk

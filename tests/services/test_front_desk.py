@@ -3,17 +3,16 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
-from apps.events.actors import Caller, Guest
-from apps.events.links import replace_codes
+from apps.desk import check_in, entry_checks, front_desk, self_service
+from apps.desk.list_import import import_list
+from apps.desk.selectors import desk_entries_of, regulars_for, turnout_of
+from apps.events.callers import Caller, Guest
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Missing, NeedsReason, Refusal
-from apps.pairings import arrivals, entering, front_desk
-from apps.pairings.list_import import import_list
-from apps.pairings.setup import change_settings, create_event
-from apps.players import check_in
-from apps.players.desk_list import regulars_for, turnout_of, visitors_of
+from apps.events.signed_links import replace_codes
+from apps.infra.errors import Forbidden, Missing, NeedsReason, Refusal
+from apps.pairings.settings.services import change_settings, create_event
 from apps.players.entry_lists import read_entry_list
-from apps.players.links import guest_of
+from apps.players.private_links import guest_of
 from apps.players.services import Duplicates, rename_player
 from tests.desk import Desk, everything_stored, next_week
 
@@ -31,9 +30,9 @@ def test_the_last_call_frees_the_places_of_the_missing_for_those_who_wait_here(o
     desk = open_event(["Here", "Missing", "Just in time"], capacity=3)
     desk.sign_up("At home")
     desk.sign_up("In the hall", code=desk.code("venue"))
-    desk.run(arrivals.mark_attendance, desk.id_of("Here"), attended=True)
-    called = [visitor.id for visitor in visitors_of(desk.event) if visitor.is_missing]
-    desk.as_player("Just in time", arrivals.check_in_at_venue, desk.code("venue"))
+    desk.run(check_in.mark_attendance, desk.id_of("Here"), attended=True)
+    called = [visitor.id for visitor in desk_entries_of(desk.event) if visitor.is_missing]
+    desk.as_player("Just in time", check_in.check_in_at_venue, desk.code("venue"))
 
     desk.run(front_desk.close_entry, called)
     assert desk.statuses() == {
@@ -43,7 +42,7 @@ def test_the_last_call_frees_the_places_of_the_missing_for_those_who_wait_here(o
         "At home": 1,
         "In the hall": "entered",
     }
-    with pytest.raises(entering.EntryClosed):
+    with pytest.raises(self_service.EntryClosed):
         desk.sign_up("Late", code=desk.code("venue"))
     desk.run(change_settings, {"capacity": 9})
     with pytest.raises(NeedsReason, match="Entry is closed"):
@@ -61,13 +60,13 @@ def test_an_event_that_asks_for_an_id_names_the_kinds_and_staff_alone_vouch_for_
     desk.run(change_settings, {"accepted_ids": "Student card"})
     assert desk.event.regulation.warnings == []
     with pytest.raises(Refusal, match="Ask at the desk"):
-        arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+        check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
     with pytest.raises(Forbidden):
-        desk.as_player("A", check_in.mark_id, desk.id_of("A"), seen=True)
+        desk.as_player("A", entry_checks.mark_id, desk.id_of("A"), seen=True)
     clerk = desk.staff(Role.STAFF)
-    desk.run(check_in.mark_id, desk.id_of("A"), seen=True, by=clerk)
-    desk.run(check_in.mark_fee, desk.id_of("A"), paid=True, by=clerk)
-    assert [(v.id_seen, v.fee_paid, v.attended) for v in visitors_of(desk.event)] == [(True, True, False)]
+    desk.run(entry_checks.mark_id, desk.id_of("A"), seen=True, by=clerk)
+    desk.run(entry_checks.mark_fee, desk.id_of("A"), paid=True, by=clerk)
+    assert [(v.id_seen, v.fee_paid, v.attended) for v in desk_entries_of(desk.event)] == [(True, True, False)]
 
 
 def test_a_name_is_picked_once_and_only_with_the_venues_present_code(open_event):
@@ -76,27 +75,27 @@ def test_a_name_is_picked_once_and_only_with_the_venues_present_code(open_event)
     desk.run(replace_codes)
     for code in ("", old_code, desk.code("screen")):
         with pytest.raises(Forbidden):
-            arrivals.claim_entry(VISITOR, desk.event, code, desk.id_of("A"))
-    arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
-    assert [(v.attended, v.consented) for v in visitors_of(desk.event)] == [(True, True)]
+            check_in.claim_entry(VISITOR, desk.event, code, desk.id_of("A"))
+    check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+    assert [(v.attended, v.consented) for v in desk_entries_of(desk.event)] == [(True, True)]
     with pytest.raises(Refusal, match="cannot be picked"):
-        arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
+        check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of("A"))
 
 
 def test_a_replaced_link_does_nothing_even_if_it_was_opened_a_moment_before(open_event):
     desk = open_event()
     opened = Caller(None, guest=guest_of(desk.sign_up("A", user=desk.user)))
-    desk.run(check_in.replace_link, desk.id_of("A"))
+    desk.run(entry_checks.replace_link, desk.id_of("A"))
     with pytest.raises(Missing):
-        entering.cancel_own_entry(opened, desk.event)
+        self_service.cancel_own_entry(opened, desk.event)
     assert desk.entry("A").account is None
 
 
 def test_someone_from_a_list_can_choose_another_name_when_consenting(open_event):
     desk = open_event(["佐藤 一郎", "Otter"])
     with pytest.raises(Refusal, match="Someone has entered"):
-        desk.as_player("佐藤 一郎", entering.give_consent, "Otter")
-    desk.as_player("佐藤 一郎", entering.give_consent, "いち")
+        desk.as_player("佐藤 一郎", self_service.give_consent, "Otter")
+    desk.as_player("佐藤 一郎", self_service.give_consent, "いち")
     assert list(desk.statuses()) == ["いち", "Otter"]
     assert imported(desk, "佐藤 一郎\nOtter") == []
 
@@ -135,7 +134,7 @@ def test_addresses_tell_namesakes_apart_and_the_organizer_has_the_last_word(open
     desk = open_event()
     assert imported(desk, "name,email\nSam,a@example.com") == ["Sam"]
     assert imported(desk, "name,email\nSam,b@example.com\nSam,A@example.com") == ["Sam"]
-    assert [visitor.email for visitor in visitors_of(desk.event)] == ["a@example.com", "b@example.com"]
+    assert [visitor.email for visitor in desk_entries_of(desk.event)] == ["a@example.com", "b@example.com"]
     assert imported(desk, "name,status\nAnn,cancelled\nBo,\nCy,", {0: True, 1: False}) == ["Ann", "Cy"]
 
 
@@ -159,7 +158,7 @@ def test_nobody_can_pick_the_name_of_a_child_whom_staff_checked_in_or_who_is_pla
     desk.run(front_desk.add_walk_in, "Child")
     for name in ("Child", "Listed"):
         with pytest.raises(Refusal, match="cannot be picked"):
-            arrivals.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of(name))
+            check_in.claim_entry(VISITOR, desk.event, desk.code("venue"), desk.id_of(name))
         assert name not in Client().get(desk.page(f"here/{desk.code('venue')}/")).text
         if name == "Child":
             desk.pair()
@@ -169,5 +168,5 @@ def test_links_are_mailed_only_when_staff_ask(open_event, letters):
     desk = open_event()
     imported(desk, "name,email\nAnn,ann@example.com\nBo,")
     assert letters() == []
-    assert desk.run(check_in.send_links)["count"] == 1
+    assert desk.run(entry_checks.send_links)["count"] == 1
     assert desk.own_page("Ann") in letters()[0].body

@@ -6,10 +6,10 @@ from django.db import IntegrityError, transaction
 from apps.events.gate import Done, command
 from apps.events.models import LogEntry, Revision, Role, StaffRole
 from apps.events.permissions import Action
-from apps.events.refusals import Forbidden, Invalid, Refusal
-from apps.pairings import ending, rounds
+from apps.infra.errors import Forbidden, Invalid, Refusal
+from apps.pairings import end_event, rounds
 from apps.pairings.models import PairingJob, Result, Round, Seat
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.players.services import Duplicates, rename_player
 from tests.desk import everything_stored
 from tests.factories import MembershipFactory
@@ -85,7 +85,7 @@ def test_each_role_does_only_its_own_work(desk, role, allowed):
         "result": lambda: desk.enter(first, by=user),
         "add": lambda: desk.add("Late", by=user, reason="Traffic"),
         "pair": lambda: desk.pair(publish=False, by=user),
-        "finish": lambda: desk.run(ending.finish_event, by=user, reason="Closing time"),
+        "finish": lambda: desk.run(end_event.finish_event, by=user, reason="Closing time"),
     }
     done = set()
     for name, attempt in attempts.items():

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Stale
+from apps.infra.errors import Forbidden, Invalid, Stale
 from apps.pairings import clock
 from apps.pairings.selectors.hall import Viewer, hall_of
-from apps.pairings.setup import change_settings
-from apps.players import announcing
-from apps.workflows.setting_text import draft_announcement
+from apps.pairings.settings.services import change_settings
+from apps.pairings.settings.text import draft_announcement
+from apps.players import announcements
 
 
 @pytest.fixture
@@ -104,16 +104,16 @@ def test_a_changed_regulation_prompts_an_announcement_until_one_is_made(open_eve
     desk.sign_up("A")
     desk.run(change_settings, {"minutes": 30, "is_public": False})
     desk.run(change_settings, {"fee": "600"})
-    desk.run(announcing.announce, "Toilets are upstairs.")
+    desk.run(announcements.announce, "Toilets are upstairs.")
     assert draft_announcement(desk.event) == "The regulation has changed.\nMinutes for a match: 30\nFee: 600"
-    desk.run(announcing.announce, draft_announcement(desk.event), covers_changes=True)
+    desk.run(announcements.announce, draft_announcement(desk.event), covers_changes=True)
     assert desk.event.unannounced == []
 
 
 def test_the_newest_three_announcements_show_until_taken_down(desk):
     for text in ("", "x" * 501, "a\0b"):
         with pytest.raises(Invalid):
-            desk.run(announcing.announce, text)
-    made = [desk.run(announcing.announce, text)["announcement"] for text in "ABCD"]
-    desk.run(announcing.take_down, made[2])
+            desk.run(announcements.announce, text)
+    made = [desk.run(announcements.announce, text)["announcement"] for text in "ABCD"]
+    desk.run(announcements.take_down, made[2])
     assert [shown.text for shown in hall_of(desk.event).announcements] == ["D", "B"]

@@ -2,20 +2,21 @@
 
 import pytest
 
-from apps.events.actors import Caller
+from apps.auditlog.undo import offers_among, undo
+from apps.events.callers import Caller
 from apps.events.models import Role
 from apps.events.permissions import actions_of_caller
-from apps.events.refusals import NeedsReason
-from apps.pairings import ending, roster, rounds, slips, top_cut
-from apps.pairings.corrections import correct_result, preview_correction
-from apps.pairings.repairs import Remedy, repair_round
-from apps.pairings.setup import change_settings
-from apps.penalties import giving
-from apps.penalties.seen import Seen
+from apps.infra.errors import NeedsReason
+from apps.pairings import end_event, roster, rounds, top_cut
+from apps.pairings.amendments.corrections import correct_result, preview_correction
+from apps.pairings.amendments.re_pair import Remedy, repair_round
+from apps.pairings.scores import slips
+from apps.pairings.settings.services import change_settings
+from apps.penalties import services
+from apps.penalties.stale_screens import Seen
 from apps.players.numbers import record_number
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
-from apps.workflows.undo import offers_among, undo
 from tests.exports import download, faults_of
 from tests.judging import penalise, rescind
 from tests.publisher.office import Office
@@ -64,7 +65,7 @@ def test_undo_of_the_end_keeps_a_loss_that_an_earlier_closing_served(open_event)
     desk.run(roster.bring_back, desk.id_of("A"))
     desk.type_round("A C a; B D a")
     before = points(desk)
-    desk.run(ending.finish_event, **WHY)
+    desk.run(end_event.finish_event, **WHY)
     desk.run(undo, desk.last_entry("event.finished").pk)
     assert points(desk) == before
 
@@ -115,7 +116,7 @@ def test_ending_does_not_promise_a_match_that_a_game_loss_will_not_take(open_eve
     desk.type_round("A B a")
     penalise(desk, "A", 3)
     with desk.refuses(NeedsReason, "no game score, so A keeps the win"):
-        desk.run(ending.finish_event)
+        desk.run(end_event.finish_event)
 
 
 def test_an_offline_loss_for_a_match_that_became_a_walkover(open_event):
@@ -132,7 +133,7 @@ def test_a_proposed_loss_for_someone_who_then_drops(open_event):
     desk.type_round("A B; C D a")
     proposed = penalise(desk, "A", 4, by=desk.staff(Role.JUDGE))
     desk.drop(desk.id_of("B"))
-    desk.run(giving.confirm_penalty, proposed.pk)
+    desk.run(services.confirm_penalty, proposed.pk)
     assert desk.match_of("A").outcome == "b"
 
 
@@ -175,7 +176,7 @@ def test_ending_does_not_crown_a_beaten_semifinalist(open_event):
     final = desk.tables()[0]
     desk.drop(final.b.player.id)
     penalise(desk, final.a.player.id, 4)
-    desk.run(ending.finish_event, **WHY)
+    desk.run(end_event.finish_event, **WHY)
     assert desk.places()[1] not in beaten
 
 
@@ -200,7 +201,7 @@ def test_undo_of_the_end_of_a_queue_does_not_serve_a_loss_twice(open_event):
     desk.pair()
     penalise(desk, desk.tables()[0].a.player.id, 4, timing="next_match")
     before = points(desk)
-    desk.run(ending.finish_event, **WHY)
+    desk.run(end_event.finish_event, **WHY)
     desk.run(undo, desk.last_entry("event.closed").pk)
     assert points(desk) == before
 
@@ -224,7 +225,7 @@ def test_undo_of_the_end_keeps_a_loss_that_closing_the_round_served(open_event):
     desk.run(change_settings, {"planned_rounds": 2}, **WHY)
     desk.run(rounds.close_round, 2, **WHY)
     before = points(desk)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     desk.run(undo, desk.last_entry("event.finished").pk)
     assert points(desk) == before
 

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from apps.events import broker
-from apps.events.bulk import insert_rows
+from apps.infra import broker
+from apps.infra.bulk import insert_rows
 from apps.pairings import jobs, storage
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.selectors.history import plays_of

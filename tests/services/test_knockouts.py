@@ -1,12 +1,12 @@
 import pytest
 
-from apps.events.refusals import Invalid, NeedsReason, Refusal
-from apps.pairings import ending, rounds
-from apps.pairings.results import clear_result
+from apps.infra.errors import Invalid, NeedsReason, Refusal
+from apps.pairings import end_event, rounds
 from apps.pairings.roster import bring_back, remove_player
-from apps.pairings.seeding import set_seeds
+from apps.pairings.scores.staff_entry import clear_result
 from apps.pairings.selectors.progress import Ending, Step
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.seeding import set_seeds
+from apps.pairings.settings.services import change_settings
 from apps.rules.results import Outcome
 
 pytestmark = pytest.mark.rule("3.2.2")
@@ -149,7 +149,7 @@ def test_double_elimination_has_each_of_its_three_endings(open_event, settings, 
         assert desk.progress.played == rounds_played
     else:
         assert [row.losses < 2 for row in desk.standings().values()] == [True, False, False, False]
-    assert desk.run(ending.finish_event).changed
+    assert desk.run(end_event.finish_event).changed
 
 
 def test_a_third_place_match_can_be_added_until_the_final_is_published(bracket):

@@ -1,9 +1,9 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.events import broker
-from apps.live.board import Board, read_changes
-from apps.live.cards import card_of
+from apps.infra import broker
+from apps.live.player_status import status_of
+from apps.live.snapshot import Snapshot, read_changes
 from apps.pairings.selectors.history import plays_of, unbeaten_in
 from apps.pairings.selectors.stages import first_stage
 from apps.players.services import rename_player
@@ -20,7 +20,7 @@ def running_round(open_event, players, number):
 
 def costs_of_results(desk, count):
     """The queries of each result and of the phones' update, which must touch that table alone."""
-    api, board, costs = desk.api(), Board.read(desk.event), set()
+    api, board, costs = desk.api(), Snapshot.read(desk.event), set()
     for table in desk.tables()[:count]:
         with CaptureQueriesContext(connection) as queries:
             answer = api.put(desk.endpoint(f"matches/{table.id}/result/"), {"result": "a"})
@@ -46,7 +46,7 @@ def test_turning_a_round_takes_as_many_queries_at_any_size_and_the_phones_read_o
     for players, number in ((8, 1), (32, 5)):  # SQLite splits larger inserts
         desk = running_round(open_event, players, number)
         desk.enter_all()
-        board = Board.read(desk.event)
+        board = Snapshot.read(desk.event)
         with CaptureQueriesContext(connection) as queries:
             desk.pair()
             changes = read_changes(desk.event, board)
@@ -80,6 +80,6 @@ def test_a_large_events_standings_wait_longer_for_the_rest_of_a_burst(open_event
 def test_a_name_that_looks_like_a_blank_stays_text_on_a_card(desk):
     table = desk.tables()[0]
     desk.run(rename_player, table.b.player.id, "100%b <山田> %s")
-    html = card_of(Board.read(desk.event), table.a.player.id).html("ja")
+    html = status_of(Snapshot.read(desk.event), table.a.player.id).html("ja")
     assert "<bdi>100%b &lt;山田&gt; %s</bdi>" in html
     assert f'"now-table">{table.table}</p>' in html

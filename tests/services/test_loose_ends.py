@@ -2,16 +2,17 @@
 
 import pytest
 
+from apps.auditlog.undo import undo
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, NeedsReason, Stale
-from apps.pairings import by_hand, ending, roster, rounds, top_cut
-from apps.pairings.ending import UnservedLosses
-from apps.pairings.repairs import Remedy, repair_round
+from apps.infra.errors import Forbidden, NeedsReason, Stale
+from apps.pairings import end_event, roster, rounds, top_cut
+from apps.pairings.amendments import manual_pairing
+from apps.pairings.amendments.re_pair import Remedy, repair_round
+from apps.pairings.end_event import UnservedLosses
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.progress import Step
-from apps.penalties.unserved import serve_loss, waive_loss
+from apps.penalties.unserved_losses import serve_loss, waive_loss
 from apps.players.numbers import record_number
-from apps.workflows.undo import undo
 from tests.judging import penalise, rescind
 from tests.publisher.office import Office
 
@@ -57,8 +58,8 @@ class TestUnservedLosses:
 
     def test_ending_asks_then_serves_it_and_its_undo_has_it_wait_again(self, early):
         with early.refuses(NeedsReason, "A has a loss by penalty to serve.* round 2"):
-            early.run(ending.finish_event)
-        early.run(ending.finish_event, **WHY)
+            early.run(end_event.finish_event)
+        early.run(end_event.finish_event, **WHY)
         assert early.places().startswith("1C")
         assert "An unserved loss took the last match of: A." in early.log()[0]
         early.run(undo, early.last_entry("event.finished").pk)
@@ -93,7 +94,7 @@ class TestUnservedLosses:
             .json()
         )
         assert (answer["status"], answer["effect"]) == ("given", "The loss was waived.")
-        early.run(ending.finish_event)
+        early.run(end_event.finish_event)
         assert (early.places()[:2], rescind(early, early.penalty)) == ("1A", [])
 
     def test_with_no_match_to_take_the_end_needs_the_head_judge(self, open_event):
@@ -101,10 +102,10 @@ class TestUnservedLosses:
         desk.type_round("A B a; C")
         penalise(desk, "C", 4)
         with desk.refuses(NeedsReason, "It will be waived"):
-            desk.run(ending.finish_event)
+            desk.run(end_event.finish_event)
         desk.staff(Role.HEAD_JUDGE)
         with desk.refuses(Forbidden, "head judge must waive"):
-            desk.run(ending.finish_event, **WHY)
+            desk.run(end_event.finish_event, **WHY)
 
     def test_the_cut_waits_for_one_that_is_below_the_line_and_carries_one_above_it(self, open_event):
         desk = open_event(list("ABCD"), planned_rounds=2, cut_format="single_bracket", cut_size=2)
@@ -122,12 +123,12 @@ class TestUnservedLosses:
 
 class TestPlayersWithNoTable:
     def test_a_broken_table_is_named_and_asked_about_even_after_keeping_the_pairings(self, posted):
-        posted.run(by_hand.rearrange, 2, [posted.match_of("A").id], [], **WHY)
+        posted.run(manual_pairing.rearrange, 2, [posted.match_of("A").id], [], **WHY)
         posted.run(repair_round, 2, Remedy.KEEP)
         posted.enter_all()
         assert named(posted) == {"unseated": "AC"}
         assert "No table in this round:" in console(posted)
-        for close in (lambda: posted.run(rounds.close_round, 2), lambda: posted.run(ending.finish_event)):
+        for close in (lambda: posted.run(rounds.close_round, 2), lambda: posted.run(end_event.finish_event)):
             with posted.refuses(NeedsReason, "no points for it: A, C"):
                 close()
         with posted.refuses(NeedsReason, "no points for it: A, C"):

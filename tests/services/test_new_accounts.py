@@ -3,10 +3,10 @@ from allauth.account.models import EmailAddress
 
 from apps.accounts.models import User
 from apps.accounts.selectors import office_of
-from apps.events.actors import SYSTEM, Caller
-from apps.reports import offices
+from apps.events.callers import SYSTEM, Caller
+from apps.installation.organizations import create_owner, home_organization
+from apps.publisher import offices
 from apps.rules.profiles import DEFAULT_PROFILE
-from apps.workflows.organizations import create_owner, home_organization
 
 pytestmark = pytest.mark.django_db
 

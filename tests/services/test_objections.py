@@ -1,9 +1,9 @@
 import pytest
 
-from apps.events.refusals import Invalid, Missing, Stale
-from apps.pairings import objections
-from apps.pairings.by_hand import swap_players
-from apps.pairings.reporting import report_result
+from apps.infra.errors import Invalid, Missing, Stale
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.scores import objections
+from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.inbox import inbox_of, questions_of
 from apps.rules.results import Outcome
 

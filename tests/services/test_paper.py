@@ -3,11 +3,11 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Stale
-from apps.pairings.by_hand import SeatedTwice
+from apps.infra.errors import Forbidden, Invalid, Missing, NeedsReason, Stale
+from apps.pairings.amendments.manual_pairing import SeatedTwice
+from apps.pairings.amendments.manual_rounds import TypedMatch, read_typed_round, type_round
 from apps.pairings.roster import bring_back
-from apps.pairings.slips import enter_slip, mark_no_show, read_slip
-from apps.pairings.typed_rounds import TypedMatch, read_typed_round, type_round
+from apps.pairings.scores.slips import enter_slip, mark_no_show, read_slip
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from tests.exports import close, download, faults_of, play_out

@@ -1,15 +1,16 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Refusal, Stale
-from apps.pairings import ending, reporting, results, roster, rounds, top_cut
-from apps.pairings.explanations import explain_player
-from apps.pairings.floor import start_match
-from apps.penalties import concerns, giving
+from apps.infra.errors import Forbidden, Invalid, Missing, NeedsReason, Refusal, Stale
+from apps.pairings import end_event, roster, rounds, top_cut
+from apps.pairings.casual_tables import start_match
+from apps.pairings.rank_explanations import explain_player
+from apps.pairings.scores import self_reports, staff_entry
+from apps.penalties import services, watch_list
 from apps.penalties.models import Penalty
-from apps.penalties.seen import Seen
-from apps.penalties.selectors.players import told_of
-from apps.penalties.selectors.records import kept_out, watch_list
+from apps.penalties.selectors.players import judging_status_of
+from apps.penalties.selectors.records import kept_out, watched_people
+from apps.penalties.stale_screens import Seen
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from tests.judging import penalise, rescind, side_of
@@ -38,7 +39,7 @@ def assert_loses_as_the_level_says(desk, player, level, match_format):
     if level == 3:
         with desk.refuses(match="lost by a penalty"):
             desk.enter(side.match, None, GameScore(2, 0) if side.own is side.match.a else GameScore(0, 2))
-        assert told_of(desk.event)[side.opponent.player.id].at_table.games_given == 1
+        assert judging_status_of(desk.event)[side.opponent.player.id].at_table.games_given == 1
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -70,7 +71,7 @@ def test_each_level_does_all_that_follows_from_it(
             assert not any(table.is_open and player in table.entry_ids for table in desk.tables())
     row = desk.standings()[player]
     assert (row.player.dropped, row.rank is None) == (level >= 5, level == 6)
-    assert [note.level for note in told_of(desk.event)[player].notes] == [level]
+    assert [note.level for note in judging_status_of(desk.event)[player].notes] == [level]
     assert list(Penalty.objects.reported()) == [penalty] * (level >= 2)
     assert [found.name for found in kept_out(desk.event)] == [row.player.name] * (level == 7)
 
@@ -88,7 +89,7 @@ def test_a_match_loss_counts_as_any_loss_for_one_player_or_both(desk):
         (1, 1),
     ]
     assert all(row.has_opponents for row in rows.values())
-    for change in (lambda t: desk.enter(t), lambda t: desk.run(results.clear_result, t.id, t.version)):
+    for change in (lambda t: desk.enter(t), lambda t: desk.run(staff_entry.clear_result, t.id, t.version)):
         with desk.refuses(match="comes from a penalty"):
             change(desk.tables()[0])
     assert "Match loss" in desk.log()[0]
@@ -104,7 +105,7 @@ def test_a_game_loss_when_a_game_down_ends_a_best_of_three(open_event):
     penalise(desk, one.a.player.id, 3, score=GameScore(1, 1))
     penalise(desk, two.b.player.id, 3)
     with desk.refuses(match="lost by a penalty"):
-        desk.as_player(two.b.player.id, reporting.report_result, two.id, "win", GameScore(2, 0))
+        desk.as_player(two.b.player.id, self_reports.report_result, two.id, "win", GameScore(2, 0))
     desk.enter(two, None, GameScore(1, 2))
     assert [(table.outcome, table.score) for table in desk.tables()] == [("b", (1, 2, 0))] * 2
 
@@ -119,7 +120,7 @@ def test_a_carried_loss_passes_over_a_bye_and_a_round_that_is_taken_back(open_ev
         desk.run(rounds.publish_round, 2) if take_back is rounds.withdraw_round else desk.pair()
         assert side_of(desk, desk.id_of("C")).own.outcome == "loss"
         desk.run(take_back, 2, reason="Wrong sheet")
-        assert told_of(desk.event)[desk.id_of("C")].notes[0].is_pending
+        assert judging_status_of(desk.event)[desk.id_of("C")].notes[0].is_pending
     desk.play(1)
     desk.pair()
     assert [side_of(desk, desk.id_of("C"), number).own.outcome for number in (2, 3)] == ["loss", ""]
@@ -172,10 +173,10 @@ def test_rescinding_in_the_same_round_undoes_everything(desk):
     before = desk.places()
     penalty = penalise(desk, first_player(desk), 6, is_ejected=True)
     with desk.refuses(NeedsReason):
-        desk.run(giving.rescind_penalty, penalty.pk)
+        desk.run(services.rescind_penalty, penalty.pk)
     assert rescind(desk, penalty) == []
     assert desk.tables()[0].is_open
-    assert (desk.places(), kept_out(desk.event), told_of(desk.event)) == (before, [], {})
+    assert (desk.places(), kept_out(desk.event), judging_status_of(desk.event)) == (before, [], {})
     assert not desk.entry(penalty.entry_id).dropped_at
 
 
@@ -214,17 +215,21 @@ def test_an_event_can_route_penalties_through_the_head_judge(open_event):
         penalise(desk, list(one.entry_ids), 5, by=judge),
         penalise(desk, two.a.player.id, 4, by=judge),
     )
-    assert (desk.meetings() != [], told_of(desk.event), Penalty.objects.reported().count()) == (True, {}, 0)
+    assert (desk.meetings() != [], judging_status_of(desk.event), Penalty.objects.reported().count()) == (
+        True,
+        {},
+        0,
+    )
     for by in (judge, desk.user):  # once there is a head judge, the organizer is none
         with desk.refuses(Forbidden, "head judge"):
-            desk.run(giving.confirm_penalty, proposed.pk, by=by)
+            desk.run(services.confirm_penalty, proposed.pk, by=by)
     desk.enter(one, Outcome.A)
-    desk.run(giving.confirm_penalty, proposed.pk, 4, by=head)
-    desk.run(giving.decline_penalty, declined.pk, by=head)
+    desk.run(services.confirm_penalty, proposed.pk, 4, by=head)
+    desk.run(services.decline_penalty, declined.pk, by=head)
     assert [table.outcome for table in desk.tables()] == ["double_loss", None]
     assert desk.progress.active_players == 4
     with desk.refuses(Stale):
-        desk.run(giving.confirm_penalty, declined.pk, by=head)
+        desk.run(services.confirm_penalty, declined.pk, by=head)
 
 
 @pytest.mark.rule("9.4")
@@ -263,12 +268,12 @@ def test_a_penalty_that_makes_no_sense_is_refused_and_changes_nothing(desk, open
         (Invalid, ("other", 1, False, None, "\0"), {"spectator": "Passer-by"}),
     ]:
         with desk.refuses(kind):
-            desk.run(giving.give_penalty, giving.Charge(*charge), **people)
+            desk.run(services.give_penalty, services.Charge(*charge), **people)
     scorekeeper = desk.staff(Role.SCOREKEEPER)
     with desk.refuses(Forbidden, "Only a judge"):
         penalise(desk, player, 1, by=scorekeeper)
     desk.enter_all()
-    desk.run(ending.finish_event, reason="Closing time")
+    desk.run(end_event.finish_event, reason="Closing time")
     with desk.refuses(match="Reopen"):
         penalise(desk, player, 6)
     assert penalise(desk, player, 2).status == "given"
@@ -278,7 +283,7 @@ def test_a_penalty_that_makes_no_sense_is_refused_and_changes_nothing(desk, open
 def test_the_desk_is_warned_of_an_ejected_spectator_who_enters(open_event):
     desk = open_event(2)
     for name, infraction in (("ﾀﾅｶ", "other"), ("タナカ", "spectating")):
-        desk.run(giving.give_penalty, giving.Charge(infraction), spectator=name)
+        desk.run(services.give_penalty, services.Charge(infraction), spectator=name)
     desk.sign_up("たなか")
     assert kept_out(desk.event) == [("ﾀﾅｶ", True, [3])]
     assert "Entry #3 has a similar name" in desk.browser().get(desk.page("console/desk/")).text
@@ -291,12 +296,12 @@ def test_removal_for_health_is_a_drop_and_no_penalty(open_event):
     desk.pair()
     player = first_player(desk)
     with desk.refuses(Forbidden):
-        desk.run(concerns.remove_from_venue, "Fever", player, by=head)
-    removal = desk.run(concerns.remove_from_venue, "Fever", player)["id"]
+        desk.run(watch_list.remove_from_venue, "Fever", player, by=head)
+    removal = desk.run(watch_list.remove_from_venue, "Fever", player)["id"]
     assert (desk.tables()[0].kind, Penalty.objects.count()) == ("walkover", 0)
     assert [found.is_ejected for found in kept_out(desk.event)] == [False]
     assert "Fever" not in desk.browser(head).get(desk.page("console/floor/watch/")).text + "".join(desk.log())
-    desk.run(concerns.let_back_in, removal)
+    desk.run(watch_list.let_back_in, removal)
     desk.run(roster.bring_back, player)
     assert (desk.tables()[0].is_open, kept_out(desk.event)) == (True, [])
 
@@ -306,16 +311,16 @@ def test_the_watch_list_follows_a_player_from_table_to_table(desk):
     judge = desk.staff(Role.JUDGE)
     player = desk.tables()[1].a.player.id
     with desk.refuses(Forbidden):
-        desk.run(concerns.watch, "Shuffling", player, by=judge)
+        desk.run(watch_list.watch, "Shuffling", player, by=judge)
     with desk.refuses(Invalid):
-        desk.run(concerns.watch, " ", player)
-    watch = desk.run(concerns.watch, "Shuffling", player)["id"]
-    assert [(row.watch.note, row.table) for row in watch_list(desk.event)] == [("Shuffling", 2)]
+        desk.run(watch_list.watch, " ", player)
+    watch = desk.run(watch_list.watch, "Shuffling", player)["id"]
+    assert [(row.watch.note, row.table) for row in watched_people(desk.event)] == [("Shuffling", 2)]
     desk.enter_all()
     desk.pair()
-    assert (watch_list(desk.event)[0].table, told_of(desk.event)) == (1, {})
-    desk.run(concerns.stop_watching, watch)
-    assert watch_list(desk.event) == []
+    assert (watched_people(desk.event)[0].table, judging_status_of(desk.event)) == (1, {})
+    desk.run(watch_list.stop_watching, watch)
+    assert watched_people(desk.event) == []
 
 
 @pytest.mark.rule("10.1.5")
@@ -337,4 +342,4 @@ def test_a_proposed_disqualification_is_not_confirmed_on_top_of_another(open_eve
     proposed = penalise(desk, player, 5, by=desk.staff(Role.JUDGE))
     penalise(desk, player, 5)
     with desk.refuses(Refusal, "disqualified already"):
-        desk.run(giving.confirm_penalty, proposed.pk)
+        desk.run(services.confirm_penalty, proposed.pk)

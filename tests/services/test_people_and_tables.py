@@ -1,13 +1,13 @@
 import pytest
 
+from apps.desk.merge_people import join_entries
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason
+from apps.infra.errors import Forbidden, Invalid, NeedsReason
 from apps.pairings import rounds
-from apps.pairings.by_hand import swap_players
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.amendments.tables import fix_seat, move_match, plan_tables
 from apps.pairings.models import Match
 from apps.pairings.selectors.progress import Step
-from apps.pairings.table_changes import fix_seat, move_match, plan_tables
-from apps.workflows.joining import join_entries
 
 WHY = {"reason": "Because"}
 

@@ -1,12 +1,12 @@
 import pytest
 
-from apps.events.refusals import Invalid, NeedsReason, Refusal
-from apps.pairings.results import clear_result
+from apps.infra.errors import Invalid, NeedsReason, Refusal
 from apps.pairings.roster import bring_back, remove_player
+from apps.pairings.scores.staff_entry import clear_result
 from apps.players.names import search_key, sort_key
 from apps.players.selectors import players_of
 from apps.players.services import DuplicateNames, Duplicates, rename_player
-from apps.players.typed_list import read_typed_list
+from apps.players.typed_names import read_typed_list
 from apps.rules.results import Outcome
 from tests.desk import everything_stored
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from django.test import Client
 
-from apps.pairings import ending, rounds
+from apps.pairings import end_event, rounds
 from apps.pairings.top_cut import start_top_cut
 from apps.rules.profiles import PROFILES
 from apps.rules.results import Outcome
@@ -77,7 +77,7 @@ def test_an_event_goes_through_a_cut_to_final_standings(way, open_event):
     close(desk)
     play_out(desk)
     assert sides_seated(desk) == {frozenset([side.key for side in profile.side_names] or [""])}
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     assert [row.rank for row in desk.standings().values()] == [1, 2, 3, 4]
     assert faults_of(download(desk)) == []
     for path in ("", "about/", "pairings/", "bracket/", "fairness/"):

@@ -1,16 +1,16 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Stale
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Stale
 from apps.pairings import clock, rounds
-from apps.pairings.by_hand import SeatedTwice, award_bye, rearrange, swap_players
+from apps.pairings.amendments.manual_pairing import SeatedTwice, award_bye, rearrange, swap_players
+from apps.pairings.amendments.re_pair import Remedy, repair_round
+from apps.pairings.amendments.tables import lock_match
 from apps.pairings.models import Amendment, Match
-from apps.pairings.repairs import Remedy, repair_round
-from apps.pairings.reporting import report_result
 from apps.pairings.roster import bring_back
+from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import change_settings
-from apps.pairings.table_changes import lock_match
+from apps.pairings.settings.services import change_settings
 from apps.rules.play import Purpose
 from apps.rules.results import Outcome
 from tests.rules.notation import event

@@ -1,11 +1,12 @@
 import pytest
 
+from apps.desk import self_service
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, Refusal, Stale
-from apps.pairings import entering, jobs
-from apps.pairings.reporting import accept_reports, report_result, withdraw_report
+from apps.infra.errors import Forbidden, Invalid, Missing, Refusal, Stale
+from apps.pairings import jobs
+from apps.pairings.scores.self_reports import accept_reports, report_result, withdraw_report
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from tests.desk import everything_stored
@@ -129,15 +130,15 @@ def test_a_player_drops_where_allowed_but_cannot_erase_a_reported_loss(desk):
     reported, unplayed = desk.tables()
     say(desk, reported, "a", "win")
     with pytest.raises(Refusal, match="not confirmed"):
-        desk.as_player(reported.b.player.id, entering.drop_self)
-    desk.as_player(unplayed.a.player.id, entering.drop_self)
+        desk.as_player(reported.b.player.id, self_service.drop_self)
+    desk.as_player(unplayed.a.player.id, self_service.drop_self)
     assert desk.tables()[1].b.outcome == "walkover"
-    for command in (entering.come_back, entering.cancel_own_entry):
+    for command in (self_service.come_back, self_service.cancel_own_entry):
         with pytest.raises(Refusal):
             desk.as_player(unplayed.a.player.id, command)
     desk.run(change_settings, {"drops_allowed": False})
     with pytest.raises(Refusal, match="allows no drops"):
-        desk.as_player(unplayed.b.player.id, entering.drop_self)
+        desk.as_player(unplayed.b.player.id, self_service.drop_self)
 
 
 @pytest.mark.parametrize("is_stored_first", [False, True])
@@ -149,18 +150,18 @@ def test_thirty_drop_by_phone_and_the_last_while_the_round_is_being_paired(
     desk.play(1)
     *early, last = leavers = list(desk.standings())[:30]
     for player in early:
-        desk.as_player(player, entering.drop_self)
+        desk.as_player(player, self_service.drop_self)
     draw = jobs._draw_unlocked
 
     def draw_then_lose_one(job_id):
         drawn = draw(job_id)
-        desk.as_player(last, entering.drop_self)
+        desk.as_player(last, self_service.drop_self)
         return drawn
 
     if not is_stored_first:
         monkeypatch.setattr(jobs, "_draw_unlocked", draw_then_lose_one)
     desk.pair()
-    desk.as_player(last, entering.drop_self)
+    desk.as_player(last, self_service.drop_self)
     seated = {side.own.player.id: side.own.outcome for table in desk.tables() for side in table.sides}
     assert {player: seated[player] for player in leavers if player in seated} == (
         {last: "absent"} if is_stored_first else {}

@@ -1,11 +1,11 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, Missing, NeedsReason, Refusal, Stale
+from apps.infra.errors import Forbidden, Invalid, Missing, NeedsReason, Refusal, Stale
 from apps.pairings import rounds
 from apps.pairings.models import Result
-from apps.pairings.results import clear_result
-from apps.pairings.setup import change_settings
+from apps.pairings.scores.staff_entry import clear_result
+from apps.pairings.settings.services import change_settings
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from tests.desk import everything_stored

@@ -1,8 +1,8 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, NeedsReason, Refusal, Stale
-from apps.pairings import ending, roster, rounds
+from apps.infra.errors import Forbidden, NeedsReason, Refusal, Stale
+from apps.pairings import end_event, roster, rounds
 from apps.pairings.models import Round
 from apps.pairings.selectors.progress import Ending, Step
 from apps.rules.results import Outcome
@@ -31,7 +31,7 @@ def test_the_next_step_leads_through_the_day(open_event):
         lambda: desk.run(rounds.publish_round, 1),
         desk.enter_all,
         lambda: desk.play(1),
-        lambda: desk.run(ending.finish_event),
+        lambda: desk.run(end_event.finish_event),
         lambda: None,
     ):
         steps.append(desk.progress.step)
@@ -54,7 +54,7 @@ def test_pairing_with_one_table_open_is_refused_and_names_it(open_event):
     for attempt in (
         desk.pair,
         lambda: desk.run(rounds.close_round, 1),
-        lambda: desk.run(ending.finish_event),
+        lambda: desk.run(end_event.finish_event),
     ):
         with pytest.raises(Refusal, match="Table 57 has no result"):
             attempt()
@@ -121,8 +121,8 @@ def test_ending_early_is_free_once_at_most_one_player_has_won_every_match(open_e
     assert desk.progress.ending == grounds
     if grounds is None:
         with pytest.raises(NeedsReason):
-            desk.run(ending.finish_event)
-    desk.run(ending.finish_event, reason="" if grounds else "The shop closes")
+            desk.run(end_event.finish_event)
+    desk.run(end_event.finish_event, reason="" if grounds else "The shop closes")
     assert desk.progress.step is Step.FINISHED
 
 
@@ -134,7 +134,7 @@ def test_a_forced_rematch_is_flagged_and_ending_the_event_is_offered(open_event,
     desk.pair(publish=publish)
     assert sum(table.is_rematch for table in desk.tables()) == 1
     assert (desk.progress.ending, desk.progress.may_end_after) == (Ending.FORCED_REMATCH, 3)
-    desk.run(ending.finish_event, after_round=3)
+    desk.run(end_event.finish_event, after_round=3)
     assert (desk.progress.step, desk.progress.round.number) == (Step.FINISHED, 3)
 
 
@@ -143,18 +143,18 @@ def test_ending_never_discards_a_round_that_has_a_result(desk):
     desk.pair()
     desk.enter(desk.tables()[0])
     with pytest.raises(Stale):
-        desk.run(ending.finish_event, after_round=1, reason="Stale screen")
+        desk.run(end_event.finish_event, after_round=1, reason="Stale screen")
 
 
 def test_an_ended_event_takes_no_change_until_it_is_reopened(open_event):
     desk = open_event(2)
     desk.play(1)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     (table,) = desk.tables()
     for attempt in (lambda: desk.enter(table, Outcome.B), lambda: desk.add("Late"), desk.pair):
         with pytest.raises(Refusal, match="has ended"):
             attempt()
-    desk.run(ending.reopen_event)
+    desk.run(end_event.reopen_event)
     assert desk.enter(table, Outcome.B).changed
 
 
@@ -163,4 +163,4 @@ def test_an_event_whose_players_have_left_can_still_end(desk):
     for player in list(desk.standings())[1:]:
         desk.run(roster.drop_player, player)
     assert (desk.progress.step, desk.progress.ending) == (Step.FINISH, Ending.TOO_FEW_PLAYERS)
-    assert desk.run(ending.finish_event).changed
+    assert desk.run(end_event.finish_event).changed

@@ -8,13 +8,14 @@ from django.test import Client
 from django.utils import timezone
 
 from apps.events.models import Role
-from apps.events.refusals import NeedsReason, Stale
-from apps.pairings import reporting, results, roster, rounds
-from apps.pairings.corrections import correct_result, preview_correction
+from apps.infra.errors import NeedsReason, Stale
+from apps.pairings import roster, rounds
+from apps.pairings.amendments.corrections import correct_result, preview_correction
+from apps.pairings.scores import self_reports, staff_entry
 from apps.pairings.selectors.progress import Step
-from apps.penalties import giving, overtime
+from apps.penalties import overtime, services
 from apps.penalties.models import Penalty
-from apps.penalties.seen import Seen
+from apps.penalties.stale_screens import Seen
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from tests.exports import download, faults_of
@@ -67,7 +68,7 @@ class TestGameLosses:
         penalty = penalise(three, "A", 3)
         three.enter(three.match_of("A"), Outcome.B)
         with three.refuses(NeedsReason, "result stays"):
-            three.run(giving.rescind_penalty, penalty.pk)
+            three.run(services.rescind_penalty, penalty.pk)
         assert (rescind(three, penalty), result(three)) == (["result"], ("b", None))
 
     def test_one_for_the_loser_of_a_finished_match_comes_and_goes_without_trace(self, three):
@@ -99,9 +100,9 @@ class TestGameLosses:
 
     def test_a_report_that_it_overtakes_does_not_hold_up_the_others(self, three):
         for name in "AC":
-            three.as_player(name, reporting.report_result, three.match_of(name).id, "win", GameScore(2, 0))
+            three.as_player(name, self_reports.report_result, three.match_of(name).id, "win", GameScore(2, 0))
         penalise(three, "A", 3)
-        three.run(reporting.accept_reports)
+        three.run(self_reports.accept_reports)
         assert (result(three), result(three, "C")) == ((None, None), ("a", (2, 0)))
 
     @pytest.mark.rule("5.6.1")
@@ -223,7 +224,7 @@ class TestDisqualifications:
     def test_confirming_an_ejection_keeps_what_was_proposed(self, open_event):
         desk = open_event(list("AB"), penalties_by_head_judge=True)
         proposed = penalise(desk, "A", 6, by=desk.staff(Role.JUDGE))
-        desk.run(giving.confirm_penalty, proposed.pk, 7)
+        desk.run(services.confirm_penalty, proposed.pk, 7)
         assert Penalty.objects.values_list("level", "is_ejected").get() == (6, True)
 
 
@@ -289,14 +290,14 @@ class TestEntriesThatArriveLate:
         desk.type_round("A B; C D" if is_in_play else "A B a; C D")
         proposed = penalise(desk, "A", 4, by=desk.staff(Role.JUDGE))
         turn_the_round(desk)
-        desk.run(giving.confirm_penalty, proposed.pk)
+        desk.run(services.confirm_penalty, proposed.pk)
         assert [result(desk, "A", number)[0] for number in (1, 2)] == outcomes
 
 
 def test_a_loss_put_off_to_the_next_match_passes_over_this_one_when_it_opens_again(three):
     three.enter(three.match_of("A"))
     penalise(three, "A", 4)
-    three.run(results.clear_result, three.match_of("A").id, three.match_of("A").version)
+    three.run(staff_entry.clear_result, three.match_of("A").id, three.match_of("A").version)
     three.drop(three.id_of("B"))
     three.run(roster.bring_back, three.id_of("B"))
     assert three.match_of("A").is_open

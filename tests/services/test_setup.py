@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from apps.events.models import Event
-from apps.events.refusals import Invalid, NeedsReason, Stale
-from apps.pairings.event_settings import SETTINGS, SettingRows
+from apps.infra.errors import Invalid, NeedsReason, Stale
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.fields import SETTINGS, SettingRows
+from apps.pairings.settings.services import change_settings
+from apps.pairings.settings.text import SECTIONS
 from apps.rules import profiles
 from apps.rules.results_file import FilePlayer
 from apps.rules.simulator import Chances, simulate
-from apps.workflows.setting_text import SECTIONS
 from tests.desk import everything_stored
 from tests.rules.notation import event
 

@@ -6,25 +6,27 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from apps.auditlog.undo import undo
 from apps.events.gate import Done, command
 from apps.events.permissions import Action
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal, Stale
-from apps.pairings import by_hand, corrections, forfeits, results, top_cut
-from apps.pairings.event_settings import SettingRows
-from apps.pairings.floor import start_match
-from apps.pairings.games import PlayedGame, parse_games
-from apps.pairings.presets import rows_for
-from apps.pairings.repairs import Remedy, repair_round
-from apps.pairings.reporting import accept_reports, report_result
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal, Stale
+from apps.pairings import top_cut
+from apps.pairings.amendments import corrections, manual_pairing
+from apps.pairings.amendments.re_pair import Remedy, repair_round
+from apps.pairings.amendments.sides import choose_side, set_side
+from apps.pairings.casual_tables import start_match
+from apps.pairings.scores import forfeits, staff_entry
+from apps.pairings.scores.games import PlayedGame, parse_games
+from apps.pairings.scores.self_reports import accept_reports, report_result
+from apps.pairings.scores.slips import enter_slip, mark_no_show, read_slip
 from apps.pairings.selectors.side_stats import side_stats_of
 from apps.pairings.selectors.tables import match_in
-from apps.pairings.setup import change_settings
-from apps.pairings.side_changes import choose_side, set_side
-from apps.pairings.slips import enter_slip, mark_no_show, read_slip
+from apps.pairings.settings.fields import SettingRows
+from apps.pairings.settings.presets import rows_for
+from apps.pairings.settings.services import change_settings
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
-from apps.workflows.undo import undo
 
 SINGLE = {"game": "netrunner", "sides": "single"}
 PLAYED_FORMATS = [key for key, found in FORMATS.items() if found.has_matches]
@@ -36,7 +38,9 @@ def sides(desk, number=None):
 
 def enter_games(desk, table, text, **options):
     table = next(found for found in desk.tables() if found.id == table.id)
-    return desk.run(results.enter_result, table.id, table.version, None, None, parse_games(text), **options)
+    return desk.run(
+        staff_entry.enter_result, table.id, table.version, None, None, parse_games(text), **options
+    )
 
 
 def points(desk):
@@ -149,7 +153,7 @@ def test_a_typed_round_names_the_first_side_first_and_a_change_by_hand_follows_t
     swapped = sides(desk)
     ids = [table.id for table in desk.tables()]
     makes = [[desk.id_of(name) for name in pair] for pair in ("AB", "CD")]
-    desk.run(by_hand.rearrange, 2, ids, makes, reason="Test")
+    desk.run(manual_pairing.rearrange, 2, ids, makes, reason="Test")
     assert sides(desk) == paired == {"A": "runner", "B": "corp", "C": "runner", "D": "corp"}
     undo_last(desk, "round.by_hand")
     assert sides(desk) == swapped != paired
@@ -320,7 +324,7 @@ def test_a_result_takes_as_many_queries_in_a_large_event(open_event):
         desk.pair()
         table = desk.tables()[0]
         with CaptureQueriesContext(connection) as made:
-            desk.run(results.enter_result, table.id, 0, None, None, parse_games("a:flatline,d"))
+            desk.run(staff_entry.enter_result, table.id, 0, None, None, parse_games("a:flatline,d"))
         return len(made)
 
     assert queries(4) == queries(40)

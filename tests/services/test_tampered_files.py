@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from apps.pairings import by_hand, ending
+from apps.pairings import end_event
+from apps.pairings.amendments import manual_pairing
 from apps.rules.audit import audit
 from apps.rules.results_file import FileError
 from tests.exports import close, correct, download, faults_of, parsed, play_out, reports_of
@@ -20,11 +21,11 @@ def mended(open_event):
     desk.play(1)
     desk.pair()
     top, *_, bottom = desk.tables()
-    desk.run(by_hand.swap_players, 2, top.a.player.id, bottom.a.player.id, reason="Siblings")
+    desk.run(manual_pairing.swap_players, 2, top.a.player.id, bottom.a.player.id, reason="Siblings")
     close(desk)
     play_out(desk)
     correct(desk, 1)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     return download(desk)
 
 

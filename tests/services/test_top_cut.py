@@ -1,12 +1,12 @@
 import pytest
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal, Stale
-from apps.pairings import ending, top_cut
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal, Stale
+from apps.pairings import end_event, top_cut
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.progress import Step
 from apps.pairings.selectors.stages import first_stage, top_cut_of
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.pairings.standings import standings_of
 from apps.rules.play import Purpose
 from apps.rules.results import Outcome
@@ -146,7 +146,7 @@ def test_cutting_early_and_ending_without_the_cut_each_need_the_organizer_and_a_
         desk.run(top_cut.start_top_cut)
     desk.play(2)
     with pytest.raises(NeedsReason, match="top cut has not been played"):
-        desk.run(ending.finish_event)
+        desk.run(end_event.finish_event)
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,23 @@
 import pytest
 
-from apps.events.actors import Caller
+from apps.auditlog.undo import Overtaken, offers_among, undo
+from apps.events.callers import Caller
 from apps.events.models import Role
 from apps.events.permissions import Action
-from apps.events.refusals import Forbidden, Missing, NeedsReason, Stale
 from apps.events.selectors import log_of
-from apps.pairings import clock, ending, rounds, top_cut
-from apps.pairings.by_hand import swap_players
-from apps.pairings.corrections import correct_result
+from apps.exchange.copy_event import repeat_event
+from apps.infra.errors import Forbidden, Missing, NeedsReason, Stale
+from apps.pairings import clock, end_event, rounds, top_cut
+from apps.pairings.amendments.corrections import correct_result
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.amendments.re_pair import Remedy, repair_round
 from apps.pairings.models import Result
-from apps.pairings.repairs import Remedy, repair_round
-from apps.pairings.reporting import accept_reports, report_result
-from apps.pairings.results import clear_result, enter_result
 from apps.pairings.roster import bring_back
+from apps.pairings.scores.self_reports import accept_reports, report_result
+from apps.pairings.scores.slips import mark_no_show
+from apps.pairings.scores.staff_entry import clear_result, enter_result
 from apps.pairings.selectors.progress import Step
-from apps.pairings.slips import mark_no_show
-from apps.prizes.repeating import repeat_event
 from apps.rules.results import Outcome
-from apps.workflows.undo import Overtaken, offers_among, undo
 from tests.desk import Desk
 
 pytestmark = pytest.mark.rule("8.5")
@@ -189,10 +189,10 @@ class TestClosings:
 
     def test_the_end_of_the_event(self, posted):
         posted.enter_all()
-        posted.run(ending.finish_event)
+        posted.run(end_event.finish_event)
         first = posted.last_entry("event.finished").pk
-        posted.run(ending.reopen_event)
-        posted.run(ending.finish_event)
+        posted.run(end_event.reopen_event)
+        posted.run(end_event.finish_event)
         with posted.refuses(Overtaken):
             posted.run(undo, first)
         undo_last(posted, "event.finished")

@@ -3,28 +3,31 @@
 import gzip
 import json
 
-from apps.decklists import checks
-from apps.events.actors import Caller
-from apps.events.briefing import write_briefing
-from apps.events.invitations import accept_invitation, invite
+from apps.auditlog.text import log_lines
+from apps.auditlog.undo import undo
+from apps.decklists import deck_checks
+from apps.events.callers import Caller
 from apps.events.models import Role
-from apps.events.staff_links import invitation_token
-from apps.pairings import by_hand, clock, objections, reporting, roster, seeding, table_changes
-from apps.penalties import approvals, calls, concerns, extensions, overtime, zones
+from apps.events.staff.access_links import invitation_token
+from apps.events.staff.briefing import write_briefing
+from apps.events.staff.invitations import accept_invitation, invite
+from apps.exchange.event_file.container import unpack
+from apps.exchange.event_file.event_export import export_event
+from apps.exchange.event_file.event_import import import_event_file
+from apps.pairings import clock, roster
+from apps.pairings.amendments import manual_pairing, tables
+from apps.pairings.scores import objections, self_reports
+from apps.pairings.settings import seeding
+from apps.penalties import approvals, calls, extensions, overtime, watch_list, zones
 from apps.penalties.models import Call
-from apps.players import announcing
-from apps.prizes import handing_over
+from apps.players import announcements
+from apps.prizes import handovers
 from apps.prizes import services as prizes
 from apps.prizes.models import Prize
-from apps.rules.lots import seat_that_chooses
+from apps.publisher import rules_check
 from apps.rules.match_formats import GameScore
+from apps.rules.random_order import seat_that_chooses
 from apps.rules.results import Outcome
-from apps.workflows import floor_check
-from apps.workflows.log_text import log_lines
-from apps.workflows.transfer.arriving import import_event_file
-from apps.workflows.transfer.leaving import export_event
-from apps.workflows.transfer.packing import unpack
-from apps.workflows.undo import undo
 from tests.decklists.decks import hand_in, use_pool
 from tests.desk import Desk
 from tests.exports import correct
@@ -114,12 +117,12 @@ def busy_event(open_event):
     desk.run(roster.remove_player, desk.add("Mistake")[0])
     desk.run(seeding.set_seeds, {desk.id_of("あかね"): 1})
     desk.run(write_briefing, {"evacuation": "North stairs", "organizer_away": True})
-    desk.run(floor_check.override_findings, ["organizer"], reason="On call")
+    desk.run(rules_check.override_findings, ["organizer"], reason="On call")
     use_pool(desk, banned=["Secret Newt"])
     hand_in(desk, "あかね", publish=True)
-    desk.run(announcing.announce, "Lunch at noon")
+    desk.run(announcements.announce, "Lunch at noon")
     desk.run(zones.set_zones, [("East", "1-3")])
-    desk.run(by_hand.award_bye, desk.id_of("Player 3"), 2, reason="Came from afar")
+    desk.run(manual_pairing.award_bye, desk.id_of("Player 3"), 2, reason="Came from afar")
     desk.play(1)
     desk.pair()
     desk.enter_all()
@@ -128,11 +131,11 @@ def busy_event(open_event):
     desk.run(undo, desk.last_entry("player.dropped").pk)
     desk.pair()
     first, second = desk.tables()[:2]
-    desk.run(by_hand.swap_players, 3, first.a.player.id, second.a.player.id, reason="Siblings")
-    desk.run(table_changes.move_match, desk.tables()[0].id, 20)
+    desk.run(manual_pairing.swap_players, 3, first.a.player.id, second.a.player.id, reason="Siblings")
+    desk.run(tables.move_match, desk.tables()[0].id, 20)
     desk.run(clock.start_clock, 3)
     one, two, three, four, five, six = desk.tables()
-    desk.as_player(one.a.player.id, reporting.report_result, one.id, "win", GameScore(2, 0))
+    desk.as_player(one.a.player.id, self_reports.report_result, one.id, "win", GameScore(2, 0))
     desk.as_player(two.a.player.id, objections.object_to_pairing, two.id, "have_met")
     desk.as_player(two.b.player.id, calls.call_judge, two.id)
     desk.run(calls.claim_call, Call.objects.get(match=two.id).pk, by=judge)
@@ -142,12 +145,12 @@ def busy_event(open_event):
     desk.run(overtime.step_overtime, three.id, "in_game-0-0", reason="Early")
     penalise(desk, four.a.player.id, 4, note="Private note", by=judge)
     penalise(desk, five.a.player.id, 6, reason="Cheated")
-    desk.run(concerns.watch, "Signals", spectator="A friend")
-    desk.run(concerns.remove_from_venue, "Fever", spectator="A parent")
-    check = desk.run(checks.check_by_lot)["checks"][0]
-    desk.run(checks.record_finding, check, "mendable", note="Judges only")
+    desk.run(watch_list.watch, "Signals", spectator="A friend")
+    desk.run(watch_list.remove_from_venue, "Fever", spectator="A parent")
+    check = desk.run(deck_checks.check_by_lot)["checks"][0]
+    desk.run(deck_checks.record_finding, check, "mendable", note="Judges only")
     prize = desk.run(prizes.add_prize, Prize.Basis.TAKING_PART, {"name": "Pack", "quantity": 20})["prize"]
-    desk.run(handing_over.hand_over, prize, one.a.player.id)
+    desk.run(handovers.hand_over, prize, one.a.player.id)
     desk.run(prizes.draw_one_winner)
     desk.enter(six, Outcome.B, GameScore(1, 2), by=keeper)
     return desk

@@ -12,12 +12,12 @@ import pytest
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.events.actors import Caller
+from apps.events.callers import Caller
 from apps.events.models import Event
-from apps.events.refusals import Forbidden, Invalid
+from apps.exchange.event_file.container import unpack
+from apps.exchange.event_file.event_import import import_event_file
+from apps.infra.errors import Forbidden, Invalid
 from apps.rules.results_file import MAX_BYTES
-from apps.workflows.transfer.arriving import import_event_file
-from apps.workflows.transfer.packing import unpack
 from tests.desk import everything_stored
 from tests.factories import MembershipFactory, UserFactory
 from tests.transfer.moving import change, exported, imported, opened, packed, rows_of

@@ -9,29 +9,31 @@ from django.apps import apps
 from django.db import connection, models
 
 from apps.accounts.models import Organization, Publisher, User
+from apps.auditlog.undo import undo
 from apps.decklists.selectors import current_list, format_of
-from apps.events.actors import Caller
-from apps.events.invitations import accept_invitation, invite
+from apps.desk import front_desk
+from apps.events.callers import Caller
 from apps.events.models import Event, Role
 from apps.events.permissions import actions_of
-from apps.events.refusals import Forbidden
-from apps.events.staff_links import invitation_token
-from apps.events.staff_list import known_people, staff_of
-from apps.pairings import floor, front_desk, jobs, reporting, rounds, top_cut
-from apps.pairings.by_hand import swap_players
-from apps.pairings.ending import finish_event
+from apps.events.staff.access_links import invitation_token
+from apps.events.staff.invitations import accept_invitation, invite
+from apps.events.staff.members import known_people, staff_of
+from apps.exchange.event_file import container, event_export
+from apps.exchange.event_file.event_schema import LEFT_OUT, PART_OF, PARTS
+from apps.exchange.event_file.log_validators import SUBJECT_IDS
+from apps.infra.errors import Forbidden
+from apps.pairings import casual_tables, jobs, rounds, top_cut
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.end_event import finish_event
+from apps.pairings.scores import self_reports
 from apps.pairings.selectors.progress import Step
-from apps.pairings.setup import create_event
+from apps.pairings.settings.services import create_event
 from apps.penalties import calls
-from apps.reports.models import Complaint
+from apps.privacy.erasure import erase_own_entry
+from apps.publisher.models import Complaint
 from apps.rules.audit import Replay
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
-from apps.workflows.privacy.erasing import erase_own_entry
-from apps.workflows.transfer import leaving, packing
-from apps.workflows.transfer.contents import LEFT_OUT, PART_OF, PARTS
-from apps.workflows.transfer.log_shapes import SUBJECT_IDS
-from apps.workflows.undo import undo
 from tests.decklists.decks import ACG_LIST
 from tests.desk import Desk, next_week
 from tests.exports import close, download, faults_of, reports_of
@@ -138,7 +140,7 @@ def test_the_hall_carries_on_and_the_first_copy_is_untouched(busy):
     there.run(calls.claim_call, there.event.calls.get(state="waiting").pk, by=judge)
     reported = there.tables()[0]
     assert there.browser().get(there.own_page(reported.b.player.id)).status_code == 200
-    there.as_player(reported.b.player.id, reporting.report_result, reported.id, "loss", GameScore(0, 2))
+    there.as_player(reported.b.player.id, self_reports.report_result, reported.id, "loss", GameScore(0, 2))
     assert there.tables()[0].outcome == "a"
 
     close(there)
@@ -180,7 +182,7 @@ def test_every_format_and_game_carries_on_and_its_seeds_still_replay(open_event,
     is_continuous = desk.progress.step is Step.RUN_TABLES
     if settings.get("format") == "free_play":
         for pair in ("AB", "CD"):
-            desk.run(floor.start_match, *map(desk.id_of, pair))
+            desk.run(casual_tables.start_match, *map(desk.id_of, pair))
     if not is_continuous:
         desk.pair()
     desk.enter(next(table for table in desk.tables() if table.is_open))
@@ -253,7 +255,7 @@ def test_a_round_that_was_being_paired_is_paired_there_from_the_same_seed(open_e
 
 
 def test_the_file_is_of_one_moment_and_no_result_waits_for_it(desk, monkeypatch):
-    read = leaving._read
+    read = event_export._read
 
     def enter_a_result():
         desk.enter(desk.tables()[0])
@@ -266,7 +268,7 @@ def test_the_file_is_of_one_moment_and_no_result_waits_for_it(desk, monkeypatch)
             writer.join()
         return read(part, condition)
 
-    monkeypatch.setattr(leaving, "_read", read_and_interrupt)
+    monkeypatch.setattr(event_export, "_read", read_and_interrupt)
     document = opened(exported(desk))
     assert desk.tables()[0].outcome == "a"
     assert rows_of(document, "results") == []
@@ -321,7 +323,7 @@ def test_only_an_organizer_exports_and_deck_checks_go_only_to_one_who_judges(bus
     assert as_seen(imported(content)) == as_seen(busy)
 
 
-@pytest.mark.parametrize("version", range(1, packing.version() + 1))
+@pytest.mark.parametrize("version", range(1, container.version() + 1))
 def test_a_stored_file_of_each_version_still_imports_and_carries_on(transactional_db, version):
     there = imported((STORED / f"version-{version}.torikumi").read_bytes())
     seen = [
@@ -338,7 +340,7 @@ def test_a_stored_file_of_each_version_still_imports_and_carries_on(transactiona
 def test_an_older_file_passes_through_each_upgrade_step(desk, monkeypatch):
     content = exported(desk)
     monkeypatch.setattr(
-        packing, "UPGRADES", [*packing.UPGRADES, lambda old: change(old, "event", place="Upgraded")]
+        container, "UPGRADES", [*container.UPGRADES, lambda old: change(old, "event", place="Upgraded")]
     )
     assert imported(content).event.place == "Upgraded"
     assert moved(desk).event.place == ""

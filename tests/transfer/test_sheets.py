@@ -9,10 +9,10 @@ import pytest
 from django.test import Client
 from python_calamine import CalamineWorkbook
 
+from apps.desk import front_desk
 from apps.events.models import Role
-from apps.pairings import front_desk
+from apps.exchange.csv_text import KEEPS_TEXT
 from apps.players.entry_lists import read_entry_list
-from apps.workflows.transfer.csv_text import KEEPS_TEXT
 from tests.factories import UserFactory
 
 MISREAD = [

@@ -7,32 +7,35 @@ from django.apps import apps
 from django.utils import timezone
 
 from apps.accounts.models import Tally
-from apps.cards.importing import keep_upload as keep_card_upload
+from apps.auditlog.undo import undo
 from apps.cards.models import CardPool
-from apps.decklists import checks
-from apps.events import invitations
-from apps.events.briefing import write_briefing
+from apps.cards.pool_import import keep_upload as keep_card_upload
+from apps.decklists import deck_checks
+from apps.desk import front_desk
+from apps.desk.list_uploads import keep_upload
 from apps.events.models import Role, StaffInvitation
-from apps.events.staff_links import invitation_token
-from apps.pairings import by_hand, corrections, front_desk, objections, reporting, slips, top_cut
-from apps.pairings.ending import finish_event
-from apps.pairings.repairs import Remedy
-from apps.penalties import approvals, calls, concerns, extensions, overtime, zones
-from apps.players.announcing import announce
+from apps.events.staff import invitations
+from apps.events.staff.access_links import invitation_token
+from apps.events.staff.briefing import write_briefing
+from apps.pairings import top_cut
+from apps.pairings.amendments import corrections, manual_pairing
+from apps.pairings.amendments.re_pair import Remedy
+from apps.pairings.end_event import finish_event
+from apps.pairings.scores import objections, self_reports, slips
+from apps.penalties import approvals, calls, extensions, overtime, watch_list, zones
+from apps.players.announcements import announce
 from apps.players.models import Letter, PushSubscription
 from apps.players.numbers import record_number
-from apps.players.uploads import keep_upload
-from apps.prizes.handing_over import hand_over_to_all
+from apps.prizes.handovers import hand_over_to_all
 from apps.prizes.services import add_prize
-from apps.reports import complaints, sanctioning
+from apps.publisher import complaints, sanctions
+from apps.publisher.closing_checklist import tick
+from apps.publisher.rules_check import findings_of, override_findings
 from apps.rules.match_formats import GameScore
 from apps.rules.penalties import Level
 from apps.rules.results import Outcome
-from apps.webhooks.following import start_from_now
+from apps.webhooks.changes import start_from_now
 from apps.webhooks.models import Delivery, Webhook
-from apps.workflows.closing import tick
-from apps.workflows.floor_check import findings_of, override_findings
-from apps.workflows.undo import undo
 from tests.decklists.decks import hand_in, use_pool
 from tests.desk import Desk
 from tests.judging import penalise, rescind
@@ -92,7 +95,7 @@ def _finished(office):
     desk.run(hand_over_to_all, prize)
     desk.run(add_prize, "lot", {"name": "Sleeves", "quantity": 2}, draw=True)
     desk.run(tick, "venue")
-    desk.run(sanctioning.submit_report, "All went well")
+    desk.run(sanctions.submit_report, "All went well")
     complaints.complain(desk.entry("Gull"), "The hall was cold")
     return desk
 
@@ -112,7 +115,7 @@ def _running():
     judge = invitations.accept_invitation(invitation_token(invitation), "かえで")
     desk.run(write_briefing, {"evacuation": "By the north stairs"})
     desk.run(zones.set_zones, zones.read_zones("舞台: 1-2"))
-    desk.run(by_hand.award_bye, desk.id_of("Ibis"), 1, reason="Won the last event")
+    desk.run(manual_pairing.award_bye, desk.id_of("Ibis"), 1, reason="Won the last event")
     desk.pair()
     for table, games in zip(desk.tables(), [(2, 0), (2, 1), (1, 2), (0, 2)], strict=False):
         desk.enter(table, None, GameScore(*games), key=f"table {table.table}")
@@ -124,11 +127,11 @@ def _running():
     desk.run(calls.claim_call, call, by=judge)
     desk.run(extensions.extend_time, one.id, 3)
     desk.run(approvals.approve_leave, one.id, one.b.player.id, opponent_agrees=True)
-    desk.as_player(two.a.player.id, reporting.report_result, two.id, "win", GameScore(2, 0))
+    desk.as_player(two.a.player.id, self_reports.report_result, two.id, "win", GameScore(2, 0))
     desk.as_player(two.b.player.id, objections.object_to_pairing, two.id, "have_met")
-    desk.run(concerns.watch, "Plays slowly", two.a.player.id)
-    desk.run(concerns.remove_from_venue, "Gave advice", spectator="A spectator")
-    desk.run(checks.check_by_lot)
+    desk.run(watch_list.watch, "Plays slowly", two.a.player.id)
+    desk.run(watch_list.remove_from_venue, "Gave advice", spectator="A spectator")
+    desk.run(deck_checks.check_by_lot)
     desk.run(announce, "Lunch is at noon")
     keep_card_upload(CardPool.objects.get(), desk.user, "名前\n葦".encode("cp932"))
     return desk

@@ -29,7 +29,7 @@ def _store_database(name):
     from django.core.management import call_command
     from django.test.utils import setup_test_environment
 
-    from apps.workflows.backups.archive import write_backup
+    from apps.installation.backups.archive import write_backup
     from tests.upgrades.answers import answers_of, assert_answers
     from tests.upgrades.filling import empty_tables, fill
 

@@ -2,8 +2,8 @@ import pytest
 from django.core.management import call_command
 
 from apps.events.models import Event
+from apps.installation.backups import archive, restoring, rows
 from apps.pairings.models import StandingsCache
-from apps.workflows.backups import archive, restoring, rows
 from tests.databases import new_installation
 from tests.desk import Desk
 from tests.upgrades import files

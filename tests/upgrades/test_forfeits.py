@@ -6,10 +6,10 @@ import pytest
 from django.core.management import call_command
 
 from apps.events.models import Event
+from apps.installation.backups import archive, restoring
 from apps.pairings.migrations._played import convert
 from apps.penalties.models import Penalty
 from apps.rules.match_formats import GameScore
-from apps.workflows.backups import archive, restoring
 from tests.databases import new_installation
 from tests.desk import Desk
 from tests.judging import rescind

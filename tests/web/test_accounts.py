@@ -3,10 +3,10 @@ from django.test import Client
 
 from apps.accounts.models import ApiToken, User
 from apps.accounts.selectors import installation_owner, organization_of
-from apps.events.actors import SYSTEM
+from apps.events.callers import SYSTEM
+from apps.exchange.results_import import import_results
+from apps.installation.organizations import home_organization
 from apps.web.account.links import demo_paths, owner_path
-from apps.workflows.importing import import_results
-from apps.workflows.organizations import home_organization
 from tests.factories import PASSWORD
 from tests.rules.notation import event
 

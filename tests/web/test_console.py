@@ -4,9 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.events.models import Event, Role
-from apps.pairings import ending, roster, rounds
-from apps.pairings.results import clear_result
-from apps.pairings.setup import change_settings
+from apps.pairings import end_event, roster, rounds
+from apps.pairings.scores.staff_entry import clear_result
+from apps.pairings.settings.services import change_settings
 from apps.players.services import rename_player
 from apps.rules.results import Outcome
 from tests.desk import everything_stored
@@ -162,8 +162,8 @@ def test_every_kind_of_write_reads_as_a_sentence_in_the_events_time_zone(open_ev
     desk.run(rounds.close_round, 1)
     desk.pair(publish=False)
     desk.run(rounds.discard_draft, 2)
-    desk.run(ending.finish_event)
-    desk.run(ending.reopen_event)
+    desk.run(end_event.finish_event)
+    desk.run(end_event.reopen_event)
 
     answer = desk.browser().get(desk.page("console/log/"), headers={"Accept-Language": language})
     assert len(answer.context["lines"]) == desk.event.log.count()

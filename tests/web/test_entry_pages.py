@@ -6,14 +6,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from icalendar import Calendar
 
+from apps.desk.entry_checks import replace_link
+from apps.desk.selectors import turnout_of
 from apps.events.models import Role
-from apps.pairings.ending import call_off, finish_event
-from apps.pairings.event_settings import SETTINGS
-from apps.pairings.setup import change_settings
-from apps.players.announcing import announce
-from apps.players.check_in import replace_link
-from apps.players.desk_list import turnout_of
-from apps.workflows.setting_text import SECTIONS
+from apps.pairings.end_event import call_off, finish_event
+from apps.pairings.settings.fields import SETTINGS
+from apps.pairings.settings.services import change_settings
+from apps.pairings.settings.text import SECTIONS
+from apps.players.announcements import announce
 from tests.desk import next_week
 from tests.factories import UserFactory
 from tests.services.test_front_desk import SAMPLES

@@ -7,17 +7,19 @@ import pytest
 from django.test import Client
 
 from apps.api.parsers import EventFileParser
+from apps.desk import self_service
 from apps.events.models import Regulation, Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal
-from apps.events.staff import appoint
-from apps.pairings import clock, ending, entering, objections, rounds
+from apps.events.staff.roles import appoint
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal
+from apps.pairings import clock, end_event, rounds
+from apps.pairings.scores import objections
 from apps.pairings.selectors.rounds import latest_round
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.penalties import approvals
 from apps.penalties.selectors.time import overtime_plan
-from apps.reports.terms import terms_of
+from apps.publisher.application_terms import terms_of
+from apps.publisher.rules_check import findings_of
 from apps.rules.formats import FORMATS
-from apps.workflows.floor_check import findings_of
 from tests.forms import OpenForm
 
 pytestmark = pytest.mark.django_db
@@ -142,7 +144,7 @@ def test_a_drop_between_rounds_waits_for_the_match_to_end(open_event):
         False,
     )
     with desk.refuses(Refusal, "only between rounds"):
-        desk.as_player(player, entering.drop_self)
+        desk.as_player(player, self_service.drop_self)
     with desk.refuses(NeedsReason, "only between rounds"):
         desk.drop(player)
     assert desk.as_player(second.a.player.id, objections.ask_to_drop).changed
@@ -151,14 +153,14 @@ def test_a_drop_between_rounds_waits_for_the_match_to_end(open_event):
     desk.enter(first)
     assert (own_state(desk, player)["way_out"], "Yes, drop me" in phone(desk, player)) == ("drop", True)
     for free in (player, bye.a.player.id, second.b.player.id):
-        assert desk.as_player(free, entering.drop_self).changed
+        assert desk.as_player(free, self_service.drop_self).changed
     slip = {"line": f"{third.table} a xb"}
     assert desk.api().post(desk.endpoint("rounds/1/slips/"), slip).status_code == 200
     assert desk.entry(third.b.player.id).dropped_at
     desk.enter(fourth)
     desk.pair()
     with desk.refuses(Refusal, "only between rounds"):
-        desk.as_player(first.b.player.id, entering.drop_self)
+        desk.as_player(first.b.player.id, self_service.drop_self)
     desk.api().patch(desk.endpoint(), {"drops_allowed": False})
     assert (notice(desk)["Players may drop"], own_state(desk, first.b.player.id)["way_out"]) == ("No", "ask")
 
@@ -292,7 +294,7 @@ def test_the_organizer_announces_the_details_and_may_hold_every_other_role(open_
     desk.pair()
     desk.run(clock.start_clock, 1)
     desk.run(approvals.approve_concession, desk.tables()[0].id, desk.tables()[0].a.player.id)
-    assert desk.run(ending.finish_event).changed
+    assert desk.run(end_event.finish_event).changed
 
 
 @pytest.mark.rule("5.5.5")

@@ -8,8 +8,8 @@ import pytest
 from django.test import Client
 
 from apps.events.models import Role
-from apps.pairings.ending import call_off
-from apps.pairings.setup import change_settings
+from apps.pairings.end_event import call_off
+from apps.pairings.settings.services import change_settings
 from tests.judging import penalise
 from tests.transfer.moving import busy_event
 

@@ -5,12 +5,14 @@ from datetime import datetime
 from django.test import Client
 from django.utils import timezone
 
-from apps.pairings import by_hand, ending, front_desk, repairs, roster, rounds, top_cut
+from apps.desk import front_desk
+from apps.pairings import end_event, roster, rounds, top_cut
+from apps.pairings.amendments import manual_pairing, re_pair
+from apps.pairings.amendments.re_pair import Remedy
 from apps.pairings.models import Amendment, Lot
-from apps.pairings.repairs import Remedy
 from apps.pairings.selectors.stages import first_stage
 from apps.players.models import Lottery
-from apps.rules.lots import commitment_to
+from apps.rules.random_order import commitment_to
 from tests.exports import close, correct
 from tests.transfer.moving import change, exported, imported, moved, opened, packed, rows_of
 
@@ -41,10 +43,10 @@ def test_every_change_is_shown_and_no_reason_is(open_event):
     desk.pair()
     desk.run(rounds.withdraw_round, 2, reason=SECRET)
     desk.pair()
-    desk.run(repairs.repair_round, 2, Remedy.AGAIN, reason=SECRET)
+    desk.run(re_pair.repair_round, 2, Remedy.AGAIN, reason=SECRET)
     assert "Changed by hand" not in page(desk)
     top, *_, bottom = sorted(desk.tables(), key=lambda table: desk.standings()[table.a.player.id].points)
-    desk.run(by_hand.swap_players, 2, top.a.player.id, bottom.a.player.id, reason=SECRET)
+    desk.run(manual_pairing.swap_players, 2, top.a.player.id, bottom.a.player.id, reason=SECRET)
     assert "Changed by hand" in page(desk)
     close(desk)
     table = correct(desk, 1, reason=SECRET)
@@ -81,7 +83,7 @@ def test_a_draft_shows_nowhere(open_event):
     desk = open_event(4)
     desk.pair(publish=False)
     first, second = desk.tables()
-    desk.run(by_hand.swap_players, 1, first.a.player.id, second.a.player.id, reason=SECRET)
+    desk.run(manual_pairing.swap_players, 1, first.a.player.id, second.a.player.id, reason=SECRET)
     seed = str(desk.progress.round.seed)
     assert not any(seed in text or "by_hand" in text for text in everything_public(desk))
     assert first.a.player.name not in page(desk)
@@ -92,18 +94,18 @@ def test_a_draft_shows_nowhere(open_event):
 
 def test_the_stage_seed_and_what_is_derived_from_it_are_sealed_until_the_end(desk):
     desk.add("Late", reason="Train")
-    desk.run(repairs.repair_round, 1, Remedy.SMALLEST)
+    desk.run(re_pair.repair_round, 1, Remedy.SMALLEST)
     close(desk)
     seed, derived = first_stage(desk.event).lot_seed, Amendment.objects.get().seed
     for text in everything_public(desk):
         assert (commitment_to(seed) in text, str(seed) in text, str(derived) in text) == (True, False, False)
-    desk.run(ending.finish_event, reason="Time")
+    desk.run(end_event.finish_event, reason="Time")
     assert all(str(seed) in text and str(derived) in text for text in everything_public(desk))
 
 
 def test_a_removed_entry_is_not_named(desk):
     gone = desk.tables()[0]
-    desk.run(by_hand.rearrange, 1, [gone.id], [[gone.b.player.id]], reason=SECRET)
+    desk.run(manual_pairing.rearrange, 1, [gone.id], [[gone.b.player.id]], reason=SECRET)
     desk.run(roster.remove_player, gone.a.player.id)
     close(desk)
     assert not any(gone.a.player.name in text for text in everything_public(desk))

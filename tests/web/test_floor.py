@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from apps.events.models import Role
-from apps.penalties import calls, concerns, extensions, zones
+from apps.penalties import calls, extensions, watch_list, zones
 from apps.penalties.models import Penalty
 from tests.desk import everything_stored
 from tests.judging import penalise
@@ -27,7 +27,7 @@ def test_the_floors_queries_do_not_grow_from_4_tables_to_256(open_event):
             call = desk.as_player(table.a.player.id, calls.call_judge, table.id)["call"]
             desk.run(calls.claim_call, call)
             desk.run(extensions.ask_for_extension, table.id, 2)
-            desk.run(concerns.watch, "Slow", table.b.player.id)
+            desk.run(watch_list.watch, "Slow", table.b.player.id)
             penalise(desk, table.a.player.id, 2)
         browser, api = desk.browser(), desk.api()
         with CaptureQueriesContext(connection) as queries:
@@ -42,7 +42,7 @@ def test_the_floors_queries_do_not_grow_from_4_tables_to_256(open_event):
 def test_nothing_about_a_penalty_is_public_or_told_to_the_opponent(desk):
     table = desk.tables()[0]
     desk.run(calls.record_ruling, table.id, "MARKER ruling")
-    desk.run(concerns.watch, "MARKER watch", table.a.player.id)
+    desk.run(watch_list.watch, "MARKER watch", table.a.player.id)
     penalise(desk, table.a.player.id, 6, "bribery", note="MARKER note")
     desk.enter_all()
     desk.pair()

@@ -3,18 +3,18 @@
 import pytest
 
 from apps.accounts.models import Publisher
-from apps.events.actors import Caller
-from apps.events.briefing import briefing_of, write_briefing
+from apps.events.callers import Caller
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal, Stale
-from apps.events.staff import appoint
-from apps.pairings.ending import finish_event
-from apps.pairings.setup import change_settings, create_event
-from apps.players.announcing import announce
-from apps.prizes.handing_over import hand_over_to_all
+from apps.events.staff.briefing import briefing_of, write_briefing
+from apps.events.staff.roles import appoint
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal, Stale
+from apps.pairings.end_event import finish_event
+from apps.pairings.settings.services import change_settings, create_event
+from apps.players.announcements import announce
+from apps.prizes.handovers import hand_over_to_all
 from apps.prizes.services import add_prize
-from apps.workflows.closing import checklist_of, tick
-from apps.workflows.floor_check import findings_of, override_findings
+from apps.publisher.closing_checklist import checklist_of, tick
+from apps.publisher.rules_check import findings_of, override_findings
 from tests.desk import Desk, next_week
 from tests.factories import MembershipFactory, UserFactory
 

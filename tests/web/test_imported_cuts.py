@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from apps.pairings import ending, top_cut
+from apps.pairings import end_event, top_cut
 from apps.pairings.selectors.progress import Step
 from apps.rules.results import Outcome
 from tests.desk import Desk
@@ -71,7 +71,7 @@ def test_a_cut_that_is_not_over_can_be_carried_on(shape):
     assert_pages_open(desk)
     close(desk)
     play_out(desk)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     assert [row.rank for row in desk.standings().values()][:3] == [1, 2, 3]
     assert Client().get(desk.page("standings/")).status_code == 200
 

@@ -3,8 +3,8 @@
 import pytest
 from django.test import Client
 
-from apps.pairings import arrivals, entering, front_desk
-from apps.pairings.setup import change_settings
+from apps.desk import check_in, front_desk, self_service
+from apps.pairings.settings.services import change_settings
 from apps.rules.formats import FORMATS
 from tests.web.test_event_rules import notice, phone
 
@@ -19,7 +19,7 @@ def waiting(open_event):
 def test_the_waiting_list_moves_after_entry_has_closed(open_event):
     desk = waiting(open_event)
     desk.run(front_desk.close_entry)
-    desk.as_player("A", entering.cancel_own_entry)
+    desk.as_player("A", self_service.cancel_own_entry)
     assert desk.statuses() == {"A": "cancelled", "B": "entered", "C": "entered", "D": 1}
     desk.run(change_settings, {"capacity": 3})
     assert desk.statuses()["D"] == "entered"
@@ -29,18 +29,18 @@ def test_the_waiting_list_moves_after_entry_has_closed(open_event):
 @pytest.mark.parametrize("way", ["desk", "phone"])
 def test_once_check_in_has_closed_a_free_place_goes_to_whoever_comes(open_event, way):
     desk = waiting(open_event)
-    desk.run(arrivals.mark_attendance, desk.id_of("B"), attended=True)
+    desk.run(check_in.mark_attendance, desk.id_of("B"), attended=True)
     desk.run(front_desk.close_entry, [desk.id_of("A")])
     assert (desk.statuses()["C"], "Check in at the venue to keep your turn" in phone(desk, "C")) == (1, True)
     if way == "desk":
-        desk.run(arrivals.mark_attendance, desk.id_of("D"), attended=True)
+        desk.run(check_in.mark_attendance, desk.id_of("D"), attended=True)
     else:
-        desk.as_player("D", arrivals.check_in_at_venue, desk.code("venue"))
+        desk.as_player("D", check_in.check_in_at_venue, desk.code("venue"))
     assert "Moved up from the waiting list: D." in desk.log()[0]
-    desk.run(arrivals.mark_attendance, desk.id_of("C"), attended=True)
+    desk.run(check_in.mark_attendance, desk.id_of("C"), attended=True)
     assert desk.statuses() == {"A": "absent", "B": "entered", "C": 1, "D": "entered"}
     assert "move up when a place is freed" in phone(desk, "C")
-    desk.as_player("B", entering.cancel_own_entry)
+    desk.as_player("B", self_service.cancel_own_entry)
     assert desk.statuses()["C"] == "entered"
 
 

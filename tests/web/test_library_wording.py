@@ -15,7 +15,7 @@ from django.utils import translation
 from django.utils.html import strip_tags
 from rest_framework import serializers
 
-from apps.web import library_wording
+from apps.web import library_messages
 from tests.factories import UserFactory
 from tests.project.wording import JAPANESE, marked_in_python
 
@@ -23,7 +23,7 @@ IN_JAPANESE = {"Accept-Language": "ja"}
 FIELDS_IN_USE = sorted(
     {
         name
-        for file in Path(library_wording.__file__).parents[1].glob("api/**/*.py")
+        for file in Path(library_messages.__file__).parents[1].glob("api/**/*.py")
         for name in re.findall(r"serializers\.(\w+Field)\(", file.read_text(encoding="utf-8"))
     }
 )
@@ -39,7 +39,7 @@ def test_each_replaced_message_is_still_one_of_a_library():
     for file in Path(rest_framework.__file__).parent.glob("*.py"):
         theirs |= {key.english for key in marked_in_python(file.read_text(encoding="utf-8"))}
     ours = {
-        key.english for key in marked_in_python(Path(library_wording.__file__).read_text(encoding="utf-8"))
+        key.english for key in marked_in_python(Path(library_messages.__file__).read_text(encoding="utf-8"))
     }
     assert ours - theirs == set()
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urldefrag
 
 import pytest
 
-from apps.web.manual import shelf
+from apps.web.manual import pages
 from apps.web.manual.markup import page_of
 
 pytestmark = pytest.mark.django_db
@@ -25,24 +25,24 @@ def test_a_guide_is_in_the_readers_language(client, language, title):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_page_is_reached_from_the_contents_and_no_link_is_dead(client, language):
-    pages, waiting, links = {}, ["/guide/"], set()
+    seen, waiting, links = {}, ["/guide/"], set()
     while waiting:
         address = waiting.pop()
-        if address not in pages:
-            pages[address] = text_of(client, address, language)
-            for link in re.findall(r'(?:href|src)="(/guide/[^"]*|#[^"]*)"', pages[address]):
+        if address not in seen:
+            seen[address] = text_of(client, address, language)
+            for link in re.findall(r'(?:href|src)="(/guide/[^"]*|#[^"]*)"', seen[address]):
                 target, anchor = urldefrag(unescape(link))
                 waiting.append(target or address)
                 links.add((target or address, unquote(anchor)))
-    assert [(page, anchor) for page, anchor in links if anchor and f'id="{anchor}"' not in pages[page]] == []
-    assert pages.keys() >= {f"/guide/{audience}/" for audience in shelf.AUDIENCES}
-    assert pages.keys() >= {f"/guide/reference/{topic}/" for topic in shelf.reference_files()}
-    assert not [address for address, page in pages.items() if re.search(r'(href|src)=""', page)]
+    assert [(page, anchor) for page, anchor in links if anchor and f'id="{anchor}"' not in seen[page]] == []
+    assert seen.keys() >= {f"/guide/{audience}/" for audience in pages.AUDIENCES}
+    assert seen.keys() >= {f"/guide/reference/{topic}/" for topic in pages.reference_files()}
+    assert not [address for address, page in seen.items() if re.search(r'(href|src)=""', page)]
 
 
 def test_every_page_outside_the_guides_has_a_topic_of_its_own():
-    pages = [file for file in shelf.DOCS.rglob("*.md") if file.parent.name != "guides"]
-    assert sorted(shelf.reference_files().values()) == sorted(pages)
+    files = [file for file in pages.DOCS.rglob("*.md") if file.parent.name != "guides"]
+    assert sorted(pages.reference_files().values()) == sorted(files)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_the_contents_list_each_page_once_under_its_reader(client, language, hea
     group = contents.partition(f"<h3>{heading}</h3>")[2].partition("</ul>")[0]
     link = re.compile(r'href="/guide/reference/([\w-]+)/"')
     assert set(link.findall(group)) >= topics
-    assert sorted(link.findall(contents)) == sorted(shelf.reference_files())
+    assert sorted(link.findall(contents)) == sorted(pages.reference_files())
 
 
 @pytest.mark.parametrize(

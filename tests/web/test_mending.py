@@ -3,16 +3,16 @@
 import pytest
 from django.test import Client
 
-from apps.events.actors import Caller
+from apps.events.callers import Caller
 from apps.events.models import Role
-from apps.pairings import ending, rounds, top_cut
-from apps.pairings.objections import ask_to_drop
-from apps.pairings.results import clear_result
+from apps.pairings import end_event, rounds, top_cut
+from apps.pairings.scores.objections import ask_to_drop
+from apps.pairings.scores.staff_entry import clear_result
 from apps.pairings.selectors.seating import awarded_byes_of
-from apps.pairings.setup import change_settings, create_event
+from apps.pairings.settings.services import change_settings, create_event
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
-from apps.web.organizer.picks import parse_pick, pick_value
+from apps.web.organizer.console.result_buttons import parse_pick, pick_value
 from tests.desk import Desk, everything_stored, next_week
 from tests.exports import close, download, faults_of, reports_of
 
@@ -83,7 +83,7 @@ def test_after_play_has_gone_on_the_preview_asks_why_and_only_the_organizer_gets
 
 def test_a_finished_event_can_be_corrected_with_a_reason(desk):
     desk.enter_all()
-    desk.run(ending.finish_event, 2, reason="Closing time")
+    desk.run(end_event.finish_event, 2, reason="Closing time")
     table = desk.tables(2)[0]
     shown = post(desk, f"matches/{table.id}/", outcome="b", version=table.version)
     assert "changes its final standings" in shown.text

@@ -9,12 +9,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from apps.events.models import Role
-from apps.events.refusals import Forbidden, Invalid, NeedsReason, Refusal, Stale
-from apps.pairings.ending import finish_event
+from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal, Stale
+from apps.pairings.end_event import finish_event
 from apps.pairings.top_cut import start_top_cut
 from apps.penalties.models import Penalty
-from apps.players.links import token_of
-from apps.prizes.handing_over import hand_over, hand_over_to_all, pass_over, take_back
+from apps.players.private_links import token_of
+from apps.prizes.handovers import hand_over, hand_over_to_all, pass_over, take_back
 from apps.prizes.places import settled_order
 from apps.prizes.selectors import prize_accounts
 from apps.prizes.services import (

@@ -6,8 +6,8 @@ from django.core.cache import cache
 from django.test import Client
 
 from apps.events.models import Role
-from apps.pairings import ending, rounds
-from apps.players.announcing import announce
+from apps.pairings import end_event, rounds
+from apps.players.announcements import announce
 from apps.players.services import rename_player
 
 HTMX = {"HX-Request": "true"}
@@ -20,7 +20,7 @@ def test_the_event_page_shows_the_notice_then_the_pairings_then_the_standings(op
     assert "A playmat" in client.get(desk.page()).text
     desk.play(1)
     assert "Round 1" in client.get(desk.page()).text
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     assert "Final standings" in client.get(desk.page()).text
 
 

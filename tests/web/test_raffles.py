@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from apps.events.refusals import Refusal, Stale
+from apps.infra.errors import Refusal, Stale
 from apps.pairings.roster import bring_back
 from apps.prizes import services
-from apps.prizes.handing_over import hand_over, pass_over, take_back
+from apps.prizes.handovers import hand_over, pass_over, take_back
 from apps.prizes.winners import prize_states
 from tests.api.calls import refusal
 from tests.judging import penalise, rescind

@@ -5,10 +5,10 @@ import datetime
 import pytest
 
 from apps.events.models import Event, Role
-from apps.pairings.ending import finish_event
-from apps.pairings.selectors.ushering import MOST_TO_NAME
+from apps.exchange.copy_event import next_date_after, next_name_after
+from apps.pairings.end_event import finish_event
+from apps.pairings.selectors.players_without_phone import MOST_TO_NAME
 from apps.prizes.models import PrizeLot
-from apps.prizes.repeating import next_date_after, next_name_after
 from apps.prizes.selectors import prizes_of
 from apps.prizes.services import add_prize
 from tests.desk import Desk

@@ -9,13 +9,14 @@ from django.test import Client
 from django.urls import reverse
 
 from apps.decklists.services import consent_to_publish, hand_in_list
-from apps.pairings import ending, results, rounds
-from apps.pairings.by_hand import swap_players
-from apps.pairings.games import PlayedGame
+from apps.pairings import end_event, rounds
+from apps.pairings.amendments.manual_pairing import swap_players
+from apps.pairings.amendments.re_pair import Remedy, repair_round
+from apps.pairings.amendments.sides import set_side
 from apps.pairings.models import Mark
-from apps.pairings.repairs import Remedy, repair_round
-from apps.pairings.setup import change_settings
-from apps.pairings.side_changes import set_side
+from apps.pairings.scores import staff_entry
+from apps.pairings.scores.games import PlayedGame
+from apps.pairings.settings.services import change_settings
 from apps.pairings.top_cut import start_top_cut
 from apps.players.models import Entry
 from apps.rules.match_formats import GameScore
@@ -95,7 +96,7 @@ def test_the_games_of_a_split_keep_their_sides_through_export_and_import(open_ev
     desk.pair()
     (table,) = desk.tables()
     desk.run(
-        results.enter_result,
+        staff_entry.enter_result,
         table.id,
         table.version,
         None,
@@ -150,7 +151,7 @@ def test_the_community_file_holds_only_what_is_public(open_event):
     desk.run(start_top_cut, publish=True)
     close(desk)
     play_out(desk)
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
 
     document = community(desk)
     assert (in_file(document), identities()) == (in_event(desk), {"A": "Firm A"})

@@ -7,7 +7,7 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from apps.pairings import top_cut
-from apps.pairings.event_settings import SettingRows
+from apps.pairings.settings.fields import SettingRows
 from tests.desk import Desk
 
 pytestmark = pytest.mark.django_db(transaction=True)

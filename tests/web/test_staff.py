@@ -9,14 +9,14 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from apps.accounts.models import Ban, Publisher, User
-from apps.events.invitations import accept_invitation, invite, make_sign_in_link, withdraw_invitation
 from apps.events.models import NameOnlyAccount, Role, StaffInvitation
 from apps.events.permissions import Action, actions_of
-from apps.events.refusals import Forbidden, Invalid, Missing, Refusal
-from apps.events.staff import appoint, revoke_role
-from apps.events.staff_links import invitation_token, sign_in_token
-from apps.events.staff_list import live_roles
-from apps.pairings.setup import change_settings
+from apps.events.staff.access_links import invitation_token, sign_in_token
+from apps.events.staff.invitations import accept_invitation, invite, make_sign_in_link, withdraw_invitation
+from apps.events.staff.members import live_roles
+from apps.events.staff.roles import appoint, revoke_role
+from apps.infra.errors import Forbidden, Invalid, Missing, Refusal
+from apps.pairings.settings.services import change_settings
 from tests.desk import everything_stored
 from tests.factories import OrganizationFactory, UserFactory
 

@@ -7,11 +7,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from apps.events.briefing import briefing_of, write_briefing
+from apps.events.staff.briefing import briefing_of, write_briefing
 from apps.pairings import clock
-from apps.pairings.seeding import set_seeds
-from apps.pairings.setup import change_settings
-from apps.pairings.table_changes import fix_seat, plan_tables
+from apps.pairings.amendments.tables import fix_seat, plan_tables
+from apps.pairings.settings.seeding import set_seeds
+from apps.pairings.settings.services import change_settings
 from apps.penalties.models import Zone
 from apps.penalties.zones import set_zones
 from apps.players.services import rename_player

@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from apps.pairings.rounds import publish_round
-from apps.pairings.setup import change_settings
+from apps.pairings.settings.services import change_settings
 from apps.rules.aids.parts import Change, Ending, Gauge, Move, Verdict
 from apps.rules.profiles import PROFILES
 from tests.fourth_aids import REGATTA, casual_match

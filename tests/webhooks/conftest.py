@@ -1,15 +1,16 @@
 import socket
+from ipaddress import ip_network
 
 import pytest
 
-from apps.webhooks import sending, services
+from apps.webhooks import deliveries, services
 from apps.webhooks.models import Webhook
 from tests.webhooks.receiver import receiving
 
 
 @pytest.fixture
-def receiver(monkeypatch):
-    monkeypatch.setenv("TORIKUMI_WEBHOOK_ALLOW", "127.0.0.1")
+def receiver(settings):
+    settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.1")]
     with receiving() as started:
         yield started
 
@@ -42,7 +43,7 @@ class Hooked:
     def news(self):
         """Takes a turn, and gives the messages that it brought."""
         before = len(self.receiver.received)
-        sending.take_turn(self.id)
+        deliveries.take_turn(self.id)
         return [one.message for one in self.receiver.received[before:]]
 
     def types(self):

@@ -1,12 +1,12 @@
 """The guard, on parsed addresses alone: nothing here connects or asks a name server."""
 
 import socket
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 
 import pytest
 
-from apps.events.refusals import Invalid
-from apps.webhooks.addresses import PrivateAddress, Target, allowed_addresses, check_url
+from apps.infra.errors import Invalid
+from apps.webhooks.allowed_addresses import PrivateAddress, Target, allowed_addresses, check_url
 
 PRIVATE = """
     127.0.0.1 127.9.9.9 0.0.0.0 10.0.0.1 172.16.0.1 172.31.255.255 192.168.1.1 169.254.0.1 100.64.0.1
@@ -21,8 +21,8 @@ PUBLIC = ["93.184.216.34", "172.32.0.1", "2606:2800:220:1::1", "::ffff:93.184.21
 
 
 @pytest.fixture(autouse=True)
-def _no_network(monkeypatch, resolve):
-    monkeypatch.delenv("TORIKUMI_WEBHOOK_ALLOW", raising=False)
+def _no_network(monkeypatch, settings, resolve):
+    settings.WEBHOOK_NETWORKS = []
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("connected"))
 
 
@@ -50,8 +50,8 @@ def test_of_a_names_addresses_only_the_public_ones_are_used(resolve, address):
     assert allowed_addresses(Target.parse("https://bot.example/")) == [ip_address(address)]
 
 
-def test_the_owner_allows_just_the_networks_that_are_listed(monkeypatch):
-    monkeypatch.setenv("TORIKUMI_WEBHOOK_ALLOW", "192.168.1.0/24, ::1")
+def test_the_owner_allows_just_the_networks_that_are_listed(settings):
+    settings.WEBHOOK_NETWORKS = [ip_network("192.168.1.0/24"), ip_network("::1")]
     for host in ("192.168.1.7", "::ffff:192.168.1.7", "::1"):
         assert allowed_addresses(Target.parse(url_of(host))) == [ip_address(host)]
     for host in ("192.168.2.7", "127.0.0.1"):

@@ -1,7 +1,7 @@
 import pytest
 
 from apps.events.models import LogText, Role
-from apps.webhooks import sending
+from apps.webhooks import deliveries
 from apps.webhooks.models import Delivery, Webhook
 from tests.api.calls import ok, refusal
 
@@ -14,11 +14,11 @@ def test_a_program_adds_tests_retries_and_removes_a_webhook(desk, receiver):
     own = desk.endpoint(f"webhooks/{made['id']}/")
     ping = ok(api.post(f"{own}test/"))
     assert ok(api.post(f"{own}test/")) == ping
-    sending.take_turn(made["id"])
+    deliveries.take_turn(made["id"])
     (tried,) = ok(api.get(f"{own}deliveries/"))["results"]
     assert (tried["state"], tried["status"], tried["failure"]) == ("failed", 500, "refused")
     assert ok(api.post(f"{own}deliveries/{ping['id']}/retry/"))["state"] == "waiting"
-    sending.take_turn(made["id"])
+    deliveries.take_turn(made["id"])
     assert [one.headers["webhook-id"] for one in receiver.received] == [ping["message_id"]] * 2
     assert api.delete(own).status_code == 204
     assert (Webhook.objects.count(), Delivery.objects.count()) == (0, 0)

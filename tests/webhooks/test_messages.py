@@ -9,11 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from apps.events.models import Event
-from apps.pairings import by_hand, ending, results, rounds
+from apps.installation import periodic
+from apps.pairings import end_event, rounds
+from apps.pairings.amendments import manual_pairing
+from apps.pairings.scores import staff_entry
 from apps.players.models import Entry
-from apps.webhooks import courier, following, posting, sending, services
+from apps.webhooks import changes, deliveries, dispatch, http, services
 from apps.webhooks.models import Delivery, Webhook
-from apps.workflows import upkeep
 from tests.judging import penalise
 from tests.processes import wait_until
 
@@ -39,12 +41,12 @@ def test_an_event_is_told_from_its_first_round_to_its_final_standings(open_event
         assert seated == [table.a.player.name for table in desk.tables()]
         desk.enter_all()
         assert hooked.types() == ["result.recorded"] * 2
-    desk.run(ending.finish_event)
+    desk.run(end_event.finish_event)
     (final,) = hooked.news()
     assert final["data"]["standings"] == desk.api().get(desk.endpoint("standings/")).json()["results"]
     assert hooked.news() == []
-    desk.run(ending.reopen_event)
-    desk.run(ending.finish_event)
+    desk.run(end_event.reopen_event)
+    desk.run(end_event.finish_event)
     assert hooked.types() == ["standings.final"]
 
 
@@ -62,7 +64,7 @@ def test_the_manuals_examples_match_and_verify_a_real_message(desk, hook, receiv
     old = {
         "webhook-id": "a",
         "webhook-timestamp": "1",
-        "webhook-signature": posting.signature(secret, "a", 1, body),
+        "webhook-signature": http.signature(secret, "a", 1, body),
     }
     assert not is_genuine(secret, old, body)
 
@@ -70,16 +72,16 @@ def test_the_manuals_examples_match_and_verify_a_real_message(desk, hook, receiv
 def test_what_is_changed_or_taken_back_is_told(desk, hook):
     hooked, (first, second) = hook(desk), desk.tables()
     assert hooked.news() == []
-    desk.run(by_hand.swap_players, 1, first.a.player.id, second.a.player.id, reason="Asked")
+    desk.run(manual_pairing.swap_players, 1, first.a.player.id, second.a.player.id, reason="Asked")
     assert hooked.types() == ["round.changed"]
     desk.enter(desk.tables()[0])
     assert hooked.types() == ["result.recorded"]
-    desk.run(results.clear_result, desk.tables()[0].id, desk.tables()[0].version)
+    desk.run(staff_entry.clear_result, desk.tables()[0].id, desk.tables()[0].version)
     assert hooked.types() == ["result.cleared"]
     desk.run(rounds.withdraw_round, 1, reason="Wrong field")
     desk.pair()
     assert hooked.types() == ["round.withdrawn", "round.published"]
-    desk.run(ending.call_off, "Storm")
+    desk.run(end_event.call_off, "Storm")
     assert hooked.news() == []
 
 
@@ -104,7 +106,7 @@ def test_only_the_chosen_topics_are_sent(open_event, hook):
     desk = open_event(4)
     hooked = hook(desk, topics=["round"])
     desk.play(2)
-    desk.run(ending.finish_event, reason="Late")
+    desk.run(end_event.finish_event, reason="Late")
     assert hooked.types() == ["round.published"] * 2
 
 
@@ -119,7 +121,7 @@ def test_no_draft_penalty_contact_or_name_without_consent_is_sent(open_event, ho
     desk.run(rounds.publish_round, 1)
     penalise(desk, "Unasked A", 5, reason="marker")
     desk.enter_all()
-    desk.run(ending.finish_event, reason="marker")
+    desk.run(end_event.finish_event, reason="marker")
     assert hooked.types() == ["round.published", "result.recorded", "result.recorded", "standings.final"]
     sent = b"".join(one.body for one in receiver.received).decode()
     assert "Agreed" in sent
@@ -164,7 +166,7 @@ def test_a_failing_message_holds_up_no_other_and_a_receiver_that_is_gone_is_left
 
 
 @pytest.mark.parametrize(
-    "step", [(Delivery.objects, "bulk_create"), (posting, "post")], ids=["storing", "sending"]
+    "step", [(Delivery.objects, "bulk_create"), (http, "post")], ids=["storing", "sending"]
 )
 def test_a_crash_loses_no_message(desk, hook, monkeypatch, step):
     hooked = hook(desk)
@@ -182,12 +184,12 @@ def test_two_processes_that_see_one_change_store_it_once(desk, hook):
     hooked = hook(desk)
     desk.enter_all()
     for seen in [hooked.row, hooked.row]:
-        following.catch_up(seen)
+        changes.catch_up(seen)
     assert Delivery.objects.count() == 2
 
 
 def test_only_the_latest_finished_deliveries_are_kept(desk, hook, receiver, monkeypatch):
-    monkeypatch.setattr(sending, "KEPT", 1)
+    monkeypatch.setattr(deliveries, "KEPT", 1)
     hooked, receiver.answers = hook(desk), [204, 500]
     desk.enter_all()
     desk.run(services.send_test, hooked.id)
@@ -196,19 +198,19 @@ def test_only_the_latest_finished_deliveries_are_kept(desk, hook, receiver, monk
 
 
 def test_entering_a_result_asks_nothing_about_webhooks(desk):
-    with upkeep.running([upkeep.WEBHOOKS]), CaptureQueriesContext(connection) as queries:
+    with periodic.running([periodic.WEBHOOKS]), CaptureQueriesContext(connection) as queries:
         desk.enter_all()
     assert [query for query in queries if "webhook" in query["sql"]] == []
     assert len(queries) > 0
 
 
 def test_the_web_process_sends_and_retries(desk, hook, receiver, monkeypatch):
-    monkeypatch.setattr(sending, "RETRY_SECONDS", (1,))
+    monkeypatch.setattr(deliveries, "RETRY_SECONDS", (1,))
     hooked, receiver.answers = hook(desk), [503]
     desk.enter(desk.tables()[0])
-    with upkeep.running([upkeep.WEBHOOKS]):
+    with periodic.running([periodic.WEBHOOKS]):
         wait_until(lambda: Delivery.objects.filter(status=204).exists())
-    sending._turns[hooked.id].result(30)
+    deliveries._turns[hooked.id].result(30)
     assert receiver.types == ["result.recorded"] * 2
 
 
@@ -217,6 +219,6 @@ def test_a_turn_that_an_earlier_release_left_with_the_broker_is_taken_here(desk,
     desk.enter_all()
     settings.CELERY_BROKER_URL = "memory://"
     Webhook.objects.update(queued_at=timezone.now())
-    courier.hand_out()
-    sending._turns[hooked.id].result(30)
+    dispatch.hand_out()
+    deliveries._turns[hooked.id].result(30)
     assert receiver.types == ["result.recorded"] * 2

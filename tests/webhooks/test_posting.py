@@ -2,24 +2,25 @@ import datetime
 import ssl
 import time
 from contextlib import suppress
+from ipaddress import ip_network
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from apps.webhooks import posting
+from apps.webhooks import http
 from apps.webhooks.models import Failure, new_secret
 from tests.webhooks.receiver import receiving
 
 
 def post(url):
-    return posting.post(url, new_secret(), "id", b"{}")
+    return http.post(url, new_secret(), "id", b"{}")
 
 
 def test_the_signature_is_that_of_the_conventions_own_example():
     secret, message_id = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek"
-    signed = posting.signature(secret, message_id, 1614265330, b'{"test": 2432232314}')
+    signed = http.signature(secret, message_id, 1614265330, b'{"test": 2432232314}')
     assert signed == "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
 
 
@@ -34,8 +35,8 @@ def test_a_name_is_resolved_once_and_no_proxy_is_used(receiver, resolve, monkeyp
     assert proxy.received == []
 
 
-def test_what_the_owner_no_longer_allows_gets_nothing(receiver, monkeypatch):
-    monkeypatch.delenv("TORIKUMI_WEBHOOK_ALLOW")
+def test_what_the_owner_no_longer_allows_gets_nothing(receiver, settings):
+    settings.WEBHOOK_NETWORKS = []
     assert (post(receiver.url).failure, receiver.received) == (Failure.PRIVATE, [])
 
 
@@ -72,7 +73,7 @@ def endless(start, piece, pause=0):
 )
 def test_no_answer_holds_the_sender(receiver, monkeypatch, answer, failure):
     if failure == Failure.TIMEOUT:
-        monkeypatch.setattr(posting, "ANSWER_SECONDS", 0.5)
+        monkeypatch.setattr(http, "ANSWER_SECONDS", 0.5)
     receiver.answers = [answer]
     assert post(receiver.url).failure == failure
 
@@ -87,8 +88,8 @@ def certificate_for(name):
     return private + builder.sign(key, hashes.SHA256()).public_bytes(pem)
 
 
-def test_tls_checks_the_certificate_against_the_name(resolve, monkeypatch, tmp_path):
-    monkeypatch.setenv("TORIKUMI_WEBHOOK_ALLOW", "127.0.0.1")
+def test_tls_checks_the_certificate_against_the_name(resolve, monkeypatch, settings, tmp_path):
+    settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.1")]
     (file := tmp_path / "bot.pem").write_bytes(certificate_for("bot.example"))
     server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     server.load_cert_chain(file)
@@ -99,6 +100,6 @@ def test_tls_checks_the_certificate_against_the_name(resolve, monkeypatch, tmp_p
             return post(f"https://{name}:{receiver.server_port}/").failure
 
         assert failure_at("bot.example") == Failure.TLS
-        monkeypatch.setattr(posting, "_tls", lambda: ssl.create_default_context(cafile=file))
+        monkeypatch.setattr(http, "_tls", lambda: ssl.create_default_context(cafile=file))
         assert (failure_at("other.example"), failure_at("bot.example")) == (Failure.TLS, "")
     assert len(receiver.received) == 1

@@ -5,8 +5,8 @@ from rest_framework import serializers
 from apps.api.serializers.common import Output, ReasonSerializer
 from apps.api.serializers.players import PlayerSerializer
 from apps.api.serializers.rounds import MatchSerializer, PairedMatchSerializer, ResultSerializer
-from apps.pairings.knockout_corrections import Effect
-from apps.pairings.repairs import Remedy
+from apps.pairings.amendments.knockout_corrections import Effect
+from apps.pairings.amendments.re_pair import Remedy
 
 REMEDIES = [remedy.value for remedy in Remedy]
 EFFECTS = [effect.value for effect in Effect]

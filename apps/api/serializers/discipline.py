@@ -8,7 +8,7 @@ from apps.accounts.models import Ban
 from apps.api.serializers.common import IdField, Input, Output, require_one_of
 from apps.api.serializers.publisher import EventBriefSerializer, ReportedPenaltySerializer, text_field
 from apps.players.models import Suspension
-from apps.reports.discipline import MAX_NAMED_EVENTS, Term
+from apps.publisher.discipline import MAX_NAMED_EVENTS, Term
 
 
 class NumberHolderSerializer(Input):

@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer
-from apps.pairings.selectors.door import Door
+from apps.pairings.selectors.entry_window import EntryWindow
 from apps.players.entry_lists import ENCODINGS, MAX_ROWS, Column
 from apps.players.models import Entry
 from apps.players.services import Duplicates
@@ -19,7 +19,7 @@ class LotteryDrawSerializer(Output):
 
 
 class DoorSerializer(Output):
-    door = serializers.ChoiceField([door.value for door in Door])
+    door = serializers.ChoiceField([door.value for door in EntryWindow])
     text = serializers.CharField(source="door.text")
     opens_at = serializers.DateTimeField(allow_null=True)
     closes_at = serializers.DateTimeField(allow_null=True)

@@ -4,9 +4,9 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import MomentField, Output, ReasonSerializer
 from apps.api.serializers.rounds import JobSerializer
-from apps.pairings.event_settings import SETTINGS
-from apps.pairings.presets import LAST_TIME, PRESETS
 from apps.pairings.selectors.progress import Ending, Step
+from apps.pairings.settings.fields import SETTINGS
+from apps.pairings.settings.presets import LAST_TIME, PRESETS
 from apps.rules.profiles import PROFILES
 from apps.rules.results_file import MAX_PLAYERS
 

@@ -6,9 +6,9 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, Output
-from apps.api.serializers.play import OwnReportSerializer, ReportedMatchSerializer, SaidSerializer
 from apps.api.serializers.players import PlayerSerializer
 from apps.api.serializers.rounds import GamesSerializer, MatchSerializer
+from apps.api.serializers.self_service import OwnReportSerializer, ReportedMatchSerializer, SaidSerializer
 from apps.pairings.models import Objection
 
 SUBJECTS = Objection.Kind.values

@@ -1,10 +1,10 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, MomentField, Output, ReasonSerializer
-from apps.penalties.effects import Remainder
-from apps.penalties.giving import MAX_MINUTES_LATE
+from apps.penalties.effects import NotUndone
 from apps.penalties.models import Penalty
-from apps.penalties.wording import describe_effect
+from apps.penalties.services import MAX_MINUTES_LATE
+from apps.penalties.text import describe_effect
 from apps.rules.penalties import INFRACTIONS
 from apps.rules.rounds import MAX_ROUNDS
 
@@ -86,7 +86,7 @@ class ConfirmPenaltySerializer(ReasonSerializer):
 class RescindedSerializer(Output):
     penalty = PenaltySerializer()
     remainders = serializers.ListField(
-        child=serializers.CharField(), help_text="What could not be undone: " + ", ".join(Remainder)
+        child=serializers.CharField(), help_text="What could not be undone: " + ", ".join(NotUndone)
     )
     details = serializers.ListField(child=serializers.CharField(), help_text="The same, in words.")
 

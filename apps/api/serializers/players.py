@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, Output, ReasonSerializer, require_one_of
 from apps.players.services import Duplicates
-from apps.players.typed_list import MAX_PLAYERS_AT_ONCE
+from apps.players.typed_names import MAX_PLAYERS_AT_ONCE
 
 
 class PlayerSerializer(Output):

@@ -2,7 +2,7 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, Output
-from apps.workflows.privacy.people import MAX_FOUND
+from apps.privacy.find_person import MAX_FOUND
 
 
 class ErasureSerializer(Input):

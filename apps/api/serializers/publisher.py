@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, Output
-from apps.reports.models import Application
+from apps.publisher.models import Application
 
 
 def text_field(help_text: str = "") -> serializers.CharField:

@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer, StaffFlagField
 from apps.api.serializers.players import PlayerSerializer
-from apps.pairings.games import Games, PlayedGame
 from apps.pairings.models import Match, PairingJob
+from apps.pairings.scores.games import Games, PlayedGame
 from apps.rules.field import Reason
 from apps.rules.match_formats import GameScore
 from apps.rules.play import Purpose

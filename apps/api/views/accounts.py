@@ -9,10 +9,10 @@ from apps.api.serializers.accounts import (
     NewTokenSerializer,
     TokenSerializer,
 )
-from apps.api.serializers.play import HistorySerializer
+from apps.api.serializers.self_service import HistorySerializer
 from apps.api.views.base import View
-from apps.workflows.history import entries_of, history_rows
-from apps.workflows.organizations import issue_token, revoke_token
+from apps.installation.organizations import issue_token, revoke_token
+from apps.privacy.account_history import entries_of, history_rows
 
 
 class _AccountView(View):

@@ -13,18 +13,18 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from apps.accounts import rate_limits
 from apps.accounts.models import ApiToken, User
 from apps.api.endpoints import Endpoint
 from apps.api.serializers.common import Input
-from apps.events import rates
-from apps.events.actors import Caller, Guest
-from apps.events.links import kind_of_code
+from apps.events.callers import Caller, Guest
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
 from apps.events.selectors import Access, access_to
+from apps.events.signed_links import kind_of_code
+from apps.infra.errors import Missing
 from apps.pairings.selectors.tables import match_in
-from apps.players.links import entry_with_token, guest_of
+from apps.players.private_links import entry_with_token, guest_of
 from apps.players.selectors import listed_entry_in
 
 _ROWS_A_PAGE = 100
@@ -161,12 +161,12 @@ class GuestView(View):
 
 
 class PlayerView(GuestView):
-    rate: rates.Rate | None = None  # of writes, for one link
+    rate: rate_limits.Rate | None = None  # of writes, for one link
 
     def act(self) -> tuple[Caller, Event, dict[str, Any]]:
         entry = entry_with_token(self.kwargs["token"])
         if self.rate:
-            rates.spend(self.request, [self.rate.of(entry.pk)])
+            rate_limits.spend(self.request, [self.rate.of(entry.pk)])
         caller, given = self.read()
         return replace(caller, guest=guest_of(entry)), entry.event, given
 

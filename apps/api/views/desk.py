@@ -8,29 +8,28 @@ from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
 from apps.api.parsers import EntryListParser
-from apps.api.serializers import entries as shapes
+from apps.api.serializers import entries as serializers
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView
+from apps.desk import entry_checks, front_desk
+from apps.desk.list_import import import_list
+from apps.desk.list_matching import describe_doubt, match_rows
+from apps.desk.selectors import DeskEntry, desk_entries_of, regulars_for
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import Access
-from apps.pairings import front_desk
-from apps.pairings.list_import import import_list
-from apps.players import check_in
-from apps.players.desk_list import Visitor, regulars_for, visitors_of
+from apps.infra.errors import refusing_bad_values
 from apps.players.entry_lists import Choices, Column, read_entry_list
-from apps.players.links import private_path, require_link_open_to, token_of
-from apps.players.list_matching import describe_doubt, match_rows
 from apps.players.models import Entry, Lottery
 from apps.players.names import search_key
 from apps.players.numbers import entry_numbers
+from apps.players.private_links import private_path, require_link_open_to, token_of
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
 from apps.players.suspensions import desk_flags
 
 
-def _rows(event: Event, visitors: Iterable[Visitor]) -> list[dict[str, Any]]:
+def _rows(event: Event, visitors: Iterable[DeskEntry]) -> list[dict[str, Any]]:
     fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
     numbers = entry_numbers(event)
     suspended, alike = ({entry.pk for entry in entries} for entries in desk_flags(event))
@@ -47,7 +46,9 @@ def _rows(event: Event, visitors: Iterable[Visitor]) -> list[dict[str, Any]]:
 
 
 def _visitors(event: Event, among: Collection[int] | None = None) -> list[dict[str, Any]]:
-    return _rows(event, [visitor for visitor in visitors_of(event) if among is None or visitor.id in among])
+    return _rows(
+        event, [visitor for visitor in desk_entries_of(event) if among is None or visitor.id in among]
+    )
 
 
 def visitor_row(event: Event, player_id: int) -> dict[str, Any]:
@@ -67,7 +68,7 @@ class _DeskView(EventView):
 class Desk(_DeskView):
     @endpoint(
         "list_visitors",
-        shapes.VisitorSerializer,
+        serializers.VisitorSerializer,
         many=True,
         parameters=[OpenApiParameter("q", str, description="Kana, width and case are ignored.")],
     )
@@ -75,12 +76,14 @@ class Desk(_DeskView):
         """Everyone listed, with a place or without."""
         key = search_key(self.search)
         event = self.access(Action.RUN_DESK).event
-        found = [visitor for visitor in visitors_of(event) if visitor.answers_to(key)]
+        found = [visitor for visitor in desk_entries_of(event) if visitor.answers_to(key)]
         return self.respond(_rows(event, found))
 
 
 class WalkIns(_DeskView):
-    @endpoint("add_walk_in", shapes.VisitorSerializer, many=True, body=shapes.WalkInSerializer, status=201)
+    @endpoint(
+        "add_walk_in", serializers.VisitorSerializer, many=True, body=serializers.WalkInSerializer, status=201
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Add a player who is here."""
         event = self.access(Action.RUN_DESK).event
@@ -90,13 +93,19 @@ class WalkIns(_DeskView):
 
 
 class Regulars(_DeskView):
-    @endpoint("list_regulars", shapes.RegularSerializer, many=True)
+    @endpoint("list_regulars", serializers.RegularSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
         """Recent players who are not in this event."""
         people = regulars_for(self.access(Action.RUN_DESK).event)
         return self.respond(people)
 
-    @endpoint("add_regulars", shapes.VisitorSerializer, many=True, body=shapes.RegularsSerializer, status=201)
+    @endpoint(
+        "add_regulars",
+        serializers.VisitorSerializer,
+        many=True,
+        body=serializers.RegularsSerializer,
+        status=201,
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Add regulars who are here."""
         event = self.access(Action.RUN_DESK).event
@@ -106,27 +115,27 @@ class Regulars(_DeskView):
 
 
 class Fee(_DeskView):
-    @endpoint("mark_fee", shapes.VisitorSerializer, body=shapes.FeeSerializer)
+    @endpoint("mark_fee", serializers.VisitorSerializer, body=serializers.FeeSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
         """Mark the fee as paid or not."""
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
-        check_in.mark_fee(caller, event, player_id, **given)
+        entry_checks.mark_fee(caller, event, player_id, **given)
         return self.respond(visitor_row(event, player_id))
 
 
 class IdCheck(_DeskView):
-    @endpoint("mark_id", shapes.VisitorSerializer, body=shapes.IdCheckSerializer)
+    @endpoint("mark_id", serializers.VisitorSerializer, body=serializers.IdCheckSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
         """Mark the ID as seen or not."""
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
-        check_in.mark_id(caller, event, player_id, **given)
+        entry_checks.mark_id(caller, event, player_id, **given)
         return self.respond(visitor_row(event, player_id))
 
 
 class LetIn(_DeskView):
-    @endpoint("let_in", shapes.VisitorSerializer, body=ReasonSerializer)
+    @endpoint("let_in", serializers.VisitorSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         """Give a place to someone without one."""
         event = self.access(Action.RUN_DESK).event
@@ -135,7 +144,7 @@ class LetIn(_DeskView):
 
 
 class Cancel(_DeskView):
-    @endpoint("cancel_entry", shapes.VisitorSerializer, body=ReasonSerializer)
+    @endpoint("cancel_entry", serializers.VisitorSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         """Cancel an entry. The waiting list moves up."""
         event = self.access(Action.RUN_DESK).event
@@ -144,7 +153,7 @@ class Cancel(_DeskView):
 
 
 class Link(_DeskView):
-    @endpoint("get_private_link", shapes.PrivateLinkSerializer)
+    @endpoint("get_private_link", serializers.PrivateLinkSerializer)
     def get(self, request: Request, slug: str, player_id: int) -> Response:
         """A player's private link.
 
@@ -152,24 +161,24 @@ class Link(_DeskView):
         """
         return self.respond(_link(self.access(Action.RUN_DESK), player_id))
 
-    @endpoint("replace_private_link", shapes.PrivateLinkSerializer, body=ReasonSerializer)
+    @endpoint("replace_private_link", serializers.PrivateLinkSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         """Replace it. The old one stops at once."""
         access = self.access(Action.RUN_DESK)
-        check_in.replace_link(self.caller_with_reason(), access.event, player_id)
+        entry_checks.replace_link(self.caller_with_reason(), access.event, player_id)
         return self.respond(_link(access, player_id))
 
 
 class SendLinks(_DeskView):
-    @endpoint("send_links", shapes.CountSerializer, body=ReasonSerializer)
+    @endpoint("send_links", serializers.CountSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Email their links to those who have not opened them."""
         event = self.access(Action.RUN_DESK).event
-        return Response(check_in.send_links(self.caller_with_reason(), event).subject)
+        return Response(entry_checks.send_links(self.caller_with_reason(), event).subject)
 
 
 class DrawLottery(_DeskView):
-    @endpoint("draw_lottery", shapes.LotteryDrawSerializer, body=ReasonSerializer, status=201)
+    @endpoint("draw_lottery", serializers.LotteryDrawSerializer, body=ReasonSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
         """Draw the lottery, once."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -178,7 +187,7 @@ class DrawLottery(_DeskView):
 
 
 class CloseEntry(_DeskView):
-    @endpoint("close_entry", shapes.VisitorSerializer, many=True, body=shapes.CloseEntrySerializer)
+    @endpoint("close_entry", serializers.VisitorSerializer, many=True, body=serializers.CloseEntrySerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Close entry."""
         event = self.access(Action.RUN_DESK).event
@@ -188,7 +197,7 @@ class CloseEntry(_DeskView):
 
 
 class ReopenEntry(_DeskView):
-    @endpoint("reopen_entry", shapes.VisitorSerializer, many=True, body=ReasonSerializer)
+    @endpoint("reopen_entry", serializers.VisitorSerializer, many=True, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Open entry again."""
         event = self.access(Action.RUN_DESK).event
@@ -201,14 +210,14 @@ class EntryLists(_DeskView):
 
     @endpoint(
         "import_entry_list",
-        shapes.ReadListSerializer,
-        parameters=[shapes.ListChoicesSerializer],
+        serializers.ReadListSerializer,
+        parameters=[serializers.ListChoicesSerializer],
         request={"application/octet-stream": OpenApiTypes.BINARY},
     )
     def post(self, request: Request, slug: str) -> Response:
         """Preview or import an entry list, sent as the body."""
         event = self.access(Action.MANAGE_PLAYERS).event
-        given = self.read_query(shapes.ListChoicesSerializer)
+        given = self.read_query(serializers.ListChoicesSerializer)
         has_header = given["header"] == "yes" if "header" in given else None
         columns = [Column(name) for name in given.get("column", ())] or None
         with refusing_bad_values():

@@ -8,11 +8,10 @@ from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
 from apps.api.parsers import BytesParser, EventFileParser, ResultsFileParser
-from apps.api.serializers import events as shapes
+from apps.api.serializers import events as serializers
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView, View
 from apps.events.permissions import Action
-from apps.events.refusals import refusing_bad_values
 from apps.events.selectors import (
     access_to,
     coming_events,
@@ -20,19 +19,20 @@ from apps.events.selectors import (
     events_visible_to,
     organization_to_use,
 )
-from apps.pairings.ending import finish_event, reopen_event
-from apps.pairings.event_settings import SettingRows
-from apps.pairings.presets import LAST_TIME, last_event_of, rows_for
+from apps.exchange.copy_event import repeat_event
+from apps.exchange.upload import open_file
+from apps.infra.errors import refusing_bad_values
+from apps.pairings.end_event import finish_event, reopen_event
 from apps.pairings.selectors.progress import progress_of
-from apps.pairings.setup import change_settings, create_event
-from apps.pairings.wording import describe_estimate
-from apps.prizes.repeating import repeat_event
-from apps.workflows.opening_files import open_file
+from apps.pairings.settings.fields import SettingRows
+from apps.pairings.settings.presets import LAST_TIME, last_event_of, rows_for
+from apps.pairings.settings.services import change_settings, create_event
+from apps.pairings.text import describe_estimate
 
 
 def _event_values(request: Request, slug: str, remarks: Sequence[str] = ()) -> dict[str, Any]:
     event = access_to(slug, request.user).event
-    shown = SettingRows.of(event).values() | shapes.EventSummarySerializer(event).data
+    shown = SettingRows.of(event).values() | serializers.EventSummarySerializer(event).data
     shown |= {
         "revision": event.notice_revision,
         "warnings": [*event.regulation.warnings, *remarks],
@@ -49,7 +49,7 @@ class _EventsView(EventView):
 class Events(_EventsView):
     @endpoint(
         "list_events",
-        shapes.EventSummarySerializer,
+        serializers.EventSummarySerializer,
         paged=True,
         parameters=[
             OpenApiParameter("mine", bool, description="Only those that you staff."),
@@ -63,7 +63,7 @@ class Events(_EventsView):
             events = events_staffed_by(self.user) if request.user.is_authenticated else events.none()
         return self.paged(events)
 
-    @endpoint("create_event", shapes.EventSerializer, body=shapes.NewEventSerializer, status=201)
+    @endpoint("create_event", serializers.EventSerializer, body=serializers.NewEventSerializer, status=201)
     def post(self, request: Request) -> Response:
         """Create an event."""
         caller, values = self.read()
@@ -79,7 +79,7 @@ class Events(_EventsView):
 class Estimates(View):
     tag = "events"
 
-    @endpoint("estimate_event", shapes.EstimateSerializer, body=shapes.PlanSerializer)
+    @endpoint("estimate_event", serializers.EstimateSerializer, body=serializers.PlanSerializer)
     def post(self, request: Request) -> Response:
         """How many rounds and minutes a plan takes. Nothing is saved."""
         _, values = self.read()
@@ -99,7 +99,7 @@ class Imports(View):
 
     @endpoint(
         "import_event",
-        shapes.EventSerializer,
+        serializers.EventSerializer,
         status=201,
         parameters=[OpenApiParameter("slug", str)],
         request={
@@ -117,12 +117,12 @@ class Imports(View):
 
 
 class Event(_EventsView):
-    @endpoint("get_event", shapes.EventSerializer)
+    @endpoint("get_event", serializers.EventSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """An event and its regulation."""
         return self.respond(_event_values(request, slug))
 
-    @endpoint("change_event", shapes.EventSerializer, body=shapes.EventChangeSerializer)
+    @endpoint("change_event", serializers.EventSerializer, body=serializers.EventChangeSerializer)
     def patch(self, request: Request, slug: str) -> Response:
         """Change settings."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -133,14 +133,14 @@ class Event(_EventsView):
 
 
 class Progress(_EventsView):
-    @endpoint("get_progress", shapes.ProgressSerializer)
+    @endpoint("get_progress", serializers.ProgressSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """The next step, and what blocks it."""
         return self.respond(progress_of(self.access(Action.VIEW_CONSOLE).event))
 
 
 class Finish(_EventsView):
-    @endpoint("finish_event", shapes.EventSerializer, body=shapes.FinishSerializer)
+    @endpoint("finish_event", serializers.EventSerializer, body=serializers.FinishSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """End the event."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -150,7 +150,7 @@ class Finish(_EventsView):
 
 
 class Reopen(_EventsView):
-    @endpoint("reopen_event", shapes.EventSerializer, body=ReasonSerializer)
+    @endpoint("reopen_event", serializers.EventSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Take back the end of the event."""
         event = self.access(Action.MANAGE_EVENT).event

@@ -5,8 +5,8 @@ from rest_framework.response import Response
 from apps.api.endpoints import endpoint
 from apps.api.serializers.fairness import FairnessSerializer
 from apps.api.views.base import EventView
+from apps.exchange.results_export import results_document
 from apps.pairings.selectors.fairness import fairness_of
-from apps.workflows.exporting import results_document
 
 
 class Fairness(EventView):

@@ -5,16 +5,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import hall as shapes
+from apps.api.serializers import hall as serializers
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView
-from apps.events.links import Code, code_of, replace_codes
 from apps.events.models import Event
 from apps.events.permissions import Action
+from apps.events.signed_links import LinkKind, code_of, replace_codes
 from apps.pairings import clock
-from apps.pairings.ending import call_off
+from apps.pairings.end_event import call_off
 from apps.pairings.selectors.hall import Viewer, hall_of
-from apps.players import announcing
+from apps.players import announcements
 
 
 def hall_values(event: Event, viewer: Viewer) -> dict[str, Any]:
@@ -31,14 +31,14 @@ class _HallView(EventView):
 
 
 class Hall(_HallView):
-    @endpoint("get_hall", shapes.HallSerializer)
+    @endpoint("get_hall", serializers.HallSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """The clock, breaks and announcements."""
         return self.hall()
 
 
 class StartClock(_HallView):
-    @endpoint("start_clock", shapes.HallSerializer, body=ReasonSerializer)
+    @endpoint("start_clock", serializers.HallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Start the round's clock, or let it run on."""
         event = self.access(Action.KEEP_TIME).event
@@ -47,7 +47,7 @@ class StartClock(_HallView):
 
 
 class PauseClock(_HallView):
-    @endpoint("pause_clock", shapes.HallSerializer, body=ReasonSerializer)
+    @endpoint("pause_clock", serializers.HallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Pause it."""
         event = self.access(Action.KEEP_TIME).event
@@ -56,7 +56,7 @@ class PauseClock(_HallView):
 
 
 class CorrectClock(_HallView):
-    @endpoint("correct_clock", shapes.HallSerializer, body=shapes.CorrectClockSerializer)
+    @endpoint("correct_clock", serializers.HallSerializer, body=serializers.CorrectClockSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Set the time left, within the round's length."""
         event = self.access(Action.KEEP_TIME).event
@@ -66,7 +66,7 @@ class CorrectClock(_HallView):
 
 
 class Break(_HallView):
-    @endpoint("set_break", shapes.HallSerializer, body=shapes.MomentSerializer)
+    @endpoint("set_break", serializers.HallSerializer, body=serializers.MomentSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """Set the end of a break."""
         event = self.access(Action.KEEP_TIME).event
@@ -76,7 +76,7 @@ class Break(_HallView):
 
 
 class NextRound(_HallView):
-    @endpoint("set_next_round_time", shapes.HallSerializer, body=shapes.MomentSerializer)
+    @endpoint("set_next_round_time", serializers.HallSerializer, body=serializers.MomentSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """Set the next round's start."""
         event = self.access(Action.KEEP_TIME).event
@@ -86,12 +86,12 @@ class NextRound(_HallView):
 
 
 class Announcements(_HallView):
-    @endpoint("announce", shapes.HallSerializer, body=shapes.NewAnnouncementSerializer, status=201)
+    @endpoint("announce", serializers.HallSerializer, body=serializers.NewAnnouncementSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
         """Make an announcement."""
         event = self.access(Action.ANNOUNCE).event
         caller, given = self.read()
-        announcing.announce(caller, event, **given)
+        announcements.announce(caller, event, **given)
         return self.hall()
 
 
@@ -99,21 +99,21 @@ class Announcement(_HallView):
     @endpoint("take_down_announcement")
     def delete(self, request: Request, slug: str, announcement_id: int) -> Response:
         """Take one down."""
-        announcing.take_down(self.caller(), self.access(Action.ANNOUNCE).event, announcement_id)
+        announcements.take_down(self.caller(), self.access(Action.ANNOUNCE).event, announcement_id)
         return Response(status=204)
 
 
 class Waive(_HallView):
-    @endpoint("waive_announcement", shapes.HallSerializer, body=ReasonSerializer)
+    @endpoint("waive_announcement", serializers.HallSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Leave the changed regulation unannounced."""
         event = self.access(Action.MANAGE_EVENT).event
-        announcing.waive_announcement(self.caller_with_reason(), event)
+        announcements.waive_announcement(self.caller_with_reason(), event)
         return self.hall()
 
 
 class CallOff(_HallView):
-    @endpoint("call_off_event", shapes.HallSerializer, body=shapes.CallOffSerializer)
+    @endpoint("call_off_event", serializers.HallSerializer, body=serializers.CallOffSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Call off the event. `reopen/` takes that back."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -123,13 +123,13 @@ class CallOff(_HallView):
 
 
 class Codes(_HallView):
-    @endpoint("get_codes", shapes.CodesSerializer)
+    @endpoint("get_codes", serializers.CodesSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """The codes in the venue's links."""
         event = self.access(Action.VIEW_CONSOLE).event
-        return self.respond({kind.value: code_of(event, kind) for kind in Code})
+        return self.respond({kind.value: code_of(event, kind) for kind in LinkKind})
 
-    @endpoint("replace_codes", shapes.CodesSerializer, body=ReasonSerializer)
+    @endpoint("replace_codes", serializers.CodesSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Replace all three."""
         event = self.access(Action.MANAGE_EVENT).event

@@ -7,11 +7,11 @@ from apps.api.endpoints import endpoint
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.serializers.events import LogLineSerializer
 from apps.api.views.base import EventView
+from apps.auditlog.text import log_lines
+from apps.auditlog.undo import offers_among, undo, undone_among
 from apps.events.models import LogEntry
 from apps.events.permissions import Action
 from apps.events.selectors import Access, log_of
-from apps.workflows.log_text import log_lines
-from apps.workflows.undo import offers_among, undo, undone_among
 
 
 def _lines(access: Access, entries: list[LogEntry]) -> list[dict[str, Any]]:

@@ -4,31 +4,31 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import players as shapes
+from apps.api.serializers import players as serializers
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.serializers.play import ExplanationSerializer
 from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
+from apps.api.serializers.self_service import ExplanationSerializer
 from apps.api.views.base import EventView
+from apps.desk.check_in import mark_attendance
+from apps.desk.merge_people import join_entries, join_with_regular
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.events.refusals import Missing
+from apps.infra.errors import Missing
 from apps.pairings import roster
-from apps.pairings.arrivals import mark_attendance
-from apps.pairings.explanations import explain_player
+from apps.pairings.rank_explanations import explain_player
 from apps.pairings.selectors.stages import public_stages
 from apps.pairings.selectors.tables import record_of
 from apps.pairings.standings import standings_of
 from apps.players.selectors import entry_in, listed_entry_in, players_of
 from apps.players.services import Duplicates, rename_player
-from apps.players.typed_list import NewPlayer, read_typed_list
-from apps.workflows.joining import join_entries, join_with_regular
+from apps.players.typed_names import NewPlayer, read_typed_list
 
 
 def _player_response(event: Event, player_id: int) -> Response:
     entry = listed_entry_in(event, player_id)
     player = players_of(event, among=[entry.pk], with_removed=True)[entry.pk]
     matches = MatchSerializer([side.match for side in record_of(event, entry.pk)], many=True)
-    return Response({**shapes.PlayerSerializer(player).data, "matches": matches.data})
+    return Response({**serializers.PlayerSerializer(player).data, "matches": matches.data})
 
 
 class _PlayersView(EventView):
@@ -36,13 +36,19 @@ class _PlayersView(EventView):
 
 
 class Players(_PlayersView):
-    @endpoint("list_players", shapes.PlayerSerializer, many=True)
+    @endpoint("list_players", serializers.PlayerSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
         """The players."""
         players = players_of(self.access().event).values()
         return self.respond(players)
 
-    @endpoint("add_players", shapes.PlayerSerializer, many=True, body=shapes.NewPlayersSerializer, status=201)
+    @endpoint(
+        "add_players",
+        serializers.PlayerSerializer,
+        many=True,
+        body=serializers.NewPlayersSerializer,
+        status=201,
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Add players: all of them, or none."""
         event = self.access(Action.MANAGE_PLAYERS).event
@@ -62,7 +68,7 @@ class Player(_PlayersView):
         event = self.access().event
         return _player_response(event, entry_in(event, player_id).pk)
 
-    @endpoint("rename_player", PlayerRecordSerializer, body=shapes.PlayerChangeSerializer)
+    @endpoint("rename_player", PlayerRecordSerializer, body=serializers.PlayerChangeSerializer)
     def patch(self, request: Request, slug: str, player_id: int) -> Response:
         """Change a name or its reading."""
         event = self.access(Action.MANAGE_PLAYERS).event
@@ -96,7 +102,7 @@ class BringBack(_PlayersView):
 
 
 class Attendance(_PlayersView):
-    @endpoint("mark_attendance", PlayerRecordSerializer, body=shapes.AttendanceSerializer)
+    @endpoint("mark_attendance", PlayerRecordSerializer, body=serializers.AttendanceSerializer)
     def put(self, request: Request, slug: str, player_id: int) -> Response:
         """Mark a player as present or not."""
         event = self.access(Action.RUN_DESK).event
@@ -105,8 +111,8 @@ class Attendance(_PlayersView):
         return _player_response(event, player_id)
 
 
-class Join(_PlayersView):
-    @endpoint("join_records", PlayerRecordSerializer, body=shapes.JoinSerializer)
+class Merge(_PlayersView):
+    @endpoint("join_records", PlayerRecordSerializer, body=serializers.JoinSerializer)
     def post(self, request: Request, slug: str, player_id: int) -> Response:
         """Join two records of one person. This one keeps its name and link."""
         event = self.event_with_player(Action.MANAGE_PLAYERS)
@@ -121,7 +127,7 @@ class Join(_PlayersView):
 class Standings(_PlayersView):
     @endpoint(
         "list_standings",
-        shapes.StandingSerializer,
+        serializers.StandingSerializer,
         many=True,
         parameters=[OpenApiParameter("stage", int, description="1 for the qualifier alone.")],
     )

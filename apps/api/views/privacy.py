@@ -5,14 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import privacy as shapes
+from apps.api.serializers import privacy as serializers
 from apps.api.views.base import PlayerView, View
-from apps.api.views.office import OfficeView
-from apps.players.links import entry_with_token
-from apps.workflows.privacy import closing, copies, erasing, people
+from apps.api.views.publisher.office import OfficeView
+from apps.players.private_links import entry_with_token
+from apps.privacy import close_account, downloads, erasure, find_person
 
 
-def _copy(data: copies.Data) -> Response:
+def _copy(data: downloads.Data) -> Response:
     return Response(data, headers={"Cache-Control": "no-store"})
 
 
@@ -23,43 +23,43 @@ class _PrivacyView(View):
 class OwnData(PlayerView):
     tag = "privacy"
 
-    @endpoint("get_own_data", shapes.PersonalDataSerializer)
+    @endpoint("get_own_data", serializers.PersonalDataSerializer)
     def get(self, request: Request, token: str) -> Response:
         """What this event holds about the player."""
-        return _copy(copies.copy_for_player(entry_with_token(token)))
+        return _copy(downloads.copy_for_player(entry_with_token(token)))
 
 
 class OwnErasure(PlayerView):
     tag = "privacy"
 
-    @endpoint("erase_own_data", body=shapes.ErasureSerializer)
+    @endpoint("erase_own_data", body=serializers.ErasureSerializer)
     def post(self, request: Request, token: str) -> Response:
         """Erase the player from this event, which ends the private link."""
         caller, event, _ = self.act()
-        erasing.erase_own_entry(caller, event)
+        erasure.erase_own_entry(caller, event)
         return Response(status=204)
 
 
 class AccountData(_PrivacyView):
-    @endpoint("get_account_data", shapes.PersonalDataSerializer)
+    @endpoint("get_account_data", serializers.PersonalDataSerializer)
     def get(self, request: Request) -> Response:
         """Your account, and each event that it played."""
-        return _copy(copies.copy_for_account(self.user))
+        return _copy(downloads.copy_for_account(self.user))
 
 
 class AccountErasure(_PrivacyView):
-    @endpoint("close_account", body=shapes.AccountErasureSerializer)
+    @endpoint("close_account", body=serializers.AccountErasureSerializer)
     def post(self, request: Request) -> Response:
         """Close your account, and erase each event that it played."""
         caller, given = self.read()
-        closing.close_with_password(caller, self.user, given["password"])
+        close_account.close_with_password(caller, self.user, given["password"])
         return Response(status=204)
 
 
 class People(_PrivacyView):
     @endpoint(
         "find_people",
-        shapes.FoundPersonSerializer,
+        serializers.FoundPersonSerializer,
         many=True,
         parameters=[
             OpenApiParameter("q", str, description="A part of a name or reading, or a whole address.")
@@ -67,35 +67,35 @@ class People(_PrivacyView):
     )
     def get(self, request: Request, organization_id: int) -> Response:
         """Find a person's records in the organization's events."""
-        organization = people.organization_for(self.user, organization_id)
-        found = people.find_people(organization, self.search)
+        organization = find_person.organization_for(self.user, organization_id)
+        found = find_person.find_people(organization, self.search)
         return self.respond(found)
 
 
 class PersonData(_PrivacyView):
-    @endpoint("get_person_data", shapes.PersonalDataSerializer)
+    @endpoint("get_person_data", serializers.PersonalDataSerializer)
     def get(self, request: Request, organization_id: int, person_id: int) -> Response:
         """What the organization holds about a person, with the staff's notes."""
-        organization = people.organization_for(self.user, organization_id)
-        return _copy(copies.copy_for_organizer(people.people_in(organization, [person_id])))
+        organization = find_person.organization_for(self.user, organization_id)
+        return _copy(downloads.copy_for_organizer(find_person.people_in(organization, [person_id])))
 
 
 class Erasures(_PrivacyView):
-    @endpoint("erase_people", body=shapes.PeopleErasureSerializer)
+    @endpoint("erase_people", body=serializers.PeopleErasureSerializer)
     def post(self, request: Request, organization_id: int) -> Response:
         """Erase a person's records from the organization's events."""
-        organization = people.organization_for(self.user, organization_id)
+        organization = find_person.organization_for(self.user, organization_id)
         caller, given = self.read()
-        erasing.erase_people(caller, organization, given["people"])
+        erasure.erase_people(caller, organization, given["people"])
         return Response(status=204)
 
 
 class NumberErasure(OfficeView):
     tag = "privacy"
 
-    @endpoint("erase_number", body=shapes.ErasureSerializer)
+    @endpoint("erase_number", body=serializers.ErasureSerializer)
     def post(self, request: Request, game: str, number: str) -> Response:
         """Erase a player number, with its holder's name and past suspensions."""
         self.read()
-        erasing.erase_number(*self.acting(), number)
+        erasure.erase_number(*self.acting(), number)
         return Response(status=204)

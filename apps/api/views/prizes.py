@@ -2,13 +2,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import prizes as shapes
+from apps.api.serializers import prizes as serializers
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView, PlayerView
 from apps.events.models import Event
 from apps.events.permissions import Action
-from apps.players.links import entry_with_token
-from apps.prizes import handing_over, services
+from apps.players.private_links import entry_with_token
+from apps.prizes import handovers, services
 from apps.prizes.models import PrizeLot
 from apps.prizes.selectors import prize_in, prizes_of
 from apps.prizes.winners import PrizeState, prize_states, prizes_won
@@ -30,13 +30,13 @@ def _prize_state(event: Event, prize_id: int) -> PrizeState:
 
 
 class Prizes(_PrizeView):
-    @endpoint("list_prizes", shapes.PrizeSummarySerializer, many=True)
+    @endpoint("list_prizes", serializers.PrizeSummarySerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
         """The prizes, with what was handed over and what is left."""
         states = prize_states(self.access(Action.RUN_DESK).event)
         return self.respond(states)
 
-    @endpoint("add_prize", shapes.PrizeDetailSerializer, body=shapes.NewPrizeSerializer, status=201)
+    @endpoint("add_prize", serializers.PrizeDetailSerializer, body=serializers.NewPrizeSerializer, status=201)
     def post(self, request: Request, slug: str) -> Response:
         """Add a prize."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -47,12 +47,12 @@ class Prizes(_PrizeView):
 
 
 class OnePrize(_PrizeView):
-    @endpoint("get_prize", shapes.PrizeDetailSerializer)
+    @endpoint("get_prize", serializers.PrizeDetailSerializer)
     def get(self, request: Request, slug: str, prize_id: int) -> Response:
         """A prize and its winners."""
         return self.respond(_prize_state(self.access(Action.RUN_DESK).event, prize_id))
 
-    @endpoint("change_prize", shapes.PrizeDetailSerializer, body=shapes.PrizeChangeSerializer)
+    @endpoint("change_prize", serializers.PrizeDetailSerializer, body=serializers.PrizeChangeSerializer)
     def patch(self, request: Request, slug: str, prize_id: int) -> Response:
         """Change a prize's name or terms."""
         event = self.event_with_prize(Action.MANAGE_EVENT)
@@ -70,7 +70,7 @@ class OnePrize(_PrizeView):
 
 
 class Lot(_PrizeView):
-    @endpoint("draw_prize", shapes.PrizeDetailSerializer, body=ReasonSerializer)
+    @endpoint("draw_prize", serializers.PrizeDetailSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
         """Draw a prize's lot. Asking again gives the same lot."""
         event = self.event_with_prize(Action.MANAGE_EVENT)
@@ -79,7 +79,12 @@ class Lot(_PrizeView):
 
 
 class Ties(_PrizeView):
-    @endpoint("settle_prize_tie", shapes.PrizeLotSerializer, body=shapes.SettlePrizeTieSerializer, status=201)
+    @endpoint(
+        "settle_prize_tie",
+        serializers.PrizeLotSerializer,
+        body=serializers.SettlePrizeTieSerializer,
+        status=201,
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Order the players of a shared rank by lot, once for every prize."""
         event = self.access(Action.MANAGE_EVENT).event
@@ -91,21 +96,21 @@ class Ties(_PrizeView):
 
 
 class Handovers(_PrizeView):
-    @endpoint("hand_prize_to_all", shapes.PrizeDetailSerializer, body=ReasonSerializer)
+    @endpoint("hand_prize_to_all", serializers.PrizeDetailSerializer, body=ReasonSerializer)
     def post(self, request: Request, slug: str, prize_id: int) -> Response:
         """Hand a prize to everyone who is due it and has not had it."""
         event = self.event_with_prize(Action.RUN_DESK)
-        handing_over.hand_over_to_all(self.caller_with_reason(), event, prize_id)
+        handovers.hand_over_to_all(self.caller_with_reason(), event, prize_id)
         return self.respond(_prize_state(event, prize_id))
 
 
 class Handover(_PrizeView):
-    @endpoint("hand_prize_over", shapes.PrizeSummarySerializer, body=shapes.NewHandoverSerializer)
+    @endpoint("hand_prize_over", serializers.PrizeSummarySerializer, body=serializers.NewHandoverSerializer)
     def put(self, request: Request, slug: str, prize_id: int, player_id: int) -> Response:
         """Hand a prize to one player, or pass over a winner of its lot."""
         event = self.event_with_prize(Action.RUN_DESK)
         caller, given = self.read()
-        command = handing_over.pass_over if given["passed_over"] else handing_over.hand_over
+        command = handovers.pass_over if given["passed_over"] else handovers.hand_over
         command(caller, event, prize_id, player_id)
         return self.respond(_prize_state(event, prize_id))
 
@@ -113,12 +118,12 @@ class Handover(_PrizeView):
     def delete(self, request: Request, slug: str, prize_id: int, player_id: int) -> Response:
         """Undo a handing over or a passing over."""
         event = self.event_with_prize(Action.RUN_DESK)
-        handing_over.take_back(self.caller(), event, prize_id, player_id)
+        handovers.take_back(self.caller(), event, prize_id, player_id)
         return Response(status=204)
 
 
 class OwnPrizes(PlayerView):
-    @endpoint("list_own_prizes", shapes.OwnPrizeSerializer, many=True)
+    @endpoint("list_own_prizes", serializers.OwnPrizeSerializer, many=True)
     def get(self, request: Request, token: str) -> Response:
         """The event's prizes, and which of them the player has won."""
         entry = entry_with_token(token)

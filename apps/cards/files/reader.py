@@ -10,7 +10,7 @@ from apps.cards.files.columns import NAME, PRINTINGS, READING, SETS, TYPE, Colum
 from apps.cards.files.tables import TOP_ROWS, Table, read_table
 from apps.players.entry_lists.cells import shorten
 from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS
-from apps.players.entry_lists.shapes import Record
+from apps.players.entry_lists.types import Record
 from apps.rules.decks import Card, DeckRules, Problem, loose_key, name_key
 from apps.rules.decks.counts import unwrap
 from apps.rules.decks.problems import Label

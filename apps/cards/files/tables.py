@@ -9,8 +9,8 @@ from typing import NamedTuple
 from apps.cards.files.columns import Headings
 from apps.players.entry_lists import limits
 from apps.players.entry_lists.decoding import decode
-from apps.players.entry_lists.shapes import Record
 from apps.players.entry_lists.splitting import NO_SEPARATOR, split_records
+from apps.players.entry_lists.types import Record
 from apps.players.entry_lists.workbooks import is_workbook, read_workbook
 from apps.rules.errors import RulesError, gettext_noop
 

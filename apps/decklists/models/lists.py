@@ -3,7 +3,7 @@ from django.db import models
 from apps.accounts.models import User
 from apps.cards.models import CardFormat, CardPool
 from apps.events.models import Event
-from apps.events.versions import version_of
+from apps.infra.row_versions import version_of
 from apps.players.models import Entry
 
 _LIVE = models.Q(voided_at=None)

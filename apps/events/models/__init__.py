@@ -2,7 +2,7 @@ from apps.events.models.announcement import Announcement
 from apps.events.models.event import PUBLIC_REVISIONS, Event, Revision, Role, StaffRole
 from apps.events.models.log import Audience, LogEntry, LogText, RequestReceipt
 from apps.events.models.regulation import Regulation
-from apps.events.models.staffing import Briefing, ClosingTick, NameOnlyAccount, Override, StaffInvitation
+from apps.events.models.staff import Briefing, ClosingTick, NameOnlyAccount, Override, StaffInvitation
 
 __all__ = [
     "PUBLIC_REVISIONS",

@@ -12,7 +12,7 @@ from apps.events.models.event import Event
 from apps.rules.errors import RulesError
 from apps.rules.results_file import MAX_PLAYERS
 from apps.rules.rounds import MAX_ROUNDS
-from apps.rules.scoring import MAX_POINTS, Scoring, format_floor, parse_floor
+from apps.rules.scoring import MAX_POINTS, Scoring, format_minimum_win_rate, parse_minimum_win_rate
 
 MAX_TEXT_LENGTH = 4000
 
@@ -26,7 +26,7 @@ _TEXT: list[Any] = [MaxLengthValidator(MAX_TEXT_LENGTH), validate_text]
 
 def validate_floor(text: str) -> None:
     try:
-        parse_floor(text)
+        parse_minimum_win_rate(text)
     except RulesError as error:
         raise ValidationError(gettext(error.template)) from None
 
@@ -181,7 +181,7 @@ class Regulation(models.Model):
             loss=self.loss_points,
             draw=self.draw_points,
             bye=self.bye_points,
-            win_rate_floor=parse_floor(self.win_rate_floor),
+            win_rate_floor=parse_minimum_win_rate(self.win_rate_floor),
             own_byes_counted=self.own_byes_counted,
         )
 
@@ -211,6 +211,6 @@ class Regulation(models.Model):
             "draw_points": scoring.draw,
             "bye_points": scoring.bye,
             "bye_follows_win": scoring.bye == scoring.win,
-            "win_rate_floor": format_floor(scoring.win_rate_floor),
+            "win_rate_floor": format_minimum_win_rate(scoring.win_rate_floor),
             "own_byes_counted": scoring.own_byes_counted,
         }

@@ -1,9 +1,9 @@
-from apps.pairings.models.changes import Amendment, AwardedBye, Objection
+from apps.pairings.models.amendments import Amendment, AwardedBye, Objection
 from apps.pairings.models.forfeits import Forfeit, Mark
+from apps.pairings.models.jobs import PairingJob, StandingsCache
 from apps.pairings.models.matches import Game, Match, Report, Result, Seat
 from apps.pairings.models.rounds import Round
 from apps.pairings.models.stages import Group, Lot, Member, Stage
-from apps.pairings.models.work import PairingJob, StandingsCache
 
 __all__ = [
     "Amendment",

@@ -10,7 +10,7 @@ from apps.events.models import Event
 from apps.pairings.models import Amendment, Lot, Round, Stage
 from apps.players.models import Lottery
 from apps.players.selectors import Player, players_of
-from apps.rules.lots import commitment_to
+from apps.rules.random_order import commitment_to
 
 _commitment_to = lru_cache(maxsize=1024)(commitment_to)  # it is slow on purpose
 

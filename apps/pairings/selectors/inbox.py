@@ -7,16 +7,16 @@ from django.db.models import QuerySet
 
 from apps.events.models import Event
 from apps.pairings.models import Match, Objection, Seat
-from apps.pairings.selectors.reports import Claim, Said
 from apps.pairings.selectors.rounds import latest_round, open_matches
+from apps.pairings.selectors.self_reports import Claim, ReportedResult
 from apps.pairings.selectors.tables import TableView, views_of
-from apps.pairings.wording import describe_result
+from apps.pairings.text import describe_result
 from apps.players.selectors import Player, players_of
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 
 
-class Item(NamedTuple):
+class InboxItem(NamedTuple):
     objection: Objection
     player: Player
     table: TableView | None
@@ -35,7 +35,7 @@ class Item(NamedTuple):
 
 
 class Inbox(NamedTuple):
-    items: list[Item]
+    items: list[InboxItem]
     disputes: list[TableView]
 
 
@@ -45,7 +45,7 @@ class Question(NamedTuple):
     id: int
     round: int
     asker: int
-    said: Said  # from the opponent's side
+    said: ReportedResult  # from the opponent's side
 
 
 def claim_in(objection: Objection) -> Claim | None:
@@ -60,7 +60,7 @@ def open_objections(event: Event) -> QuerySet[Objection]:
     return event.objections.filter(ending="", entry__voided_at=None).order_by("id")
 
 
-def items_of(event: Event, objections: QuerySet[Objection]) -> list[Item]:
+def items_of(event: Event, objections: QuerySet[Objection]) -> list[InboxItem]:
     found = list(objections)
     tables = {
         table.id: table
@@ -71,7 +71,7 @@ def items_of(event: Event, objections: QuerySet[Objection]) -> list[Item]:
     for objection in found:
         table = tables.get(objection.match_id or 0)
         met_in = _earlier_meetings(table) if table and objection.kind == Objection.Kind.HAVE_MET else []
-        items.append(Item(objection, players[objection.entry_id], table, met_in))
+        items.append(InboxItem(objection, players[objection.entry_id], table, met_in))
     return items
 
 
@@ -97,7 +97,9 @@ def questions_of(event: Event) -> dict[int, Question]:
     ):
         for asked in unanswered[match_id]:
             if entry_id != asked.entry_id and (claim := claim_in(asked)):
-                questions[entry_id] = Question(asked.pk, number, asked.entry_id, Said.of(claim, position))
+                questions[entry_id] = Question(
+                    asked.pk, number, asked.entry_id, ReportedResult.of(claim, position)
+                )
     return questions
 
 

@@ -6,14 +6,14 @@ from enum import StrEnum, auto
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import describe
+from apps.infra.errors import describe
 from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors import rounds
-from apps.pairings.selectors.door import awaits_lottery
-from apps.pairings.selectors.fields import fields_to_pair
+from apps.pairings.selectors.entry_window import awaits_lottery
 from apps.pairings.selectors.history import plays_of, unbeaten_in
 from apps.pairings.selectors.inbox import open_objections
-from apps.pairings.selectors.reports import open_reports
+from apps.pairings.selectors.pairing_input import fields_to_pair
+from apps.pairings.selectors.self_reports import open_reports
 from apps.pairings.selectors.stages import (
     members_of,
     plan_of,

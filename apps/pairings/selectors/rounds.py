@@ -2,7 +2,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext, ngettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing
+from apps.infra.errors import Missing
 from apps.pairings.models import Match, PairingJob, Report, Result, Round, Stage
 from apps.players.models import Entry
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import Missing, Refusal, Stale
+from apps.infra.errors import Missing, Refusal, Stale
 from apps.pairings.models import AwardedBye, Match, Round
 from apps.pairings.selectors.history import plays_before
 from apps.pairings.selectors.rounds import latest_round
@@ -20,10 +20,10 @@ from apps.rules.field import Field, Reason, Table
 from apps.rules.sides import due_first_side
 from apps.rules.table_plan import TablePlan, parse_tables
 
-_BENDS_TOLD = 6
+_BROKEN_RULES_SHOWN = 6
 
 
-class Bend(NamedTuple):
+class BrokenRule(NamedTuple):
     kind: FaultKind
     players: tuple[int, ...]
 
@@ -43,7 +43,7 @@ class Seating:
         seated = {player for table in self.tables for player in table.entry_ids}
         return [self.players[player] for player in sorted(self.group_of().keys() - seated)]
 
-    def bends(self, matches: Sequence[Sequence[int]], *, by_side: bool = False) -> list[Bend]:
+    def bends(self, matches: Sequence[Sequence[int]], *, by_side: bool = False) -> list[BrokenRule]:
         """What the checker finds in a round of these matches, each of two players or a bye's one.
 
         Sides are taken to be as the rules give them, unless the players are named `by_side`.
@@ -52,10 +52,10 @@ class Seating:
         return [
             bend
             for field in self.fields.values()
-            for bend in _bends(without(field, resting), matches, by_side)
+            for bend in _broken_rules(without(field, resting), matches, by_side)
         ]
 
-    def describe(self, bends: Sequence[Bend]) -> str:
+    def describe(self, bends: Sequence[BrokenRule]) -> str:
         texts = {
             FaultKind.SEATING: gettext("Left without a table: %(names)s."),
             FaultKind.BYE: gettext(
@@ -68,10 +68,14 @@ class Seating:
         }
         told = [
             texts[bend.kind]
-            % {"names": ", ".join(self.players[player].label for player in bend.players[:_BENDS_TOLD])}
-            for bend in bends[:_BENDS_TOLD]
+            % {
+                "names": ", ".join(
+                    self.players[player].label for player in bend.players[:_BROKEN_RULES_SHOWN]
+                )
+            }
+            for bend in bends[:_BROKEN_RULES_SHOWN]
         ]
-        return " ".join(told) + (" …" if len(bends) > _BENDS_TOLD else "")
+        return " ".join(told) + (" …" if len(bends) > _BROKEN_RULES_SHOWN else "")
 
 
 def without(field: Field, players: Collection[int]) -> Field:
@@ -133,7 +137,7 @@ def awarded_byes_of(event: Event) -> list[AwardedBye]:
     return list(awarded.select_related("entry").order_by("round_number", "entry__number"))
 
 
-def _bends(field: Field, matches: Sequence[Sequence[int]], by_side: bool) -> Iterator[Bend]:
+def _broken_rules(field: Field, matches: Sequence[Sequence[int]], by_side: bool) -> Iterator[BrokenRule]:
     in_field = {int(player.id) for player in field.players}
     own = [here for match in matches if (here := tuple(player for player in match if player in in_field))]
     seated = {player for match in own for player in match}
@@ -142,11 +146,11 @@ def _bends(field: Field, matches: Sequence[Sequence[int]], by_side: bool) -> Ite
         tuple(match[0] for match in own if len(match) == 1),
     )
     if unseated := in_field - seated:
-        yield Bend(FaultKind.SEATING, tuple(sorted(unseated)))
+        yield BrokenRule(FaultKind.SEATING, tuple(sorted(unseated)))
     tables = [Table(number, str(a), str(b)) for number, (a, b) in enumerate(pairs, start=1)]
     if field.has_sides:
         players = {player.id: player for player in field.players}
         due = [None if by_side else due_first_side(players[t.a], players[t.b]) for t in tables]
         tables = [t._replace(first_side=d.first_side if d else t.a) for t, d in zip(tables, due, strict=True)]
     for fault in check_round(without(field, unseated), tables, list(map(str, byes))).faults:
-        yield Bend(fault.kind, tuple(sorted(pairs[fault.table - 1] if fault.table else byes)))
+        yield BrokenRule(fault.kind, tuple(sorted(pairs[fault.table - 1] if fault.table else byes)))

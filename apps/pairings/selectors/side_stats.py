@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event, LogEntry
-from apps.pairings.games import PlayedGame, side_of
 from apps.pairings.models import Forfeit, Game, Match, Result, Round, Seat, Stage
+from apps.pairings.scores.games import PlayedGame, side_of
 from apps.pairings.selectors.stages import public_stages
 from apps.pairings.selectors.tables import games_in
 from apps.rules.profiles import GameProfile

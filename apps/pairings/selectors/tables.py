@@ -9,29 +9,23 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.events.refusals import no_such_match
-from apps.pairings.games import Games, mirrored, read_games
+from apps.infra.errors import no_such_match
 from apps.pairings.models import Game, Match, Member, Result, Round, Seat
+from apps.pairings.scores.games import Games, mirrored, read_games
 from apps.pairings.selectors.history import as_result, records_before
 from apps.pairings.selectors.losses import losses_by_match
-from apps.pairings.selectors.reports import Said, claims_on
-from apps.pairings.wording import (
-    describe_games,
-    describe_own_games,
-    describe_result,
-    describe_slot,
-    side_name,
-)
+from apps.pairings.selectors.self_reports import ReportedResult, claims_on
+from apps.pairings.text import describe_games, describe_own_games, describe_result, describe_slot, side_name
 from apps.players.selectors import Player, players_of
 from apps.rules.field import Reason
 from apps.rules.match_formats import MATCH_FORMATS, ONE_GAME, GameScore, MatchFormat
 from apps.rules.match_result import Loss, games_awarded, is_possible
 from apps.rules.play import Purpose, Slot
 from apps.rules.profiles import GameProfile
+from apps.rules.reason_text import REASON_TEXTS
 from apps.rules.results import Outcome
 from apps.rules.scoring import Scoring
 from apps.rules.table_plan import parse_tables
-from apps.rules.wording import REASON_TEXTS
 
 _FEW_PLAYERS = 200  # up to here, ask for them by id; beyond, one sweep of the event is quicker
 
@@ -43,7 +37,7 @@ class SeatView:
     seed: int | None = None  # in a top cut
     outcome: str = ""  # win, loss, draw, advances, bye, walkover or absent; empty without a result
     points_won: int | None = None
-    says: Said | None = None  # a report that is not confirmed; for staff only
+    says: ReportedResult | None = None  # a report that is not confirmed; for staff only
     side: str = ""  # a key of the profile's sides
     side_name: str = ""
     chooses_side: bool = False  # may still do so
@@ -139,15 +133,15 @@ class TableView:
         return next((seat for seat in (self.a, self.b) if seat and seat.chooses_side), None)
 
     @property
-    def sides(self) -> list["Side"]:
+    def sides(self) -> list["OwnMatch"]:
         """The match as each of its players sees it."""
         if self.b is None:
-            return [Side(self, self.a, None, None)]
+            return [OwnMatch(self, self.a, None, None)]
         other_way = self.score and self.score.mirrored
-        return [Side(self, self.a, self.b, self.score), Side(self, self.b, self.a, other_way)]
+        return [OwnMatch(self, self.a, self.b, self.score), OwnMatch(self, self.b, self.a, other_way)]
 
 
-class Side(NamedTuple):
+class OwnMatch(NamedTuple):
     match: TableView
     own: SeatView
     opponent: SeatView | None
@@ -198,7 +192,7 @@ def table_of(event: Event, match: Match) -> TableView:
     raise no_such_match()
 
 
-def record_of(event: Event, entry_id: int) -> list[Side]:
+def record_of(event: Event, entry_id: int) -> list[OwnMatch]:
     """One player's published matches, in the order played."""
     own = Seat.objects.filter(entry_id=entry_id, voided_at=None, round__published_at__isnull=False)
     views = sorted(
@@ -273,7 +267,7 @@ def views_of(event: Event, matches: QuerySet[Match]) -> list[TableView]:
             rules=MATCH_FORMATS[row.round__match_format],
         )
         for position, claim in claims.get(row.id, {}).items():
-            (a, *others)[position].says = Said.of(claim, position)
+            (a, *others)[position].says = ReportedResult.of(claim, position)
         if result := results.get(row.id):
             gives_points = not row.slot and row.round__purpose == Purpose.REGULAR
             view.is_forfeit = result.is_forfeit

@@ -15,7 +15,7 @@ from apps.rules.match_result import Loss
 from apps.rules.penalties import INFRACTIONS, Level
 
 
-class Note(NamedTuple):
+class PenaltyNotice(NamedTuple):
     level: int
     is_ejected: bool
     infraction: str
@@ -49,24 +49,24 @@ class AtTable(NamedTuple):
         return sum(Seat.B in loss.seats for loss in self.losses if not loss.is_match)
 
 
-class Told(NamedTuple):
-    notes: tuple[Note, ...] = ()
+class JudgingStatus(NamedTuple):
+    notes: tuple[PenaltyNotice, ...] = ()
     match: int | None = None
     at_table: AtTable = AtTable()
 
 
-def told_of(event: Event) -> dict[int, Told]:
+def judging_status_of(event: Event) -> dict[int, JudgingStatus]:
     """By entry, for those who have anything to be told."""
     pending = set(pending_forfeits(event.pk).filter(entry__dropped_at=None).values_list("id", flat=True))
-    notes: dict[int, list[Note]] = defaultdict(list)
+    notes: dict[int, list[PenaltyNotice]] = defaultdict(list)
     given = Penalty.objects.in_force().filter(event=event).exclude(entry=None).order_by("id")
     for entry_id, forfeit_id, level, is_ejected, infraction in given.values_list(
         "entry_id", "forfeit_id", "level", "is_ejected", "infraction"
     ):
-        notes[entry_id].append(Note(level, is_ejected, infraction, forfeit_id in pending))
-    told = {entry_id: Told(tuple(own)) for entry_id, own in notes.items()}
+        notes[entry_id].append(PenaltyNotice(level, is_ejected, infraction, forfeit_id in pending))
+    told = {entry_id: JudgingStatus(tuple(own)) for entry_id, own in notes.items()}
     for entry_id, match_id, at_table in _at_tables(event):
-        told[entry_id] = Told(tuple(notes[entry_id]), match_id, at_table)
+        told[entry_id] = JudgingStatus(tuple(notes[entry_id]), match_id, at_table)
     return told
 
 

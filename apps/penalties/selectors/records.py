@@ -72,7 +72,7 @@ class Watched(NamedTuple):
     match: int | None
 
 
-def watch_list(event: Event) -> list[Watched]:
+def watched_people(event: Event) -> list[Watched]:
     watches = Watch.objects.filter(event=event, ended_at=None)
     seats = Seat.objects.filter(
         entry__in=watches.values("entry"),

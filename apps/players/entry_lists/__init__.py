@@ -3,7 +3,7 @@
 from apps.players.entry_lists.decoding import ENCODINGS
 from apps.players.entry_lists.limits import MAX_BYTES, MAX_ROWS
 from apps.players.entry_lists.reader import read_entry_list
-from apps.players.entry_lists.shapes import Choices, Column, ColumnView, Doubt, EntryList, Row
+from apps.players.entry_lists.types import Choices, Column, ColumnView, Doubt, EntryList, Row
 
 __all__ = [
     "ENCODINGS",

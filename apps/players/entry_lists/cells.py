@@ -5,7 +5,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from apps.players.entry_lists.shapes import Doubt, Record
+from apps.players.entry_lists.types import Doubt, Record
 from apps.players.names import holds_email
 from apps.rules.characters import CONTROL
 

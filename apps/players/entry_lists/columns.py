@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from apps.players.entry_lists import cells
 from apps.players.entry_lists.cells import share
-from apps.players.entry_lists.headings import Heading, Whose, heading_key, meaning_of
-from apps.players.entry_lists.shapes import NAME_COLUMNS, READING_COLUMNS, Column, Record
+from apps.players.entry_lists.headings import Heading, NameKind, heading_key, meaning_of
 from apps.players.entry_lists.statuses import holds_statuses, is_status_word
+from apps.players.entry_lists.types import NAME_COLUMNS, READING_COLUMNS, Column, Record
 from apps.players.names import search_key
 
 _SAMPLE_ROWS = 300
@@ -26,8 +26,8 @@ class _Candidate(NamedTuple):
         return self.heading is not None and self.heading.meaning in meanings
 
     @property
-    def whose(self) -> Whose:
-        return self.heading.whose if self.heading else Whose.UNSAID
+    def whose(self) -> NameKind:
+        return self.heading.whose if self.heading else NameKind.UNSAID
 
     @property
     def variety(self) -> float:
@@ -61,7 +61,7 @@ def _holds_addresses(column: _Candidate, columns: list[_Candidate]) -> bool:
         return not column.values or any(map(cells.has_email, column.values))
     if column.is_headed(*NAME_COLUMNS, *READING_COLUMNS) or len(columns) == 1:
         # A few addresses typed in place of a name do not change what the column is.
-        needed = 0.5 if column.whose is Whose.ACCOUNT else 0.99
+        needed = 0.5 if column.whose is NameKind.ACCOUNT else 0.99
         return share(cells.is_bare_address, column.values) > needed
     return share(cells.is_bare_address, column.values) >= 0.5
 
@@ -87,12 +87,12 @@ def _names_by_heading(columns: list[_Candidate]) -> dict[int, Column]:
         return in_kana if len(in_kana) == 2 else {}
     fullest = max(len(column.values) for column, _ in options)
 
-    def merit(column: _Candidate) -> tuple[bool, bool, bool, Whose, bool]:
+    def merit(column: _Candidate) -> tuple[bool, bool, bool, NameKind, bool]:
         exact = column.heading is not None and column.heading.exact
         # "May we show your name?" has the word in it, but the same few answers throughout.
         is_varied = exact or len(column.values) < 3 or column.variety > 0.7
         is_filled = 2 * len(column.values) >= fullest
-        return is_varied, is_filled, exact or column.whose is Whose.NICKNAME, column.whose, exact
+        return is_varied, is_filled, exact or column.whose is NameKind.NICKNAME, column.whose, exact
 
     return max(options, key=lambda option: merit(option[0]))[1]
 
@@ -104,7 +104,7 @@ def _readings_by_heading(columns: list[_Candidate], names: dict[int, Column]) ->
     readings: dict[int, Column] = {}
     last_name = None
     for column in columns:
-        if column.is_headed(*NAME_COLUMNS) and column.whose is not Whose.ACCOUNT:
+        if column.is_headed(*NAME_COLUMNS) and column.whose is not NameKind.ACCOUNT:
             last_name = column
         elif column.heading and column.heading.meaning in READING_COLUMNS and column.position not in names:
             if column.whose in present:
@@ -170,7 +170,7 @@ def _reads(reading: _Candidate, name: _Candidate, rows: list[Record]) -> bool:
 
 
 def _other_meaning(column: _Candidate, data: list[Record]) -> Column:
-    if column.is_headed(Column.ID) or (column.is_headed(Column.NAME) and column.whose is Whose.ACCOUNT):
+    if column.is_headed(Column.ID) or (column.is_headed(Column.NAME) and column.whose is NameKind.ACCOUNT):
         return Column.ID
     if column.is_headed(Column.STATUS):
         return Column.STATUS

@@ -6,12 +6,12 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from apps.players.entry_lists.marks import LIST_HEADING
-from apps.players.entry_lists.shapes import Column
+from apps.players.entry_lists.list_markers import LIST_HEADING
+from apps.players.entry_lists.types import Column
 from apps.players.names import search_key
 
 
-class Whose(IntEnum):
+class NameKind(IntEnum):
     """Which name a heading speaks of. The higher makes the better public name."""
 
     UNSAID = 0
@@ -26,12 +26,12 @@ class Whose(IntEnum):
 class Heading(NamedTuple):
     meaning: Column
     exact: bool  # the words are a heading and nothing more, so they are hardly a name or a title
-    whose: Whose = Whose.UNSAID
+    whose: NameKind = NameKind.UNSAID
 
     @property
     def is_name_in_kana(self) -> bool:
         """As "お名前（カナ）", which serves as the name where there is no other."""
-        return self.meaning is Column.READING and self.exact and self.whose >= Whose.REAL
+        return self.meaning is Column.READING and self.exact and self.whose >= NameKind.REAL
 
 
 def words(pattern: str) -> re.Pattern[str]:
@@ -103,13 +103,13 @@ _OF_NO_USE = (
 
 _PERSON = f"(?:{_PARTICIPANT})?の?"
 _WHOSE = (
-    (Whose.NICKNAME, words(_NAME_TO_SHOW)),
-    (Whose.SOMEONE_ELSE, words(_OTHERS)),
-    (Whose.BUYER, words(_BUYER)),
-    (Whose.NICKNAME, words(f"{_NICKNAME}|^(?:{_SHORT_NICKNAME})$")),
-    (Whose.ACCOUNT, words(f"^(?:{_ACCOUNT})$")),
-    (Whose.PARTICIPANT, words(_PARTICIPANT)),
-    (Whose.REAL, words(f"{_NAME}|^(?:{_FAMILY}|{_GIVEN})")),
+    (NameKind.NICKNAME, words(_NAME_TO_SHOW)),
+    (NameKind.SOMEONE_ELSE, words(_OTHERS)),
+    (NameKind.BUYER, words(_BUYER)),
+    (NameKind.NICKNAME, words(f"{_NICKNAME}|^(?:{_SHORT_NICKNAME})$")),
+    (NameKind.ACCOUNT, words(f"^(?:{_ACCOUNT})$")),
+    (NameKind.PARTICIPANT, words(_PARTICIPANT)),
+    (NameKind.REAL, words(f"{_NAME}|^(?:{_FAMILY}|{_GIVEN})")),
 )
 # Matched against a heading together with its note, since "名前（姓）" is half a name.
 _WITH_NOTE = tuple(
@@ -171,13 +171,13 @@ def _meaning_of(text: str) -> Heading | None:
         return Heading(Column.IGNORED, exact=True)
     core, notes = _parts(text)
     note = notes[0] if notes else ""
-    whose = next((whose for whose, pattern in _WHOSE if pattern.search(core)), Whose.UNSAID)
+    whose = next((whose for whose, pattern in _WHOSE if pattern.search(core)), NameKind.UNSAID)
     if _OTHERS_NOTE.fullmatch(note):
-        return Heading(Column.IGNORED, False, Whose.SOMEONE_ELSE)
+        return Heading(Column.IGNORED, False, NameKind.SOMEONE_ELSE)
     is_name = bool(LIST_HEADING.fullmatch(text) or _WHOLE_NAME.fullmatch(core))
     for meaning, pattern in _WITH_NOTE:
         if (note and pattern.fullmatch(core + note)) or (not is_name and pattern.fullmatch(core)):
-            return Heading(meaning, True, Whose.REAL)
+            return Heading(meaning, True, NameKind.REAL)
     if is_name:
         return Heading(Column.READING if _READING_NOTE.fullmatch(note) else Column.NAME, True, whose)
     for meaning, pattern in _EXACT:
@@ -189,7 +189,7 @@ def _meaning_of(text: str) -> Heading | None:
     return _loose(Column.NAME, whose) if _NAME_IN_ENGLISH.search(text.replace("_", " ")) else None
 
 
-def _loose(meaning: Column, whose: Whose) -> Heading:
+def _loose(meaning: Column, whose: NameKind) -> Heading:
     # A guardian's address still tells one child from another of the same name.
-    is_of_no_use = whose is Whose.SOMEONE_ELSE and meaning is not Column.EMAIL
+    is_of_no_use = whose is NameKind.SOMEONE_ELSE and meaning is not Column.EMAIL
     return Heading(Column.IGNORED if is_of_no_use else meaning, False, whose)

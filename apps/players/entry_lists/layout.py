@@ -7,8 +7,8 @@ from typing import NamedTuple
 from apps.players.entry_lists import cells
 from apps.players.entry_lists.headings import Heading, heading_key, meaning_of
 from apps.players.entry_lists.limits import MAX_COLUMNS, MAX_TITLE_ROWS
-from apps.players.entry_lists.marks import LIST_MARK
-from apps.players.entry_lists.shapes import NAME_COLUMNS, Column, Record
+from apps.players.entry_lists.list_markers import LIST_MARK
+from apps.players.entry_lists.types import NAME_COLUMNS, Column, Record
 
 _TITLE = re.compile(
     r"名簿|一覧|(?:参加者?|エントリー|プレイヤー|選手|メンバー)(?:リスト|表)|第\s*\d+\s*回|(?:大会|参加者)(?:$|[\s(（:：])"

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from apps.players.entry_lists import cells, doubts
-from apps.players.entry_lists.marks import NAME_SEPARATORS
-from apps.players.entry_lists.shapes import Doubt
+from apps.players.entry_lists import cells, warnings
+from apps.players.entry_lists.list_markers import NAME_SEPARATORS
+from apps.players.entry_lists.types import Doubt
 from apps.rules.characters import CONTROL, is_visible
 
 _LINE_BREAK = re.compile("[\t\n\r\x0b\u2028\u2029]")
@@ -25,29 +25,29 @@ class PublicName(NamedTuple):
 
 
 def public_name(text: str) -> PublicName:
-    too_long = doubts.NAME_TOO_LONG.about(limit=cells.MAX_NAME_LENGTH)
+    too_long = warnings.NAME_TOO_LONG.about(limit=cells.MAX_NAME_LENGTH)
     if len(text) > _LONGEST_WITH_AN_ADDRESS:
         return PublicName("" if cells.has_email(text) else cells.shorten(text), False, (too_long,))
     found: list[Doubt] = []
     email = ""
     if _LINE_BREAK.search(text):
         text = _on_one_line(text)
-        found.append(doubts.NAME_JOINED)
+        found.append(warnings.NAME_JOINED)
     if cells.has_email(text):
         text, email = _without_addresses(text)
         if cells.has_email(text) or not any(map(str.isalnum, text)):
-            return PublicName("", False, (doubts.EMAIL_AS_NAME,), email)
-        found.append(doubts.EMAIL_REMOVED)
+            return PublicName("", False, (warnings.EMAIL_AS_NAME,), email)
+        found.append(warnings.EMAIL_REMOVED)
     if CONTROL.search(text):
-        return PublicName(cells.shorten(text), False, (doubts.BAD_NAME,), email)
+        return PublicName(cells.shorten(text), False, (warnings.BAD_NAME,), email)
     if not is_visible(text) or _SPREADSHEET_ERROR.fullmatch(text):
-        return PublicName("", False, (doubts.NO_NAME,), email)
+        return PublicName("", False, (warnings.NO_NAME,), email)
     if len(text) > cells.MAX_NAME_LENGTH:
         return PublicName(cells.shorten(text), False, (too_long,), email)
     if _GARBLED.search(text) or cells.is_date(text) or len(NAME_SEPARATORS.findall(text)) > 1:
-        found.append(doubts.ODD_NAME)
+        found.append(warnings.ODD_NAME)
     if _PHONE_NUMBER.search(text):
-        found.append(doubts.PHONE_IN_NAME)
+        found.append(warnings.PHONE_IN_NAME)
     return PublicName(text, True, tuple(found), email)
 
 

@@ -3,24 +3,16 @@
 import string
 from itertools import islice
 
-from apps.players.entry_lists import doubts, limits
+from apps.players.entry_lists import limits, warnings
 from apps.players.entry_lists.cells import shorten
 from apps.players.entry_lists.columns import find_columns
 from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS, decode
-from apps.players.entry_lists.double_answers import settle
+from apps.players.entry_lists.duplicates import settle
 from apps.players.entry_lists.headings import heading_key
 from apps.players.entry_lists.layout import lay_out
 from apps.players.entry_lists.rows import read_answers
 from apps.players.entry_lists.separators import read_text
-from apps.players.entry_lists.shapes import (
-    NAME_COLUMNS,
-    Choices,
-    Column,
-    ColumnView,
-    Doubt,
-    EntryList,
-    Record,
-)
+from apps.players.entry_lists.types import NAME_COLUMNS, Choices, Column, ColumnView, Doubt, EntryList, Record
 from apps.players.entry_lists.workbooks import is_workbook, read_workbook
 
 _DETECT_EVERYTHING = Choices()
@@ -38,7 +30,7 @@ def read_entry_list(content: bytes, choices: Choices = _DETECT_EVERYTHING) -> En
     text, encoding = decode(content, choices.encoding)
     records, found = read_text(text)
     if choices.encoding is None and encoding in UNCERTAIN_ENCODINGS:
-        found += (doubts.ENCODING_GUESSED.about(encoding=encoding.upper()),)
+        found += (warnings.ENCODING_GUESSED.about(encoding=encoding.upper()),)
     table = _read_table(records, choices)
     return table._replace(encoding=encoding, doubts=found + table.doubts)
 
@@ -51,17 +43,17 @@ def _read_table(records: list[Record], choices: Choices) -> EntryList:
     width = max(len(record.cells) for record in (header, *layout.data))
     titles = [header.cell(position) for position in range(width)]
     found = [
-        doubts.TITLE_SKIPPED.about(line=title.line, text=shorten(" ".join(title.filled)))
+        warnings.TITLE_SKIPPED.about(line=title.line, text=shorten(" ".join(title.filled)))
         for title in layout.titles
     ]
     if choices.columns is None:
         meanings, guessed = find_columns(titles, layout.data)
         if guessed is not None:
-            found.append(doubts.NAME_COLUMN_GUESSED.about(column=guessed + 1))
+            found.append(warnings.NAME_COLUMN_GUESSED.about(column=guessed + 1))
     else:
         meanings = [*map(Column, choices.columns), *[Column.IGNORED] * width][:width]
     if not layout.data:
-        found.append(doubts.EMPTY)
+        found.append(warnings.EMPTY)
     else:
         found += _doubts_about_names(titles, meanings, layout.data)
     return EntryList(
@@ -82,11 +74,11 @@ def _doubts_about_names(titles: list[str], meanings: list[Column], data: list[Re
     filled = [at for at in range(len(titles)) if any(record.cell(at) for record in data)]
     named = [at for at in filled if meanings[at] in NAME_COLUMNS]
     if not named:
-        return [doubts.NO_NAME_COLUMN]
+        return [warnings.NO_NAME_COLUMN]
     # A list laid out in two blocks side by side, or "氏名1, 氏名2".
     keys = [heading_key(title).rstrip(string.digits) for title in titles]
     twins = [at for at in filled if at != named[0] and keys[at] and keys[at] == keys[named[0]]]
-    return [doubts.MORE_NAMES.about(column=at + 1) for at in twins if meanings[at] is Column.IGNORED]
+    return [warnings.MORE_NAMES.about(column=at + 1) for at in twins if meanings[at] is Column.IGNORED]
 
 
 def _examples(data: list[Record], position: int) -> list[str]:

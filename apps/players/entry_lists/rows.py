@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from apps.players.entry_lists import cells, doubts, statuses
-from apps.players.entry_lists.double_answers import Answer
+from apps.players.entry_lists import cells, statuses, warnings
+from apps.players.entry_lists.duplicates import Answer
 from apps.players.entry_lists.layout import Layout, is_title
-from apps.players.entry_lists.marks import mark_of
+from apps.players.entry_lists.list_markers import mark_of
 from apps.players.entry_lists.public_names import public_name, public_reading
-from apps.players.entry_lists.shapes import Column, Doubt, Record, Row
+from apps.players.entry_lists.types import Column, Doubt, Record, Row
 
 _COUNT = r"[\s:：(（]*(?:\d+\s*(?:名|人|件|players?|people|entries|rows)?)?[)）]?"
 _TOTAL = re.compile(
@@ -37,7 +37,7 @@ def read_answers(layout: Layout, titles: list[str], meanings: Sequence[Column]) 
         if label or reader.is_no_player(record, is_last=remaining <= _LAST_ROWS):
             text = " ".join(record.filled)
             shown = "" if cells.has_email(text) else cells.shorten(text)
-            answers.append(Answer(Row(record.line, shown, "", "", False, (doubts.NOT_A_PLAYER,))))
+            answers.append(Answer(Row(record.line, shown, "", "", False, (warnings.NOT_A_PLAYER,))))
         else:
             answers.append(reader.read(record, section))
     return answers
@@ -99,18 +99,18 @@ class _RowReader:
         name = public_name(typed)
         found = [*(verdict for verdict in verdicts if verdict), *name.doubts, *record.doubts]
         codes = {doubt.code for doubt in found}
-        enters = name.usable and codes.isdisjoint((doubts.CANCELLED.code, doubts.WAITLISTED.code))
+        enters = name.usable and codes.isdisjoint((warnings.CANCELLED.code, warnings.WAITLISTED.code))
 
         spelled = self._whole_or_halves(record, Column.READING, Column.FAMILY_READING, Column.GIVEN_READING)
         reading = public_reading(spelled) if spelled else ""
         if spelled and not reading:
-            found.append(doubts.BAD_READING)
+            found.append(warnings.BAD_READING)
         addresses = [cell for cell in self._cells(record, Column.EMAIL) if not _NO_VALUE.fullmatch(cell)]
         email = next(filter(None, map(cells.plausible_email, addresses)), "")
         if addresses and not email:
-            found.append(doubts.BAD_EMAIL)
+            found.append(warnings.BAD_EMAIL)
         if self._has_spilled(record):
-            found.append(doubts.EXTRA_CELLS)
+            found.append(warnings.EXTRA_CELLS)
         ids = tuple(
             (position, cell)
             for position in self._positions[Column.ID]
@@ -118,7 +118,7 @@ class _RowReader:
         )
         own_ids = tuple(cell for _, cell in ids)
         row = Row(record.line, name.name, reading, email or name.email, enters, tuple(found), own_ids)
-        return Answer(row, name.usable, doubts.CANCELLED.code in codes, ids)
+        return Answer(row, name.usable, warnings.CANCELLED.code in codes, ids)
 
     def _has_spilled(self, record: Record) -> bool:
         """As when a comma in a name was not quoted."""

@@ -3,14 +3,14 @@
 import re
 from itertools import islice, pairwise
 
-from apps.players.entry_lists import cells, doubts
+from apps.players.entry_lists import cells, warnings
 from apps.players.entry_lists.headings import meaning_of
 from apps.players.entry_lists.layout import find_header, is_title
 from apps.players.entry_lists.limits import MAX_RECORDS, too_many_rows
-from apps.players.entry_lists.marks import LIST_MARK
-from apps.players.entry_lists.shapes import Doubt, Record
+from apps.players.entry_lists.list_markers import LIST_MARK
 from apps.players.entry_lists.splitting import NO_SEPARATOR, split_records
 from apps.players.entry_lists.statuses import is_status_word
+from apps.players.entry_lists.types import Doubt, Record
 
 _SEPARATORS = "\t,;|，、；｜､"
 _ONLY_WITH_HEADINGS = ":/^~\u3000 "  # too common in names to be believed without a header
@@ -36,7 +36,7 @@ def read_text(text: str) -> tuple[list[Record], tuple[Doubt, ...]]:
     tables = {separator: table for separator, table in tables.items() if separator in _SEPARATORS}
     for separator, table in tables.items():
         if _runs_names_together(table, separator, sample):
-            return _one_record_a_cell(text, separator), (doubts.NAMES_SPLIT,)
+            return _one_record_a_cell(text, separator), (warnings.NAMES_SPLIT,)
     fits = {separator: _fit(table, separator, sample) for separator, table in tables.items()}
     best = max(fits, key=fits.__getitem__, default=NO_SEPARATOR)
     return _records(text, best if fits.get(best) else NO_SEPARATOR), ()

@@ -6,10 +6,10 @@ Unlike the csv module, it never lets a quotation mark that is left open swallow 
 import re
 from collections.abc import Iterator
 
-from apps.players.entry_lists import doubts
+from apps.players.entry_lists import warnings
 from apps.players.entry_lists.cells import make_record
 from apps.players.entry_lists.limits import MAX_COLUMNS, MAX_ROWS, too_many_columns, too_many_rows
-from apps.players.entry_lists.shapes import Record
+from apps.players.entry_lists.types import Record
 
 NO_SEPARATOR = "\n"  # a plain list: only the line's end ends a cell
 
@@ -35,7 +35,7 @@ def split_records(text: str, separator: str, most_cells: int = MAX_COLUMNS) -> I
             raise too_many_columns(line)
         if (rows := rows + 1) > 3 * MAX_ROWS:  # also counts those that turn out empty
             raise too_many_rows()
-        if record := make_record(line, cells, (doubts.STRAY_QUOTE,) if stray_quote else ()):
+        if record := make_record(line, cells, (warnings.STRAY_QUOTE,) if stray_quote else ()):
             yield record
         line += text.count("\n", start, end) + 1
         position = end + 1

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from apps.players.entry_lists import doubts
+from apps.players.entry_lists import warnings
 from apps.players.entry_lists.cells import is_date, shorten
 from apps.players.entry_lists.headings import REMARKS, heading_key, meaning_of, words
-from apps.players.entry_lists.shapes import Column, Doubt
+from apps.players.entry_lists.types import Column, Doubt
 from apps.players.names import search_key
 
 _WITHDRAWN = (
@@ -66,7 +66,7 @@ def holds_statuses(heading: str, values: list[str]) -> bool:
 
 def verdict_on(text: str) -> Doubt:
     """For words that say a player is not coming."""
-    doubt = doubts.WAITLISTED if _WAITING_WORD.search(_bare(text)) else doubts.CANCELLED
+    doubt = warnings.WAITLISTED if _WAITING_WORD.search(_bare(text)) else warnings.CANCELLED
     return doubt.about(status=shorten(text))
 
 
@@ -85,7 +85,7 @@ def status_reader(heading: str) -> Callable[[str], Doubt | None]:
             return None
         if is_flag and (_YES.fullmatch(mark) or is_date(text)):
             return verdict_on(heading)
-        unclear = doubts.STATUS_UNCLEAR.about(status=shorten(text))
+        unclear = warnings.STATUS_UNCLEAR.about(status=shorten(text))
         if _CANCELLED_WORD.search(bare) or _WAITING_WORD.search(bare):
             # A remark may only mention it: "キャンセルするかもしれません".
             return verdict_on(text) if is_named_status or says_not_coming(text) else unclear
@@ -93,7 +93,7 @@ def status_reader(heading: str) -> Callable[[str], Doubt | None]:
             if is_flag:
                 return unclear if mark in "×✕✖✗❌☓" else None  # a cross means "no", or crosses a player out
             said = shorten(f"{heading} {text}")
-            return doubts.CANCELLED.about(status=said) if no_is_absence else None
+            return warnings.CANCELLED.about(status=said) if no_is_absence else None
         if mark == "x":  # a tick in English, a cross in Japanese
             return unclear
         return unclear if is_named_status and not (_YES.fullmatch(mark) or _COMING.search(bare)) else None

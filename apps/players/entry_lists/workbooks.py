@@ -11,12 +11,12 @@ import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from apps.players.entry_lists import doubts, limits
+from apps.players.entry_lists import limits, warnings
 from apps.players.entry_lists.cells import make_record, shorten
 from apps.players.entry_lists.decoding import not_a_list
 from apps.players.entry_lists.headings import meaning_of
 from apps.players.entry_lists.layout import find_header
-from apps.players.entry_lists.shapes import NAME_COLUMNS, Doubt, Record
+from apps.players.entry_lists.types import NAME_COLUMNS, Doubt, Record
 from apps.rules.errors import RulesError, gettext_noop
 
 MAX_UNPACKED_BYTES = 100 * 1024**2
@@ -64,7 +64,7 @@ def read_workbook(content: bytes, chosen: int | None) -> Workbook:
     if "problem" in printed[sheet]:
         raise _refusal(printed[sheet])
     has_others = any(other.get("rows") != [] for at, other in enumerate(printed) if at != sheet)
-    found = (doubts.OTHER_SHEETS.about(sheet=shorten(names[sheet])),) if has_others else ()
+    found = (warnings.OTHER_SHEETS.about(sheet=shorten(names[sheet])),) if has_others else ()
     return Workbook([shorten(name) for name in names], sheet, _records(printed[sheet]["rows"]), found)
 
 

@@ -9,9 +9,9 @@ from apps.rules.audit.rewind import UnexplainedError, as_drawn, as_known_for, se
 from apps.rules.checker import Fault, check_draw, check_round
 from apps.rules.field import Field, Table
 from apps.rules.formats import FORMATS
-from apps.rules.lots import commitment_to
 from apps.rules.pairing import ENGINE_VERSION, ENGINES_THAT_PAIR_LEADERS, pair_round
 from apps.rules.play import Bout, Bye, Draw, Play, Purpose
+from apps.rules.random_order import commitment_to
 from apps.rules.results_file import MAX_PLAYERS, AsPaired, ResultsFile
 from apps.rules.results_file.model import players_in
 from apps.rules.results_file.record import TYPED, RecordedRound, StageRecord, in_order, players_at

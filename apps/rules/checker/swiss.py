@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from apps.rules.checker import bounds
 from apps.rules.checker.bounds import Seated
-from apps.rules.checker.future import SearchTooLongError, best_round_looking_ahead
+from apps.rules.checker.look_ahead import SearchTooLongError, best_round_looking_ahead
 from apps.rules.checker.sides import judge_sided
 from apps.rules.checker.verdict import Fault, FaultKind, Verdict
 from apps.rules.field import LOOK_AHEAD_PLAYERS, Contender, Field, Table

@@ -1,6 +1,6 @@
 """Deck lists: reading, checking and writing them. `GameProfile.decks` holds all that differs by game."""
 
-from apps.rules.decks.checking import Report, check_deck
+from apps.rules.decks.checking import ListVerdict, check_deck
 from apps.rules.decks.decoding import MAX_BYTES, MAX_LINES, decode_list
 from apps.rules.decks.lists import DeckList, Item, Line, TextLine
 from apps.rules.decks.names import loose_key, name_key
@@ -24,9 +24,9 @@ __all__ = [
     "Leader",
     "Limit",
     "Line",
+    "ListVerdict",
     "Pool",
     "Problem",
-    "Report",
     "Reserve",
     "Section",
     "TextLine",

@@ -9,7 +9,7 @@ from apps.rules.decks.name_lists import bare_key, meant_by
 from apps.rules.decks.names import is_among, loose_key, name_key
 from apps.rules.decks.pools import Card, Format, Pool
 from apps.rules.decks.problems import Label, Labels, Problem, unchecked
-from apps.rules.decks.shapes import SIDE, Deck, DeckKind, DeckRules, Held, Reserve, Section
+from apps.rules.decks.shapes import SIDE, CardTotal, Deck, DeckKind, DeckRules, Reserve, Section
 from apps.rules.errors import gettext_noop
 
 _MOST_NAMES_WITH_SUGGESTIONS = 100  # far more than a deck has; each takes a pass over the pool
@@ -46,7 +46,7 @@ _LIMITED = gettext_noop("There are %(count)s copies of “%(name)s”. This form
 
 
 @dataclass(frozen=True)
-class Report:
+class ListVerdict:
     problems: tuple[Problem, ...]  # the list is legal where there are none
     notes: tuple[Problem, ...]  # what could not be checked, or looks odd
     kind: DeckKind | None  # as given, or as the cards show
@@ -76,7 +76,7 @@ def check_deck(
     card_format: Format | None = None,
     kind: str = "",
     reserve: Reserve = Reserve.ALL,
-) -> Report:
+) -> ListVerdict:
     """`kind` is the key of one of `rules.kinds`. Without it, the leader or the cards tell."""
     pool, card_format = pool or Pool(), card_format or Format()
     leader = _leader_card(listed.leader, rules, pool)
@@ -84,7 +84,7 @@ def check_deck(
     defaults = {limit.key: limit.default for limit in rules.limits if limit.default is not None}
     limits = {**defaults, **(leader.limits if leader else {}), **card_format.limits}
     deck = Deck(rules, rules.kind(kind) or _kind_shown(rules, leader, held), leader, held, limits)
-    heads = [Held(line.name, pool.named(line.name), {"": 1}, (line.number,)) for line in listed.leaders]
+    heads = [CardTotal(line.name, pool.named(line.name), {"": 1}, (line.number,)) for line in listed.leaders]
     found = [
         *(Problem("unread", _UNREAD, {"text": line.text}, (line.number,)) for line in listed.unread),
         *(
@@ -102,7 +102,7 @@ def check_deck(
     if not held and not any(problem.code == "size" for problem in found):
         found.append(Problem("empty", _NO_CARDS))
     found.sort(key=lambda problem: problem.lines[:1])
-    return Report(
+    return ListVerdict(
         problems=tuple(problem for problem in found if not problem.is_note),
         notes=tuple(problem for problem in found if problem.is_note),
         kind=deck.kind,
@@ -118,16 +118,16 @@ def _leader_card(name: str, rules: DeckRules, pool: Pool) -> Card | None:
     return rules.with_known_limits(card)
 
 
-def _held(listed: DeckList, pool: Pool) -> tuple[Held, ...]:
-    held: dict[str, Held] = {}
+def _held(listed: DeckList, pool: Pool) -> tuple[CardTotal, ...]:
+    held: dict[str, CardTotal] = {}
     for number, section, name, copies in listed.lines:
-        so_far = held.get(key := name_key(name)) or Held(name, pool.named(name), {}, ())
+        so_far = held.get(key := name_key(name)) or CardTotal(name, pool.named(name), {}, ())
         by_section = {**so_far.by_section, section: so_far.by_section.get(section, 0) + copies}
         held[key] = so_far._replace(by_section=by_section, lines=(*so_far.lines, number))
     return tuple(held.values())
 
 
-def _kind_shown(rules: DeckRules, leader: Card | None, held: tuple[Held, ...]) -> DeckKind | None:
+def _kind_shown(rules: DeckRules, leader: Card | None, held: tuple[CardTotal, ...]) -> DeckKind | None:
     if len(rules.kinds) == 1:
         return rules.kinds[0]
     cards = [leader] if leader and leader.text(SIDE) else [one.card for one in held if one.card]
@@ -169,7 +169,7 @@ def _limits_without_facts(deck: Deck, pool: Pool) -> Iterator[Problem]:
         yield unchecked("no_facts", _NO_FACTS, {"limits": names})
 
 
-def _unknown_names(held: tuple[Held, ...], pool: Pool) -> Iterator[Problem]:
+def _unknown_names(held: tuple[CardTotal, ...], pool: Pool) -> Iterator[Problem]:
     if not pool.lists_cards:
         yield unchecked("no_pool", _NO_POOL, {})
         return
@@ -204,14 +204,14 @@ def _section_problems(section: Section, listed: DeckList, deck: Deck, reserve: R
             yield Problem("section", _WRONG_SECTION, {**values, "name": held.name, "type": card.type}, lines)
 
 
-def _wrong_sides(cards: list[Held], kind: DeckKind | None) -> Iterator[Problem]:
+def _wrong_sides(cards: list[CardTotal], kind: DeckKind | None) -> Iterator[Problem]:
     for held in cards:
         side = loose_key(held.card.text(SIDE)) if held.card else ""
         if kind and kind.side and side and side != kind.side:
             yield Problem("side", _WRONG_SIDE, {"name": held.name, "deck": Label(kind.name)}, held.lines)
 
 
-def _format_problems(cards: list[Held], pool: Pool, card_format: Format) -> Iterator[Problem]:
+def _format_problems(cards: list[CardTotal], pool: Pool, card_format: Format) -> Iterator[Problem]:
     def keys_of(lines: Iterable[str]) -> set[str]:
         return {key for line in lines for key in meant_by(line, pool).surely}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from apps.rules.decks.names import is_among, loose_key
 from apps.rules.decks.problems import Problem, unchecked
-from apps.rules.decks.shapes import COPIES, MAIN, Deck, Held
+from apps.rules.decks.shapes import COPIES, MAIN, CardTotal, Deck
 from apps.rules.errors import gettext_noop
 
 _TOO_MANY = gettext_noop("There are %(count)s copies of “%(name)s”. The most is %(most)s.")
@@ -31,7 +31,7 @@ class Exemption:
     words: tuple[str, ...]
     doubt: str  # the note for a card that is not in a pool
 
-    def covers(self, deck: Deck, held: Held) -> bool | None:
+    def covers(self, deck: Deck, held: CardTotal) -> bool | None:
         """None where the card's data does not say."""
         card = held.card
         types = next(section.only_types for section in deck.rules.sections if section.key == self.section)
@@ -65,7 +65,7 @@ class Copies:
             elif not exempt:
                 yield Problem("copies", _TOO_MANY if held.card else _PERHAPS_TOO_MANY, values, held.lines)
 
-    def _general_limit(self, deck: Deck, held: Held) -> int | None:
+    def _general_limit(self, deck: Deck, held: CardTotal) -> int | None:
         keys = [COPIES]
         if self.stricter and held.card and held.card.number(self.stricter[0]):
             keys.append(self.stricter[1])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from apps.rules.decks.names import MAX_NAME_LENGTH, name_key
 
 
-class Sureness(IntEnum):
+class Confidence(IntEnum):
     JOINED = 0  # 処刑4, which may as well be a name
     SPACED = 1  # 4 処刑
     MARKED = 2  # 4x 処刑
@@ -19,7 +19,7 @@ class Reading(NamedTuple):
     name: str
     copies: int
     count_first: bool
-    sureness: Sureness
+    sureness: Confidence
 
 
 _N = "(?P<count>[0-9０-９]{1,3})"
@@ -35,13 +35,13 @@ _WRAPPED = "(?P<name>《.+》|【.+】|≪.+≫)"
 _FORMS = [
     (re.compile(pattern), pattern.index("<count>") < pattern.index("<name>"), sureness)
     for sureness, patterns in {
-        Sureness.FENCED: (
+        Confidence.FENCED: (
             rf"{_ANY_COUNT} *\t\s*(?P<name>[^\t]+)",
             rf"(?P<name>[^\t]+)\t\s*{_ANY_COUNT}",
             rf"{_ANY_COUNT}[\s,:：]*{_WRAPPED}",
             rf"{_WRAPPED}[\s,:：…]*{_ANY_COUNT}",
         ),
-        Sureness.MARKED: (
+        Confidence.MARKED: (
             rf"{_N}(?:{_X}|\s+[xｘ]|\s*{_TIMES}|\s*{_UNIT}[:：]?|個)\s+{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES}|枚)(?!{_DIGIT}){_NAME}",
             rf"(?:{_TIMES}|[xｘ]){_N}\s+{_NAME}",
@@ -50,14 +50,14 @@ _FORMS = [
             rf"{_LAZY_NAME}(?<![\s,:：…])(?:[\s,:：…]++|\s*{_TIMES}|(?<!{_DIGIT})){_N}\s*{_UNIT}",
             rf"{_LAZY_NAME}\s*[(（](?:{_TIMES}|{_X}|(?={_DIGIT}+枚)){_N}枚?[)）]",
         ),
-        Sureness.SPACED: (
+        Confidence.SPACED: (
             rf"{_N}(?:\s+-\s|\s|[,，、;](?!{_DIGIT}))\s*{_NAME}",
             rf"{_N}(?:{_X}|{_TIMES})(?={_DIGIT}){_NAME}",
             rf"{_LAZY_NAME}(?:\s+-\s+|\s*[:：…=＝]{{1,6}}\s*|[,，、;]\s*(?!0)|\s+X|\s+){_N}",
             rf"{_LAZY_NAME}\s+{_N}(?:{_X}|{_TIMES})",
             rf"(?P<name>.*{_DIGIT})(?:{_X}|{_TIMES}){_N}",
         ),
-        Sureness.JOINED: (
+        Confidence.JOINED: (
             rf"{_N}(?![ -~０-９]){_NAME}",
             rf"(?P<name>.*[^ -~０-９]){_N}",
             rf"{_LAZY_NAME}\s*[(（]{_N}[)）]",
@@ -79,7 +79,7 @@ def readings_of(text: str) -> tuple[Reading, ...]:
         if match := form.fullmatch(text):
             name = unwrap(match["name"])
             # 《A》と《B》 is not one fenced name.
-            half_fenced = sureness is Sureness.FENCED and "\t" not in text and name == match["name"]
+            half_fenced = sureness is Confidence.FENCED and "\t" not in text and name == match["name"]
             if is_name(name) and not half_fenced:
                 found.append(Reading(name, int(match["count"]), count_first, sureness))
     is_a_count = count_alone(text) is not None and "\t" not in text and len(text.split()) < 2

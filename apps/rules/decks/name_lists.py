@@ -29,7 +29,7 @@ _AROUND_FENCES = re.compile(rf"and|[\s\d.．。)）、､，,;；|｜/／&＆と
 _WORD_GAP = re.compile(r"(?<=[!-~]) +(?=[!-~])")
 
 
-class Meant(NamedTuple):
+class NamedCards(NamedTuple):
     """Keys, as `bare_key` gives them."""
 
     surely: frozenset[str]
@@ -58,13 +58,13 @@ def lines_to_keep(line: str, longest: int) -> list[str]:
     return pieces if len(pieces) < 2 or is_a_list else [line.strip()]
 
 
-def meant_by(line: str, pool: Pool) -> Meant:
+def meant_by(line: str, pool: Pool) -> NamedCards:
     if card := pool.find(line):
-        return Meant(frozenset([name_key(card.name)]))
+        return NamedCards(frozenset([name_key(card.name)]))
     if pool.lists_cards:
         names = names_in(line, pool.official_name)
         doubts = (_parts_of(name) for name in names if not pool.named(name))
-        return Meant(frozenset(map(name_key, names)), frozenset().union(*doubts))
+        return NamedCards(frozenset(map(name_key, names)), frozenset().union(*doubts))
     meant = _without_a_pool(line)
     return meant._replace(surely=frozenset(name_key(pool.official_name(key) or key) for key in meant.surely))
 
@@ -74,11 +74,11 @@ def bare_key(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)  # every list of an event is checked against the same lines
-def _without_a_pool(line: str) -> Meant:
+def _without_a_pool(line: str) -> NamedCards:
     if fenced := _fenced(line):
-        return Meant(frozenset(map(bare_key, fenced)))
+        return NamedCards(frozenset(map(bare_key, fenced)))
     surely = frozenset(map(bare_key, (line, *_runs(line, _BETWEEN_NAMES))))
-    return Meant(surely, _parts_of(line) - surely)
+    return NamedCards(surely, _parts_of(line) - surely)
 
 
 @lru_cache(maxsize=4096)

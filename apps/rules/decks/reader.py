@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from apps.rules.decks.counts import Reading, Sureness, count_alone, is_name, readings_of, unwrap
+from apps.rules.decks.counts import Confidence, Reading, count_alone, is_name, readings_of, unwrap
 from apps.rules.decks.decoding import MAX_LINES, decode_list
 from apps.rules.decks.headings import GROUP, LEADER, Heading, Vocabulary, is_remark, labelled_title
 from apps.rules.decks.lists import DeckList, Line, TextLine
@@ -46,11 +46,11 @@ class _Row:
 
     @property
     def is_fenced(self) -> bool:
-        return any(reading.sureness is Sureness.FENCED for reading in self.readings)
+        return any(reading.sureness is Confidence.FENCED for reading in self.readings)
 
     @property
     def has_count(self) -> bool:
-        return any(reading.sureness > Sureness.JOINED for reading in self.readings)
+        return any(reading.sureness > Confidence.JOINED for reading in self.readings)
 
 
 class _Reader:
@@ -141,7 +141,7 @@ class _Reader:
             card = self._card(unwrap(name))
             readings = readings_of(name)
             counted = any(
-                r.sureness > Sureness.SPACED or r.count_first or self._card(r.name) for r in readings
+                r.sureness > Confidence.SPACED or r.count_first or self._card(r.name) for r in readings
             )
             shaped = bool(re.search(r"\S(?:: |：)\D", name)) or name != without_pack(name)
             is_comment = row.is_remark and not row.text.startswith("##")
@@ -167,7 +167,7 @@ class _Reader:
         row, has_headings = rows[0], any(other.heading for other in rows[2:3])
         card = self._card(row.text)
         is_card = any(
-            r.sureness > Sureness.SPACED or self._card(r.name) or (r.count_first and not has_headings)
+            r.sureness > Confidence.SPACED or self._card(r.name) or (r.count_first and not has_headings)
             for r in row.readings
         )
         exports = self.rules.leader is not None and self.rules.leader.heads_exports
@@ -190,7 +190,7 @@ class _Reader:
                 named = rows[at + step]
                 # A stray number must not recount a line that has a count of its own.
                 if not named.has_count or 2 * sum(c is not None for c in counts) >= sum(names) > 2:
-                    named.readings = [Reading(unwrap(named.text), count, step > 0, Sureness.FENCED)]
+                    named.readings = [Reading(unwrap(named.text), count, step > 0, Confidence.FENCED)]
                     joined.add(at)
         return [row for at, row in enumerate(rows) if at not in joined]
 
@@ -203,7 +203,7 @@ class _Reader:
 
     def _learn_habits(self, rows: list[_Row]) -> None:
         """What the plain lines of a list do settles its doubtful ones."""
-        sides = [{r.count_first for r in row.readings if r.sureness > Sureness.JOINED} for row in rows]
+        sides = [{r.count_first for r in row.readings if r.sureness > Confidence.JOINED} for row in rows]
         before, after = sides.count({True}), sides.count({False})
         self.count_first = 3 * before >= after
         self.keeps_to_it = min(before, after) == 0 and before + after >= _LINES_THAT_MAKE_A_HABIT
@@ -221,11 +221,11 @@ class _Reader:
             usual = reading.count_first == self.count_first
             return (
                 self._card(reading.name) is not None,
-                reading.sureness is Sureness.FENCED,
-                reading.sureness > Sureness.JOINED,
+                reading.sureness is Confidence.FENCED,
+                reading.sureness > Confidence.JOINED,
                 0 < reading.copies <= _MOST_LIKELY_COPIES,
                 usual and self.keeps_to_it,
-                reading.sureness is Sureness.MARKED,
+                reading.sureness is Confidence.MARKED,
                 usual,
             )
 
@@ -236,7 +236,7 @@ class _Reader:
         card = self._card(name)
         repeated = self.repeats[name_key(name)] > 1 and (card is not None or name != row.text)
         if is_name(name) and (self.one_copy_a_line or repeated or (card and card.is_leader)):
-            return Reading(name, 1, True, Sureness.JOINED)
+            return Reading(name, 1, True, Confidence.JOINED)
         return None
 
     def _name(self, name: str, may_have_pack: bool) -> str:
@@ -248,7 +248,7 @@ class _Reader:
         text = row.leader or row.text
         readings = () if self._card(unwrap(text)) else readings_of(text)
         # "Unit 7" is a name; "1 Unit 7" and "Unit 7 ×2" are counts.
-        counted = (r for r in readings if r.sureness > Sureness.SPACED or (r.count_first and r.sureness))
+        counted = (r for r in readings if r.sureness > Confidence.SPACED or (r.count_first and r.sureness))
         known = (reading for reading in readings if self._card(reading.name))
         name, copies, *_ = next(known, None) or next(counted, None) or (unwrap(text), 1)
         may_have_pack = self.rules.names_packs and name == text
@@ -294,7 +294,7 @@ class _Reader:
         reading = self._best_reading(row) if row.text else None
         if reading is None:
             return None
-        exported = self.has_packs and _EXPORTED.match(row.text) and reading.sureness is not Sureness.FENCED
+        exported = self.has_packs and _EXPORTED.match(row.text) and reading.sureness is not Confidence.FENCED
         name = self._name(reading.name, bool(exported))
         card = self._card(name)
         line = Line(row.number, "" if card and card.is_leader else section, name, reading.copies)
@@ -309,4 +309,4 @@ class _Reader:
 
 
 def _is_marked(row: _Row) -> bool:
-    return any(reading.sureness > Sureness.SPACED for reading in row.readings)
+    return any(reading.sureness > Confidence.SPACED for reading in row.readings)

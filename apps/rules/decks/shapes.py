@@ -85,7 +85,7 @@ class Fact:
     choices: tuple[str, ...] = ()  # the only texts, where they are fixed
 
 
-class Held(NamedTuple):
+class CardTotal(NamedTuple):
     """A name across all sections of a list."""
 
     name: str
@@ -105,11 +105,11 @@ class Deck:
     rules: "DeckRules"
     kind: DeckKind | None
     leader: Card | None
-    held: tuple[Held, ...]
+    held: tuple[CardTotal, ...]
     limits: Mapping[str, int]
 
     @property
-    def known(self) -> list[tuple[Held, Card]]:
+    def known(self) -> list[tuple[CardTotal, Card]]:
         return [(held, held.card) for held in self.held if held.card]
 
     def size(self, section: str) -> int:

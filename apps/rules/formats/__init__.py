@@ -4,7 +4,7 @@ from apps.rules.formats.base import Format
 from apps.rules.formats.brackets import DoubleBracket, SingleBracket
 from apps.rules.formats.casual import FreePlay, NoMatches, RandomPairing
 from apps.rules.formats.queue import LoserStays, WinnerStays
-from apps.rules.formats.redrawn import RedrawnKnockout
+from apps.rules.formats.random_knockout import RedrawnKnockout
 from apps.rules.formats.round_robin import RoundRobin
 from apps.rules.formats.swiss import DoubleElimination, Swiss
 

@@ -29,7 +29,7 @@ class RankStep(StrEnum):
     TIE_ROUND = "tie_round"
 
 
-class Corner(NamedTuple):
+class BoxSeat(NamedTuple):
     """One side of a box in a bracket."""
 
     player: str | None = None
@@ -40,12 +40,12 @@ class Corner(NamedTuple):
 
 class Box(NamedTuple):
     slot: Slot
-    corners: tuple[Corner, Corner]
+    corners: tuple[BoxSeat, BoxSeat]
     bout: Bout | None = None
     winner: str | None = None
 
 
-class Floor(NamedTuple):
+class CasualTables(NamedTuple):
     """Tables that run by themselves, at one moment."""
 
     playing: Mapping[int, Bout]
@@ -118,7 +118,7 @@ class Format(ABC):
         """Each box comes after those that feed it."""
         return []
 
-    def floor(self, play: Play) -> Floor | None:
+    def floor(self, play: Play) -> CasualTables | None:
         return None
 
 

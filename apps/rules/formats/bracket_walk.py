@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from apps.rules.formats.base import Box, Corner
+from apps.rules.formats.base import Box, BoxSeat
 from apps.rules.formats.bracket_shapes import Feed, Node, seeds_by_line
 from apps.rules.play import Play
 
@@ -89,9 +89,9 @@ class Walk:
             here[side], self.refed[other][other_side] = self.refed[other][other_side], here[side]
             corners[player] = node, side
 
-    def _corner(self, feed: Feed) -> Corner:
+    def _corner(self, feed: Feed) -> BoxSeat:
         player = self.seats[feed.seat]
-        return Corner(
+        return BoxSeat(
             player or None, player == _PENDING, feed.node.slot if feed.node else None, feed.as_loser
         )
 

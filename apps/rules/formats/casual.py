@@ -6,7 +6,7 @@ from random import Random
 
 from apps.rules.errors import gettext_noop
 from apps.rules.field import Contender, Field, Pairing, Reason, Table
-from apps.rules.formats.base import Floor, Format, Kind
+from apps.rules.formats.base import CasualTables, Format, Kind
 from apps.rules.pairing import pair_round
 from apps.rules.pairing.costs import cheapest_matching
 from apps.rules.play import Bye, Draw, Play
@@ -33,10 +33,10 @@ class FreePlay(Format):
     def pair(self, play: Play, seed: int) -> Draw:
         return Draw()
 
-    def floor(self, play: Play) -> Floor:
+    def floor(self, play: Play) -> CasualTables:
         playing = {bout.table: bout for bout in play.bouts() if bout.table and bout.ended is None}
         busy = {player for bout in playing.values() for player in (bout.a, bout.b)}
-        return Floor(playing, {}, [player for player in play.present if player not in busy], {})
+        return CasualTables(playing, {}, [player for player in play.present if player not in busy], {})
 
 
 class RandomPairing(Format):

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import deque
 
 from apps.rules.field import Reason, Table
-from apps.rules.formats.base import Floor, Format, Kind
+from apps.rules.formats.base import CasualTables, Format, Kind
 from apps.rules.play import Bout, Draw, Play
 
 
@@ -18,7 +18,7 @@ class _Queue(Format):
     def who_stays(self, bout: Bout) -> str | None:
         """After a draw, or with no result, nobody does."""
 
-    def floor(self, play: Play) -> Floor:
+    def floor(self, play: Play) -> CasualTables:
         cap = play.options.streak_cap
         since = {player: (play.arrived.get(player, 0), False) for player in play.seeds}
         playing: dict[int, Bout] = {}
@@ -44,7 +44,7 @@ class _Queue(Format):
         }
         placed = {*holders.values(), *(player for bout in playing.values() for player in (bout.a, bout.b))}
         waiting = sorted((player for player in play.present if player not in placed), key=since.__getitem__)
-        return Floor(playing, dict(sorted(holders.items())), waiting, streaks)
+        return CasualTables(playing, dict(sorted(holders.items())), waiting, streaks)
 
     def pair(self, play: Play, seed: int) -> Draw:
         floor = self.floor(play)
@@ -56,7 +56,7 @@ class _Queue(Format):
         return Draw(tuple(tables))
 
 
-def _seat(floor: Floor, table_count: int, last: dict[str, str | None]) -> list[Table]:
+def _seat(floor: CasualTables, table_count: int, last: dict[str, str | None]) -> list[Table]:
     queue = deque(floor.waiting)
 
     def next_opponent(player: str) -> str | None:

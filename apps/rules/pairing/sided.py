@@ -27,7 +27,7 @@ def pair_with_sides(players: list[Contender], seed: int) -> Pairing:
     return _as_pairing(players, _best_round(players, places, {}, rng), (), seed, rng)
 
 
-def mend_with_sides(
+def re_pair_with_sides(
     players: list[Contender], opponents: Mapping[str, str | None], on_first_side: Collection[str], seed: int
 ) -> Pairing:
     rng = Random(seed)

@@ -10,8 +10,15 @@ from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, Options, Play
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file.community_rounds import InCut, read_id, read_listed
-from apps.rules.results_file.cut_fitting import EVERY_PLACES_PLAYED, Fit, Game, Told, best_fit, fit_to_places
-from apps.rules.results_file.loose_values import loose_flag, loose_number
+from apps.rules.results_file.cut_fitting import (
+    EVERY_PLACES_PLAYED,
+    CutHints,
+    Fit,
+    Game,
+    best_fit,
+    fit_to_places,
+)
+from apps.rules.results_file.lenient_values import loose_flag, loose_number
 from apps.rules.results_file.model import FileCut, FilePlayer, ResultsFile
 from apps.rules.results_file.record import in_order
 from apps.rules.results_file.values import FileError
@@ -69,7 +76,7 @@ def read_cut(
     is_partial = bool(document.get("eliminationPlayers")) and not (places or is_own)
     out = {player for player, rank in stated.ranks.items() if rank} if is_partial else None
     fit = (
-        best_fit(starts, games, Told(places, out, _own_shape(given), byes))
+        best_fit(starts, games, CutHints(places, out, _own_shape(given), byes))
         if games
         else fit_to_places(starts[0], places)
     )

@@ -14,7 +14,7 @@ from apps.rules.profiles import PROFILES, GameProfile
 from apps.rules.results import GAME_OUTCOMES, MatchResult, Outcome
 from apps.rules.results_file.community_cut import read_cut
 from apps.rules.results_file.community_rounds import Listed, read_id, read_swiss_rounds
-from apps.rules.results_file.loose_values import loose_date, loose_flag, loose_number, loose_text
+from apps.rules.results_file.lenient_values import loose_date, loose_flag, loose_number, loose_text
 from apps.rules.results_file.model import MAX_PLAYERS, FilePlayer, ResultsFile
 from apps.rules.results_file.regulation import read_regulation
 from apps.rules.results_file.values import (

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from apps.rules.errors import gettext_noop
-from apps.rules.results_file.loose_values import loose_flag, loose_number, loose_text
+from apps.rules.results_file.lenient_values import loose_flag, loose_number, loose_text
 from apps.rules.results_file.model import MAX_PLAYERS, FilePlayer
 from apps.rules.results_file.values import (
     FileError,

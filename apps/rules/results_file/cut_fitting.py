@@ -13,7 +13,7 @@ from apps.rules.formats import FORMATS
 from apps.rules.formats.bracket_shapes import Node
 from apps.rules.formats.bracket_walk import Walk, levels_of
 from apps.rules.formats.brackets import DoubleBracket, SingleBracket
-from apps.rules.formats.redrawn import pools
+from apps.rules.formats.random_knockout import pools
 from apps.rules.play import Bout, Options, Play, Section, Slot
 from apps.rules.results import MatchResult, Outcome
 from apps.rules.results_file.model import MAX_PLAYERS, FileCut
@@ -41,7 +41,7 @@ class Fit(NamedTuple):
     lacking: int  # matches that the format has in these rounds, and the file has not
 
 
-class Told(NamedTuple):
+class CutHints(NamedTuple):
     """What the file says of its cut, apart from the games."""
 
     places: Mapping[str, int]  # only where they are final: they then decide the matches that it lacks
@@ -50,7 +50,7 @@ class Told(NamedTuple):
     byes: list[list[str]] | None  # by round
 
 
-def best_fit(starts: list[Play], games: list[Game], told: Told) -> Fit:
+def best_fit(starts: list[Play], games: list[Game], told: CutHints) -> Fit:
     """`starts` are the lineups that the cut may have had, the likeliest first."""
     fits: list[tuple[tuple[int, ...], Fit]] = []
     for lineup, start in enumerate(starts):

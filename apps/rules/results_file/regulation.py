@@ -7,7 +7,7 @@ from apps.rules.errors import RulesError, gettext_noop
 from apps.rules.profiles import GameProfile
 from apps.rules.results_file.values import FileError, a_string, a_whole_number, an_object, one_of
 from apps.rules.rounds import MAX_ROUNDS
-from apps.rules.scoring import MAX_POINTS, Scoring, parse_floor
+from apps.rules.scoring import MAX_POINTS, Scoring, parse_minimum_win_rate
 
 _KEYS = ("points", "win_rate_floor", "own_byes", "rounds", "sides")
 _LEAST_POINTS = {"win": 1, "loss": 0, "draw": 0, "bye": 0}
@@ -36,7 +36,7 @@ def read_regulation(value: object, profile: GameProfile) -> FileRegulation:
     if "win_rate_floor" in given:
         text = a_string(given["win_rate_floor"], "regulation.win_rate_floor")
         try:
-            changes["win_rate_floor"] = parse_floor(text)
+            changes["win_rate_floor"] = parse_minimum_win_rate(text)
         except RulesError as error:
             raise FileError("regulation.win_rate_floor", error.template) from None
     if "own_byes" in given:

@@ -8,7 +8,7 @@ from apps.rules.play import Bout
 from apps.rules.results import MatchResult
 from apps.rules.results_file.model import FORMAT, ResultsFile
 from apps.rules.results_file.record import PARTS_KEY, RECORD_KEY, AsPaired, RecordedRound, StageRecord
-from apps.rules.scoring import Scoring, format_floor
+from apps.rules.scoring import Scoring, format_minimum_win_rate
 
 
 def results_to_json(results: ResultsFile) -> dict[str, Any]:
@@ -19,7 +19,7 @@ def results_to_json(results: ResultsFile) -> dict[str, Any]:
         "game": results.profile.key,
         "regulation": _given(
             points=_points_to_json(scoring),
-            win_rate_floor=format_floor(scoring.win_rate_floor),
+            win_rate_floor=format_minimum_win_rate(scoring.win_rate_floor),
             own_byes="counted" if scoring.own_byes_counted else "excluded",
             rounds=results.planned_rounds,
             sides=results.sides,

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
+from apps.accounts import rate_limits
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner
-from apps.events import rates
-from apps.events.actors import Caller
-from apps.events.staff_list import name_only_account
-from apps.web.account.guessing import guess_counts, know_browser
-from apps.workflows.organizations import open_organization
+from apps.events.callers import Caller
+from apps.events.staff.members import name_only_account
+from apps.installation.organizations import open_organization
+from apps.web.account.login_limits import guess_counts, know_browser
 
 _QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
@@ -33,12 +33,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Counted before the check and given back after it, so that guesses sent together all count."""
         counts = guess_counts(request, credentials.get("email", ""))
         try:
-            rates.spend(request, counts)
-        except rates.TooFast as refusal:
+            rate_limits.spend(request, counts)
+        except rate_limits.TooFast as refusal:
             raise ValidationError(str(refusal), refusal.code) from None
         user: User | None = super().authenticate(request, **credentials)
         if user:
-            rates.refund(counts)
+            rate_limits.refund(counts)
         return user
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:

@@ -6,10 +6,10 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts import rate_limits
 from apps.accounts.models import User
 from apps.accounts.text import MAX_NAME_LENGTH, validate_name
-from apps.events import rates
-from apps.web.account.guessing import forgive_guesses
+from apps.web.account.login_limits import forgive_guesses
 from apps.web.writes import showing_refusal_in
 
 _PASSWORD_HELP = _("At least 8 characters.")
@@ -61,11 +61,11 @@ class SignupForm(allauth_forms.SignupForm, _Names):  # type: ignore[misc]
     def clean(self) -> Any:
         request = context.request
         counts = [
-            rates.SIGN_UPS_FROM_A_BROWSER.of(rates.browser_of(request)),
-            rates.SIGN_UPS_FROM_AN_ADDRESS.of(rates.address_of(request)),
+            rate_limits.SIGN_UPS_FROM_A_BROWSER.of(rate_limits.browser_of(request)),
+            rate_limits.SIGN_UPS_FROM_AN_ADDRESS.of(rate_limits.address_of(request)),
         ]
         with showing_refusal_in(self):
-            rates.spend(request, counts)
+            rate_limits.spend(request, counts)
         return super().clean()
 
 
@@ -73,11 +73,11 @@ class ResetForm(allauth_forms.ResetPasswordForm):  # type: ignore[misc]
     def clean(self) -> Any:
         if email := self.cleaned_data.get("email"):
             counts = [
-                rates.RESETS_OF_AN_ACCOUNT.of(email.lower()),
-                rates.RESETS_FROM_AN_ADDRESS.of(rates.address_of(context.request)),
+                rate_limits.RESETS_OF_AN_ACCOUNT.of(email.lower()),
+                rate_limits.RESETS_FROM_AN_ADDRESS.of(rate_limits.address_of(context.request)),
             ]
             with showing_refusal_in(self):
-                rates.spend(context.request, counts)
+                rate_limits.spend(context.request, counts)
         return super().clean()
 
 

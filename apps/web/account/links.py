@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from apps.accounts.selectors import installation_owner
-from apps.events.links import Code, code_of
 from apps.events.models import Role
-from apps.players.links import private_path
-from apps.workflows.demo import DEMO_ROLES, demo_player, ensure_demo
+from apps.events.signed_links import LinkKind, code_of
+from apps.installation.demo import DEMO_ROLES, demo_player, ensure_demo
+from apps.players.private_links import private_path
 
 _OWNER_LINK_LIFE = timedelta(days=1)
 
@@ -42,7 +42,7 @@ def demo_paths() -> dict[str, str]:
         for role in DEMO_ROLES
     }
     paths["Player"] = private_path(event, demo_player(event))
-    paths["Venue screen"] = reverse("coded-screen", args=[event.slug, code_of(event, Code.SCREEN)])
+    paths["Venue screen"] = reverse("coded-screen", args=[event.slug, code_of(event, LinkKind.SCREEN)])
     paths["Spectator"] = reverse("event", args=[event.slug])
     return paths
 

@@ -10,17 +10,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, live_tokens, organization_of
-from apps.events.actors import SYSTEM
-from apps.events.refusals import Refusal
-from apps.events.staff_list import name_only_account
+from apps.events.callers import SYSTEM
+from apps.events.staff.members import name_only_account
+from apps.infra.errors import Refusal
+from apps.installation import organizations
+from apps.installation.demo import demo_user, ensure_demo
 from apps.web.account.forms import OwnerForm, PasswordForm, TokenForm
-from apps.web.account.guessing import know_browser
 from apps.web.account.links import demo_role, is_owner_token
+from apps.web.account.login_limits import know_browser
 from apps.web.errors import error_page
-from apps.web.staffing.joining import to_work
+from apps.web.staff.invitations import to_work
 from apps.web.writes import caller_of, showing_refusal_in, user_of
-from apps.workflows import organizations
-from apps.workflows.demo import demo_user, ensure_demo
 
 
 @never_cache

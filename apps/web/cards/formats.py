@@ -7,15 +7,15 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from apps.cards import formats
-from apps.cards.access import Shelf
+from apps.cards.access import CardLibrary
 from apps.cards.models import CardFormat, CardPool
 from apps.cards.selectors import load_pool, pools_for
-from apps.cards.trials import trial_of
-from apps.decklists import card_edits
+from apps.cards.try_list import trial_of
+from apps.decklists import format_edits
 from apps.rules.profiles import PROFILES, GameProfile
-from apps.web.cards.access import shelf_view
+from apps.web.cards.access import card_library_view
 from apps.web.cards.forms import FormatForm, TrialForm
-from apps.web.cards.wording import limit_rows
+from apps.web.cards.text import limit_rows
 from apps.web.writes import caller_of, showing_refusal_in, whole_number
 
 
@@ -25,8 +25,8 @@ def _profile(game: str) -> GameProfile:
     return PROFILES[game]
 
 
-@shelf_view
-def new_format(request: HttpRequest, shelf: Shelf, game: str) -> HttpResponse:
+@card_library_view
+def new_format(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpResponse:
     profile, pools = _profile(game), list(shelf.pools().filter(game=game, voided_at=None))
     copied = shelf.formats().filter(game=game, pk=whole_number(request.GET.get("from")) or 0).first()
     form = FormatForm(request.POST or None, profile.decks, pools, copied)
@@ -41,9 +41,9 @@ def new_format(request: HttpRequest, shelf: Shelf, game: str) -> HttpResponse:
     return render(request, "cards/edit_format.html", {"form": form, "profile": profile})
 
 
-@shelf_view
+@card_library_view
 @require_safe
-def format_page(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpResponse:
+def format_page(request: HttpRequest, shelf: CardLibrary, format_id: int) -> HttpResponse:
     card_format = shelf.get(CardFormat, format_id)
     context = {
         "format": card_format,
@@ -55,8 +55,8 @@ def format_page(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpRespo
     return render(request, "cards/format.html", context)
 
 
-@shelf_view
-def edit_format(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpResponse:
+@card_library_view
+def edit_format(request: HttpRequest, shelf: CardLibrary, format_id: int) -> HttpResponse:
     card_format = shelf.to_change(CardFormat, format_id)
     pools = list(pools_for(card_format.organization, card_format.game))
     pools += [card_format.pool] if card_format.pool and card_format.pool not in pools else []
@@ -65,15 +65,17 @@ def edit_format(request: HttpRequest, shelf: Shelf, format_id: int) -> HttpRespo
     form.remember(card_format.version)
     if form.is_valid():
         with showing_refusal_in(form):
-            card_edits.change_format(caller_of(request), card_format.organization, format_id, **form.values())
+            format_edits.change_format(
+                caller_of(request), card_format.organization, format_id, **form.values()
+            )
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": form.cleaned_data["name"]})
             return redirect("card-format", format_id)
     context = {"form": form, "format": card_format, "profile": card_format.profile}
     return render(request, "cards/edit_format.html", context)
 
 
-@shelf_view
-def try_list(request: HttpRequest, shelf: Shelf, game: str) -> HttpResponse:
+@card_library_view
+def try_list(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpResponse:
     """Shows what a player would be told. Nothing is kept."""
     profile = _profile(game)
     card_formats: dict[str, CardFormat] = {

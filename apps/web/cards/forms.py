@@ -10,16 +10,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.text import MAX_NAME_LENGTH
-from apps.cards.access import Shelf
+from apps.cards.access import CardLibrary
 from apps.cards.files import MAX_BYTES
 from apps.cards.files.cells import MAX_NUMBER
 from apps.cards.models import CardFormat, CardPool, PoolCard
-from apps.events.refusals import Stale, describe
+from apps.infra.errors import Stale, describe
 from apps.rules.decks import DeckRules, Fact, FactKind, Pool, read_deck
 from apps.rules.decks.writer import card_line
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
-from apps.web.cards.wording import usual_value
+from apps.web.cards.text import usual_value
 
 _ONE_A_LINE = _("One card on each line, by its official name or any of its numbers.")
 _COUNTED_LINES = DeckRules()
@@ -52,7 +52,7 @@ class _EditForm(forms.Form):
 
 
 class _GameForm(_EditForm):
-    def ask_whose(self, shelf: Shelf) -> None:
+    def ask_whose(self, shelf: CardLibrary) -> None:
         """Only those in a shop and a publisher at once are asked."""
         if len(shelf.organizations) > 1:
             choices = [(organization.pk, organization.name) for organization in shelf.organizations]

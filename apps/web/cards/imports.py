@@ -5,46 +5,48 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
-from apps.cards import importing
-from apps.cards.access import Shelf
+from apps.cards import pool_import
+from apps.cards.access import CardLibrary
 from apps.cards.files import MAX_BYTES, Choices, columns_of
 from apps.cards.models import CardPool
-from apps.decklists import card_edits
-from apps.events.refusals import Invalid, Missing, refusing_bad_values
+from apps.decklists import format_edits
+from apps.infra.errors import Invalid, Missing, refusing_bad_values
 from apps.players.entry_lists import ENCODINGS
-from apps.web.cards.access import shelf_view
+from apps.web.cards.access import card_library_view
 from apps.web.cards.forms import UploadForm
-from apps.web.cards.wording import show
+from apps.web.cards.text import show
 from apps.web.writes import caller_of, showing_refusal_in, user_of, whole_number
 
 _ROWS_SHOWN = 100
 
 
-@shelf_view
-def upload(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
+@card_library_view
+def upload(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with showing_refusal_in(form):
             content = form.cleaned_data["file"].read(MAX_BYTES + 1)
-            importing.read_for(pool, content)
-            return redirect("preview-cards", pool.pk, importing.keep_upload(pool, user_of(request), content))
+            pool_import.read_for(pool, content)
+            return redirect(
+                "preview-cards", pool.pk, pool_import.keep_upload(pool, user_of(request), content)
+            )
     return render(
         request, "cards/upload.html", {"pool": pool, "form": form, "columns": columns_of(pool.profile.decks)}
     )
 
 
-@shelf_view
-def preview(request: HttpRequest, shelf: Shelf, pool_id: int, upload_id: int) -> HttpResponse:
+@card_library_view
+def preview(request: HttpRequest, shelf: CardLibrary, pool_id: int, upload_id: int) -> HttpResponse:
     """The organizer's choices are in the address, for the import too."""
     pool = shelf.to_change(CardPool, pool_id)
     try:
-        content = importing.kept_upload(pool, user_of(request), upload_id)
+        content = pool_import.kept_upload(pool, user_of(request), upload_id)
     except Missing as refusal:
         messages.error(request, str(refusal))
         return redirect("upload-cards", pool.pk)
     try:
-        file = importing.read_for(pool, content, _choices(request.GET))
+        file = pool_import.read_for(pool, content, _choices(request.GET))
     except Invalid as refusal:
         if not request.GET:
             raise
@@ -55,13 +57,13 @@ def preview(request: HttpRequest, shelf: Shelf, pool_id: int, upload_id: int) ->
         with refusing_bad_values():
             file.require_cards()
         if request.method == "POST":
-            receipt = card_edits.store_cards(caller_of(request), pool.organization, pool.pk, file)
+            receipt = format_edits.store_cards(caller_of(request), pool.organization, pool.pk, file)
             told = gettext("Imported. New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s.")
             messages.success(request, told % receipt.subject)
             return redirect("card-pool", pool.pk)
     except Invalid as refusal:
         obstacle = str(refusal)
-    rules, plan = pool.profile.decks, importing.plan_import(pool, file)
+    rules, plan = pool.profile.decks, pool_import.plan_import(pool, file)
     # A changed name is the change that most needs a look.
     updated = sorted(plan.updated, key=lambda change: change[0].name == change[1].name)[:_ROWS_SHOWN]
     context = {

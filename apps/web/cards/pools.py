@@ -9,22 +9,22 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.cards import services
-from apps.cards.access import Shelf
+from apps.cards.access import CardLibrary
 from apps.cards.models import CardPool
 from apps.cards.selectors import card_in, search_cards, with_sizes
-from apps.decklists import card_edits
+from apps.decklists import format_edits
 from apps.rules.profiles import PROFILES
-from apps.web.cards.access import shelf_view
+from apps.web.cards.access import card_library_view
 from apps.web.cards.forms import CardForm, NewPoolForm, PoolForm
-from apps.web.cards.wording import show
+from apps.web.cards.text import show
 from apps.web.writes import caller_of, showing_refusal_in
 
 _CARDS_A_PAGE = 50
 
 
-@shelf_view
+@card_library_view
 @require_safe
-def index(request: HttpRequest, shelf: Shelf) -> HttpResponse:
+def index(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
     pools, formats = list(with_sizes(shelf.pools())), list(shelf.formats())
     games = [
         {
@@ -37,8 +37,8 @@ def index(request: HttpRequest, shelf: Shelf) -> HttpResponse:
     return render(request, "cards/index.html", {"games": games})
 
 
-@shelf_view
-def new_pool(request: HttpRequest, shelf: Shelf) -> HttpResponse:
+@card_library_view
+def new_pool(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
     form = NewPoolForm(request.POST or None, initial={"game": request.GET.get("game")})
     form.ask_whose(shelf)
     if form.is_valid():
@@ -50,9 +50,9 @@ def new_pool(request: HttpRequest, shelf: Shelf) -> HttpResponse:
     return render(request, "cards/new_pool.html", {"form": form})
 
 
-@shelf_view
+@card_library_view
 @require_safe
-def pool_page(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
+def pool_page(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
     pool, query = shelf.get(CardPool, pool_id), request.GET.get("q", "")
     page = Paginator(search_cards(pool, query), _CARDS_A_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -66,8 +66,8 @@ def pool_page(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
     return render(request, "cards/pool.html", context)
 
 
-@shelf_view
-def pool_settings(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpResponse:
+@card_library_view
+def pool_settings(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
     form = PoolForm(request.POST or None, initial={"name": pool.name, "is_offered": pool.voided_at is None})
     form.remember(pool.version)
@@ -78,24 +78,28 @@ def pool_settings(request: HttpRequest, shelf: Shelf, pool_id: int) -> HttpRespo
     return render(request, "cards/pool_settings.html", {"pool": pool, "form": form})
 
 
-@shelf_view
-def card_page(request: HttpRequest, shelf: Shelf, pool_id: int, card_id: int | None = None) -> HttpResponse:
+@card_library_view
+def card_page(
+    request: HttpRequest, shelf: CardLibrary, pool_id: int, card_id: int | None = None
+) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
     rules, card = pool.profile.decks, None if card_id is None else card_in(pool, card_id)
     is_leader = card.is_leader if card else "leader" in request.GET and rules.leader is not None
     form = CardForm(request.POST or None, rules, card, is_leader)
     if form.is_valid():
         with showing_refusal_in(form):
-            card_edits.save_card(caller_of(request), pool.organization, pool.pk, card_id, **form.values())
+            format_edits.save_card(caller_of(request), pool.organization, pool.pk, card_id, **form.values())
             messages.success(request, gettext("“%(name)s” is saved.") % {"name": form.cleaned_data["name"]})
             return redirect("card-pool", pool.pk)
     return render(request, "cards/card.html", {"pool": pool, "card": card, "form": form})
 
 
-@shelf_view
+@card_library_view
 @require_POST
-def remove_card(request: HttpRequest, shelf: Shelf, pool_id: int, card_id: int) -> HttpResponse:
+def remove_card(request: HttpRequest, shelf: CardLibrary, pool_id: int, card_id: int) -> HttpResponse:
     pool = shelf.to_change(CardPool, pool_id)
-    card_edits.remove_card(caller_of(request), pool.organization, pool.pk, card_id, request.POST.get("seen"))
+    format_edits.remove_card(
+        caller_of(request), pool.organization, pool.pk, card_id, request.POST.get("seen")
+    )
     messages.success(request, gettext("The card is removed. To bring it back, enter or import it again."))
     return redirect("card-pool", pool.pk)

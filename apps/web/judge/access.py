@@ -12,26 +12,26 @@ from django.views.decorators.http import require_POST
 
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid, Refusal, Stale, refusing_bad_values
 from apps.events.selectors import Access
+from apps.infra.errors import Invalid, Refusal, Stale, refusing_bad_values
 from apps.web.organizer.access import View, back, staff_context, staff_view
 from apps.web.writes import whole_number
 
-FLOOR_FOLLOWS = tuple(part for part in Revision if part not in (Revision.STANDINGS, Revision.INBOX))
+GRID_FOLLOWS = tuple(part for part in Revision if part not in (Revision.STANDINGS, Revision.INBOX))
 _LAST_MILLISECOND = 32_000_000_000_000
 
-FloorWrite = Callable[[HttpRequest, Access], str]
+JudgeWrite = Callable[[HttpRequest, Access], str]
 Anyway = Callable[[HttpRequest, Access], dict[str, str]]
 
 
 def judge_page(request: HttpRequest, access: Access, template: str, /, **context: object) -> HttpResponse:
-    return render(request, f"judge/{template}", staff_context(access) | context)
+    return render(request, template, staff_context(access) | context)
 
 
-def floor_write(anyway: Anyway = lambda request, access: {}) -> Callable[[FloorWrite], View]:
+def judge_write(anyway: Anyway = lambda request, access: {}) -> Callable[[JudgeWrite], View]:
     """The view gives what to tell the judge. `anyway` gives the values that pass over a conflict."""
 
-    def decorate(write: FloorWrite) -> View:
+    def decorate(write: JudgeWrite) -> View:
         saved = refusing_bad_values()(write)
 
         @staff_view(Action.VIEW_CONSOLE)

@@ -8,36 +8,36 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
+from apps.desk.selectors import desk_entries_of
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.selectors.losses import losses_in
-from apps.penalties import giving, unserved
+from apps.penalties import services, unserved_losses
 from apps.penalties.models import Penalty
-from apps.penalties.seen import Seen, current_match, is_open
 from apps.penalties.selectors import records
-from apps.penalties.wording import describe_effect, describe_remainders
-from apps.players.desk_list import visitors_of
+from apps.penalties.stale_screens import Seen, current_match, is_open
+from apps.penalties.text import describe_effect, describe_remainders
 from apps.players.names import search_key
 from apps.players.selectors import listed_entry_in
 from apps.rules.match_result import games_awarded
 from apps.rules.typed_results import parse_result
-from apps.web.judge.access import FLOOR_FOLLOWS, entered_at, floor_write, judge_page, optional_number
-from apps.web.judge.sheets import SheetPlayer, penalty_form_of, scores_before_a_loss
+from apps.web.judge.access import GRID_FOLLOWS, entered_at, judge_page, judge_write, optional_number
+from apps.web.judge.table_sheet import SheetPlayer, penalty_form_of, scores_before_a_loss
 from apps.web.organizer.access import staff_view
 from apps.web.writes import caller_of, posted_number, posted_numbers, whole_number
 
 _ROWS_A_PAGE = 50
 
 
-@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@staff_view(Action.VIEW_CONSOLE, follows=GRID_FOLLOWS)
 @require_safe
 def penalties(request: HttpRequest, access: Access) -> HttpResponse:
     page = Paginator(records.penalties_of(access.event), _ROWS_A_PAGE).get_page(request.GET.get("page"))
     context = penalty_form_of(access.event) | {"page": page, "pending": records.pending_among(access.event)}
-    return judge_page(request, access, "penalties.html", **context)
+    return judge_page(request, access, "judge/penalties.html", **context)
 
 
-@staff_view(Action.VIEW_CONSOLE, follows=FLOOR_FOLLOWS)
+@staff_view(Action.VIEW_CONSOLE, follows=GRID_FOLLOWS)
 @require_safe
 def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     """Anyone in the hall, at a table or not. With `entry` or `spectator`, what can be entered about them."""
@@ -47,16 +47,16 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
         "deck_check": whole_number(given.get("check")),
     }
     if "spectator" in given:
-        return judge_page(request, access, "person.html", **context)
+        return judge_page(request, access, "judge/person.html", **context)
     if (entry_id := whole_number(given.get("entry"))) is None:
         key = search_key(search := given.get("q", "")[:100])
         found = sorted(
-            (v for v in visitors_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key
+            (v for v in desk_entries_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key
         )
         return judge_page(
             request,
             access,
-            "find.html",
+            "judge/find.html",
             search=search,
             found=found[:_ROWS_A_PAGE],
             more=len(found) > _ROWS_A_PAGE,
@@ -73,7 +73,9 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
             "seated": [seat.entry.name for seat in seats],
         }
     sheet = {"open_match": match.pk if match and is_open(match) else 0}
-    return judge_page(request, access, "person.html", players=[player], match=match, sheet=sheet, **context)
+    return judge_page(
+        request, access, "judge/person.html", players=[player], match=match, sheet=sheet, **context
+    )
 
 
 @staff_view(Action.VIEW_CONSOLE)
@@ -89,21 +91,21 @@ def people_offline(request: HttpRequest, access: Access) -> HttpResponse:
             "search": f"{search_key(visitor.name)} {search_key(visitor.reading)} #{visitor.number}",
             "repeats": json.dumps(repeats.get(visitor.id, {})),
         }
-        for visitor in sorted(visitors_of(event), key=lambda visitor: visitor.sort_key)
+        for visitor in sorted(desk_entries_of(event), key=lambda visitor: visitor.sort_key)
     ]
     context = penalty_form_of(event) | {
         "people": json.dumps(people, ensure_ascii=False),
         "blank": [SheetPlayer("@id@", "@label@", "@repeats@")],
         "sheet": {"open_match": ""},  # the server tells it from the time of the entry
     }
-    return judge_page(request, access, "parts/people_offline.html", **context)
+    return judge_page(request, access, "judge/parts/people_offline.html", **context)
 
 
-@floor_write(anyway=lambda request, access: {"anyway": "1"})
+@judge_write(anyway=lambda request, access: {"anyway": "1"})
 def give(request: HttpRequest, access: Access) -> str:
     event, given = access.event, request.POST
     entry_ids, infraction = posted_numbers(request, "players"), given.get("infraction", "")
-    charge = giving.Charge(
+    charge = services.Charge(
         infraction,
         optional_number(request, "level"),
         is_ejected="is_ejected" in given,
@@ -117,41 +119,43 @@ def give(request: HttpRequest, access: Access) -> str:
         optional_number(request, name) for name in ("open_match", "last_penalty", "round")
     )
     seen = Seen(open_match, last_penalty, round_, entered_at(request), "anyway" in given)
-    receipt = giving.give_penalty(
+    receipt = services.give_penalty(
         caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen
     )
     return _told(access, receipt["penalties"])
 
 
-@floor_write()
+@judge_write()
 def decide(request: HttpRequest, access: Access) -> str:
     caller, penalty_id = caller_of(request), posted_number(request, "penalty")
     if "decline" in request.POST:
-        giving.decline_penalty(caller, access.event, penalty_id)
+        services.decline_penalty(caller, access.event, penalty_id)
         return str(Penalty.Status.DECLINED.label)
-    receipt = giving.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
+    receipt = services.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
     return _told(access, receipt["penalties"])
 
 
-@floor_write()
+@judge_write()
 def rescind(request: HttpRequest, access: Access) -> str:
-    receipt = giving.rescind_penalty(caller_of(request), access.event, posted_number(request, "penalty"))
+    receipt = services.rescind_penalty(caller_of(request), access.event, posted_number(request, "penalty"))
     for text in describe_remainders(receipt["remainders"]):
         messages.warning(request, text)
     return gettext("The penalty is rescinded.")
 
 
-@floor_write()
+@judge_write()
 def serve(request: HttpRequest, access: Access) -> str:
     penalty_id = posted_number(request, "penalty")
-    unserved.serve_loss(caller_of(request), access.event, penalty_id, optional_number(request, "match"))
+    unserved_losses.serve_loss(
+        caller_of(request), access.event, penalty_id, optional_number(request, "match")
+    )
     return _told(access, [penalty_id])
 
 
-@floor_write()
+@judge_write()
 def waive(request: HttpRequest, access: Access) -> str:
     penalty_id = posted_number(request, "penalty")
-    unserved.waive_loss(caller_of(request), access.event, penalty_id)
+    unserved_losses.waive_loss(caller_of(request), access.event, penalty_id)
     return _told(access, [penalty_id])
 
 

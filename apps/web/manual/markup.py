@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from apps.web.manual.shelf import GUIDES, address_of
+from apps.web.manual.pages import GUIDES, address_of
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 

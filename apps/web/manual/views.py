@@ -5,38 +5,38 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from apps.web.manual import shelf
+from apps.web.manual import pages
 from apps.web.manual.markup import page_of
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    files = shelf.reference_files().values()
+    files = pages.reference_files().values()
     groups = [
-        (heading, sorted((page_of(f).title, f.stem) for f in files if shelf.listed_with(f) == folder))
-        for folder, heading in shelf.FOLDERS.items()
+        (heading, sorted((page_of(f).title, f.stem) for f in files if pages.listed_with(f) == folder))
+        for folder, heading in pages.FOLDERS.items()
     ]
     return render(request, "manual/index.html", {"groups": groups, "tab": "all"})
 
 
 @require_safe
 def guide(request: HttpRequest, audience: str) -> HttpResponse:
-    if audience not in shelf.AUDIENCES:
+    if audience not in pages.AUDIENCES:
         raise Http404
-    page = page_of(shelf.guide_file(audience, get_language() or "en"))
+    page = page_of(pages.guide_file(audience, get_language() or "en"))
     return render(request, "manual/page.html", {"page": page, "tab": audience})
 
 
 @require_safe
 def reference(request: HttpRequest, topic: str) -> HttpResponse:
-    if not (file := shelf.reference_files().get(topic)):
+    if not (file := pages.reference_files().get(topic)):
         raise Http404
     return render(request, "manual/page.html", {"page": page_of(file), "tab": "all", "in_english": True})
 
 
 @require_safe
 def picture(request: HttpRequest, picture: str) -> FileResponse:
-    if not (file := shelf.picture_files().get(picture)):
+    if not (file := pages.picture_files().get(picture)):
         raise Http404
     headers = {
         "Cache-Control": "public, max-age=3600",

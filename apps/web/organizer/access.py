@@ -16,12 +16,12 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Forbidden, Missing, NeedsReason, Refusal
 from apps.events.selectors import Access, access_to
+from apps.infra.errors import Forbidden, Missing, NeedsReason, Refusal
 from apps.live.lane import stream_path
-from apps.live.room import Show
+from apps.live.room import PageKind
 from apps.web.errors import error_page
-from apps.web.fragments import SHOWN, done_in_place, nothing_new, wants_fragment
+from apps.web.htmx import SHOWN, done_in_place, nothing_new, wants_fragment
 
 View = Callable[..., HttpResponse]
 WHO_IS_LISTED = (Revision.NOTICE, Revision.ENTRIES, Revision.PAIRINGS)
@@ -61,12 +61,12 @@ def staff_view(action: Action, follows: Sequence[Revision] = tuple(Revision)) ->
 def staff_page(
     request: HttpRequest, access: Access, template: str, status: int = 200, /, **context: object
 ) -> HttpResponse:
-    return render(request, f"organizer/{template}", staff_context(access) | context, status=status)
+    return render(request, template, staff_context(access) | context, status=status)
 
 
 def staff_context(access: Access) -> dict[str, object]:
     event = access.event
-    stream = stream_path(event.pk, Show.STAFF)
+    stream = stream_path(event.pk, PageKind.STAFF)
     return {
         "event": event,
         "can": access.can,
@@ -105,7 +105,9 @@ def _show(request: HttpRequest, access: Access, refusal: Refusal) -> HttpRespons
             (name, value) for name, values in request.POST.lists() if name not in own for value in values
         ]
         cancel = _return_address(request, access)
-        return staff_page(request, access, "reason.html", warning=refusal, carried=carried, cancel=cancel)
+        return staff_page(
+            request, access, "organizer/reason.html", warning=refusal, carried=carried, cancel=cancel
+        )
     if request.method != "POST":
         console = reverse("console", args=[access.event.slug])
         return error_page(request, refusal.status, refusal.code, str(refusal), console)

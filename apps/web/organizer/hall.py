@@ -11,22 +11,22 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.events.links import Code, replace_codes
 from apps.events.models import Revision
 from apps.events.permissions import Action
-from apps.events.refusals import Invalid
 from apps.events.selectors import Access
+from apps.events.signed_links import LinkKind, replace_codes
+from apps.infra.errors import Invalid
 from apps.pairings import clock
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.rounds import has_begun
-from apps.players import announcing
+from apps.pairings.settings.text import draft_announcement
+from apps.players import announcements
 from apps.prizes.selectors import prize_in
 from apps.prizes.winners import winners_in_words
 from apps.web.addresses import Address, coded_address, coded_path, is_loopback
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.forms import AnnouncementForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in, whole_number
-from apps.workflows.setting_text import draft_announcement
 
 _LONGEST_WAIT_MINUTES = 7 * 24 * 60
 
@@ -45,7 +45,7 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
         with showing_refusal_in(form):
             text, by_mail = form.cleaned_data["text"], "by_mail" in request.POST
             seen = whole_number(request.POST.get("revision"))
-            announcing.announce(
+            announcements.announce(
                 caller_of(request), event, text, by_mail=by_mail, covers_changes=covers_changes, revision=seen
             )
             messages.success(
@@ -56,7 +56,7 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
     return staff_page(
         request,
         access,
-        "hall.html",
+        "organizer/hall/page.html",
         form=form,
         hall=hall_of(event),
         break_seen=clock.moment_mark(event.break_until),
@@ -65,21 +65,21 @@ def hall(request: HttpRequest, access: Access) -> HttpResponse:
         changes_seen=request.POST.get("revision", event.notice_revision),
         quick_minutes=(5, 10, 15, 60),
         has_begun=has_begun(event),
-        screen=coded_path(event, Code.SCREEN),
+        screen=coded_path(event, LinkKind.SCREEN),
     )
 
 
 @staff_view(Action.ANNOUNCE)
 @require_POST
 def take_down(request: HttpRequest, access: Access) -> HttpResponse:
-    announcing.take_down(caller_of(request), access.event, posted_number(request, "announcement"))
+    announcements.take_down(caller_of(request), access.event, posted_number(request, "announcement"))
     return back(request, access, "hall")
 
 
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def waive(request: HttpRequest, access: Access) -> HttpResponse:
-    announcing.waive_announcement(
+    announcements.waive_announcement(
         caller_of(request), access.event, whole_number(request.POST.get("revision"))
     )
     return back(request, access)
@@ -124,9 +124,11 @@ def set_next_round(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def share(request: HttpRequest, access: Access) -> HttpResponse:
-    links = {kind.value: coded_address(request, access.event, kind) for kind in Code}
+    links = {kind.value: coded_address(request, access.event, kind) for kind in LinkKind}
     links["public"] = Address.of(request, reverse("event", args=[access.event.slug]))
-    return staff_page(request, access, "share.html", links=links, is_loopback=is_loopback(request))
+    return staff_page(
+        request, access, "organizer/hall/links.html", links=links, is_loopback=is_loopback(request)
+    )
 
 
 @staff_view(Action.MANAGE_EVENT)

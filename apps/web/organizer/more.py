@@ -9,4 +9,4 @@ from apps.web.organizer.access import staff_page, staff_view
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def more(request: HttpRequest, access: Access) -> HttpResponse:
-    return staff_page(request, access, "more.html")
+    return staff_page(request, access, "organizer/more.html")

@@ -10,22 +10,21 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from apps.events.links import Code
 from apps.events.models import Event, Revision
 from apps.events.permissions import Action, actions_of
-from apps.events.refusals import nothing_here
 from apps.events.selectors import Access
+from apps.events.signed_links import LinkKind
+from apps.infra.errors import nothing_here
 from apps.pairings.models import Round
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.rounds import count_active, rounds_of
 from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import TableView, tables_of
 from apps.pairings.standings import standings_of
-from apps.players.check_in import EXPECTED
-from apps.players.links import links_open_to, private_path
-from apps.players.models import Entry
+from apps.players.models import EXPECTED, Entry
 from apps.players.names import sort_key
-from apps.rules.lots import seat_that_chooses
+from apps.players.private_links import links_open_to, private_path
+from apps.rules.random_order import seat_that_chooses
 from apps.web.addresses import Address, coded_address, is_loopback
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.public.content import STANDINGS
@@ -101,7 +100,7 @@ def _cards(request: HttpRequest, event: Event, round_: Round | None) -> dict[str
 
 
 def _poster(request: HttpRequest, event: Event, round_: Round | None) -> dict[str, Any]:
-    return {"rows": [coded_address(request, event, Code.VENUE)]}
+    return {"rows": [coded_address(request, event, LinkKind.VENUE)]}
 
 
 _SHEETS: dict[str, tuple[Any, Sheet]] = {
@@ -133,4 +132,6 @@ def sheet(request: HttpRequest, access: Access, kind: str) -> HttpResponse:
         "is_loopback": is_loopback(request),
         "pager_query": f"round={round_.number}&" if round_ else "",
     }
-    return staff_page(request, access, f"print/{kind}.html", **context | build(request, event, round_))
+    return staff_page(
+        request, access, f"organizer/print/{kind}.html", **context | build(request, event, round_)
+    )

@@ -15,28 +15,29 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.events import rates
-from apps.events.actors import Caller
-from apps.events.refusals import Missing, Refusal, refusing_bad_values
+from apps.accounts import rate_limits
+from apps.desk import entry_checks, self_service
+from apps.events.callers import Caller
 from apps.events.selectors import access_to
+from apps.infra.errors import Missing, Refusal, refusing_bad_values
 from apps.live import push
-from apps.live.board import Board
-from apps.live.cards import card_of
 from apps.live.lane import stream_path
-from apps.live.room import Show
-from apps.pairings import entering, reporting
-from apps.pairings.selectors.reports import Said
-from apps.players import alerts, check_in
-from apps.players.links import entry_with_token, guest_of, private_path, token_of
+from apps.live.player_status import status_of
+from apps.live.room import PageKind
+from apps.live.snapshot import Snapshot
+from apps.pairings.scores import self_reports
+from apps.pairings.selectors.self_reports import ReportedResult
+from apps.players import push_subscriptions
 from apps.players.models import Entry
+from apps.players.private_links import entry_with_token, guest_of, private_path, token_of
 from apps.web.addresses import Address
-from apps.web.editing import Edit
+from apps.web.edit_conflicts import Edit
 from apps.web.errors import error_page
-from apps.web.fragments import done_in_place, wants_fragment
+from apps.web.htmx import done_in_place, wants_fragment
 from apps.web.player.forms import ConsentForm
-from apps.web.player.remembered import remember
+from apps.web.player.remembered_links import remember
+from apps.web.public.cached_pages import phone_hall, rendered
 from apps.web.public.content import WHY
-from apps.web.public.live import phone_hall, rendered
 from apps.web.public.query import Query
 from apps.web.writes import posted_number, user_of
 
@@ -58,7 +59,7 @@ def player_view(view: Callable[[HttpRequest, Entry], HttpResponse | None]) -> Vi
             with timezone.override(entry.event.zone):
                 return view(request, entry) or done_in_place(request, address)
         except Refusal as refusal:
-            if isinstance(refusal, rates.TooFast) and not wants_fragment(request):
+            if isinstance(refusal, rate_limits.TooFast) and not wants_fragment(request):
                 return error_page(request, refusal.status, refusal.code, str(refusal), own_page=address)
             messages.error(request, str(refusal))
             return done_in_place(request, address, refusal.status)
@@ -81,7 +82,9 @@ def page(request: HttpRequest, entry: Entry) -> HttpResponse:
     if form.is_bound or not entry.consented_at:
         edit = Edit(form, event, lambda _: {"name": Entry.objects.get(pk=entry.pk).name})
         # Consent is to the name that was on the form, never to one that staff have typed since.
-        if edit.save(lambda _: entering.give_consent(caller_for(entry), event, form.cleaned_data["name"])):
+        if edit.save(
+            lambda _: self_service.give_consent(caller_for(entry), event, form.cleaned_data["name"])
+        ):
             return redirect(request.path)
     access = access_to(event.slug, request.user, has_link=lambda _: True)
     context = {
@@ -90,9 +93,9 @@ def page(request: HttpRequest, entry: Entry) -> HttpResponse:
         "can": access.can,
         "tab": "me",
         "form": form,
-        "card": card_of(Board.read(event, only=entry.pk), entry.pk).html(get_language() or ""),
+        "card": status_of(Snapshot.read(event, only=entry.pk), entry.pk).html(get_language() or ""),
         "hall": phone_hall(event),
-        "stream": stream_path(event.pk, Show.CARD, token_of(event, entry)),
+        "stream": stream_path(event.pk, PageKind.CARD, token_of(event, entry)),
         "link": Address.of(request, request.path),
         "push_key": push.public_key(),
     }
@@ -113,30 +116,30 @@ def why(request: HttpRequest, entry: Entry) -> HttpResponse:
 def report(request: HttpRequest, entry: Entry) -> None:
     match_id = posted_number(request, "match")
     if "withdraw" in request.POST:
-        reporting.withdraw_report(caller_for(entry), entry.event, match_id)
+        self_reports.withdraw_report(caller_for(entry), entry.event, match_id)
     else:
         with refusing_bad_values():
-            said = Said.parse(request.POST.get("result", ""))
+            said = ReportedResult.parse(request.POST.get("result", ""))
         # A confirmation takes the report as it is shown, whatever was left in the form above it.
         asked = () if any(game.way for game in said.games) else ("way", "way_2", "way_3")
         ways = [request.POST.get(name, "") for name in asked]
-        reporting.report_result(caller_for(entry), entry.event, match_id, *said, ways)
+        self_reports.report_result(caller_for(entry), entry.event, match_id, *said, ways)
 
 
 @player_write
 def cancel(request: HttpRequest, entry: Entry) -> None:
-    entering.cancel_own_entry(caller_for(entry), entry.event)
+    self_service.cancel_own_entry(caller_for(entry), entry.event)
 
 
 @player_write
 def drop(request: HttpRequest, entry: Entry) -> None:
-    entering.drop_self(caller_for(entry), entry.event)
+    self_service.drop_self(caller_for(entry), entry.event)
 
 
 @player_write
 def come_back(request: HttpRequest, entry: Entry) -> None:
-    rates.spend(request, [rates.CHANGES_FROM_A_LINK.of(entry.pk)])
-    entering.come_back(caller_for(entry), entry.event)
+    rate_limits.spend(request, [rate_limits.CHANGES_FROM_A_LINK.of(entry.pk)])
+    self_service.come_back(caller_for(entry), entry.event)
 
 
 @player_write
@@ -144,10 +147,10 @@ def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
     given = request.POST
     try:
         if "endpoint" in given:
-            rates.spend(request, [rates.CHANGES_FROM_A_LINK.of(entry.pk)])
-            alerts.subscribe(caller_for(entry), entry.event, given["endpoint"], given.dict())
+            rate_limits.spend(request, [rate_limits.CHANGES_FROM_A_LINK.of(entry.pk)])
+            push_subscriptions.subscribe(caller_for(entry), entry.event, given["endpoint"], given.dict())
         else:
-            alerts.unsubscribe(caller_for(entry), entry.event)
+            push_subscriptions.unsubscribe(caller_for(entry), entry.event)
     except Refusal as refusal:
         return JsonResponse({"detail": str(refusal)}, status=refusal.status)
     return JsonResponse({})
@@ -157,7 +160,7 @@ def subscribe(request: HttpRequest, entry: Entry) -> HttpResponse:
 @require_POST
 @player_view
 def keep(request: HttpRequest, entry: Entry) -> None:
-    check_in.keep_in_account(caller_for(entry), entry.event, user_of(request))
+    entry_checks.keep_in_account(caller_for(entry), entry.event, user_of(request))
     messages.success(request, gettext("This event is in your history now."))
 
 

@@ -10,12 +10,12 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.events.permissions import Action
-from apps.events.refusals import incomplete_form
 from apps.events.selectors import Access
+from apps.infra.errors import incomplete_form
 from apps.pairings.selectors.stages import first_stage
 from apps.players.models import Entry
 from apps.players.names import search_key
-from apps.prizes import handing_over, services
+from apps.prizes import handovers, services
 from apps.prizes.models import TERMS, Prize
 from apps.prizes.selectors import prize_in
 from apps.prizes.winners import prize_states
@@ -31,9 +31,9 @@ from apps.web.writes import (
 
 _ROWS_A_PAGE = 100
 _ABOUT_A_PLAYER = {
-    "hand": handing_over.hand_over,
-    "take_back": handing_over.take_back,
-    "pass": handing_over.pass_over,
+    "hand": handovers.hand_over,
+    "take_back": handovers.take_back,
+    "pass": handovers.pass_over,
 }
 
 
@@ -92,7 +92,7 @@ def act(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
     if name := next((name for name in _ABOUT_A_PLAYER if name in request.POST), None):
         _ABOUT_A_PLAYER[name](caller, event, prize_id, posted_number(request, name))
     elif "all" in request.POST:
-        handing_over.hand_over_to_all(caller, event, prize_id)
+        handovers.hand_over_to_all(caller, event, prize_id)
     elif "draw" in request.POST:
         services.draw_prize(caller, event, prize_id)
     elif "remove" in request.POST:

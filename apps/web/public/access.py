@@ -11,12 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from apps.events.links import Code, kind_of_code
-from apps.events.rates import TooFast
-from apps.events.refusals import Missing, Refusal
+from apps.accounts.rate_limits import TooFast
 from apps.events.selectors import Access, access_to
+from apps.events.signed_links import LinkKind, kind_of_code
+from apps.infra.errors import Missing, Refusal
 from apps.web.errors import error_page
-from apps.web.player.remembered import remembered_entries
+from apps.web.player.remembered_links import remembered_entries
 
 View = Callable[..., HttpResponse]
 
@@ -34,7 +34,7 @@ def event_view(view: View) -> View:
     return guarded
 
 
-def coded_view(kind: Code) -> Callable[[View], View]:
+def coded_view(kind: LinkKind) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @never_cache
         @wraps(view)

@@ -10,9 +10,9 @@ from wcwidth import wcwidth
 from apps.events.models import Event
 from apps.pairings.models import Stage
 from apps.pairings.selectors.brackets import bracket_of
-from apps.pairings.wording import describe_slot
+from apps.pairings.text import describe_slot
 from apps.players.selectors import Player, players_of
-from apps.rules.formats.base import Box, Corner
+from apps.rules.formats.base import Box, BoxSeat
 from apps.rules.play import Section
 from apps.rules.results import Outcome
 from apps.web.public.bracket_layout import Placed, Sheet, lay_out, lay_out_close_up
@@ -118,18 +118,18 @@ class _Pen:
     def _holds_marked(self, box: Box) -> bool:
         return any(corner.player == self.marked for corner in box.corners)
 
-    def _line(self, box: Box, corner: Corner, is_linked: bool) -> Line:
+    def _line(self, box: Box, corner: BoxSeat, is_linked: bool) -> Line:
         if (player := corner.player) is None:
             return Line("" if is_linked and corner.is_pending else _clipped(self._name(corner), _NOTE_CELLS))
         side = self._side(box, corner)
         name = _clipped(self._name(corner), _NAME_CELLS - (_SIDE_CELLS if side else 0))
         return Line(name, self.seeds.get(player), True, player == box.winner, player == self.marked, side)
 
-    def _side(self, box: Box, corner: Corner) -> str:
+    def _side(self, box: Box, corner: BoxSeat) -> str:
         first = box.bout.first_side if box.bout else None
         return self.side_names[corner.player != first] if first and corner.player else ""
 
-    def _name(self, corner: Corner) -> str:
+    def _name(self, corner: BoxSeat) -> str:
         if corner.player:
             return self.players[corner.player].label
         if not corner.is_pending or corner.source is None:

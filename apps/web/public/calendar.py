@@ -6,10 +6,10 @@ from django.utils import timezone
 from icalendar import Calendar, Component
 from icalendar import Event as Appointment
 
-from apps.events.links import signature
 from apps.events.models import Event
-from apps.pairings.event_settings import SettingRows
+from apps.events.signed_links import signature
 from apps.pairings.selectors.rounds import count_active
+from apps.pairings.settings.fields import SettingRows
 
 _USUAL_MINUTES = 180  # for an event with no set number of rounds
 _USUAL_PLAYERS = 16

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from apps.desk.selectors import turnout_of
 from apps.events.models import Event
-from apps.pairings.explanations import explain_player
+from apps.pairings.rank_explanations import explain_player
 from apps.pairings.selectors.brackets import public_knockout
-from apps.pairings.selectors.door import door_of, entry_window
-from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.casual_tables import casual_tables_of
+from apps.pairings.selectors.entry_window import entry_window, entry_window_of
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.selectors.stages import members_of, public_stages
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.standings import standings_of
-from apps.players.desk_list import turnout_of
 from apps.players.models import Lottery
 from apps.players.selectors import players_of
 from apps.web.public.bracket import drawn_bracket
@@ -34,7 +34,7 @@ def _pairings(event: Event, query: Query) -> dict[str, Any]:
         return {}
     round_ = next((found for found in rounds if found.number == query.round), rounds[-1])
     if round_.stage.rules.is_continuous:
-        return {"round": round_, "floor": floor_of(event, round_)}
+        return {"round": round_, "floor": casual_tables_of(event, round_)}
     tables, finds = tables_of(event, round_), query.finds()
     rows: list[Any]
     if query.by_name:
@@ -76,7 +76,7 @@ def _about(event: Event, query: Query) -> dict[str, Any]:
     opens_at, closes_at = entry_window(event)
     return {
         "notice": notice_of(event),
-        "door": door_of(event),
+        "door": entry_window_of(event),
         "opens_at": opens_at,
         "closes_at": event.regulation.entry_deadline and closes_at,
         "turnout": turnout_of(event),
@@ -104,7 +104,7 @@ def _player(event: Event, query: Query) -> dict[str, Any]:
         "now": current[-1] if current else None,
         "steps": () if running.match_rules.swaps_sides else running.match_rules.steps,
     }
-    if shown["format"].is_continuous and (floor := floor_of(event, running)).has_queue:
+    if shown["format"].is_continuous and (floor := casual_tables_of(event, running)).has_queue:
         shown["kept_table"] = next(
             (table for table, player in floor.holders if player.id == row.player.id), None
         )
@@ -117,7 +117,7 @@ def _player(event: Event, query: Query) -> dict[str, Any]:
 PAIRINGS = Content("pairings", _pairings)
 STANDINGS = Content("standings", _standings)
 BRACKET = Content("bracket", _bracket)
-ABOUT = Content("about", _about, door_of)
+ABOUT = Content("about", _about, entry_window_of)
 FAIRNESS = Content("fairness", fairness_content, prize_lots_drawn)
 PLAYER = Content("player", _player)
 WHY = Content("why", _why)

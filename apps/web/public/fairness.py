@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.events.models import Event
 from apps.pairings.models import Amendment
 from apps.pairings.selectors.fairness import ListedTable, PublicChange, Seated, fairness_of
-from apps.pairings.wording import describe_result, with_side
+from apps.pairings.text import describe_result, with_side
 from apps.prizes.selectors import lots_of
 from apps.rules.checker import FaultKind
 from apps.rules.profiles import GameProfile

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.pairings.event_settings import OVERTIME_SETTINGS, SettingRows, foreign_to, matters
 from apps.pairings.selectors.stages import planned_rounds
-from apps.workflows.setting_text import SECTIONS, setting_label, setting_value
+from apps.pairings.settings.fields import OVERTIME_SETTINGS, SettingRows, foreign_to, matters
+from apps.pairings.settings.text import SECTIONS, setting_label, setting_value
 
 _SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended", "penalties_by_head_judge"}
 _TOLD_BY_ANOTHER = {"other_is_competitive", "bye_follows_win", "drops_between_rounds_only"}

@@ -7,14 +7,14 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from apps.events.links import Code, code_of
 from apps.events.models import Event
 from apps.events.selectors import Access
+from apps.events.signed_links import LinkKind, code_of
 from apps.live.hall import hall_html
 from apps.live.lane import stream_path
-from apps.live.room import Show
+from apps.live.room import PageKind
 from apps.pairings.selectors.brackets import public_knockout
-from apps.pairings.selectors.floor import floor_of
+from apps.pairings.selectors.casual_tables import casual_tables_of
 from apps.pairings.selectors.hall import Viewer, hall_of
 from apps.pairings.selectors.rounds import open_matches, rounds_of
 from apps.pairings.selectors.stages import first_stage
@@ -24,8 +24,8 @@ from apps.players.selectors import players_of
 from apps.web.addresses import Address, coded_address
 from apps.web.public.access import coded_view, event_view
 from apps.web.public.bracket import drawn_bracket
+from apps.web.public.cached_pages import live_page
 from apps.web.public.content import Content
-from apps.web.public.live import live_page
 from apps.web.public.query import Query
 
 _TEMPLATE = "public/screen_page.html"
@@ -43,7 +43,7 @@ def _slides(event: Event, query: Query) -> dict[str, Any]:
     wanted = wanted or {"pairings" if is_playing else "standings", "bracket"}
     slides: dict[str, Any] = {"round": round_, "shows_points": not first_stage(event).rules.is_knockout}
     if "pairings" in wanted and round_.stage.rules.is_continuous:
-        slides["floor"] = floor_of(event, round_)
+        slides["floor"] = casual_tables_of(event, round_)
     elif "pairings" in wanted:
         sides = [side for table in tables_of(event, round_) for side in table.sides]
         slides["sides"] = query.share_of(sorted(sides, key=lambda side: side.own.player.sort_key))
@@ -65,7 +65,7 @@ def public_screen(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @require_safe
-@coded_view(Code.SCREEN)
+@coded_view(LinkKind.SCREEN)
 def coded_screen(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     return live_page(
@@ -73,8 +73,8 @@ def coded_screen(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         SCREEN,
         _TEMPLATE,
-        link=coded_address(request, event, Code.VENUE),
+        link=coded_address(request, event, LinkKind.VENUE),
         checks_in=True,
         hall=hall_html(event, hall_of(event), Viewer.SCREEN, get_language() or ""),
-        stream=stream_path(event.pk, Show.SCREEN, code_of(event, Code.SCREEN)),
+        stream=stream_path(event.pk, PageKind.SCREEN, code_of(event, LinkKind.SCREEN)),
     )

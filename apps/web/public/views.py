@@ -4,17 +4,17 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from apps.events.meter import Phase
 from apps.events.selectors import Access
+from apps.exchange.results_export import results_document
+from apps.infra.progress import Phase
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.selectors import entry_in
 from apps.web.addresses import Address
-from apps.web.long_work import shows_progress
+from apps.web.progress import shows_progress
 from apps.web.public import content
 from apps.web.public.access import View, event_view
+from apps.web.public.cached_pages import live_page
 from apps.web.public.calendar import calendar_file
-from apps.web.public.live import live_page
-from apps.workflows.exporting import results_document
 
 
 def public_view(view: View) -> View:

@@ -16,8 +16,8 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from apps.accounts.models import Publisher
-from apps.events.refusals import Forbidden, Refusal
-from apps.reports.offices import office_for
+from apps.infra.errors import Forbidden, Refusal
+from apps.publisher.offices import office_for
 from apps.rules.profiles import PROFILES
 from apps.web.errors import error_page
 from apps.web.writes import user_of
@@ -59,7 +59,7 @@ def office_page(
     request: HttpRequest, office: Publisher, template: str, tab: str, /, **context: object
 ) -> HttpResponse:
     shared = {"office": office, "game_name": game_name(office.game), "tab": tab}
-    return render(request, f"publisher/{template}", shared | context)
+    return render(request, template, shared | context)
 
 
 def game_name(game: str) -> str:

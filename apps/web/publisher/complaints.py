@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.models import Publisher
 from apps.accounts.selectors import office_of
-from apps.players.links import private_path
 from apps.players.models import Entry
-from apps.reports import complaints
-from apps.reports.selectors import events_known_to
-from apps.web.editing import Edit
+from apps.players.private_links import private_path
+from apps.publisher import complaints
+from apps.publisher.selectors import events_known_to
+from apps.web.edit_conflicts import Edit
 from apps.web.player.own_page import player_view
 from apps.web.publisher.access import office_page, office_view, page_of, saved
 from apps.web.publisher.forms import ComplaintForm, NoteForm
@@ -50,7 +50,7 @@ def inbox(request: HttpRequest, office: Publisher) -> HttpResponse:
         "is_closed": is_closed,
         "pager_query": "closed=&" if is_closed else "",
     }
-    return office_page(request, office, "complaints.html", "complaints", **context)
+    return office_page(request, office, "publisher/complaints.html", "complaints", **context)
 
 
 @office_view
@@ -70,5 +70,11 @@ def complaint(request: HttpRequest, office: Publisher, complaint_id: UUID) -> Ht
         return saved(request)
     is_known = events_known_to(office).filter(pk=found.event_id).exists()
     return office_page(
-        request, office, "complaint.html", "complaints", complaint=found, form=form, is_known=is_known
+        request,
+        office,
+        "publisher/complaint.html",
+        "complaints",
+        complaint=found,
+        form=form,
+        is_known=is_known,
     )

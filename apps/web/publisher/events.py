@@ -8,16 +8,16 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from apps.accounts.models import Publisher, User
-from apps.events.refusals import Missing
-from apps.reports import sanctioning, selectors
-from apps.reports.complaints import complaints_for
-from apps.reports.tables import download_of
+from apps.infra.errors import Missing
+from apps.publisher import sanctions, selectors
+from apps.publisher.application_text import asked_lines, term_lines, unagreed_lines
+from apps.publisher.complaints import complaints_for
+from apps.publisher.event_report import event_report_for_publisher, penalty_rows
+from apps.publisher.workbooks import download_of
 from apps.rules.penalties import Level
 from apps.web.publisher.access import office_page, office_view, page_of, saved
 from apps.web.publisher.forms import AnswerForm, RevokingForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in, user_of
-from apps.workflows.event_report import penalty_rows, report_for_publisher
-from apps.workflows.sanction_text import asked_lines, term_lines, unagreed_lines
 
 _WAITING_SHOWN = 50
 
@@ -29,7 +29,7 @@ def events(request: HttpRequest, office: Publisher) -> HttpResponse:
     return office_page(
         request,
         office,
-        "events.html",
+        "publisher/events.html",
         "events",
         waiting=selectors.waiting_applications(office)[:_WAITING_SHOWN],
         open_complaints=complaints_for(office, user_of(request)).filter(closed_at=None).count(),
@@ -47,13 +47,13 @@ def event(request: HttpRequest, office: Publisher, address: str) -> HttpResponse
     if answer.is_valid():
         application = posted_number(request, "application")
         with showing_refusal_in(answer):
-            sanctioning.answer_application(
+            sanctions.answer_application(
                 caller_of(request), found, application, agrees="agree" in given, **answer.cleaned_data
             )
             return saved(request, gettext("The organizer can read your answer now."))
     if revoking.is_valid():
         with showing_refusal_in(revoking):
-            sanctioning.revoke(caller_of(request), found, **revoking.cleaned_data)
+            sanctions.revoke(caller_of(request), found, **revoking.cleaned_data)
             return saved(request, gettext("The organizer can read your answer now."))
     sanction = selectors.sanction_of(found)
     on_staff = Q(memberships__organization=found.organization_id) | Q(staff_roles__event=found)
@@ -61,14 +61,14 @@ def event(request: HttpRequest, office: Publisher, address: str) -> HttpResponse
         return office_page(
             request,
             office,
-            "event.html",
+            "publisher/event.html",
             "events",
             shown=found,
             sanction=sanction,
             asked=asked_lines(sanction, sanction.waiting) if sanction.waiting else [],
             agreed=term_lines(sanction.agreed.terms) if sanction.agreed else [],
             unagreed=unagreed_lines(sanction) if sanction.is_unsent or not sanction.waiting else [],
-            tables=report_for_publisher(sanction),
+            tables=event_report_for_publisher(sanction),
             staff=User.objects.filter(on_staff).distinct().order_by("id"),
             answer=answer,
             revoking=revoking,
@@ -79,7 +79,7 @@ def event(request: HttpRequest, office: Publisher, address: str) -> HttpResponse
 @require_safe
 def spreadsheet(request: HttpRequest, office: Publisher, address: str) -> HttpResponse:
     found = selectors.event_known_to(office, address)
-    if not (tables := report_for_publisher(selectors.sanction_of(found), with_matches=True)):
+    if not (tables := event_report_for_publisher(selectors.sanction_of(found), with_matches=True)):
         raise Missing(gettext("The organizer has not submitted the report yet."))
     return download_of(found, tables)
 
@@ -91,5 +91,10 @@ def penalties(request: HttpRequest, office: Publisher) -> HttpResponse:
     page = page_of(request, found.filter(level__gte=Level.DISQUALIFICATION) if is_grave else found)
     context = {"page": page, "is_grave": is_grave, "pager_query": "grave=&" if is_grave else ""}
     return office_page(
-        request, office, "penalties.html", "penalties", rows=penalty_rows(office.game, page), **context
+        request,
+        office,
+        "publisher/penalties.html",
+        "penalties",
+        rows=penalty_rows(office.game, page),
+        **context,
     )

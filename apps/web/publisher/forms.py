@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.models import Ban, Organization, Publisher, User, today
 from apps.accounts.selectors import with_first_member
 from apps.players.models import Suspension
-from apps.reports.discipline import Term, nameable_events, organizers_of
-from apps.reports.typed import MAX_LINE_LENGTH, MAX_TEXT_LENGTH
+from apps.publisher.discipline import Term, nameable_events, organizers_of
+from apps.publisher.validators import MAX_LINE_LENGTH, MAX_TEXT_LENGTH
 from apps.web.account.forms import OwnerForm
 
 _UNTIL, _OPEN = "until", "open"

@@ -8,14 +8,14 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Publisher
 from apps.players.models import Registration, Suspension
-from apps.reports import discipline, register
-from apps.reports.selectors import penalty_known_to
-from apps.web.editing import Edit
+from apps.privacy.account_history import history_rows
+from apps.publisher import discipline, player_numbers
+from apps.publisher.event_report import penalty_rows
+from apps.publisher.selectors import penalty_known_to
+from apps.web.edit_conflicts import Edit
 from apps.web.publisher.access import office_page, office_view, page_of, saved
 from apps.web.publisher.forms import BanForm, GivingForm, HolderForm, SuspensionForm
 from apps.web.writes import caller_of, posted_number, showing_refusal_in
-from apps.workflows.event_report import penalty_rows
-from apps.workflows.history import history_rows
 
 _UNNUMBERED_SHOWN = 30
 
@@ -25,7 +25,7 @@ def players(request: HttpRequest, office: Publisher) -> HttpResponse:
     form, search = HolderForm(request.POST or None), request.GET.get("q", "").strip()
     if form.is_valid():
         with showing_refusal_in(form):
-            issued = register.issue_number(
+            issued = player_numbers.issue_number(
                 caller_of(request), office.organization, office.game, **form.cleaned_data
             )
             return _to_record(
@@ -34,20 +34,23 @@ def players(request: HttpRequest, office: Publisher) -> HttpResponse:
     return office_page(
         request,
         office,
-        "players.html",
+        "publisher/players.html",
         "players",
         form=form,
         search=search,
-        page=page_of(request, register.find_numbers(office, search)),
+        page=page_of(request, player_numbers.find_numbers(office, search)),
         pager_query=urlencode({"q": search}) + "&",
-        unnumbered=register.find_unnumbered(office, search)[:_UNNUMBERED_SHOWN] if search else [],
+        unnumbered=player_numbers.find_unnumbered(office, search)[:_UNNUMBERED_SHOWN] if search else [],
     )
 
 
 @office_view
 def record(request: HttpRequest, office: Publisher, number: str) -> HttpResponse:
-    held, caller = register.registration_in(office, number), caller_of(request)
-    for button, service in {"add": register.number_person, "take_off": register.unnumber_person}.items():
+    held, caller = player_numbers.registration_in(office, number), caller_of(request)
+    for button, service in {
+        "add": player_numbers.number_person,
+        "take_off": player_numbers.unnumber_person,
+    }.items():
         if button in request.POST:
             service(caller, office.organization, office.game, posted_number(request, button), number)
             return saved(request)
@@ -55,33 +58,33 @@ def record(request: HttpRequest, office: Publisher, number: str) -> HttpResponse
         return _lift_suspension(request, office)
 
     def stored(_: object) -> dict[str, str]:
-        now = register.registration_in(office, number)
+        now = player_numbers.registration_in(office, number)
         return {"name": now.name, "reading": now.reading, "email": now.account.email if now.account else ""}
 
     form, owner = HolderForm(request.POST or None), office.organization
     if Edit(form, owner, stored).save(
-        lambda values: register.correct_holder(caller, owner, office.game, number, **values)
+        lambda values: player_numbers.correct_holder(caller, owner, office.game, number, **values)
     ):
         return saved(request)
     return _record_page(
         request,
         office,
-        register.record_of_number(office, held),
+        player_numbers.record_of_number(office, held),
         form=form,
         holders=held.people.select_related("organization").order_by("id"),
-        namesakes=register.find_unnumbered(office, held.name)[:_UNNUMBERED_SHOWN],
+        namesakes=player_numbers.find_unnumbered(office, held.name)[:_UNNUMBERED_SHOWN],
     )
 
 
 @office_view
 def person(request: HttpRequest, office: Publisher, person_id: int) -> HttpResponse:
-    found = register.record_of_person(office, register.person_known_to(office, person_id))
+    found = player_numbers.record_of_person(office, player_numbers.person_known_to(office, person_id))
     if found.registration:
         return redirect("office-record", office.game, found.registration.number)
     form = GivingForm(request.POST or None)
     if form.is_valid():
         with showing_refusal_in(form):
-            given = register.number_person(
+            given = player_numbers.number_person(
                 caller_of(request), office.organization, office.game, person_id, **form.cleaned_data
             )
             return _to_record(request, office, given["registration"], gettext("Tell the player this number."))
@@ -94,10 +97,13 @@ def suspend(
 ) -> HttpResponse:
     grounds, account = "", None
     if penalty_id is None:
-        found = register.record_of_number(office, register.registration_in(office, number))
+        found = player_numbers.record_of_number(office, player_numbers.registration_in(office, number))
     else:
         penalty = penalty_known_to(office, penalty_id)
-        found, account = register.record_of_person(office, penalty.person), discipline.account_behind(penalty)
+        found, account = (
+            player_numbers.record_of_person(office, penalty.person),
+            discipline.account_behind(penalty),
+        )
         grounds = (
             f"{penalty.event.date} {penalty.event.name}: {penalty.level_name} ({penalty.infraction_name})"
         )
@@ -114,18 +120,20 @@ def suspend(
                 **form.cleaned_data,
             )
             return _to_record(request, office, done["registration"], gettext("The suspension is in force."))
-    rows = penalty_rows(office.game, found.penalties[: register.RECORD_LENGTH])
-    return office_page(request, office, "suspend.html", "suspensions", record=found, rows=rows, form=form)
+    rows = penalty_rows(office.game, found.penalties[: player_numbers.RECORD_LENGTH])
+    return office_page(
+        request, office, "publisher/suspend.html", "suspensions", record=found, rows=rows, form=form
+    )
 
 
 @office_view
 def suspensions(request: HttpRequest, office: Publisher) -> HttpResponse:
     if "lift" in request.POST:
         return _lift_suspension(request, office)
-    found, has_past = register.suspensions_of(office), "past" in request.GET
+    found, has_past = player_numbers.suspensions_of(office), "past" in request.GET
     page = page_of(request, found if has_past else found.filter(pk__in=Suspension.objects.in_force()))
     context = {"page": page, "has_past": has_past, "pager_query": "past=&" if has_past else ""}
-    return office_page(request, office, "suspensions.html", "suspensions", **context)
+    return office_page(request, office, "publisher/suspensions.html", "suspensions", **context)
 
 
 @office_view
@@ -142,7 +150,7 @@ def bans(request: HttpRequest, office: Publisher) -> HttpResponse:
             messages.success(request, gettext("The ban is in force."))
             return redirect(request.path)
     page = page_of(request, discipline.bans_of(office))
-    return office_page(request, office, "bans.html", "suspensions", form=form, page=page)
+    return office_page(request, office, "publisher/bans.html", "suspensions", form=form, page=page)
 
 
 def _lift_suspension(request: HttpRequest, office: Publisher) -> HttpResponse:
@@ -158,10 +166,10 @@ def _to_record(request: HttpRequest, office: Publisher, registration_id: int, me
 
 
 def _record_page(
-    request: HttpRequest, office: Publisher, found: register.Record, **context: object
+    request: HttpRequest, office: Publisher, found: player_numbers.Record, **context: object
 ) -> HttpResponse:
-    rows = penalty_rows(office.game, found.penalties[: register.RECORD_LENGTH])
-    played = history_rows(list(found.entries[: register.RECORD_LENGTH]))
+    rows = penalty_rows(office.game, found.penalties[: player_numbers.RECORD_LENGTH])
+    played = history_rows(list(found.entries[: player_numbers.RECORD_LENGTH]))
     return office_page(
-        request, office, "record.html", "players", record=found, rows=rows, played=played, **context
+        request, office, "publisher/record.html", "players", record=found, rows=rows, played=played, **context
     )

@@ -6,6 +6,6 @@ register = template.Library()
 
 
 @register.filter
-def has_card_shelf(user: object) -> bool:
+def has_card_library(user: object) -> bool:
     """Staff from outside every organization have no pools to look at."""
     return isinstance(user, User) and Membership.objects.filter(user=user).exists()

@@ -6,10 +6,10 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from apps.decklists.check_selectors import CheckRow, open_checks, with_players
+from apps.decklists.checked_lists import CheckedSection, count_problems
 from apps.decklists.construction_text import rules_of
+from apps.decklists.deck_check_selectors import CheckRow, open_checks, with_players
 from apps.decklists.locks import Lock, lock_on
-from apps.decklists.reading import Part, count_problems
 from apps.decklists.selectors import choice_of, construction_of, current_list, without_a_list
 from apps.events.models import Event
 from apps.players.models import Entry
@@ -59,7 +59,7 @@ def open_deck_checks(event: Event) -> list[CheckRow]:
 
 
 @register.filter
-def blank_lines(part: Part, event: Event) -> range:
+def blank_lines(part: CheckedSection, event: Event) -> range:
     """So many that a blank sheet fills one side of A4."""
     if part.key not in [section.key for section in event.profile.decks.sections]:
         return range(1)
@@ -80,5 +80,5 @@ def deck_in_place(context: template.Context) -> SafeString:
 
 @register.simple_tag
 def deck_edit(verb: str, deck: str, first: str, second: str, copies: int = 0) -> str:
-    """The value of a button that apps.web.decks.editor acts on."""
+    """The value of a button that apps.web.decklists.editor acts on."""
     return json.dumps([verb, deck, first, second, copies], ensure_ascii=False)

@@ -1,6 +1,6 @@
 from django import template
 
-from apps.pairings.selectors.door import takes_newcomers
+from apps.pairings.selectors.entry_window import takes_newcomers
 
 register = template.Library()
 register.simple_tag(takes_newcomers)

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import template
 
-from apps.players.links import private_path
 from apps.players.models import Entry
+from apps.players.private_links import private_path
 from apps.prizes.models import Prize
 from apps.prizes.selectors import prizes_of
 from apps.prizes.winners import prizes_won

@@ -7,11 +7,11 @@ from django import template
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, offices_of
 from apps.events.bans import bans_on
+from apps.pairings.settings.text import describe_moment
 from apps.players.suspensions import desk_flags
-from apps.reports.selectors import sanction_of
+from apps.publisher.selectors import sanction_of
 from apps.web.publisher.access import game_name
 from apps.web.tags import percent
-from apps.workflows.setting_text import describe_moment
 
 register = template.Library()
 register.simple_tag(sanction_of)

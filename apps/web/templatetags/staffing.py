@@ -3,8 +3,8 @@ from typing import Any
 from django import template
 
 from apps.events.models import Event
-from apps.web.staffing.checks import CHECKED
-from apps.workflows.floor_check import findings_of
+from apps.publisher.rules_check import findings_of
+from apps.web.staff.checklists import CHECKED
 
 register = template.Library()
 

@@ -4,15 +4,14 @@ from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.i18n import set_language
 
-from apps.web import home
+from apps.web import home, privacy
 from apps.web.account import views as account
-from apps.web.aids import reference
 from apps.web.cards import formats, imports, pools
 from apps.web.manual import views as manual
-from apps.web.organizer import events
-from apps.web.privacy import views as privacy
-from apps.web.publisher import naming
-from apps.web.staffing import joining
+from apps.web.organizer.setup import events
+from apps.web.publisher import office
+from apps.web.staff import invitations
+from apps.web.table_aids import reference
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -35,12 +34,12 @@ urlpatterns = [
     path("account/data/", privacy.account_data, name="account-data"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke, name="revoke-token"),
     path("accounts/", include("allauth.account.urls")),
-    path("staff/join/<str:token>/", joining.join, name="join-staff"),
-    path("staff/sign-in/<str:token>/", joining.sign_in, name="staff-sign-in"),
+    path("staff/join/<str:token>/", invitations.join, name="join-staff"),
+    path("staff/sign-in/<str:token>/", invitations.sign_in, name="staff-sign-in"),
     path("organizations/<int:organization_id>/people/", privacy.requests, name="privacy-requests"),
     # Publishers
-    path("publishers/", naming.publishers, name="publishers"),
-    path("publishers/join/<str:token>/", naming.join, name="join-office"),
+    path("publishers/", office.publishers, name="publishers"),
+    path("publishers/join/<str:token>/", office.join, name="join-office"),
     path("publisher/<slug:game>/", include("apps.web.urls.publisher")),
     # Cards
     path("cards/", pools.index, name="cards"),

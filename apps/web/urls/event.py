@@ -2,12 +2,12 @@
 
 from django.urls import include, path
 
-from apps.web.aids import counter
-from apps.web.decks import public as public_decks
-from apps.web.player import entering
-from apps.web.public import community, screen
+from apps.web import sides
+from apps.web.decklists import public as public_decks
+from apps.web.player import sign_up
+from apps.web.public import community_export, screen
 from apps.web.public import views as public
-from apps.web.sides import views as sides
+from apps.web.table_aids import counter
 
 urlpatterns = [
     path("", public.event, name="event"),
@@ -21,13 +21,13 @@ urlpatterns = [
     path("fairness/", public.fairness, name="fairness"),
     path("counter/", counter.event_counter, name="counter"),
     path("results.json", public.results_file, name="results-file"),
-    path("community.json", community.community_file, name="community-file"),
+    path("community.json", community_export.community_file, name="community-file"),
     path("calendar.ics", public.calendar, name="calendar"),
     path("screen/", screen.public_screen, name="screen"),
     path("screen/<str:code>/", screen.coded_screen, name="coded-screen"),
-    path("enter/", entering.enter, name="enter"),
-    path("invitation/<str:code>/", entering.invitation, name="invitation"),
-    path("here/<str:code>/", entering.venue, name="venue"),
-    path("me/", entering.my_page, name="my-page"),
+    path("enter/", sign_up.enter, name="enter"),
+    path("invitation/<str:code>/", sign_up.invitation, name="invitation"),
+    path("here/<str:code>/", sign_up.venue, name="venue"),
+    path("me/", sign_up.my_page, name="my-page"),
     path("console/", include("apps.web.urls.console")),
 ]

@@ -2,22 +2,21 @@
 
 from django.urls import path
 
-from apps.web.aids import counter
-from apps.web.decks import own
-from apps.web.judge import calling
-from apps.web.player import objecting, own_page
-from apps.web.privacy import views as privacy
+from apps.web import privacy, sides
+from apps.web.decklists import player
+from apps.web.judge import player_calls
+from apps.web.player import objections, own_page
 from apps.web.prizes import views as prizes
 from apps.web.publisher import complaints
-from apps.web.sides import views as sides
+from apps.web.table_aids import counter
 
 urlpatterns = [
     path("", own_page.page, name="own-page"),
     path("why/", own_page.why),
     path("report/", own_page.report),
-    path("objections/", objecting.page),
-    path("answer/", objecting.answer),
-    path("ask-to-drop/", objecting.ask_to_drop),
+    path("objections/", objections.page),
+    path("answer/", objections.answer),
+    path("ask-to-drop/", objections.ask_to_drop),
     path("cancel/", own_page.cancel),
     path("drop/", own_page.drop),
     path("come-back/", own_page.come_back),
@@ -25,14 +24,14 @@ urlpatterns = [
     path("keep/", own_page.keep),
     path("manifest.json", own_page.manifest),
     path("counter/", counter.own_counter),
-    path("deck/", own.own_list),
-    path("deck/edit/", own.edit),
-    path("deck/consent/", own.consent),
-    path("deck/sheet/", own.sheet),
-    path("decks/", own.others),
-    path("call/", calling.call),
-    path("call/withdraw/", calling.withdraw),
-    path("call/appeal/", calling.appeal),
+    path("deck/", player.own_list),
+    path("deck/edit/", player.edit),
+    path("deck/consent/", player.consent),
+    path("deck/sheet/", player.sheet),
+    path("decks/", player.others),
+    path("call/", player_calls.call),
+    path("call/withdraw/", player_calls.withdraw),
+    path("call/appeal/", player_calls.appeal),
     path("data/", privacy.own_data),
     path("data.json", privacy.own_copy),
     path("prizes/", prizes.own_prizes),

@@ -2,8 +2,8 @@
 
 from django.urls import path
 
-from apps.web.privacy import views as privacy
-from apps.web.publisher import complaints, events, naming, players
+from apps.web import privacy
+from apps.web.publisher import complaints, events, office, players
 
 urlpatterns = [
     path("", events.events, name="office"),
@@ -20,5 +20,5 @@ urlpatterns = [
     path("bans/", players.bans, name="office-bans"),
     path("complaints/", complaints.inbox, name="office-complaints"),
     path("complaints/<uuid:complaint_id>/", complaints.complaint, name="office-complaint"),
-    path("members/", naming.people, name="office-people"),
+    path("members/", office.people, name="office-people"),
 ]

@@ -1,7 +1,7 @@
 """Moves that hold a law of the product, and undos."""
 
-from apps.penalties import giving
-from apps.workflows.undo import undo
+from apps.auditlog.undo import undo
+from apps.penalties import services
 from tests.model.moves.base import Moves
 from tests.model.product import offered_undos
 from tests.model.twins import same
@@ -63,7 +63,7 @@ class LawMoves(Moves):
             self.send_penalty(self.write_penalty((3, 3, 3, 4, 4, 5, 6)))
         given = range(first, len(self.model.penalties))
         for index in self.dice.sample(given, len(given)):
-            self.act_on_penalty(index, giving.rescind_penalty, "rescind")
+            self.act_on_penalty(index, services.rescind_penalty, "rescind")
         self.require_no_trace(before, "law: rescinding leaves no trace")
 
     def move_house(self):

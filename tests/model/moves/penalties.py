@@ -5,11 +5,11 @@ from contextlib import suppress
 from django.utils import timezone
 
 from apps.events.models import Role
-from apps.events.refusals import Stale
-from apps.penalties import giving
+from apps.infra.errors import Stale
+from apps.penalties import services
 from apps.penalties.models import Penalty
-from apps.penalties.seen import Seen
-from apps.penalties.unserved import serve_loss, waive_loss
+from apps.penalties.stale_screens import Seen
+from apps.penalties.unserved_losses import serve_loss, waive_loss
 from tests.model.moves.base import Moves
 from tests.model.plain.records import NEXT, THIS
 from tests.model.product import names_at
@@ -44,18 +44,18 @@ class PenaltyMoves(Moves):
         ids = [self.sight.id_of(name) for name in moments]
         if how == "proposed":
             self.judge = self.judge or self.desk.staff(Role.JUDGE)
-        by, charge = self.judge if how == "proposed" else None, giving.Charge("other", level, timing=timing)
+        by, charge = self.judge if how == "proposed" else None, services.Charge("other", level, timing=timing)
 
         def give():
             with suppress(Stale):
-                return self.run(giving.give_penalty, charge, ids, seen=seen, by=by)
+                return self.run(services.give_penalty, charge, ids, seen=seen, by=by)
             assert how == "offline", "an entry that is not late was taken for stale"
-            self.run(giving.give_penalty, charge, ids, seen=seen._replace(anyway=True), by=by)
+            self.run(services.give_penalty, charge, ids, seen=seen._replace(anyway=True), by=by)
 
         if how == "offline" and tables != self.tables_of(moments, next(iter(moments.values())).round):
             if seen.open_match and level > 2 and seen.open_match not in [t.id for t in self.sight.tables]:
                 self.story.append(f"{written} arrives, and its match was taken back")
-                self.refuses(lambda: self.run(giving.give_penalty, charge, ids, seen=seen))
+                self.refuses(lambda: self.run(services.give_penalty, charge, ids, seen=seen))
             return False  # the judge discards it
         meant = moments, 5 if level == 7 else level, level == 7, timing
         took_effect = self.do(give, "give", *meant, is_proposed=how == "proposed")
@@ -100,15 +100,15 @@ class PenaltyMoves(Moves):
             matches = [table.id for table in self.sight.tables if table.kind == "played"]
             is_gone = self.stored_penalty(index).match_id not in [None, *matches]
             level = self.dice.choice([None, None, 2, 3, 4, 5])
-            self.act_on_penalty(index, giving.confirm_penalty, "confirm", level, is_match_gone=is_gone)
+            self.act_on_penalty(index, services.confirm_penalty, "confirm", level, is_match_gone=is_gone)
 
     def decline(self):
         index = self.some_penalty([p for p in self.model.penalties if p.status == "proposed"])
-        self.act_on_penalty(index, giving.decline_penalty, "decline")
+        self.act_on_penalty(index, services.decline_penalty, "decline")
 
     def rescind(self):
         index = self.some_penalty([p for p in self.model.in_force() if p.level > 2])
-        self.act_on_penalty(index, giving.rescind_penalty, "rescind")
+        self.act_on_penalty(index, services.rescind_penalty, "rescind")
 
     def serve(self):
         self.act_on_penalty(self.some_penalty(self.model.unserved), serve_loss, "serve")

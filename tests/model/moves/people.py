@@ -1,6 +1,7 @@
 """Players who come and go."""
 
-from apps.pairings import roster, slips
+from apps.pairings import roster
+from apps.pairings.scores import slips
 from tests.model.moves.base import Moves
 
 

@@ -1,8 +1,8 @@
 """Entering, clearing and correcting results, and pairing again."""
 
-from apps.pairings import results
-from apps.pairings.corrections import correct_result, preview_correction
-from apps.pairings.repairs import Remedy, propose, repair_round
+from apps.pairings.amendments.corrections import correct_result, preview_correction
+from apps.pairings.amendments.re_pair import Remedy, propose, repair_round
+from apps.pairings.scores import staff_entry
 from apps.pairings.selectors.rounds import latest_round
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
@@ -37,7 +37,7 @@ class ResultMoves(Moves):
             return
         seen, where, played = self.seen(table), (table.round, table.players[0]), table.played
         typed, meant = self.some_result(seen)
-        enter = lambda: self.run(results.enter_result, seen.id, seen.version, *typed)  # noqa: E731
+        enter = lambda: self.run(staff_entry.enter_result, seen.id, seen.version, *typed)  # noqa: E731
         if self.count(self.do(enter, "enter", *where, *meant), "result"):
             self.can_undo("result.", lambda: self.model.put_back(*where, played))
 
@@ -45,7 +45,7 @@ class ResultMoves(Moves):
         tables = self.model.running.tables if self.model.running else []
         if table := self.pick([table for table in tables if table.played], self.model.tables):
             seen, where, played = self.seen(table), (table.round, table.players[0]), table.played
-            clear = lambda: self.run(results.clear_result, seen.id, seen.version)  # noqa: E731
+            clear = lambda: self.run(staff_entry.clear_result, seen.id, seen.version)  # noqa: E731
             if self.count(self.do(clear, "clear", *where), "clear"):
                 self.can_undo("result.", lambda: self.model.put_back(*where, played))
 

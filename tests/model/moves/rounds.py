@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from apps.pairings import ending, rounds, top_cut
+from apps.pairings import end_event, rounds, top_cut
 from apps.pairings.selectors.cut import cut_view
 from apps.pairings.selectors.progress import Step
 from apps.prizes.services import settle_shared_rank
@@ -120,7 +120,7 @@ class RoundMoves(Moves):
 
     def finish(self):
         undo_closing = self.undo_of_closing()
-        if self.count(self.do(lambda: self.run(ending.finish_event), "finish"), "end"):
+        if self.count(self.do(lambda: self.run(end_event.finish_event), "finish"), "end"):
             self.can_undo("event.", lambda: (self.model.resume(), undo_closing()))
 
     def prize_lot(self):

@@ -19,8 +19,8 @@ _MAKE_OWNER = """
 from config.cli.startup import load_django
 load_django(None)
 from apps.accounts.models import User
-from apps.events.actors import SYSTEM, Caller
-from apps.workflows.organizations import create_owner, home_organization, issue_token
+from apps.events.callers import SYSTEM, Caller
+from apps.installation.organizations import create_owner, home_organization, issue_token
 user = User(email="owner@example.org", name="Owner")
 user.set_unusable_password()
 create_owner(SYSTEM, home_organization(), user, "Shop")

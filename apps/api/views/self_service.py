@@ -1,0 +1,188 @@
+"""Players: entering needs no token, and after that the private link's token is the credential."""
+
+from dataclasses import replace
+from typing import Any
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts import rate_limits
+from apps.api.endpoints import endpoint
+from apps.api.serializers import entries as entry_serializers
+from apps.api.serializers import self_service as serializers
+from apps.api.serializers.rounds import games_in, score_in
+from apps.api.views.base import GuestView, PlayerView, View
+from apps.api.views.hall import hall_values
+from apps.desk import check_in, entry_checks, self_service
+from apps.desk.selectors import turnout_of
+from apps.live import push
+from apps.live.lane import stream_path
+from apps.live.player_status import status_of
+from apps.live.room import PageKind
+from apps.live.snapshot import Snapshot
+from apps.pairings.scores import self_reports
+from apps.pairings.selectors.entry_window import entry_window, entry_window_of
+from apps.pairings.selectors.hall import Viewer
+from apps.players import push_subscriptions
+from apps.players.models import Lottery
+from apps.players.private_links import Token, entry_with_token
+
+# The published schema says 204 for two deletes that answer 200, with the player's state.
+_NO_BODY = {204: None}
+
+
+def own_state(token: str) -> dict[str, Any]:
+    entry = entry_with_token(token)
+    event = entry.event
+    shape, blanks = status_of(Snapshot.read(event, only=entry.pk), entry.pk)
+    return blanks._asdict() | {
+        "token": token,
+        "event": event.slug,
+        "player": entry.pk,
+        "phase": shape.phase,
+        "way_out": shape.way_out,
+        "may_not_watch": shape.may_not_watch,
+        "waiting_place": shape.waiting_place,
+        "starts_alone": shape.starts_alone,
+        "must_check_in": shape.must_check_in,
+        "attended": entry.attended_at is not None,
+        "match": shape.seating and shape.seating._asdict() | blanks._asdict() | {"id": blanks.match},
+        "hall": hall_values(event, Viewer.PHONE),
+        "stream": stream_path(event.pk, PageKind.CARD, token),
+        "push_key": push.public_key(),
+    }
+
+
+class Entries(GuestView):
+    rate = rate_limits.ENTRIES_FROM_AN_ADDRESS
+
+    @endpoint("get_door", entry_serializers.DoorSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Whether entry is open, and the lottery's draw."""
+        event = self.event_for("")
+        opens_at, closes_at = entry_window(event)
+        shown: dict[str, object] = {
+            "door": entry_window_of(event),
+            "opens_at": opens_at,
+            "closes_at": closes_at,
+        }
+        shown |= turnout_of(event)._asdict() | {"lottery": Lottery.objects.filter(event=event).first()}
+        return self.respond(shown)
+
+    @endpoint(
+        "enter_event", serializers.OwnStateSerializer, body=entry_serializers.NewEntrySerializer, status=201
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Enter, apply, or join the waiting list."""
+        caller, given = self.read()
+        event = self.event_for(given.get("code", ""))
+        rate_limits.limit_entry(request, event.pk)
+        receipt = self_service.enter_event(replace(caller, user=self.user_if_any), event, **given)
+        return self.respond(own_state(str(Token.of(event, receipt["entry"], receipt["serial"]))))
+
+
+class Claims(GuestView):
+    rate = rate_limits.ENTRIES_FROM_AN_ADDRESS
+
+    @endpoint("claim_entry", serializers.OwnStateSerializer, body=entry_serializers.ClaimSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Pick your name at the venue, once."""
+        caller, given = self.read()
+        event = self.event_for(given["code"])
+        rate_limits.limit_entry(request, event.pk)
+        receipt = check_in.claim_entry(caller, event, given["code"], given["player"])
+        return self.respond(own_state(str(Token.of(event, receipt["entry"], receipt["serial"]))))
+
+
+class OwnState(PlayerView):
+    @endpoint("get_own_state", serializers.OwnStateSerializer)
+    def get(self, request: Request, token: str) -> Response:
+        """Table, opponent and record."""
+        return self.respond(own_state(token))
+
+
+class SelfReport(PlayerView):
+    @endpoint("report_result", serializers.OwnStateSerializer, body=serializers.OwnReportSerializer)
+    def put(self, request: Request, token: str, match_id: int) -> Response:
+        """Report a result, or confirm the opponent's by reporting the same."""
+        caller, event, given = self.act()
+        self_reports.report_result(caller, event, match_id, given["result"], score_in(given), games_in(given))
+        return self.respond(own_state(token))
+
+    @endpoint("withdraw_report", serializers.OwnStateSerializer, responses=_NO_BODY)
+    def delete(self, request: Request, token: str, match_id: int) -> Response:
+        """Take the report back."""
+        self_reports.withdraw_report(*self.act()[:2], match_id)
+        return self.respond(own_state(token))
+
+
+class CheckIn(PlayerView):
+    @endpoint("check_in_at_venue", serializers.OwnStateSerializer, body=entry_serializers.CodeSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Check in with the venue's code."""
+        caller, event, given = self.act()
+        check_in.check_in_at_venue(caller, event, **given)
+        return self.respond(own_state(token))
+
+
+class Consent(PlayerView):
+    @endpoint("give_consent", serializers.OwnStateSerializer, body=serializers.ConsentSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Agree to the rules and to the name shown."""
+        caller, event, given = self.act()
+        self_service.give_consent(caller, event, **given)
+        return self.respond(own_state(token))
+
+
+class Cancel(PlayerView):
+    @endpoint("cancel_own_entry", serializers.OwnStateSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Cancel the entry."""
+        self_service.cancel_own_entry(*self.act()[:2])
+        return self.respond(own_state(token))
+
+
+class Drop(PlayerView):
+    @endpoint("drop_self", serializers.OwnStateSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Drop, where the regulation allows."""
+        self_service.drop_self(*self.act()[:2])
+        return self.respond(own_state(token))
+
+
+class ComeBack(PlayerView):
+    rate = rate_limits.CHANGES_FROM_A_LINK
+
+    @endpoint("come_back", serializers.OwnStateSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Come back to a casual event."""
+        self_service.come_back(*self.act()[:2])
+        return self.respond(own_state(token))
+
+
+class Push(PlayerView):
+    rate = rate_limits.CHANGES_FROM_A_LINK
+
+    @endpoint("subscribe_to_push", serializers.OwnStateSerializer, body=serializers.SubscriptionSerializer)
+    def put(self, request: Request, token: str) -> Response:
+        """Ask for web push."""
+        caller, event, given = self.act()
+        push_subscriptions.subscribe(caller, event, given["endpoint"], given["keys"])
+        return self.respond(own_state(token))
+
+    @endpoint("unsubscribe_from_push", serializers.OwnStateSerializer, responses=_NO_BODY)
+    def delete(self, request: Request, token: str) -> Response:
+        """Stop it."""
+        push_subscriptions.unsubscribe(*self.act()[:2])
+        return self.respond(own_state(token))
+
+
+class Keep(PlayerView):
+    auth_in_schema = True
+    permission_classes = View.permission_classes  # type: ignore[assignment]
+
+    @endpoint("keep_in_account", serializers.OwnStateSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Add this event to your account's history."""
+        entry_checks.keep_in_account(*self.act()[:2], self.user)
+        return self.respond(own_state(token))

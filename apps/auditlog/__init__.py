@@ -1,0 +1,1 @@
+"""The event log in words, and undoing its entries."""

@@ -1,0 +1,250 @@
+"""One sentence for each kind of log entry. A placeholder names a key of the subject or of the typed text."""
+
+from django.utils.translation import gettext_noop
+
+SENTENCES = {
+    # Running the event
+    "event.created": gettext_noop("Created the event."),
+    "event.changed": gettext_noop("Changed the settings. %(changes)s"),
+    "event.imported": gettext_noop("Imported the event. Players: %(players)s. Rounds: %(rounds)s."),
+    "event.finished": gettext_noop("Ended the event after round %(round)s."),
+    "event.closed": gettext_noop("Ended the event."),
+    "players.seeded": gettext_noop("Changed the seeding."),
+    "player.attended": gettext_noop("Marked %(name)s as present."),
+    "player.absent": gettext_noop("Marked %(name)s as not present."),
+    "round.deciding_requested": gettext_noop("Asked for round %(round)s, among players who are level."),
+    "round.withdrawn": gettext_noop("Took back round %(round)s after it was published."),
+    "tables.opened": gettext_noop("Opened the tables."),
+    "tables.seated": gettext_noop("Seated: %(matches)s"),
+    "cut.made": gettext_noop("Made the cut. In the order of seeding: %(listed)s"),
+    "cut.lot_drawn": gettext_noop("Drew a lot for the tie on the line, from seed %(seed)s: %(listed)s"),
+    "cut.lot_recorded": gettext_noop("Recorded a physical draw for the tie on the line: %(listed)s"),
+    "cut.declined": gettext_noop("%(name)s declined the top cut."),
+    "cut.accepted": gettext_noop("%(name)s no longer declines the top cut."),
+    "cut.taken_back": gettext_noop("Took back the cut."),
+    "event.called_off": gettext_noop("Called off the event: %(text)s"),
+    "event.links_replaced": gettext_noop("Replaced the links for the venue, the screen and invitations."),
+    "entry.entered": gettext_noop("%(name)s entered, and agreed to the rules and to the name shown."),
+    "entry.applied": gettext_noop("%(name)s applied for the lottery."),
+    "entry.waiting": gettext_noop("%(name)s joined the waiting list."),
+    "entry.cancelled": gettext_noop("Cancelled the entry of %(name)s."),
+    "entry.let_in": gettext_noop("Gave %(name)s a place."),
+    "entry.closed": gettext_noop("Closed entry."),
+    "entry.reopened": gettext_noop("Opened entry again."),
+    "lottery.drawn": gettext_noop(
+        "Drew the lottery from seed %(seed)s. Applicants: %(applicants)s. Places: %(places)s."
+    ),
+    "players.links_sent": gettext_noop("Emailed private links: %(count)s."),
+    "player.paid": gettext_noop("Marked the fee of %(name)s as paid."),
+    "player.unpaid": gettext_noop("Marked the fee of %(name)s as not paid."),
+    "player.id_seen": gettext_noop("Marked the ID of %(name)s as seen."),
+    "player.id_unseen": gettext_noop("Marked the ID of %(name)s as not seen."),
+    "player.claimed": gettext_noop(
+        "%(name)s picked their name at the venue, agreed to the rules, and checked in."
+    ),
+    "player.consented": gettext_noop("%(name)s agreed to the rules and to the name shown."),
+    "player.link_replaced": gettext_noop("Replaced the private link of %(name)s."),
+    "player.kept": gettext_noop("%(name)s added this event to an account."),
+    "player.subscribed": gettext_noop("%(name)s turned push alerts on."),
+    "player.unsubscribed": gettext_noop("%(name)s turned push alerts off."),
+    "announcement.made": gettext_noop("Announced: %(text)s"),
+    "announcement.taken_down": gettext_noop("Took down the announcement: %(text)s"),
+    "announcement.waived": gettext_noop("Chose not to announce the changed regulation."),
+    "clock.started": gettext_noop("Started the clock of round %(round)s."),
+    "clock.resumed": gettext_noop("Let the clock of round %(round)s run on."),
+    "clock.paused": gettext_noop("Paused the clock of round %(round)s."),
+    "clock.corrected": gettext_noop(
+        "Corrected the clock of round %(round)s to %(minutes)s min %(seconds)s s left."
+    ),
+    "clock.break_set": gettext_noop("Called a break until %(time)s."),
+    "clock.break_cleared": gettext_noop("Ended the break."),
+    "clock.next_round_set": gettext_noop("Set the next round's start to %(time)s."),
+    "clock.next_round_cleared": gettext_noop("Cleared the next round's start."),
+    "reports.accepted": gettext_noop("Accepted the players' reports. %(results)s"),
+    "result.reported": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): reported “%(new)s”."),
+    "result.disputed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): disagreed, and reported “%(new)s”."
+    ),
+    "result.confirmed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): confirmed “%(new)s”."
+    ),
+    "result.withdrawn": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): took the report back."
+    ),
+    "event.reopened": gettext_noop("Reopened the event."),
+    "staff.appointed": gettext_noop("Appointed %(user_name)s: %(role_name)s."),
+    "player.dropped": gettext_noop("Dropped %(name)s."),
+    "player.returned": gettext_noop("Brought back %(name)s."),
+    "player.removed": gettext_noop("Removed %(name)s."),
+    "player.renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "round.requested": gettext_noop("Asked for the pairings of round %(round)s."),
+    "round.retried": gettext_noop("Tried again to pair round %(round)s."),
+    "round.failed": gettext_noop("Pairing round %(round)s failed. Nothing was saved."),
+    "round.cancelled": gettext_noop("Round %(round)s was not paired: too few players were left."),
+    "round.paired": gettext_noop("Paired round %(round)s from seed %(seed)s."),
+    "round.published": gettext_noop("Published round %(round)s."),
+    "round.discarded": gettext_noop("Discarded the draft of round %(round)s."),
+    "round.redrawn": gettext_noop("Discarded the draft of round %(round)s, to pair it again."),
+    "round.closed": gettext_noop("Closed round %(round)s."),
+    "result.entered": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): %(new)s."),
+    "result.changed": gettext_noop(
+        "Round %(round)s, table %(table)s (%(a)s vs %(b)s): changed from “%(old)s” to “%(new)s”."
+    ),
+    "result.cleared": gettext_noop("Round %(round)s, table %(table)s (%(a)s vs %(b)s): cleared “%(old)s”."),
+    "round.repaired": gettext_noop("Re-paired round %(round)s, moving as few as possible."),
+    "round.paired_again": gettext_noop("Paired round %(round)s again, from a new seed."),
+    "round.kept": gettext_noop("Kept the pairings of round %(round)s as they were."),
+    "round.by_hand": gettext_noop("Changed round %(round)s by hand."),
+    "round.typed": gettext_noop("Typed in round %(round)s."),
+    "round.unpublished": gettext_noop("Turned round %(round)s back into a draft."),
+    "round.reopened": gettext_noop("Reopened round %(round)s."),
+    "round.not_added": gettext_noop("Took round %(round)s off the plan again."),
+    "round.put_back": gettext_noop("Put the tables of round %(round)s back."),
+    "bye.awarded": gettext_noop("Awarded %(name)s a bye in round %(round)s."),
+    "bye.taken_back": gettext_noop("Took back the bye of %(name)s in round %(round)s."),
+    "tables.planned": gettext_noop(
+        "Set the tables in use to “%(ranges)s”, and feature tables to “%(feature)s”."
+    ),
+    "seat.fixed": gettext_noop("Fixed %(name)s at table %(table)s."),
+    "seat.freed": gettext_noop("%(name)s no longer has a fixed table."),
+    "table.moved": gettext_noop("Round %(round)s: moved table %(table)s to table %(to)s."),
+    "sides.swapped": gettext_noop("Round %(round)s, table %(table)s: swapped the sides. Now %(a)s vs %(b)s."),
+    "sides.chosen": gettext_noop(
+        "Round %(round)s, table %(table)s: %(name)s chose sides as the higher seed. %(a)s vs %(b)s."
+    ),
+    "table.locked": gettext_noop("Round %(round)s: locked table %(table)s."),
+    "table.unlocked": gettext_noop("Round %(round)s: unlocked table %(table)s."),
+    "players.left": gettext_noop("Round %(round)s, table %(table)s: the result stays."),
+    "players.joined": gettext_noop("Joined the record of %(other)s to that of %(name)s."),
+    "players.recognised": gettext_noop("Joined %(name)s to a regular from earlier events."),
+    "objection.made": gettext_noop("From %(name)s: “%(about)s”."),
+    "objection.confirmed": gettext_noop("Agreed with the objection of %(name)s."),
+    "objection.denied": gettext_noop("Disagreed with the objection of %(name)s."),
+    "objection.withdrawn": gettext_noop("%(name)s took back “%(about)s”."),
+    "objection.dismissed": gettext_noop("Closed “%(about)s” from %(name)s, with no change."),
+    "undone": gettext_noop("Undid an earlier entry, by the steps just before this one."),
+    # Staff
+    "staff.invited": gettext_noop("Made an invitation: %(role_name)s. People: %(people)s."),
+    "staff.invitation_withdrawn": gettext_noop("Withdrew an invitation: %(role_name)s."),
+    "staff.joined": gettext_noop("%(user_name)s joined by invitation: %(role_name)s."),
+    "staff.revoked": gettext_noop("Revoked a role of %(user_name)s: %(role_name)s."),
+    "staff.sign_in_link_made": gettext_noop("Made a sign-in link for %(who)s."),
+    "staff.signed_in": gettext_noop("%(who)s signed in by a link, which signed out their other devices."),
+    "briefing.written": gettext_noop("Changed the staff briefing."),
+    "check.overridden": gettext_noop("Went on despite the check of the floor rules: %(text)s"),
+    "closing.ticked": gettext_noop("Ticked on the closing checklist: %(text)s"),
+    "closing.unticked": gettext_noop("Took back a tick on the closing checklist: %(text)s"),
+    # Judging
+    "call.made": gettext_noop("Called a judge to table %(table)s."),
+    "call.withdrawn": gettext_noop("Took back the call from table %(table)s."),
+    "call.claimed": gettext_noop("Claimed the call from table %(table)s."),
+    "call.released": gettext_noop("Freed the call from table %(table)s for another judge."),
+    "call.ruled": gettext_noop("Gave a ruling at table %(table)s."),
+    "call.appealed": gettext_noop("The ruling at table %(table)s was appealed."),
+    "call.decided": gettext_noop("Decided the appeal at table %(table)s."),
+    "concession.approved": gettext_noop("Approved the concession of %(name)s at table %(table)s."),
+    "leave.approved": gettext_noop("Let %(name)s leave table %(table)s."),
+    "leave.ended": gettext_noop("%(name)s came back to table %(table)s after %(minutes)s min."),
+    "extension.asked": gettext_noop("Asked for %(minutes)s min more at table %(table)s."),
+    "extension.granted": gettext_noop("Extended table %(table)s by %(minutes)s min."),
+    "extension.declined": gettext_noop("Did not extend table %(table)s by %(minutes)s min."),
+    "overtime.stepped": gettext_noop("Took a step in the extra time of table %(table)s."),
+    "penalty.given": gettext_noop("Gave %(who)s a penalty: %(level_name)s."),
+    "penalty.proposed": gettext_noop("Proposed a penalty for %(who)s: %(level_name)s."),
+    "penalty.confirmed": gettext_noop("Confirmed the penalty for %(who)s: %(level_name)s."),
+    "penalty.declined": gettext_noop("Declined the penalty for %(who)s: %(level_name)s."),
+    "penalty.rescinded": gettext_noop("Rescinded the penalty for %(who)s: %(level_name)s."),
+    "loss.served": gettext_noop("Had the unserved loss of %(name)s take their match in round %(round)s."),
+    "loss.waived": gettext_noop("Waived the unserved loss of %(name)s."),
+    "watch.begun": gettext_noop("Put %(who)s on the watch list."),
+    "watch.ended": gettext_noop("Took %(who)s off the watch list."),
+    "removal.made": gettext_noop("Removed %(who)s from the venue, with no penalty."),
+    "removal.ended": gettext_noop("Let %(who)s back into the venue."),
+    "zones.set": gettext_noop("Changed the zones."),
+    # Deck lists
+    "card_format.chosen": gettext_noop("Chose the cards to play with: %(text)s."),
+    "card_format.cleared": gettext_noop("Went back to the game's usual deck rules."),
+    "card_format.edited": gettext_noop(
+        "The card format or its pool was edited. Deck lists that gained a problem: %(lists)s."
+    ),
+    "card_format.renewed": gettext_noop("Applied the later edits of the card format and its pool."),
+    "deck_list.handed_in": gettext_noop("%(name)s handed in a deck list (version %(version)s)."),
+    "deck_list.entered": gettext_noop("Entered the deck list of %(name)s (version %(version)s)."),
+    "deck_list.reopened": gettext_noop("Let %(name)s correct their deck list."),
+    "deck_list.locked": gettext_noop("Locked the deck list of %(name)s again."),
+    "deck_list.consented": gettext_noop("%(name)s agreed to publish their deck list."),
+    "deck_list.withheld": gettext_noop("%(name)s took back consent to publish their deck list."),
+    "deck_check.drawn": gettext_noop(
+        "Drew table %(table)s for a deck check, out of %(among)s, with the seed %(seed)s."
+    ),
+    "deck_check.started": gettext_noop("Chose %(name)s for a deck check."),
+    "deck_check.passed": gettext_noop("The deck of %(name)s is in order."),
+    "deck_check.failed": gettext_noop("Found a fault in the deck of %(name)s, for the head judge."),
+    "deck_check.called_off": gettext_noop("Called off the deck check of %(name)s."),
+    "deck_check.time_offered": gettext_noop(
+        "Offered the time used on the deck check of %(name)s as an extension: %(minutes)s min."
+    ),
+    "deck_check.settled": gettext_noop("Settled the finding in the deck of %(name)s."),
+    # Prizes
+    "prize.added": gettext_noop("Added the prize “%(prize_name)s”. Quantity: %(quantity)s."),
+    "prize.changed": gettext_noop("Changed the prize “%(prize_name)s”. Quantity: %(quantity)s."),
+    "prize.removed": gettext_noop("Removed the prize “%(prize_name)s”."),
+    "prize.drawn": gettext_noop("Drew the lot for “%(prize_name)s”. Players: %(among)s. Seed: %(seed)s."),
+    "prize.tie_drawn": gettext_noop("Drew a lot for the prizes of rank %(rank)s: %(text)s. Seed: %(seed)s."),
+    "prize.tie_recorded": gettext_noop("Recorded a physical draw for the prizes of rank %(rank)s: %(text)s."),
+    "prize.handed_over": gettext_noop("Handed “%(prize_name)s” to %(name)s."),
+    "prize.handed_to_all": gettext_noop(
+        "Handed “%(prize_name)s” to all who were waiting. People: %(people)s."
+    ),
+    "prize.taken_back": gettext_noop("Took “%(prize_name)s” back from %(name)s."),
+    "prize.passed_over": gettext_noop("Passed over %(name)s for “%(prize_name)s”."),
+    "prize.pass_undone": gettext_noop("Put %(name)s back in the lot's order for “%(prize_name)s”."),
+    # The publisher
+    "sanction.applied": gettext_noop("Applied to the publisher for sanction."),
+    "sanction.change_sent": gettext_noop("Asked the publisher to agree to a change."),
+    "sanction.withdrawn": gettext_noop("Withdrew the application to the publisher."),
+    "sanction.agreed": gettext_noop("The publisher agreed to the application."),
+    "sanction.declined": gettext_noop("The publisher declined the application."),
+    "sanction.revoked": gettext_noop("The publisher revoked the event's sanction."),
+    "sanction.reported": gettext_noop("Submitted the event's report to the publisher."),
+    "player.numbered": gettext_noop("Recorded the player number of %(name)s."),
+    "player.unnumbered": gettext_noop("Took the player number off %(name)s."),
+    # Webhooks
+    "webhook.added": gettext_noop("Added a webhook to %(host)s."),
+    "webhook.added_with_names": gettext_noop(
+        "Added a webhook to %(host)s, stating that every player has agreed to their name being sent."
+    ),
+    "webhook.removed": gettext_noop("Removed the webhook to %(host)s."),
+    "webhook.tested": gettext_noop("Sent a test to the webhook at %(host)s."),
+    "webhook.retried": gettext_noop("Sent a message again to the webhook at %(host)s."),
+    # Event files
+    "event.exported": gettext_noop("Exported the event file."),
+    "event.arrived": gettext_noop(
+        "Imported the event file. The entries before this one came with it. "
+        "Players: %(players)s. Rounds: %(rounds)s."
+    ),
+    # Erasure
+    "erased.player": gettext_noop("Erased a player's personal data. They now show as %(name)s."),
+    "erased.spectator": gettext_noop("Erased a spectator's personal data."),
+    "erased.staff": gettext_noop("One of the staff closed their account, which ended their roles."),
+}
+# Said before or after the main sentence, where the subject has this key set.
+OPENINGS = {
+    "closed": gettext_noop("Closed round %(closed)s."),
+    "extra": gettext_noop("Added a round."),
+    "discarded": gettext_noop("Discarded round %(discarded)s."),
+}
+CLOSINGS = {
+    "published": gettext_noop("Published round %(round)s."),
+    "walkover_table": gettext_noop("The opponent at table %(walkover_table)s wins by walkover."),
+    "broken_table": gettext_noop("The match at table %(broken_table)s was taken back."),
+    "renamed": gettext_noop("Renamed %(old)s to %(new)s."),
+    "absent": gettext_noop("Left out, having missed check-in: %(absent)s."),
+    "moved_up": gettext_noop("Moved up from the waiting list: %(moved_up)s."),
+    "leaving": gettext_noop("Dropped: %(leaving)s."),
+    "served": gettext_noop("An unserved loss took the last match of: %(served)s."),
+    "bracket_follows": gettext_noop("The bracket follows the correction."),
+    "bracket_stands": gettext_noop("Play has gone on, so the bracket stays as it was played."),
+    "new_tables": gettext_noop("New tables: %(new_tables)s"),
+    "broken": gettext_noop("Broken up: %(broken)s"),
+}

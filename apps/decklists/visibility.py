@@ -1,0 +1,78 @@
+"""Who may see whose list (§5.5.2, §6.4). Staff with Action.VIEW_DECKS see every one."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
+
+from apps.accounts.models import User
+from apps.decklists.locks import has_started, is_in_match, seats_in_play, seats_so_far
+from apps.decklists.models import ListVersion
+from apps.events.models import Event
+from apps.infra.errors import Forbidden, Missing
+from apps.players.models import Entry
+from apps.players.names import search_key
+
+_MOST_TO_REUSE = 10
+
+
+class InMatch(Forbidden):
+    code = "in_match"
+
+
+def public_lists(event: Event) -> QuerySet[ListVersion]:
+    """Once the event has ended, those whose players have agreed."""
+    agreed = ListVersion.objects.of_players(event).filter(entry__list_terms__may_be_published=True)
+    return agreed if event.finished_at else agreed.none()
+
+
+def require_ended(event: Event) -> None:
+    if event.finished_at is None:
+        raise Missing(gettext("Deck lists are secret until the event ends (§6.4)."))
+
+
+def open_lists(event: Event, viewer: Entry) -> QuerySet[ListVersion]:
+    """The other players' lists, where the regulation announces that they are open.
+
+    Both sides must have started, or one could still build a deck against the other's.
+    """
+    if not event.regulation.deck_lists_open:
+        raise Forbidden(gettext("In this event, players do not see each other's deck lists (§6.4)."))
+    if not has_started(viewer):
+        raise Forbidden(gettext("The other lists open once you have been paired."))
+    started = seats_so_far().filter(round__event=event).values("entry")
+    return ListVersion.objects.of_players(event).filter(entry__in=started).exclude(entry=viewer)
+
+
+def require_out_of_match(event: Event, entry: Entry) -> None:
+    if is_in_match(event, entry.pk):
+        raise InMatch(
+            gettext("Your list is hidden and cannot change until your match has a result (§5.5.2).")
+        )
+
+
+def earlier_lists(entry: Entry, user: User | None, on_this_phone: Collection[int] = ()) -> list[ListVersion]:
+    """The player's lists from other events of this game, newest first.
+
+    A private link proves nothing about other events, so each is the signed-in account's, or an entry whose
+    list this phone handed in. A phone may be shared, so there it must be the same person or name as well.
+    """
+    proven = Q(entry__in=on_this_phone) | (Q(entry__account=user) if user else Q())
+    in_a_match = seats_in_play().filter(round__event__finished_at=None).values("entry")
+    versions = (
+        ListVersion.objects.current()
+        .filter(proven, event__game=entry.event.game, entry__voided_at=None)
+        .exclude(event=entry.event_id)
+        .exclude(entry__in=in_a_match)
+        .select_related("entry", "event")
+        .order_by("-id")
+    )
+    return [
+        version
+        for version in versions[: 2 * _MOST_TO_REUSE]
+        if (user and version.entry.account_id == user.pk) or _is_same_player(version.entry, entry)
+    ][:_MOST_TO_REUSE]
+
+
+def _is_same_player(one: Entry, other: Entry) -> bool:
+    return one.person_id == other.person_id or search_key(one.name) == search_key(other.name)

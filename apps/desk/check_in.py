@@ -1,0 +1,83 @@
+"""Checking in, at the desk or by the venue's code (§5.1). It can move the waiting list."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext
+
+from apps.desk.entry_checks import tick
+from apps.desk.selectors import DeskEntry, desk_entries_of
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Event
+from apps.events.permissions import Action
+from apps.events.signed_links import LinkKind, kind_of_code
+from apps.infra.errors import Forbidden, Refusal
+from apps.pairings.capacity import move_up
+from apps.players.models import EXPECTED, Entry
+from apps.players.private_links import is_link_open_to, links_open_to, own_entry
+from apps.players.selectors import listed_entry_in
+from apps.players.suspensions import kept_out_of, require_not_suspended, turned_away
+
+
+@command(Action.RUN_DESK)
+def mark_attendance(write: EventWrite, entry_id: int, *, attended: bool) -> Done | Unchanged:
+    entry = listed_entry_in(write.scope, entry_id)
+    if attended:
+        require_not_suspended(write.scope, [entry])
+    return _check_in(write, entry, attended=attended)
+
+
+@command(Action.ACT_AS_PLAYER)
+def check_in_at_venue(write: EventWrite, code: str) -> Done | Unchanged:
+    _require_venue(write, code)
+    entry = own_entry(write)
+    if kept_out_of(write.scope).covers(entry):
+        raise turned_away()
+    return _check_in(write, entry, attended=True)
+
+
+@command(Action.ENTER_EVENT)
+def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
+    """Someone whom staff entered picks their name in the hall. It is consent and check-in, once."""
+    _require_venue(write, code)
+    entry = listed_entry_in(write.scope, entry_id)
+    # To a stranger, a suspended player's name is like one that has been picked.
+    is_taken = bool(entry.consented_at or entry.attended_at) or kept_out_of(write.scope).covers(entry)
+    if not (_can_be_picked(write.scope, is_taken=is_taken) and is_link_open_to(write.scope, entry)):
+        raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
+    checked_in = _check_in(write, entry, attended=True)
+    tick(write, entry, "consented_at", True, "")
+    return Done("player.claimed", checked_in.subject | {"serial": entry.link_serial})
+
+
+def names_to_pick(event: Event) -> list[DeskEntry]:
+    """Those whom the venue's page offers for `claim_entry`."""
+    without_list = set(links_open_to(event).values_list("pk", flat=True))
+    return [
+        visitor
+        for visitor in desk_entries_of(event)
+        if visitor.status in EXPECTED
+        and visitor.id in without_list
+        and _can_be_picked(event, is_taken=visitor.consented or visitor.attended)
+    ]
+
+
+def _can_be_picked(event: Event, *, is_taken: bool) -> bool:
+    """Not after check-in, or once pairings have gone up: it may be the name of a child with no phone."""
+    return not (is_taken or event.regulation.id_required or event.pairings_revision)
+
+
+def _require_venue(write: EventWrite, code: str) -> None:
+    if kind_of_code(write.scope, code) is not LinkKind.VENUE:
+        raise Forbidden(gettext("Scan the QR code at the venue to check in."))
+
+
+def _check_in(write: EventWrite, entry: Entry, *, attended: bool) -> Done | Unchanged:
+    require_unfinished(write)
+    if entry.status not in EXPECTED:
+        message = gettext("%(name)s has no place now. The desk can let them in again.")
+        raise Refusal(message % {"name": entry.name})
+    done = tick(write, entry, "attended_at", attended, "player.attended" if attended else "player.absent")
+    if isinstance(done, Done) and entry.status == Entry.Status.WAITING and (moved := move_up(write)):
+        return replace(done, subject=done.subject | {"moved_up": moved})
+    return done

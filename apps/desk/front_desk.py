@@ -1,0 +1,161 @@
+"""Staff at the door: walk-ins, regulars, the lottery, the waiting list and the close of entry (§5.1)."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from apps.desk.self_service import cancel
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.infra.errors import Invalid, Refusal, Stale, no_such_person
+from apps.pairings import capacity
+from apps.pairings.models.stages import new_seed
+from apps.pairings.roster import add_entries
+from apps.pairings.selectors.entry_window import awaits_lottery
+from apps.pairings.selectors.rounds import has_begun
+from apps.pairings.standing_marks import require_not_barred
+from apps.players.emails import write_to
+from apps.players.models import Entry, Lottery, Person
+from apps.players.numbers import hold, vetted_at_desk
+from apps.players.push_subscriptions import queue_push
+from apps.players.selectors import free_places, listed_entry_in
+from apps.players.services import Duplicates, new_person, vet_names, vet_newcomers
+from apps.players.suspensions import admissible, require_not_suspended
+from apps.players.typed_names import NewPlayer
+from apps.rules.random_order import drawn_order
+
+
+@command(Action.RUN_DESK)
+def add_walk_in(
+    write: EventWrite,
+    name: str,
+    reading: str = "",
+    duplicates: Duplicates = Duplicates.ASK,
+    player_number: str = "",
+) -> Done | Unchanged:
+    vet_names(name.strip(), reading.strip())
+    newcomers = vet_newcomers(write.scope, [NewPlayer(name, reading)], duplicates)
+    new = [Entry(name=player.name, reading=player.reading) for player in newcomers]
+    if new and player_number.strip():
+        registration = vetted_at_desk(write.scope, player_number)
+        new[0].person = new_person(write.scope, new[0])
+        hold(new[0].person, registration)
+    return _add_present(write, new)
+
+
+@command(Action.RUN_DESK)
+def add_regulars(write: EventWrite, person_ids: Sequence[int]) -> Done | Unchanged:
+    if not person_ids:
+        raise Invalid(gettext("Tick at least one name."))
+    people = Person.objects.filter(
+        organization=write.scope.organization_id, pk__in=person_ids, erased_at=None
+    )
+    if people.count() != len(set(person_ids)):
+        raise no_such_person()
+    here = Entry.objects.listed().filter(event=write.scope).values("person")
+    new = people.exclude(pk__in=here).order_by("id")
+    return _add_present(
+        write, [Entry(person=p, name=p.name, reading=p.reading, account_id=p.user_id) for p in new]
+    )
+
+
+@command(Action.RUN_DESK)
+def let_in(write: EventWrite, entry_id: int) -> Done | Unchanged:
+    """Gives a place to someone who waits, cancelled or missed check-in."""
+    event, entry = write.scope, listed_entry_in(write.scope, entry_id)
+    require_unfinished(write)
+    if entry.status == Entry.Status.ENTERED:
+        return Unchanged({"entry": entry.pk})
+    require_not_barred(entry)
+    require_not_suspended(event, [entry])
+    capacity.require_room(write, 1)
+    if entry.status == Entry.Status.APPLIED and awaits_lottery(event):
+        write.require_reason(gettext("Places are to be drawn by lottery."))
+    if entry.status == Entry.Status.ABSENT:
+        Entry.objects.filter(pk=entry.pk).update(attended_at=timezone.now())
+    capacity.set_status(write, [entry], Entry.Status.ENTERED)
+    capacity.seat_newcomers(write, [entry])
+    write_to(write, [entry])
+    queue_push(write)
+    return Done("entry.let_in", {"entry": entry.pk})
+
+
+@command(Action.RUN_DESK)
+def cancel_entry(write: EventWrite, entry_id: int) -> Done | Unchanged:
+    return cancel(write, listed_entry_in(write.scope, entry_id))
+
+
+@command(Action.MANAGE_EVENT)
+def draw_lottery(write: EventWrite) -> Done:
+    """Once. Those who get no place join the waiting list in the order drawn."""
+    event = write.scope
+    require_unfinished(write)
+    if not awaits_lottery(event):
+        raise Stale(gettext("The lottery has been drawn, or this event has none."))
+    if has_begun(event):
+        raise Refusal(gettext("Play has begun, so it is too late for the lottery."))
+    applied = Entry.objects.listed().filter(event=event, status=Entry.Status.APPLIED)
+    if not (applicants := {entry.number: entry for entry in admissible(event, applied)}):
+        raise Refusal(gettext("Nobody has applied yet."))
+    if (
+        (deadline := event.regulation.entry_deadline)
+        and timezone.now() < deadline
+        and not event.entry_closed_at
+    ):
+        write.require_reason(gettext("The deadline for applications has not passed."))
+    seed, free = new_seed(), free_places(event)
+    order = [applicants[number] for number in drawn_order(applicants, seed)]
+    winners = order[:free]
+    Lottery.objects.create(
+        event=event, seed=seed, numbers=[entry.number for entry in order], places=len(winners)
+    )
+    capacity.set_status(write, winners, Entry.Status.ENTERED)
+    capacity.set_status(write, order[len(winners) :], Entry.Status.WAITING)
+    write_to(write, order)
+    queue_push(write)
+    return Done("lottery.drawn", {"seed": seed, "applicants": len(order), "places": len(winners)})
+
+
+@command(Action.RUN_DESK)
+def close_entry(write: EventWrite, absent: Sequence[int] = ()) -> Done | Unchanged:
+    """`absent` holds those who missed the last call. Whoever of them has checked in meanwhile stays."""
+    event = write.scope
+    require_unfinished(write)
+    missing = Entry.objects.live().filter(event=event, attended_at=None, dropped_at=None)
+    wanted = set(absent)
+    left_out = [entry for entry in missing.order_by("number") if entry.pk in wanted]
+    if left_out and has_begun(event):
+        raise Refusal(gettext("Play has begun. Drop those who have not come."))
+    if event.entry_closed_at and not left_out:
+        return Unchanged()
+    _set_closed(write, is_closed=True)
+    capacity.set_status(write, left_out, Entry.Status.ABSENT)
+    return Done(
+        "entry.closed", {"absent": [entry.pk for entry in left_out], "moved_up": capacity.move_up(write)}
+    )
+
+
+@command(Action.RUN_DESK)
+def reopen_entry(write: EventWrite) -> Done | Unchanged:
+    require_unfinished(write)
+    if write.scope.entry_closed_at is None:
+        return Unchanged()
+    _set_closed(write, is_closed=False)
+    return Done("entry.reopened", {"moved_up": capacity.move_up(write)})
+
+
+def _set_closed(write: EventWrite, *, is_closed: bool) -> None:
+    write.scope.entry_closed_at = timezone.now() if is_closed else None
+    write.scope.save(update_fields=["entry_closed_at"])
+    write.raise_revision(Revision.ENTRIES, Revision.NOTICE)  # phones on the waiting list read differently
+
+
+def _add_present(write: EventWrite, new: list[Entry]) -> Done | Unchanged:
+    require_unfinished(write)
+    require_not_suspended(write.scope, new)
+    for entry in new:
+        entry.attended_at = timezone.now()
+    return add_entries(write, new, in_turn=True)

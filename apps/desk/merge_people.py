@@ -1,0 +1,122 @@
+"""Joining two records of one person."""
+
+from django.utils.translation import gettext
+
+from apps.decklists.services import take_over_list
+from apps.events.gate import Done, EventWrite, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.infra.errors import Invalid, Refusal, no_such_person
+from apps.pairings.amendments.replace_matches import ask_for_review, listed
+from apps.pairings.capacity import move_up, void_entry
+from apps.pairings.models import Amendment, Forfeit, Round, Seat
+from apps.pairings.selectors.stages import stage_of
+from apps.pairings.standing_marks import require_not_barred
+from apps.pairings.storage import end_objections
+from apps.penalties.models import Penalty, Removal, Watch
+from apps.players.models import Entry, Person
+from apps.players.selectors import entry_in, listed_entry_in
+
+_TICKS = ("attended_at", "fee_paid_at", "id_seen_at", "email", "account_id", "reading")
+
+
+@command(Action.MANAGE_PLAYERS)
+def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
+    """The first keeps its name and link, and takes over the other's matches."""
+    require_unfinished(write)
+    kept, other = entry_in(write.scope, entry_id), listed_entry_in(write.scope, other_id)
+    if kept == other:
+        raise Invalid(gettext("Choose two different players."))
+    seats = Seat.objects.filter(entry=other, voided_at=None, round__published_at__isnull=False)
+    for entry in (kept, other):
+        require_not_barred(entry)  # or a join would undo a disqualification
+    _require_mergeable(write, kept, other)
+    _merge_numbers(kept.person, other.person)
+    if moved := list(seats.select_related("match", "round")):
+        write.require(
+            Action.CORRECT_PLAYED_ROUND, gettext("Play has gone on, so only the organizer can correct this.")
+        )
+        write.require_reason(
+            gettext("This moves matches from one record to the other, and cannot be undone.")
+        )
+        Seat.objects.filter(pk__in=[seat.pk for seat in moved]).update(entry=kept)
+        for seat in moved:
+            before, after = ([listed(seat.match_id, seat.match.table, [entry.pk])] for entry in (other, kept))
+            Amendment.objects.create(round=seat.round, kind=Amendment.Kind.JOINED, before=before, after=after)
+        write.raise_revision(
+            Revision.PAIRINGS, Revision.NOTICE
+        )  # the second has the live lane read every round
+        ask_for_review(write)
+    for name in _TICKS:
+        setattr(kept, name, getattr(kept, name) or getattr(other, name))
+    if moved and other.dropped_at is None:
+        kept.dropped_at = None
+    kept.save()
+    end_objections(write, other.objections.all())
+    take_over_list(write, kept, other)
+    void_entry(write, other)
+    Forfeit.objects.filter(entry=other).update(entry=kept)
+    for model in (Penalty, Watch, Removal):
+        model.objects.filter(entry=other).update(entry=kept, person=kept.person)
+    _merge_people(kept.person, other.person)
+    return Done("players.joined", {"entry": kept.pk, "other": other.pk, "moved_up": move_up(write)})
+
+
+@command(Action.MANAGE_EVENT)
+def join_with_regular(write: EventWrite, entry_id: int, person_id: int) -> Done:
+    """Says that this player is someone from the organization's earlier events."""
+    entry = listed_entry_in(write.scope, entry_id)
+    people = Person.objects.filter(organization=write.scope.organization_id).exclude(pk=entry.person_id)
+    if (person := people.filter(pk=person_id).first()) is None:
+        raise no_such_person()
+    if not _merge_people(entry.person, person):
+        raise Refusal(gettext("Both records played in one event, so they are two people."))
+    return Done("players.recognised", {"entry": entry.pk, "person": person.pk})
+
+
+def _require_mergeable(write: EventWrite, kept: Entry, other: Entry) -> None:
+    members = [entry.memberships.filter(voided_at=None) for entry in (kept, other)]
+    if not members[1].exists():
+        return
+    stage = stage_of(write.scope)
+    groups = [set(found.values_list("group", flat=True)) for found in members]
+    if stage.is_top_cut or stage.rules.has_fixed_lineup or groups[0] != groups[1]:
+        raise Refusal(
+            gettext(
+                "Both have a place in a bracket, a schedule or different groups. Drop the spare one instead."
+            )
+        )
+    rounds = [Seat.objects.filter(entry=entry, voided_at=None).values("round") for entry in (kept, other)]
+    if (
+        shared := Round.objects.published()
+        .filter(pk__in=rounds[0])
+        .filter(pk__in=rounds[1])
+        .order_by("number")
+        .first()
+    ):
+        message = gettext("Both have a match in round %(number)s. Break the spare one's table, or drop it.")
+        raise Refusal(message % {"number": shared.number})
+
+
+def _merge_people(kept: Person, other: Person) -> bool:
+    if kept.erased_at or other.erased_at:
+        raise Refusal(gettext("An erased record cannot be joined to another."))
+    events = Entry.objects.listed().filter(person=kept).values("event")
+    if Entry.objects.listed().filter(person=other, event__in=events).exists():
+        return False
+    _merge_numbers(kept, other)
+    Entry.objects.filter(person=other).update(person=kept)
+    for model in (Penalty, Watch):
+        model.objects.filter(person=other).update(person=kept)
+    if other.user_id and not kept.user_id:  # a suspension may follow the account
+        Person.objects.filter(pk=kept.pk).update(user=other.user_id)
+    return True
+
+
+def _merge_numbers(kept: Person, other: Person) -> None:
+    held = dict(kept.registrations.values_list("publisher", "id"))
+    numbers = dict(other.registrations.values_list("publisher", "id"))
+    if any(held.get(publisher, number) != number for publisher, number in numbers.items()):
+        raise Refusal(gettext("The two records have different player numbers. Take the wrong one off first."))
+    kept.registrations.add(*numbers.values())

@@ -1,0 +1,197 @@
+"""What players do for themselves, results aside: enter, consent, cancel, drop and come back (§5.1, §6.3)."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils import timezone
+from django.utils.translation import get_language, gettext
+
+from apps.accounts.selectors import publisher_people
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.guards import require_unfinished
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.events.signed_links import LinkKind, kind_of_code
+from apps.infra.errors import Invalid, Refusal
+from apps.pairings import capacity, roster
+from apps.pairings.selectors.drops import DropRules, drop_obstacle, may_cancel
+from apps.pairings.selectors.entry_window import EntryWindow, entry_window_of
+from apps.pairings.selectors.rounds import has_begun
+from apps.players.emails import write_to
+from apps.players.models import Entry, Person
+from apps.players.numbers import hold, holder_in, registration_of, registration_with
+from apps.players.private_links import own_entry
+from apps.players.services import create_entries, new_person, rename, require_unused_name, vet_names
+from apps.players.suspensions import kept_out_of, turned_away
+
+_MAX_EMAIL_LENGTH = 254
+_STATUS_AT = {
+    EntryWindow.OPEN: Entry.Status.ENTERED,
+    EntryWindow.LOTTERY: Entry.Status.APPLIED,
+    EntryWindow.WAITING_LIST: Entry.Status.WAITING,
+}
+
+
+class EntryClosed(Refusal):
+    code = "entry_closed"
+
+
+@command(Action.ENTER_EVENT)
+def enter_event(
+    write: EventWrite,
+    name: str,
+    reading: str = "",
+    email: str = "",
+    *,
+    agrees_to_rules: bool,
+    agrees_to_name: bool,
+    code: str = "",
+    player_number: str = "",
+) -> Done:
+    """The gate's lock is what holds the capacity under a race. By the venue's code, it checks in too."""
+    event, user, now = write.scope, write.caller.user, timezone.now()
+    require_unfinished(write)
+    came_by = kind_of_code(event, code)
+    if not (door := entry_window_of(event, came_by)).takes_entries:
+        if came_by is LinkKind.VENUE and Entry.objects.live().filter(event=event, name=name.strip()).exists():
+            raise EntryClosed(gettext("That name has a place already. Ask at the desk for your QR code."))
+        raise EntryClosed(door.text)
+    entry = Entry(name=name.strip(), reading=reading.strip(), email=_vetted_email(email), account=user)
+    vet_names(entry.name, entry.reading)
+    require_consent(agrees_to_rules, agrees_to_name)
+    require_unused_name(event, entry.name)
+    capacity.require_under_limit(event, 1)
+    entry.status, entry.language, entry.consented_at = _STATUS_AT[door], get_language() or "", now
+    entry.attended_at = now if came_by is LinkKind.VENUE else None
+    entry.queue_place = capacity.end_of_the_line(event) if door is EntryWindow.WAITING_LIST else 0
+    if user:
+        entry.person = _person_of_account(write, entry)
+    _require_admissible(write, entry, player_number)
+    create_entries(event, [entry])
+    write.raise_revision(Revision.ENTRIES)
+    if door is EntryWindow.OPEN:
+        capacity.seat_newcomers(write, [entry])
+    write_to(write, [entry])
+    return Done(f"entry.{entry.status}", {"entry": entry.pk, "serial": entry.link_serial})
+
+
+def _require_admissible(write: EventWrite, entry: Entry, player_number: str) -> None:
+    event, user = write.scope, write.caller.user
+    if player_number.strip():
+        registration = registration_with(event.game, player_number)
+        if registration is None or holder_in(event, registration):
+            raise turned_away("player_number")
+        if not user:
+            entry.person = new_person(event, entry)
+        elif registration_of(event.game, entry.person_id) not in (None, registration):
+            raise turned_away("player_number")  # or another's number would shed a suspension
+        hold(entry.person, registration)
+    if hasattr(entry, "person") and kept_out_of(event).covers(entry):  # §10.2
+        raise turned_away("player_number" if player_number.strip() else "")
+    if user and event.regulation.is_competitive and publisher_people(event.game).filter(pk=user.pk).exists():
+        raise Refusal(
+            gettext(
+                "The publisher's people may not play in a competitive event (§2.4). "
+                "To enter someone else, sign out first."
+            )
+        )
+
+
+def require_consent(to_rules: bool, to_name: bool) -> None:
+    if not to_rules:
+        raise Invalid.about("agrees_to_rules", gettext("To take part, you must agree to the rules."))  # §5.1
+    if not to_name:
+        message = gettext("Pairings and standings show a name. Choose one that may be shown.")  # §8.8
+        raise Invalid.about("agrees_to_name", message)
+
+
+@command(Action.ACT_AS_PLAYER)
+def give_consent(write: EventWrite, name: str | None = None) -> Done | Unchanged:
+    """For someone whom staff entered, perhaps under a real name that they would rather not show (§8.8)."""
+    entry = own_entry(write)
+    if entry.consented_at:
+        return Unchanged({"entry": entry.pk})
+    entry.consented_at, entry.language = timezone.now(), get_language() or ""
+    entry.save(update_fields=["consented_at", "language"])
+    write.raise_revision(Revision.ENTRIES)
+    if name is None or name.strip() == entry.name:
+        return Done("player.consented", {"entry": entry.pk})
+    vet_names(name.strip(), "")
+    require_unused_name(write.scope, name.strip(), entry.pk)
+    renamed = rename(write, entry, name, "")
+    assert isinstance(renamed, Done), "the name differs"
+    return Done(
+        "player.consented",
+        renamed.subject,
+        typed_before=renamed.typed_before,
+        typed_after=renamed.typed_after,
+    )
+
+
+@command(Action.ACT_AS_PLAYER)
+def cancel_own_entry(write: EventWrite) -> Done | Unchanged:
+    entry = own_entry(write)
+    if not may_cancel(entry.status, has_begun(write.scope)):
+        raise Refusal(gettext("Play has begun, so an entry can no longer be cancelled. Drop instead."))
+    return cancel(write, entry)
+
+
+def cancel(write: EventWrite, entry: Entry) -> Done | Unchanged:
+    require_unfinished(write)
+    if entry.status == Entry.Status.CANCELLED:
+        return Unchanged({"entry": entry.pk})
+    roster.require_never_paired(write, entry)
+    entry.memberships.filter(voided_at=None).update(voided_at=timezone.now())
+    Entry.objects.filter(pk=entry.pk).update(attended_at=None, dropped_at=None)
+    capacity.set_status(write, [entry], Entry.Status.CANCELLED)
+    write_to(write, [entry])
+    return Done("entry.cancelled", {"entry": entry.pk, "moved_up": capacity.move_up(write)})
+
+
+@command(Action.ACT_AS_PLAYER)
+def drop_self(write: EventWrite) -> Done | Unchanged:
+    entry = _own_place(write)
+    if may_cancel(entry.status, has_begun(write.scope)):
+        raise Refusal(gettext("Play has not begun. Cancel your entry instead."))
+    if (obstacle := drop_obstacle(write.scope, entry)) == "ask":
+        raise Refusal(gettext("This event allows no drops. If you must leave, tell the staff."))
+    if roster.reported_match(entry):
+        # A drop would turn the match that was played into a walkover.
+        raise Refusal(gettext("Your match's result is not confirmed yet. Drop once it is."))
+    if obstacle and not entry.dropped_at:
+        raise Refusal(
+            gettext("This event allows drops only between rounds. Drop once your match has its result.")
+        )
+    return roster.drop(write, entry)
+
+
+@command(Action.ACT_AS_PLAYER)
+def come_back(write: EventWrite) -> Done | Unchanged:
+    if not DropRules.of(write.scope.regulation).may_come_back:
+        raise Refusal(gettext("To come back, ask the staff."))
+    entry = _own_place(write)
+    if kept_out_of(write.scope).covers(entry):
+        raise turned_away()
+    return roster.undo_drop(write, entry)
+
+
+def _own_place(write: EventWrite) -> Entry:
+    if (entry := own_entry(write)).status != Entry.Status.ENTERED:
+        raise Refusal(gettext("You have no place in this event."))
+    return entry
+
+
+def _vetted_email(email: str) -> str:
+    if email := email.strip():
+        try:
+            validate_email(email if len(email) <= _MAX_EMAIL_LENGTH and email.isprintable() else "")
+        except ValidationError as error:
+            raise Invalid.about("email", error.messages[0]) from None
+    return email
+
+
+def _person_of_account(write: EventWrite, entry: Entry) -> Person:
+    """One account may enter several people, such as a family. A name tells which."""
+    values = {"organization_id": write.scope.organization_id, "user": write.caller.user, "name": entry.name}
+    in_this_event = Entry.objects.listed().filter(event=write.scope).values("person")
+    known = Person.objects.filter(**values, erased_at=None).exclude(pk__in=in_this_event).first()
+    return known or Person.objects.create(**values, reading=entry.reading)

@@ -1,0 +1,1 @@
+"""Who works at an event: roles, invitations, sign-in links and the briefing."""

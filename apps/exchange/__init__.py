@@ -1,0 +1,1 @@
+"""Events in and out: event files, results files, spreadsheets and copies."""

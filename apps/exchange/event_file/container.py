@@ -1,0 +1,106 @@
+"""An event file's bytes: gzipped JSON with a version."""
+
+import gzip
+import hashlib
+import json
+import re
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext
+
+from apps.exchange.event_file.detect import GZIP
+from apps.exchange.event_file.upgrades import played_apart_from_penalties
+from apps.exchange.event_file.validators import to_json
+from apps.infra.errors import Invalid, Refusal
+from apps.rules.results_file import MAX_BYTES
+
+Document = dict[str, Any]
+
+FORMAT = "torikumi-event"
+EXTENSION = ".torikumi"
+MEDIA_TYPE = "application/gzip"
+
+# One step for each version after the first, oldest first: it takes a document to the next version.
+UPGRADES: list[Callable[[Document], Document]] = [played_apart_from_penalties]
+
+_VERSION = re.compile(rf"{FORMAT}/([1-9][0-9]{{0,5}})")
+# Parsed, "[]," takes 20 times its size. These keep a file within the limit to about a gigabyte.
+_MOST_CONTAINERS = 4_000_000
+_MOST_VALUES = 20_000_000
+
+
+@dataclass(frozen=True)
+class EventFile:
+    """Of the present version. Nothing in it has been checked."""
+
+    digest: str
+    document: Document = field(repr=False)  # the gate fingerprints a request by its repr
+
+
+def version() -> int:
+    return 1 + len(UPGRADES)
+
+
+def pack(document: Document) -> bytes:
+    whole = {"format": f"{FORMAT}/{version()}"} | document
+    content = json.dumps(whole, ensure_ascii=False, separators=(",", ":"), default=to_json).encode()
+    if _is_too_large(content):  # better said now than in a hall with no internet
+        raise Refusal(gettext("This event is too large for an event file. Use a backup instead."))
+    return gzip.compress(content, compresslevel=4, mtime=0)
+
+
+def unpack(content: bytes) -> EventFile:
+    unpacked = _gunzip(content) if content.startswith(GZIP) and len(content) <= MAX_BYTES else content
+    if _is_too_large(unpacked):
+        raise Invalid(gettext("The file holds more than an event file may: 128 MB, once unpacked."))
+    try:
+        document = json.loads(unpacked.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        raise _broken() from None
+    named = document.get("format") if isinstance(document, dict) else None
+    if not (found := isinstance(named, str) and _VERSION.fullmatch(named)):
+        raise Invalid(gettext("This is no event file. Download one from More, then Export."))
+    if int(found[1]) > version():
+        raise from_a_newer_version()
+    for upgrade in UPGRADES[int(found[1]) - 1 :]:
+        try:
+            document = upgrade(document)
+        except (LookupError, TypeError, ValueError):
+            raise _broken() from None
+    return EventFile(hashlib.sha256(content).hexdigest(), document)
+
+
+def from_a_newer_version() -> Invalid:
+    return Invalid(gettext("This file comes from a newer Torikumi. Upgrade this one, then import it again."))
+
+
+def damaged_at(place: str) -> Invalid:
+    message = gettext("The event file is damaged at %(place)s. Nothing was imported. Export it again.")
+    return Invalid(message % {"place": place})
+
+
+def _broken() -> Invalid:
+    return Invalid(gettext("The event file is damaged or incomplete. Copy or download it again."))
+
+
+def _gunzip(content: bytes) -> bytes:
+    """Stops just past the limit."""
+    stream = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+    try:
+        unpacked = stream.decompress(content, MAX_BYTES + 1)
+    except zlib.error:
+        raise _broken() from None
+    if len(unpacked) <= MAX_BYTES and (not stream.eof or stream.unused_data):
+        raise _broken()
+    return unpacked
+
+
+def _is_too_large(content: bytes) -> bool:
+    return (
+        len(content) > MAX_BYTES
+        or content.count(b"[") + content.count(b"{") > _MOST_CONTAINERS
+        or content.count(b",") > _MOST_VALUES
+    )

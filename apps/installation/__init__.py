@@ -1,0 +1,1 @@
+"""The whole installation: its owner, backups, the demo and periodic work."""

@@ -1,0 +1,144 @@
+"""The backup file: a zip of a manifest, the secret key, and every row in an SQLite file."""
+
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.utils import timezone
+
+from apps.installation.backups import rows
+
+FORMAT = "torikumi-backup/1"
+MANIFEST, KEY, DATABASE = "manifest.json", "secret-key", "torikumi.sqlite3"
+DRAFT_PREFIX = ".unfinished-"
+
+_MAX_NOTE_BYTES = 65_536  # the manifest, and the key
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
+
+
+class BackupError(Exception):
+    """Its text is for whoever runs the installation."""
+
+
+@dataclass(frozen=True)
+class Backup:
+    made_at: datetime
+    secret_key: str
+    database: Path
+    migrations: set[rows.Migration]
+
+
+def folder() -> Path:
+    return Path(settings.DATA_DIR) / "backups"
+
+
+def new_path(kind: str, at: datetime | None = None) -> Path:
+    """Names of one kind sort by time, which is in UTC."""
+    return folder() / f"{kind}-{at or timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+
+
+def write_backup(target: Path) -> None:
+    """Safe while the server runs. The file appears whole or not at all."""
+    manifest = {"format": FORMAT, "version": version("torikumi"), "made_at": timezone.now().isoformat()}
+    try:
+        with scratch_folder() as scratch:
+            rows.take_snapshot(scratch / DATABASE)
+            _require_intact(scratch / DATABASE)
+            with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr(MANIFEST, json.dumps(manifest))
+                archive.writestr(KEY, settings.SECRET_KEY)
+                archive.write(scratch / DATABASE, DATABASE, compresslevel=1)
+    except (OSError, sqlite3.Error, DatabaseError, rows.UnknownSchema) as error:
+        raise BackupError(f"No backup was written to {target}: {cause_of(error)}") from error
+
+
+@contextmanager
+def read_backup(file: Path) -> Iterator[Backup]:
+    """Unpacks and checks all of it, before anything else is touched."""
+    with scratch_folder() as scratch:
+        try:
+            backup = _unpack(file, scratch)
+        except OSError as error:
+            raise BackupError(f"{file} cannot be read: {cause_of(error)}") from error
+        except (*_DAMAGE, sqlite3.Error) as error:
+            raise BackupError(f"{file} is damaged: {cause_of(error)}. Try another backup.") from error
+        yield backup
+
+
+def _unpack(file: Path, scratch: Path) -> Backup:
+    foreign = BackupError(f"{file} is not a Torikumi backup. For one event's file, use `torikumi import`.")
+    newer = BackupError(f"{file} was made by a newer Torikumi. Upgrade this one, then restore it.")
+    with file.open("rb") as stream:
+        if stream.read(2) != b"PK":
+            raise foreign
+    with zipfile.ZipFile(file) as archive:
+        manifest = json.loads(_note(archive, MANIFEST)) if MANIFEST in archive.namelist() else None
+        if not isinstance(manifest, dict) or not str(manifest.get("format")).startswith("torikumi-backup/"):
+            raise foreign
+        if manifest["format"] != FORMAT:
+            raise newer
+        if archive.getinfo(DATABASE).file_size > shutil.disk_usage(scratch).free:
+            raise BackupError(f"{folder()} has too little room to unpack {file}.")
+        database, key = Path(archive.extract(DATABASE, scratch)), _note(archive, KEY)
+    if not key.strip():
+        raise ValueError("its key is empty")
+    _require_intact(database)
+    with closing(sqlite3.connect(database)) as source:
+        migrations = set(source.execute("SELECT app, name FROM django_migrations"))
+    if not migrations:
+        raise ValueError("it names no version")
+    if not migrations <= rows.known_migrations():
+        raise newer
+    return Backup(datetime.fromisoformat(manifest["made_at"]), key, database, migrations)
+
+
+def _note(archive: zipfile.ZipFile, name: str) -> str:
+    if archive.getinfo(name).file_size > _MAX_NOTE_BYTES:
+        raise ValueError(f"{name} is too long")
+    return archive.read(name).decode()
+
+
+def _require_intact(database: Path) -> None:
+    with closing(sqlite3.connect(database)) as source:
+        (verdict,) = source.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Beside the data, since the system's temporary folder may be small or shared."""
+    folder().mkdir(mode=0o700, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder(), ignore_cleanup_errors=True) as name:
+        yield Path(name)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Gives a draft that only its owner can read. It reaches the disk before it takes the target's place."""
+    handle, name = tempfile.mkstemp(prefix=DRAFT_PREFIX, dir=target.parent)
+    os.close(handle)
+    draft = Path(name)
+    try:
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def cause_of(error: Exception) -> str:
+    return " ".join(str(getattr(error, "strerror", None) or error).split()).rstrip(".")

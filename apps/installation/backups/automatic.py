@@ -1,0 +1,113 @@
+"""The backups that a laptop makes by itself. A failure is told, and stops nothing."""
+
+import logging
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Max
+
+from apps.events.models import Event, LogEntry
+from apps.installation.backups import archive, rows
+from apps.pairings.models import Round
+
+KEPT_NEWEST, KEPT_DAYS, KEPT_UPGRADES = 20, 14, 5
+SECONDS_BETWEEN_ROUNDS = 300  # for results in mid-round, and for tables that have no rounds
+SECONDS_AFTER_FAILURE = 30
+
+_AUTOMATIC, _BEFORE_UPGRADE = "auto", "before-upgrade"
+_REST_FACTOR = 10  # so that backing up takes a tenth of the time at most, however large the data
+_ABANDONED_SECONDS = 3600
+
+logger = logging.getLogger(__name__)
+_failure = ""
+
+
+def last_failure() -> str:
+    """Empty once a backup has worked. It is held in memory, since the disk may be what failed."""
+    return _failure
+
+
+def is_laptop() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def back_up_before_upgrade() -> None:
+    applied = rows.applied_migrations() if is_laptop() else set()
+    if applied and rows.known_migrations() - applied and _back_up(_BEFORE_UPGRADE):
+        _delete(_files_of(_BEFORE_UPGRADE)[:-KEPT_UPGRADES])
+
+
+class _Marks(NamedTuple):
+    rounds: tuple[Any, ...]
+    last_write: int | None
+
+    @classmethod
+    def read(cls) -> "_Marks":
+        rounds = Round.objects.aggregate(Max("published_at"), Max("closed_at"))
+        events = Event.objects.aggregate(Max("finished_at"))
+        return cls((*rounds.values(), *events.values()), LogEntry.objects.aggregate(id=Max("id"))["id"])
+
+
+class Schedule:
+    """Looks at the database and not at requests, so that no write waits and a burst makes one backup."""
+
+    def __init__(self) -> None:
+        self._made_at = self._rest_until = time.monotonic()
+        self._saved = _Marks((None,) * 3, None)
+        newest_write = LogEntry.objects.order_by("id").last()
+        files = _files_of(_AUTOMATIC)
+        if newest_write and files and files[-1] > archive.new_path(_AUTOMATIC, newest_write.created_at):
+            self._saved = _Marks.read()
+
+    def back_up_if_due(self) -> None:
+        if (started := time.monotonic()) < self._rest_until or (marks := _Marks.read()) == self._saved:
+            return
+        if marks.rounds == self._saved.rounds and started < self._made_at + SECONDS_BETWEEN_ROUNDS:
+            return
+        if not (made := _back_up(_AUTOMATIC)):
+            self._rest_until = started + SECONDS_AFTER_FAILURE
+            return
+        self._saved, self._made_at = marks, started
+        self._rest_until = started + _REST_FACTOR * (time.monotonic() - started)
+        _delete([file for file in outdated(_files_of(_AUTOMATIC)) if file != made])  # a clock can go back
+
+
+def outdated(files: list[Path]) -> list[Path]:
+    """`files` are automatic backups, oldest first."""
+    last_of_day = {file.name.split("-")[1]: file for file in files}
+    kept = {*files[-KEPT_NEWEST:], *list(last_of_day.values())[-KEPT_DAYS:]}
+    return [file for file in files if file not in kept]
+
+
+def _back_up(kind: str) -> Path | None:
+    global _failure
+    _delete_abandoned_drafts()
+    try:
+        archive.write_backup(target := archive.new_path(kind))
+    except archive.BackupError as error:
+        logger.error("%s", error)
+        _failure = str(error)
+        return None
+    _failure = ""
+    return target
+
+
+def _files_of(kind: str) -> list[Path]:
+    return sorted(archive.folder().glob(f"{kind}-{'[0-9]' * 8}-{'[0-9]' * 6}-{'[0-9]' * 6}.zip"))
+
+
+def _delete(files: list[Path]) -> None:
+    for file in files:
+        with suppress(OSError):  # Windows refuses while someone copies it; the next backup tries again
+            file.unlink()
+
+
+def _delete_abandoned_drafts() -> None:
+    with suppress(OSError):
+        for draft in archive.folder().glob(f"{archive.DRAFT_PREFIX}*"):
+            if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                (shutil.rmtree if draft.is_dir() else Path.unlink)(draft)

@@ -1,0 +1,73 @@
+"""What a web process does between requests, so that nothing waits for a person to notice a fault."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from threading import Event, Thread
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections, connection
+
+from apps.infra import change_hints
+from apps.installation.backups import automatic
+from apps.pairings.jobs import take_up_lost_jobs
+from apps.players.emails import resume_emails
+from apps.privacy.retention import forget_what_has_lapsed
+from apps.webhooks import dispatch
+
+_BURST_SECONDS = 0.05  # changes that come together share one turn
+_STOP_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Chore:
+    work: Callable[[], object]
+    seconds: float  # between its turns
+    woken: Event = field(default_factory=Event)  # set it to bring the next turn forward
+
+
+WEBHOOKS = Chore(dispatch.hand_out, 1, dispatch.woken)
+
+
+def all_chores() -> list[Chore]:
+    """Redis keeps nothing, so whatever was queued there may be lost."""
+    lost = [Chore(take_up_lost_jobs, 1), Chore(resume_emails, 300)]
+    backups = [Chore(automatic.Schedule().back_up_if_due, 1)] if automatic.is_laptop() else []
+    return [*lost, WEBHOOKS, Chore(forget_what_has_lapsed, 600), *backups]
+
+
+@contextmanager
+def running(chores: Sequence[Chore]) -> Iterator[None]:
+    """Each on a thread of its own, so that a long pairing holds up no other."""
+    stopped = Event()
+    threads = [Thread(target=_repeat, args=(c, stopped), name=c.work.__name__, daemon=True) for c in chores]
+    change_hints.watchers.add(dispatch.hint)
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        change_hints.watchers.discard(dispatch.hint)
+        stopped.set()
+        for chore, thread in zip(chores, threads, strict=True):
+            chore.woken.set()
+            thread.join(_STOP_SECONDS)
+
+
+def _repeat(chore: Chore, stopped: Event) -> None:
+    with closing(connection):
+        while True:
+            chore.woken.wait(chore.seconds)
+            if stopped.wait(_BURST_SECONDS):
+                return
+            chore.woken.clear()
+            try:
+                close_old_connections()  # as before a request, so that a broken one is replaced
+                chore.work()
+            except DatabaseError as error:
+                logger.warning("%s has to wait for the database: %s", chore.work.__name__, error)
+            except Exception:
+                logger.exception("%s failed", chore.work.__name__)

@@ -1,0 +1,59 @@
+"""Who may listen to what. A pass is checked on connecting, and again before every message."""
+
+from importlib import import_module
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest
+
+from apps.accounts.models import User
+from apps.events.models import Event
+from apps.events.permissions import Action, actions_of
+from apps.events.signed_links import LinkKind, kind_of_code
+from apps.live import database
+from apps.live.room import PageKind, Room
+from apps.players.private_links import Token
+
+
+class Credential:
+    """`key` is a private link's token, the screen's code, or nothing."""
+
+    __slots__ = ("_key", "_serial", "_session", "_show", "_token")
+
+    def __init__(self, show: PageKind, key: str, session: str) -> None:
+        self._show, self._key, self._session = show, key, session
+        self._token = Token.parse(key) if show in (PageKind.CARD, PageKind.PAGE) else None
+        self._serial: int | None = None
+
+    @property
+    def player(self) -> int | None:
+        return self._token.entry_id if self._token else None
+
+    async def holds(self, room: Room) -> bool:
+        if (event := room.event) is None:
+            return False
+        if self._token:
+            return self._link_works(room, event, self._token)
+        if self._show is PageKind.SCREEN:
+            return kind_of_code(event, self._key) is LinkKind.SCREEN
+        if self._show is PageKind.PAGE and event.is_public:
+            return True
+        return (
+            self._show is not PageKind.CARD
+            and bool(self._session)
+            and await database.read(_is_staff, event, self._session)
+        )
+
+    def _link_works(self, room: Room, event: Event, token: Token) -> bool:
+        if room.board is None or (entrant := room.board.entrants.get(token.entry_id)) is None:
+            return False
+        if self._serial is None and token.opens(event, entrant.link_serial):
+            self._serial = entrant.link_serial
+        return self._serial == entrant.link_serial
+
+
+def _is_staff(event: Event, session_key: str) -> bool:
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user = get_user(request)
+    return isinstance(user, User) and Action.VIEW_CONSOLE in actions_of(user, event)

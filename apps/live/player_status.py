@@ -1,0 +1,309 @@
+"""What a player's page shows now.
+
+A card is a shape, which thousands of players share, and a few blanks. The template is rendered once for each
+shape and language: rendering it for each phone would take longer than sending it.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from html import escape
+from operator import itemgetter
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext
+
+from apps.live.snapshot import Snapshot, Table
+from apps.live.snapshot_parts import EventFacts
+from apps.pairings.models import Round
+from apps.pairings.scores.games import mirrored
+from apps.pairings.selectors.drops import may_cancel
+from apps.pairings.selectors.player_notices import PlayerNotices
+from apps.pairings.selectors.self_reports import ReportedResult
+from apps.pairings.selectors.tables import SEAT_OUTCOMES
+from apps.pairings.text import describe_slot, side_name, way_choices, way_prompts
+from apps.penalties.selectors.players import AtTable, JudgingStatus, PenaltyNotice
+from apps.players.models import Entry
+from apps.rules.match_formats import MATCH_FORMATS
+from apps.rules.penalties import Level
+from apps.rules.play import Slot
+from apps.rules.profiles import PROFILES
+from apps.rules.random_order import seat_that_chooses
+
+_ENTERED = Entry.Status.ENTERED.value
+_UNTOLD = JudgingStatus()
+_NO_NEWS = PlayerNotices()
+_IN_THE_HALL = ("table", "bye", "between_rounds", "not_paired", "out", "dropped", "queue", "free")
+_TEXT_BLANKS = ("name", "opponent", "record", "heading", "asker")  # the others are numbers
+
+
+class TableLayout(NamedTuple):
+    match_format: str
+    chooses_first: bool
+    has_heading: bool
+    result: ReportedResult | None
+    may_report: bool
+    own_report: ReportedResult | None
+    other_report: ReportedResult | None
+    game: str = ""
+    side: str = ""
+    side_chooser: str = ""  # self or opponent, until the higher seed has chosen
+    lost_decider: bool = False
+
+
+class StatusLayout(NamedTuple):
+    phase: str  # an entry's status, or one of those that `_phase_of` gives
+    attended: bool
+    has_rounds: bool
+    shows_record: bool
+    shows_points: bool
+    way_out: str  # cancel, drop, leave, ask, after_match, come_back, or empty
+    seating: TableLayout | None
+    has_begun: bool
+    lottery: str
+    has_rank: bool
+    is_changed: bool
+    has_objected: bool
+    question: ReportedResult | None  # a result that an opponent says is the right one
+    notes: tuple[PenaltyNotice, ...] = ()
+    at_table: AtTable = AtTable()
+    news: PlayerNotices = PlayerNotices()
+    starts_alone: bool = False  # §5.4
+    may_not_watch: bool = False  # §3.6
+    waiting_place: str = ""
+    must_check_in: bool = False  # to move up from the waiting list
+    is_competitive: bool = False
+
+    @property
+    def is_disqualified(self) -> bool:
+        return any(note.level in (Level.DISQUALIFICATION, Level.NO_PRIZES) for note in self.notes)
+
+
+class StatusValues(NamedTuple):
+    name: str
+    round: int | None
+    match: int | None
+    table: int | None
+    opponent: str
+    place: int | None  # on the waiting list, or in a queue
+    points: int
+    record: str
+    heading: str  # a slot, until it is put into words
+    question_id: int | None = None
+    question_round: int | None = None
+    asker: str = ""
+
+
+class PlayerStatus(NamedTuple):
+    shape: StatusLayout
+    blanks: StatusValues
+
+    def html(self, language: str) -> str:
+        return self.encoded(language).decode()
+
+    def encoded(self, language: str) -> bytes:
+        """On one line. Bytes from the start: encoding a whole card takes longer than filling it in."""
+        name, number, match, table, opponent, place, points, record, slot, asked, asked_in, asker = (
+            self.blanks
+        )
+        values = (
+            _escaped(name),
+            number,
+            match,
+            table,
+            _escaped(opponent),
+            place,
+            points,
+            record.encode(),
+            _heading(slot, language) if slot else b"",
+            asked,
+            asked_in,
+            _escaped(asker) if asker else b"",
+        )
+        form, take = _form(self.shape, language)
+        return form % take(values)
+
+    @property
+    def headline(self) -> str:
+        """For a push message; empty where the card holds no news."""
+        if (seating := self.shape.seating) and seating.side:
+            return f"{self._news()} · {side_name(PROFILES[seating.game], seating.side)}"
+        return self._news()
+
+    def _news(self) -> str:
+        values = self.blanks._asdict()
+        match self.shape.phase:
+            case "table" if self.shape.has_rounds:
+                return gettext("Round %(round)s: table %(table)s, against %(opponent)s") % values
+            case "table":
+                return gettext("Table %(table)s, against %(opponent)s") % values
+            case "bye":
+                return gettext("Round %(round)s: you have a bye") % values
+            case Entry.Status.ENTERED | Entry.Status.WAITING:
+                return str(Entry.Status(self.shape.phase).label)
+        return ""
+
+
+def status_of(board: Snapshot, player: int) -> PlayerStatus:
+    entrant, facts = board.entrants[player], board.facts
+    round_ = board.rounds[-1] if board.rounds else None
+    table = board.table_of(player)
+    phase = _phase_of(board, player, round_, table)
+    seating, opponent = None, ""
+    if phase == "table" and table and round_:
+        position = table.players.index(player)
+        seating, opponent = (
+            _seating(board, round_, table, position),
+            board.entrants[table.players[1 - position]].label,
+        )
+    has_record = round_ is not None and entrant.status == _ENTERED
+    here, question = table if phase in ("table", "bye") else None, board.inbox.questions.get(player)
+    if question and (facts.ending or question.asker not in board.entrants):
+        question = None
+    told = board.told.get(player, _UNTOLD)
+    is_playing = seating is not None and seating.result is None
+    may_not_watch = not facts.allows_spectating and phase in _IN_THE_HALL and not is_playing
+    shape = StatusLayout(
+        phase,
+        entrant.attended and round_ is None,
+        facts.has_rounds,
+        has_record,
+        has_record and facts.has_points,
+        _way_out(facts, phase, may_cancel(entrant.status, round_ is not None), is_playing),
+        seating,
+        round_ is not None,
+        entrant.lottery if round_ is None else "",
+        player in board.fates.ranks,
+        here is not None and here.is_changed,
+        player in board.inbox.objectors,
+        question.said if question else None,
+        told.notes,
+        told.at_table if here and here.id == told.match else _UNTOLD.at_table,
+        board.news.get(player, _NO_NEWS),
+        is_playing and facts.tables_start_alone,
+        may_not_watch,
+        facts.waiting_place if may_not_watch else "",
+        phase == "waiting" and board.event.entry_closed_at is not None and not entrant.attended,
+        facts.is_competitive,
+    )
+    points, wins, losses, draws = board.records[player]
+    blanks = StatusValues(
+        entrant.label,
+        round_.number if round_ else None,
+        here and here.id,
+        here.number if here else board.queue.kept_tables.get(player),
+        opponent,
+        entrant.place_in_line or board.fates.ranks.get(player) or board.queue.places.get(player),
+        points,
+        f"{wins}–{losses}–{draws}",
+        here.slot if here else "",
+        *(
+            (question.id, question.round, board.entrants[question.asker].label)
+            if question
+            else (None, None, "")
+        ),
+    )
+    return PlayerStatus(shape, blanks)
+
+
+def _phase_of(board: Snapshot, player: int, round_: Round | None, table: Table | None) -> str:
+    entrant = board.entrants[player]
+    if board.facts.ending:
+        return board.facts.ending
+    if entrant.dropped and entrant.status == _ENTERED:
+        return "dropped"
+    if entrant.status != _ENTERED or round_ is None:
+        return entrant.status
+    if round_.closed_at:
+        return "between_rounds"
+    if table and not table.has_ended:
+        return "table" if len(table.players) > 1 else "bye"
+    if player in board.fates.out:
+        return "out"
+    if player in board.queue.kept_tables:
+        return "kept_table"
+    if player in board.queue.places:
+        return "queue"
+    return "not_paired" if board.facts.has_rounds else "free"
+
+
+def _way_out(facts: EventFacts, phase: str, cancels: bool, is_playing: bool) -> str:
+    if phase in ("called_off", "finished", "cancelled", "absent", "out"):
+        return ""
+    if phase == "dropped":
+        return "come_back" if facts.drops.may_come_back else ""
+    if cancels:
+        return "cancel"
+    way = "leave" if facts.drops.may_come_back else "drop"
+    return facts.drops.obstacle(is_playing, facts.has_rounds) or way
+
+
+def _seating(board: Snapshot, round_: Round, table: Table, position: int) -> TableLayout:
+    result = own = other = None
+    if table.outcome:
+        outcome = (
+            "advances" if position == table.advances else SEAT_OUTCOMES[table.kind, table.outcome][position]
+        )
+        score = table.score and (table.score.mirrored if position else table.score)
+        result = ReportedResult(outcome, score, mirrored(table.games) if position else table.games)
+    elif table.claims:
+        own, other = (
+            ReportedResult.of(table.claims[seat], position) if seat in table.claims else None
+            for seat in (position, 1 - position)
+        )
+    # In a game with sides, its own rules say who begins.
+    chooses = not board.facts.has_sides and seat_that_chooses(round_.seed or 0, table.id) == position
+    is_to_choose = table.chooser is not None and not (table.outcome or table.claims)
+    return TableLayout(
+        round_.match_format,
+        chooses,
+        bool(table.slot),
+        result,
+        board.facts.players_report,
+        own,
+        other,
+        board.facts.game,
+        table.sides[position] if table.sides else "",
+        ("self" if table.chooser == position else "opponent") if is_to_choose else "",
+        table.advances == 1 - position,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _form(shape: StatusLayout, language: str) -> tuple[bytes, Callable[[tuple[object, ...]], object]]:
+    """The card's HTML on one line with a place for each blank, and what picks the blanks for those places."""
+    marks = StatusValues._make(f"\0{index}\0" for index in range(len(StatusValues._fields)))
+    context = shape._asdict() | marks._asdict() | {"is_disqualified": shape.is_disqualified}
+    with translation.override(language):
+        if shape.seating:
+            rules, profile = MATCH_FORMATS[shape.seating.match_format], PROFILES[shape.seating.game]
+            context |= {
+                "game_profile": profile,
+                "choices": [
+                    said
+                    for said in ReportedResult.choices_in(rules)
+                    if said.fits(rules, shape.at_table.losses)
+                ],
+                "swaps_sides": rules.swaps_sides,
+                "has_later_games": rules.most_games > 1 and not rules.swaps_sides,
+                "steps": () if rules.swaps_sides else rules.steps,
+                "side_name": side_name(profile, shape.seating.side),
+                "way_choices": way_choices(profile),
+                "way_prompts": way_prompts(profile, rules),
+            }
+        html = " ".join(render_to_string("player/status.html", context).split())
+    pieces = html.replace("%", "%%").split("\0")
+    indexes = [int(index) for index in pieces[1::2]]
+    pieces[1::2] = ["%b" if StatusValues._fields[index] in _TEXT_BLANKS else "%a" for index in indexes]
+    return "".join(pieces).encode(), itemgetter(*indexes) if indexes else lambda _: ()
+
+
+def _escaped(name: str) -> bytes:
+    return escape(name).replace("\n", " ").replace("\r", " ").encode()
+
+
+@lru_cache(maxsize=4096)
+def _heading(slot: str, language: str) -> bytes:
+    with translation.override(language):
+        return _escaped(describe_slot(Slot.parse(slot)))

@@ -1,0 +1,1 @@
+"""How a match gets its result: from staff, from its players, from a slip or from a penalty."""

@@ -1,0 +1,82 @@
+"""Starting points for a new event."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Organization
+from apps.events.models import Event, Regulation
+from apps.infra.errors import Invalid
+from apps.pairings.settings.fields import SettingRows, foreign_to
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
+
+LAST_TIME = "last_time"
+_DATES = ("date", "entry_opens_at", "entry_deadline", "deck_list_deadline")
+_OF_ONE_GAME = (
+    *Regulation.fields_for(DEFAULT_PROFILE.scoring),
+    *("sides", "match_format", "minutes", "cut_match_format", "cut_minutes", "card_pool", "rules_url"),
+    *("countdown_on_phones", "countdown_on_screen"),
+)
+
+
+class Preset(NamedTuple):
+    label: Any
+    description: Any
+    values: Mapping[str, Any]
+
+
+PRESETS = {
+    "shop_night": Preset(_("Shop night"), _("Swiss, with as many rounds as the players need."), {}),
+    "swiss_top_8": Preset(
+        _("Swiss with a top 8"),
+        _("A Swiss qualifier, then a bracket: best of three where the game has it."),
+        {"cut_format": "single_bracket", "cut_size": 8, "cut_match_format": "best_of_three"},
+    ),
+    "knockout": Preset(
+        _("Knockout"),
+        _("A bracket drawn by lot, with a match for third place."),
+        {"format": "single_bracket", "places_played": 4},
+    ),
+    "meetup": Preset(
+        _("Casual meetup"),
+        _("The winner stays, and people come and go."),
+        {"format": "winner_stays", "streak_cap": 3},
+    ),
+    "workshop": Preset(_("Workshop"), _("Entry and attendance, with no matches."), {"kind": "workshop"}),
+}
+
+
+def last_event_of(organization: Organization) -> Event | None:
+    return organization.events.select_related("regulation").order_by("-id").first()
+
+
+def rows_for(
+    organization: Organization, values: Mapping[str, Any], earlier: Event | None = None
+) -> SettingRows:
+    """Unsaved rows: the game's defaults, then the `preset`, then every other value.
+
+    “Last time” is the `earlier` event, or else the newest.
+    """
+    given = dict(values)
+    preset, game = given.pop("preset", "shop_night"), given.pop("game", None)
+    if preset == LAST_TIME and (last := earlier or last_event_of(organization)):
+        start = {name: value for name, value in SettingRows.of(last).values().items() if name not in _DATES}
+        game = game or last.game
+        if game != last.game:
+            start = {name: value for name, value in start.items() if name not in _OF_ONE_GAME}
+    elif preset in PRESETS:
+        start = dict(PRESETS[preset].values)
+    else:
+        raise Invalid.about("preset", gettext("Choose a preset. “Same as last time” needs an earlier event."))
+    if (profile := PROFILES.get(game or DEFAULT_PROFILE.key)) is None:
+        names = ", ".join(PROFILES)
+        raise Invalid.about(
+            "game", gettext("The console runs events of these games: %(games)s.") % {"games": names}
+        )
+    rows = SettingRows.new(profile)
+    rows.event.organization = organization
+    rows.assign({name: value for name, value in start.items() if name not in foreign_to(profile)})
+    rows.assign(given)
+    return rows

@@ -1,0 +1,1 @@
+"""Downloading and erasing a person's data (§8.8)."""

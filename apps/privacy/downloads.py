@@ -1,0 +1,114 @@
+"""A person's data, as one JSON document. None holds a complaint: the desk can open any private link."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from apps.accounts.models import Ban, User
+from apps.decklists.locks import is_in_match
+from apps.decklists.models import DeckCheck
+from apps.events.models import LogText
+from apps.pairings.selectors.tables import record_of
+from apps.penalties.models import Call, Penalty, Removal, Watch
+from apps.players.models import Entry, Person
+from apps.players.numbers import registration_of
+from apps.privacy.account_history import history_rows
+from apps.prizes.models import Handover
+
+Data = dict[str, Any]
+
+FILE_NAME = "personal-data.json"
+_ENTRY_FIELDS = (
+    *("number", "name", "reading", "listed_as", "source_id", "email", "language", "status", "fixed_table"),
+    *("created_at", "consented_at", "attended_at", "fee_paid_at", "id_seen_at", "dropped_at", "voided_at"),
+)
+_STANDING_FIELDS = ("rank", "points", "wins", "losses", "draws", "byes")
+
+
+def copy_for_player(entry: Entry) -> Data:
+    return _document([entry])
+
+
+def copy_for_account(user: User) -> Data:
+    roles = user.staff_roles.order_by("id")
+    account = {
+        "name": user.name,
+        "email": user.email,
+        "created_at": user.created_at,
+        "last_login": user.last_login,
+        "organizations": list(user.memberships.values_list("organization__name", flat=True)),
+        "staff_roles": list(roles.values("role", "created_at", "revoked_at", event_name=F("event__name"))),
+        "api_tokens": list(user.api_tokens.values("name", "created_at", "revoked_at")),
+        "bans": list(Ban.objects.filter(user=user).values("scope", "until", "created_at", "lifted_at")),
+        "player_numbers": [
+            {
+                "game": held.publisher.game,
+                "number": held.shown_number,
+                "name": held.name,
+                "reading": held.reading,
+                "suspensions": list(held.suspensions.values("scope", "until", "created_at", "lifted_at")),
+            }
+            for held in user.registrations.select_related("publisher")
+        ],
+    }
+    return _document(list(user.entries.order_by("id")), account=account)
+
+
+def copy_for_organizer(people: Sequence[Person]) -> Data:
+    """With what staff wrote about them, which the organizer reads before handing it over."""
+    entries = list(Entry.objects.filter(person__in=people).order_by("id"))
+    about, when = Q(person__in=people) | Q(entry__in=entries), {"event_name": F("event__name")}
+    calls = Call.objects.filter(entry__in=entries)
+    notes = {
+        "names": list(dict.fromkeys(person.name for person in people)),
+        "penalties": Penalty.objects.filter(about).values("infraction", "level", "status", "note", **when),
+        "watch_list": Watch.objects.filter(about).values("note", "created_at", "ended_at", **when),
+        "removals": Removal.objects.filter(about).values("note", "created_at", "ended_at", **when),
+        "rulings": calls.values("ruling", "final_ruling", "created_at", **when),
+        "deck_checks": DeckCheck.objects.filter(entry__in=entries).values(
+            "finding", "note", "decision", **when
+        ),
+    }
+    return _document(entries, staff_notes={name: list(rows) for name, rows in notes.items()})
+
+
+def _document(entries: Sequence[Entry], **more: Data) -> Data:
+    return {"made_at": timezone.now(), **more, "events": [_in_event(entry) for entry in entries]}
+
+
+def _in_event(entry: Entry) -> Data:
+    event, (row,) = entry.event, history_rows([entry])
+    held = registration_of(event.game, entry.person_id)
+    renamings = LogText.objects.filter(
+        entry__event=event, entry__subject__entry=entry.pk, before__has_key="reading"
+    )
+    lists = entry.deck_lists.order_by("number").values("number", "texts", "by_staff", "created_at")
+    prizes = Handover.objects.filter(entry=entry, voided_at=None, count__gt=0)
+    return {
+        "event": {"name": event.name, "date": event.date, "organizer": event.organization.name},
+        "entry": {name: getattr(entry, name) for name in _ENTRY_FIELDS},
+        "earlier_names": list(renamings.order_by("id").values_list("before", flat=True)),
+        "player_number": held and held.shown_number,
+        "standing": row.standing and {name: getattr(row.standing, name) for name in _STANDING_FIELDS},
+        "matches": [
+            {
+                "round": side.match.round_number,
+                "table": side.match.table,
+                "players": list(side.match.names),
+                "outcome": side.own.outcome,
+            }
+            for side in record_of(event, entry.pk)
+        ],
+        "deck_lists": None if is_in_match(event, entry.pk) else list(lists),  # §5.5.2
+        "penalties": list(
+            entry.penalties.filter(status=Penalty.Status.GIVEN).values("infraction", "level", "created_at")
+        ),
+        "objections": list(entry.objections.values("kind", "outcome", "ending", "created_at")),
+        "prizes": list(prizes.values("count", "created_at", name=F("prize__name"))),
+        "letters": list(entry.letters.values("sent_at")),
+        "push_services": [urlsplit(phone.endpoint).hostname for phone in entry.push_subscriptions.all()],
+        "actions": list(event.log.filter(player=entry.pk).order_by("id").values("kind", "created_at")),
+    }

@@ -1,0 +1,68 @@
+"""Who may have what erased (§8.8). A request that spans events is carried out whole, or not at all."""
+
+from django.utils.translation import gettext
+
+from apps.accounts.models import Organization
+from apps.events.callers import Caller
+from apps.events.gate import Done, EventWrite, Write, command
+from apps.events.permissions import Action
+from apps.infra.errors import Invalid
+from apps.players.models import Entry, Person, Registration
+from apps.players.private_links import own_entry
+from apps.privacy import erase_in_event
+from apps.privacy.find_person import people_in, watched_as_spectator
+from apps.privacy.retention import forget_number, forget_what_has_lapsed, suspended_numbers
+from apps.publisher.offices import OfficeWrite, office_in
+from apps.publisher.player_numbers import registration_in
+
+
+@command(Action.ACT_AS_PLAYER)
+def erase_own_entry(write: EventWrite) -> Done:
+    """This event alone: a link to one event proves nothing about the person's others."""
+    done = erase_in_event.erase_player(write, own_entry(write), by_own_hand=True)
+    forget_what_has_lapsed()
+    return done
+
+
+@command(Action.MANAGE_ORGANIZATION)
+def erase_people(write: Write[Organization], person_ids: list[int]) -> Done:
+    """On the request of the person or a guardian, from every event of this organization."""
+    if not (people := people_in(write.scope, person_ids)):
+        raise Invalid(gettext("Tick at least one name."))
+    caller = Caller(write.caller.user, write.caller.token)
+    for entry in Entry.objects.filter(person__in=people).select_related("event").order_by("event", "id"):
+        _erase_player(caller, entry.event, entry.pk)
+    for person in people:
+        for event in watched_as_spectator(person):
+            _erase_spectator(caller, event, person)
+    erase_in_event.release(people)
+    forget_what_has_lapsed()
+    return Done("people.erased", {"people": [person.pk for person in people]})
+
+
+@command(Action.MANAGE_ORGANIZATION)
+def erase_number(write: OfficeWrite, game: str, number: str) -> Done:
+    """The publisher's own record: the number, its holder's name, and suspensions that are over."""
+    registration = registration_in(office_in(write, game), number)
+    require_no_suspension(registration)
+    subject = {"registration": registration.pk}
+    forget_number(registration)
+    forget_what_has_lapsed()
+    return Done("number.erased", subject)
+
+
+def require_no_suspension(registration: Registration) -> None:
+    if suspended_numbers().filter(pk=registration.pk).exists():
+        raise erase_in_event.CannotEraseYet(
+            gettext("A suspension is running. The number can be erased once it is over.")
+        )
+
+
+@command(Action.MANAGE_EVENT)
+def _erase_player(write: EventWrite, entry_id: int) -> Done:
+    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), by_own_hand=False)
+
+
+@command(Action.MANAGE_EVENT)
+def _erase_spectator(write: EventWrite, person: Person) -> Done:
+    return erase_in_event.erase_spectator(write, person)

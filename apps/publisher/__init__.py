@@ -1,0 +1,1 @@
+"""The game's publisher: sanctions, event reports, player numbers, suspensions and complaints."""

@@ -1,0 +1,202 @@
+"""The front desk (§5.1)."""
+
+import re
+import unicodedata
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext, ngettext
+from django.views.decorators.http import require_POST
+
+from apps.desk import check_in, entry_checks, front_desk
+from apps.desk.selectors import find_desk_entries, regulars_for, turnout_of
+from apps.events.gate import Receipt
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.infra.errors import Missing, Refusal
+from apps.pairings.selectors.entry_window import awaits_lottery, takes_newcomers
+from apps.pairings.selectors.rounds import has_begun
+from apps.players.models import Entry
+from apps.players.numbers import digits_of, registrations_in
+from apps.players.private_links import TOKEN, entry_with_token
+from apps.players.selectors import listed_entry_in
+from apps.players.services import Duplicates, shown_name_problem
+from apps.rules.typed_results import plain
+from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
+from apps.web.organizer.forms import WalkInForm
+from apps.web.organizer.paging import ALL_PLAYERS_UP_TO
+from apps.web.writes import caller_of, posted_numbers, showing_refusal_in
+
+_ROWS_A_PAGE = 100
+
+
+@staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
+def desk(request: HttpRequest, access: Access) -> HttpResponse:
+    event, form = access.event, WalkInForm(request.POST or None)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            given = form.cleaned_data | {
+                "duplicates": Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
+            }
+            say_added(request, front_desk.add_walk_in(caller_of(request), event, **given))
+            return redirect("desk", event.slug)
+    search, only = request.GET.get("q", "").strip(), request.GET.get("only", "")
+    found = find_desk_entries(event, search, only)
+    return staff_page(
+        request,
+        access,
+        "organizer/desk/front_desk.html",
+        form=form,
+        takes_numbers=registrations_in(event.game).exists(),
+        search=search,
+        only=only,
+        page=Paginator(found, _ROWS_A_PAGE).get_page(request.GET.get("page")),
+        pager_query=urlencode({"q": search, "only": only}) + "&",
+        is_scan=bool(_scanned(search)),
+        can_be_a_name=shown_name_problem(search) is None
+        and "://" not in plain(search)
+        and not digits_of(search),
+        turnout=turnout_of(event),
+        awaits_lottery=awaits_lottery(event),
+        has_begun=has_begun(event),
+    )
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def find(request: HttpRequest, access: Access) -> HttpResponse:
+    """Enter in the search box checks in the one match. A scanner types a player's link there."""
+    event, search = access.event, request.POST.get("q", "").strip()
+    address = reverse("desk", args=[event.slug])
+    if scanned := _scanned(search):
+        if (entry := entry_with_token(scanned[0])).event_id != event.pk:
+            raise Missing(gettext("That QR code is for another event."))
+    elif search and len(found := find_desk_entries(event, search)) == 1:
+        entry = listed_entry_in(event, found[0].id)
+    else:
+        return redirect(f"{address}?{urlencode({'q': search})}")
+    if check_in.mark_attendance(caller_of(request), event, entry.pk, attended=True).changed:
+        messages.success(request, gettext("%(name)s is checked in.") % {"name": entry.name})
+    else:
+        messages.warning(request, gettext("%(name)s had checked in already.") % {"name": entry.name})
+    regulation = event.regulation
+    has_more_to_do = regulation.fee or regulation.id_required or entry.status != Entry.Status.ENTERED
+    return redirect(f"{address}?{urlencode({'q': f'#{entry.number}'})}" if has_more_to_do else address)
+
+
+@staff_view(Action.RUN_DESK)
+def regulars(request: HttpRequest, access: Access) -> HttpResponse:
+    event, came_from = access.event, "console" if request.GET.get("from") == "console" else "desk"
+    if request.method != "POST":
+        if not event.finished_at and not takes_newcomers(event):
+            raise Refusal(gettext("Who meets whom is fixed now, so nobody can be added."))
+        return staff_page(
+            request, access, "organizer/desk/regulars.html", people=regulars_for(event), came_from=came_from
+        )
+    say_added(request, front_desk.add_regulars(caller_of(request), event, posted_numbers(request, "people")))
+    return redirect(came_from, event.slug)
+
+
+@staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
+def last_call(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    if request.method != "POST":
+        missing = find_desk_entries(event, only="missing")
+        context = {"missing": missing, "turnout": turnout_of(event), "has_begun": has_begun(event)}
+        page = Paginator(missing, ALL_PLAYERS_UP_TO).get_page(request.GET.get("page"))
+        return staff_page(request, access, "organizer/desk/last_call.html", page=page, **context)
+    absent = posted_numbers(request, "missing") if "leave_out" in request.POST else []
+    front_desk.close_entry(caller_of(request), event, absent)
+    messages.success(request, gettext("Entry is closed."))
+    return redirect("console", event.slug)
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def reopen_entry(request: HttpRequest, access: Access) -> HttpResponse:
+    front_desk.reopen_entry(caller_of(request), access.event)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.MANAGE_EVENT)
+def lottery(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method != "POST":
+        return staff_page(request, access, "organizer/desk/lottery.html", turnout=turnout_of(access.event))
+    drawn = front_desk.draw_lottery(caller_of(request), access.event).subject
+    messages.success(
+        request,
+        gettext("Drew the lottery from seed %(seed)s. Applicants: %(applicants)s. Places: %(places)s.")
+        % drawn,
+    )
+    return redirect("desk", access.event.slug)
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def send_links(request: HttpRequest, access: Access) -> HttpResponse:
+    sent = entry_checks.send_links(caller_of(request), access.event).subject
+    messages.success(request, gettext("Emailed private links: %(count)s.") % sent)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def fee(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    entry_checks.mark_fee(caller_of(request), access.event, entry_id, paid="paid" in request.POST)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def id_check(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    entry_checks.mark_id(caller_of(request), access.event, entry_id, seen="id_seen" in request.POST)
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def let_in(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    front_desk.let_in(caller_of(request), access.event, entry_id)
+    messages.success(
+        request, gettext("Gave %(name)s a place.") % {"name": listed_entry_in(access.event, entry_id).name}
+    )
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def cancel(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    front_desk.cancel_entry(caller_of(request), access.event, entry_id)
+    messages.success(
+        request,
+        gettext("Cancelled the entry of %(name)s.") % {"name": listed_entry_in(access.event, entry_id).name},
+    )
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def replace_link(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    entry_checks.replace_link(caller_of(request), access.event, entry_id)
+    messages.success(request, gettext("The old link no longer works. Give the player this one."))
+    return redirect("edit-player", access.event.slug, entry_id)
+
+
+def say_added(request: HttpRequest, receipt: Receipt) -> None:
+    count, waiting = len(receipt["entries"]), receipt.subject.get("waiting")
+    text = ngettext("Added %(count)s player.", "Added %(count)s players.", count) % {"count": count}
+    if waiting:
+        messages.warning(
+            request,
+            text + " " + gettext("On the waiting list, for want of places: %(count)s.") % {"count": waiting},
+        )
+    else:
+        messages.success(request, text)
+
+
+def _scanned(text: str) -> re.Match[str] | None:
+    return TOKEN.search(unicodedata.normalize("NFKC", text))  # a Japanese input method may have widened it

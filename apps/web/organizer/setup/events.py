@@ -1,0 +1,145 @@
+"""Creating, importing and setting up an event."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from apps.accounts.selectors import organization_of
+from apps.events.models import Event
+from apps.events.permissions import Action
+from apps.events.selectors import Access, organization_to_use
+from apps.exchange.copy_event import repeat_event
+from apps.exchange.event_file.detect import is_event_file
+from apps.exchange.results_import import import_results
+from apps.infra.errors import Refusal, describe, refusing_bad_values
+from apps.infra.progress import Phase
+from apps.pairings import end_event
+from apps.pairings.selectors.rounds import count_active
+from apps.pairings.settings.fields import SettingRows, foreign_to
+from apps.pairings.settings.presets import LAST_TIME, last_event_of, rows_for
+from apps.pairings.settings.services import change_settings, create_event
+from apps.pairings.text import describe_estimate
+from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
+from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
+from apps.web.edit_conflicts import Edit
+from apps.web.organizer.access import back, staff_page, staff_view
+from apps.web.organizer.exports import take_event_file
+from apps.web.organizer.forms import AnnouncementForm
+from apps.web.organizer.setup.forms import ImportForm, NewEventForm, SettingsForm
+from apps.web.progress import shows_progress
+from apps.web.writes import caller_of, showing_refusal_in, user_of, whole_number
+
+
+@login_required
+@never_cache
+def new_event(request: HttpRequest) -> HttpResponse:
+    earlier = _event_to_repeat(request)
+    repeats = earlier is not None and earlier.slug == request.GET.get("like")
+    form = NewEventForm(request.POST or None, earlier, repeats=repeats)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            caller, organization = caller_of(request), organization_to_use(user_of(request))
+            if earlier and form.cleaned_data["preset"] == LAST_TIME:
+                receipt = repeat_event(caller, organization, earlier.slug, form.values())
+            else:
+                receipt = create_event(caller, organization, form.values())
+            return redirect("console", receipt["slug"])
+    return render(request, "organizer/setup/new_event.html", {"form": form, "earlier": earlier})
+
+
+def _event_to_repeat(request: HttpRequest) -> Event | None:
+    """The one that the address names, or else the newest."""
+    if (organization := organization_of(user_of(request))) is None:
+        return None
+    return organization.events.filter(slug=request.GET.get("like", "")).first() or last_event_of(organization)
+
+
+@login_required
+@require_POST
+def estimate_new_event(request: HttpRequest) -> HttpResponse:
+    profile = PROFILES.get(request.POST.get("game", ""), DEFAULT_PROFILE)
+    asked = {"preset", "match_format", "game", "sides"} - foreign_to(profile)
+    values = {name: request.POST[name] for name in sorted(asked) if request.POST.get(name)}
+    earlier = _event_to_repeat(request)
+    return _estimate(request, lambda: rows_for(organization_to_use(user_of(request)), values, earlier))
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def estimate_settings(request: HttpRequest, access: Access) -> HttpResponse:
+    def as_typed() -> SettingRows:
+        rows = SettingRows.of(access.event)
+        form = SettingsForm(request.POST, access.event.profile)
+        edit = Edit(form, access.event, lambda _: rows.values())
+        form.is_valid()  # fields at fault keep their saved values
+        rows.assign(form.changes(edit.touched))
+        return rows
+
+    capacity = whole_number(request.POST.get("capacity")) if count_active(access.event) < 2 else None
+    return _estimate(request, as_typed, capacity)
+
+
+def _estimate(
+    request: HttpRequest, unsaved_rows: Callable[[], SettingRows], expected: int | None = None
+) -> HttpResponse:
+    players = min(max(expected or whole_number(request.POST.get("players")) or 0, 2), MAX_PLAYERS)
+    try:
+        with refusing_bad_values():
+            rows = unsaved_rows()
+            rows.check(players)
+    except Refusal as refusal:
+        return render(request, "organizer/setup/parts/estimate.html", {"problem": refusal})
+    text = describe_estimate(rows.plan(players).estimate(players), players)
+    return render(request, "organizer/setup/parts/estimate.html", {"text": text})
+
+
+@shows_progress(Phase.READING, Phase.SAVING)
+@login_required
+@never_cache
+def import_event(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            file, organization = form.cleaned_data["file"], organization_to_use(user_of(request))
+            slug, stem = form.cleaned_data["slug"] or None, PurePath(file.name).stem
+            if is_event_file(content := file.read(MAX_BYTES + 1)):
+                return take_event_file(request, organization, content, slug)
+            with refusing_bad_values():
+                results = parse_results(content)
+            receipt = import_results(caller_of(request), organization, results, slug=slug, fallback_name=stem)
+            for remark in results.remarks:
+                place = f"{remark.place}: " if remark.place else ""
+                messages.warning(request, place + describe(remark))
+            return redirect("console", receipt["slug"])
+    return render(request, "organizer/setup/import_event.html", {"form": form})
+
+
+@staff_view(Action.MANAGE_EVENT)
+def edit_settings(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    form = SettingsForm(request.POST or None, event.profile)
+    edit = Edit(form, event, lambda found: SettingRows.of(found).values())
+    if edit.save(lambda _: change_settings(caller_of(request), event, form.changes(edit.touched))):
+        messages.success(request, gettext("Saved."))
+        return back(request, access, "settings")
+    players = entered if (entered := count_active(event)) > 1 else event.regulation.capacity or 16
+    return staff_page(request, access, "organizer/setup/settings.html", form=form, players=players)
+
+
+@staff_view(Action.MANAGE_EVENT)
+def call_off(request: HttpRequest, access: Access) -> HttpResponse:
+    form = AnnouncementForm(
+        request.POST or None, initial={"text": gettext("This event has been called off.")}
+    )
+    if form.is_valid():
+        with showing_refusal_in(form):
+            end_event.call_off(caller_of(request), access.event, form.cleaned_data["text"])
+            return redirect("console", access.event.slug)
+    return staff_page(request, access, "organizer/setup/call_off.html", form=form)

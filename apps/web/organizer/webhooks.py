@@ -1,0 +1,92 @@
+"""The organizer's page of webhooks."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.events.permissions import Action
+from apps.events.selectors import Access
+from apps.web.organizer.access import back, staff_context, staff_view
+from apps.web.writes import caller_of, posted_number, showing_refusal_in
+from apps.webhooks import services
+from apps.webhooks.models import MAX_URL_LENGTH, Topic, Webhook
+from apps.webhooks.selectors import deliveries_of, webhook_in, webhooks_of
+
+_DELIVERIES_SHOWN = 10
+
+
+class WebhookForm(forms.Form):
+    url = forms.CharField(
+        label=_("The receiver's address"),
+        max_length=MAX_URL_LENGTH,
+        widget=forms.TextInput({"inputmode": "url", "placeholder": "https://", "autocomplete": "off"}),
+    )
+    topics = forms.MultipleChoiceField(
+        label=_("What to send"),
+        choices=Topic.choices,
+        initial=Topic.values,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    everyone_agreed = forms.BooleanField(
+        label=_("Every player has agreed to their name being sent"),
+        help_text=_("Otherwise only players who gave consent on their own phone are named (§8.8)."),
+        required=False,
+    )
+
+
+@staff_view(Action.MANAGE_EVENT)
+def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
+    form = WebhookForm(request.POST or None)
+    if form.is_valid():
+        with showing_refusal_in(form):
+            services.add_webhook(caller_of(request), access.event, **form.cleaned_data)
+            messages.success(request, gettext("The webhook is added. Give its secret to the receiver."))
+            return redirect("webhooks", access.event.slug)
+    context = {"form": form, "cards": [_card(webhook) for webhook in webhooks_of(access.event)]}
+    return render(request, "organizer/webhooks/webhooks.html", staff_context(access) | context)
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_safe
+def deliveries(request: HttpRequest, access: Access, webhook_id: int) -> HttpResponse:
+    card = _card(webhook_in(access.event, webhook_id))
+    if request.GET.get("seen") == card["seen"]:
+        return HttpResponse(status=204)
+    return render(request, "organizer/webhooks/deliveries.html", {"event": access.event, "card": card})
+
+
+def _card(webhook: Webhook) -> dict[str, object]:
+    recent = list(deliveries_of(webhook)[:_DELIVERIES_SHOWN])
+    return {
+        "webhook": webhook,
+        "topics": [Topic(topic).label for topic in webhook.topics],
+        "deliveries": recent,
+        "seen": "-".join(f"{row.pk}{row.state}{row.attempts}" for row in recent),
+    }
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def send_test(request: HttpRequest, access: Access, webhook_id: int) -> HttpResponse:
+    services.send_test(caller_of(request), access.event, webhook_id)
+    return back(request, access, "webhooks")
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def retry(request: HttpRequest, access: Access, webhook_id: int) -> HttpResponse:
+    services.retry_delivery(caller_of(request), access.event, webhook_id, posted_number(request, "delivery"))
+    return back(request, access, "webhooks")
+
+
+@staff_view(Action.MANAGE_EVENT)
+@require_POST
+def remove(request: HttpRequest, access: Access, webhook_id: int) -> HttpResponse:
+    services.remove_webhook(caller_of(request), access.event, webhook_id)
+    messages.success(request, gettext("The webhook is removed."))
+    return back(request, access, "webhooks")

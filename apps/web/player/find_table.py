@@ -1,0 +1,38 @@
+"""For someone on the list who has no private link, and can no longer pick their name."""
+
+from typing import NamedTuple
+
+from apps.desk.selectors import DeskEntry, desk_entries_of
+from apps.events.models import Event
+from apps.pairings.models import Match, Round
+from apps.pairings.selectors.tables import views_of
+from apps.players.models import EXPECTED
+from apps.players.names import search_key
+
+_MOST_FOUND = 10
+
+
+class Listed(NamedTuple):
+    visitor: DeskEntry
+    is_paired: bool = False
+    table: int | None = None
+    opponent: str = ""
+
+
+def find_listed(event: Event, search: str) -> list[Listed]:
+    """No more than the pairings on the wall tell."""
+    if not (key := search_key(search)):
+        return []
+    named = [found for found in desk_entries_of(event) if found.status in EXPECTED and found.is_named(key)]
+    named.sort(key=lambda found: (search_key(found.name) != key, found.sort_key))
+    listed = {found.id: Listed(found) for found in named[:_MOST_FOUND]}
+    running = Round.objects.published().filter(event=event, closed_at=None)
+    matches = Match.objects.filter(
+        round__in=running, ended_at=None, seats__entry__in=list(listed), seats__voided_at=None
+    )
+    for table in views_of(event, Match.objects.filter(pk__in=matches.values("pk"))):
+        for side in table.sides:
+            if (found := listed.get(side.own.player.id)) and not found.visitor.dropped:
+                opponent = side.opponent.player.label if side.opponent else ""
+                listed[side.own.player.id] = Listed(found.visitor, True, table.table, opponent)
+    return list(listed.values())

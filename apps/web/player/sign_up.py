@@ -1,0 +1,139 @@
+"""Entering by phone, and the page behind the venue's QR code (§5.1)."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from apps.accounts.models import User
+from apps.accounts.rate_limits import limit_entry
+from apps.desk import check_in
+from apps.desk.self_service import enter_event
+from apps.events.callers import Caller, Guest
+from apps.events.selectors import Access
+from apps.events.signed_links import LinkKind, code_of
+from apps.pairings.selectors.entry_window import entry_window, entry_window_of, takes_newcomers
+from apps.pairings.selectors.rounds import has_begun
+from apps.players.models import Entry
+from apps.players.names import search_key
+from apps.players.numbers import registrations_in
+from apps.players.private_links import Token, guest_of, private_path
+from apps.web.player.find_table import find_listed
+from apps.web.player.forms import EntryForm
+from apps.web.player.remembered_links import remembered_entries
+from apps.web.public.access import coded_view, event_view
+from apps.web.public.notice import notice_of
+from apps.web.writes import posted_number, request_key_of, showing_refusal_in
+
+_NAMES_TO_PICK_FROM = 40
+
+
+@never_cache
+@event_view
+def enter(request: HttpRequest, access: Access) -> HttpResponse:
+    return _entry_page(request, access, None)
+
+
+@coded_view(LinkKind.INVITATION)
+def invitation(request: HttpRequest, access: Access) -> HttpResponse:
+    return _entry_page(request, access, LinkKind.INVITATION)
+
+
+@coded_view(LinkKind.VENUE)
+def venue(request: HttpRequest, access: Access) -> HttpResponse:
+    event, code = access.event, code_of(access.event, LinkKind.VENUE)
+    if "check_in" in request.POST:
+        wanted = posted_number(request, "check_in")
+        for entry, _ in _own_links(request, access):
+            if entry.pk == wanted:
+                check_in.check_in_at_venue(Caller(None, guest=guest_of(entry)), event, code)
+                return redirect(private_path(event, entry))
+        return redirect(request.path)
+    if "claim" in request.POST:
+        limit_entry(request, event.pk)
+        visitor = Caller(None, request_key=request_key_of(request), guest=Guest())
+        claimed = check_in.claim_entry(visitor, event, code, posted_number(request, "claim"))
+        return _to_own_page(access, claimed["entry"], claimed["serial"])
+    search = request.GET.get("q", "").strip()
+    key = search_key(search)
+    unclaimed = check_in.names_to_pick(event)
+    found = sorted(
+        (visitor for visitor in unclaimed if visitor.is_named(key)), key=lambda visitor: visitor.sort_key
+    )
+    is_late = has_begun(event)
+    # With no name to pick, a listed player would otherwise be told only of entry.
+    finds_listed = not (unclaimed or event.finished_at) and (
+        is_late or not entry_window_of(event, LinkKind.VENUE).takes_entries
+    )
+    names = {
+        "is_late": is_late,
+        "has_room": takes_newcomers(event),
+        "finds_listed": finds_listed,
+        "listed": find_listed(event, search) if finds_listed else [],
+        "has_unclaimed": bool(unclaimed),
+        "found": found[:_NAMES_TO_PICK_FROM],
+        "has_more": len(found) > _NAMES_TO_PICK_FROM,
+    }
+    return _entry_page(request, access, LinkKind.VENUE, search=search, **names)
+
+
+@never_cache
+@event_view
+@require_safe
+def my_page(request: HttpRequest, access: Access) -> HttpResponse:
+    own = _own_links(request, access)
+    if len(own) == 1:
+        return redirect(own[0][1])
+    context = {
+        "event": access.event,
+        "can": access.can,
+        "tab": "me",
+        "own": own,
+        "door": entry_window_of(access.event),
+    }
+    return render(request, "player/my_page.html", context)
+
+
+def _entry_page(
+    request: HttpRequest, access: Access, came_by: LinkKind | None, **extra: object
+) -> HttpResponse:
+    event = access.event
+    form = EntryForm(request.POST or None, takes_numbers=registrations_in(event.game).exists())
+    if form.is_valid():
+        with showing_refusal_in(form):
+            limit_entry(request, event.pk)
+            # Staff may be entering someone else on a device that is signed in.
+            user = request.user if isinstance(request.user, User) and not access.actions else None
+            caller = Caller(user, request_key=request_key_of(request), guest=Guest())
+            receipt = enter_event(
+                caller, event, code=code_of(event, came_by) if came_by else "", **form.cleaned_data
+            )
+            messages.success(request, gettext("Keep this page: it shows all that you need for this event."))
+            return _to_own_page(access, **receipt.subject)
+    context = {
+        "event": event,
+        "can": access.can,
+        "form": form,
+        "door": entry_window_of(event, came_by),
+        "opens_at": entry_window(event)[0],
+        "own": _own_links(request, access),
+        "at_venue": came_by is LinkKind.VENUE,
+        "notice": None if event.is_public else notice_of(event),
+    }
+    return render(request, "player/enter.html", context | extra)
+
+
+def _to_own_page(access: Access, entry: int, serial: int) -> HttpResponse:
+    return redirect("own-page", Token.of(access.event, entry, serial))
+
+
+def _own_links(request: HttpRequest, access: Access) -> list[tuple[Entry, str]]:
+    entries = remembered_entries(request, access.event)
+    if isinstance(request.user, User):
+        entries += request.user.entries.filter(event=access.event, voided_at=None).exclude(
+            pk__in=[e.pk for e in entries]
+        )
+    wanted = [entry for entry in entries if entry.status != Entry.Status.CANCELLED]
+    return [(entry, private_path(access.event, entry)) for entry in wanted]

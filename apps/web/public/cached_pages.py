@@ -1,0 +1,108 @@
+"""A page whose content is rendered once a revision, and fetched again only when that has moved."""
+
+import hashlib
+from typing import Any
+
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django_htmx.http import HttpResponseClientRefresh, retarget
+
+from apps.events.models import PUBLIC_REVISIONS, Event
+from apps.events.selectors import Access
+from apps.live.hall import hall_html
+from apps.live.lane import stream_path
+from apps.live.page_cache import SHARED_HEADER
+from apps.live.room import PageKind
+from apps.pairings.selectors.hall import Viewer, hall_of
+from apps.players.private_links import token_of
+from apps.web.addresses import Address
+from apps.web.htmx import nothing_new, wants_fragment
+from apps.web.player.remembered_links import remembered_entries
+from apps.web.public import changed_rows
+from apps.web.public.content import Content
+from apps.web.public.query import Query
+
+_KEPT_SECONDS = 120
+
+
+def live_page(
+    request: HttpRequest,
+    access: Access,
+    content: Content,
+    template: str = "public/page.html",
+    **extra: object,
+) -> HttpResponse:
+    event, query = access.event, Query.parse(request.GET, getattr(extra.get("entry"), "pk", None))
+    revision = _revision(event, content)
+    seen_content, _, seen_revision = request.GET.get("seen", "").partition(":")
+    response: HttpResponse
+    if wants_fragment(request) and seen_content == content.name and seen_revision == revision:
+        response = nothing_new()
+    elif wants_fragment(request) and seen_content not in ("", content.name):
+        response = HttpResponseClientRefresh()  # the event has begun or ended
+    else:
+        html = rendered(event, content, query)
+        context = {
+            "event": event,
+            "can": access.can,
+            "tab": content.name,
+            "query": query,
+            "seen": f"{content.name}:{revision}",
+            "content": html,
+            "rows_name": None if query.search else changed_rows.name_of(html) or None,
+        } | extra
+        if wants_fragment(request):
+            response = _update(request, context, html)
+        else:
+            response = render(request, template, _frame(request, event) | context)
+    if event.is_public and not request.user.is_authenticated:
+        response[SHARED_HEADER] = event.pk
+    patch_vary_headers(response, ["HX-Request"])
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
+
+
+def _update(request: HttpRequest, context: dict[str, object], html: str) -> HttpResponse:
+    changed = changed_rows.changed_since(request.GET.get("rows", ""), html)
+    if changed is None:
+        return render(request, "public/live.html", context)
+    response = render(request, "public/changed_rows.html", context | {"changed_rows": changed})
+    return retarget(response, "#listener")
+
+
+def phone_hall(event: Event) -> str:
+    return hall_html(event, hall_of(event), Viewer.PHONE, get_language() or "")
+
+
+def _frame(request: HttpRequest, event: Event) -> dict[str, Any]:
+    links = [] if event.is_public else remembered_entries(request, event)
+    return {
+        "hall": phone_hall(event),
+        "stream": stream_path(event.pk, PageKind.PAGE, token_of(event, links[0]) if links else ""),
+        "revision_seen": event.revision_of(*PUBLIC_REVISIONS),
+        "own_address": Address.of(request, request.path).url,
+        "preview_image": Address.of(request, static("img/preview.png")).url,
+    }
+
+
+def _revision(event: Event, content: Content) -> str:
+    return event.revision_of(*PUBLIC_REVISIONS) + content.by_the_clock(event)
+
+
+def rendered(event: Event, content: Content, query: Query) -> SafeString:
+    identity = ascii(
+        (event.pk, event.created_at, _revision(event, content), content.name, query, get_language())
+    )
+    key = hashlib.sha256(identity.encode()).hexdigest()
+    if (html := cache.get(key)) is None:
+        context = {"event": event, "query": query} | content.build(event, query)
+        html = render_to_string(f"public/{content.name}.html", context)
+        if not query.search:
+            cache.set(key, html, _KEPT_SECONDS)
+    return SafeString(html)

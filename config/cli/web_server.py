@@ -1,0 +1,55 @@
+"""Runs uvicorn the way that thousands of open streams need."""
+
+import logging
+import socket
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import uvicorn
+
+from apps.infra.garbage_collector import collect_less_often
+
+_FILES_WANTED = 65_536
+_FILES_KEPT_FREE = 512  # for the database, static files and ordinary requests
+_STREAMS_ON_WINDOWS = 5_000
+
+
+class Server(uvicorn.Server):
+    def __init__(self, application: Any, before_shutdown: Callable[[], None]) -> None:
+        super().__init__(
+            uvicorn.Config(
+                application,
+                log_config=None,  # its records go to config.logs, which hides private links
+                access_log=logging.getLogger().isEnabledFor(logging.INFO),
+                lifespan="off",
+                server_header=False,
+                timeout_graceful_shutdown=5,
+            )
+        )
+        self._before_shutdown = before_shutdown
+        collect_less_often()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._before_shutdown()
+        await super().shutdown(sockets)
+
+
+def room_for_streams() -> int:
+    """Raises the limit on open files as far as it goes, and gives how many streams fit under it."""
+    if sys.platform == "win32":
+        return _STREAMS_ON_WINDOWS
+    import resource
+
+    limit, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if limit == resource.RLIM_INFINITY:
+        return _FILES_WANTED
+    for wanted in (_FILES_WANTED, most, 10_240):  # macOS refuses more than the last
+        try:
+            if wanted > limit:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+                limit = wanted
+            break
+        except (ValueError, OSError):
+            continue
+    return max(limit - _FILES_KEPT_FREE, limit // 2)
