@@ -23,7 +23,7 @@ _NO_TESTS_SELECTED = 5  # pytest's exit status
 
 
 def run_pytest(arguments: list[str], variables: dict[str, str]) -> int:
-    # tests/selection.py says how many workers `auto` is. A later -n overrides it.
+    # tests/support/selection.py says how many workers `auto` is. A later -n overrides it.
     command = [str(environment.program("python")), "-m", "pytest", "-n", "auto", "--dist", "worksteal"]
     return subprocess.call([*command, *arguments], cwd=environment.ROOT, env=variables)
 

@@ -10,9 +10,9 @@ from hypothesis import settings as hypothesis_settings
 
 from config.translations import compile_catalogues
 from scripts import services
-from tests.desk import Desk, finish_background_work
+from tests.support.desk import Desk, finish_background_work
 
-pytest_plugins = ["tests.selection", "tests.shortcuts"]
+pytest_plugins = ["tests.support.selection", "tests.support.shortcuts"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -79,3 +79,12 @@ def letters(settings, mailoutbox):
 
     yield sent
     finish_background_work()
+
+
+@pytest.fixture
+def posted(open_event):
+    """A, C, E and G won round 1, at tables 1 to 4. Round 2 is posted: AC, EG, BD, FH."""
+    desk = open_event(list("ABCDEFGH"), planned_rounds=2)
+    desk.type_round("A B a; C D a; E F a; G H a")
+    desk.type_round("A C; E G; B D; F H")
+    return desk

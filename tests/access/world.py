@@ -31,10 +31,10 @@ from apps.web.account.links import owner_path
 from apps.webhooks.models import Delivery, Webhook
 from tests.access.matrix import PLAYERS, STAFF
 from tests.decklists.decks import ACG_LIST, hand_in, make_pool
-from tests.desk import Desk, next_week
-from tests.factories import MembershipFactory, UserFactory
-from tests.judging import penalise
 from tests.publisher.office import GAME, Office, owner
+from tests.support.desk import Desk, next_week
+from tests.support.factories import MembershipFactory, UserFactory
+from tests.support.judging import penalise
 
 PLAYER = "Otter"
 DRAFT_TABLE = 7731

@@ -4,8 +4,8 @@ import pytest
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
-from tests.desk import everything_stored
 from tests.rules.test_results_file import SAMPLE
+from tests.support.desk import everything_stored
 
 
 def test_a_whole_event_runs_through_the_api(open_event):

@@ -5,7 +5,7 @@ from rest_framework.test import APIClient
 
 from apps.events.models import Role
 from tests.api.calls import WHY, meetings, ok, own_address, refusal, type_round
-from tests.desk import everything_stored
+from tests.support.desk import everything_stored
 
 
 @pytest.fixture

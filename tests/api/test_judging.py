@@ -1,7 +1,7 @@
 from rest_framework.test import APIClient
 
 from apps.events.models import Role
-from tests.desk import everything_stored
+from tests.support.desk import everything_stored
 
 
 def post(client, address, status=200, **body):

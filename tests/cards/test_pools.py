@@ -10,7 +10,7 @@ from apps.cards.models import CardPool, PoolCard
 from apps.rules.decks import read_deck, write_deck
 from tests.api.calls import ok, refusal
 from tests.cards.made_up import ACG, ACG_CSV, ACG_LIST, CORP_LIST, GATE_RULER, NETRUNNER, NETRUNNER_JSON
-from tests.desk import everything_stored
+from tests.support.desk import everything_stored
 
 
 class Shop:

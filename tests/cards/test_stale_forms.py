@@ -7,7 +7,7 @@ import pytest
 from tests.api.calls import ok, refusal
 from tests.cards.made_up import ACG_CSV
 from tests.cards.test_pools import Shop
-from tests.desk import everything_stored
+from tests.support.desk import everything_stored
 
 
 def seen_on(page):

@@ -15,7 +15,7 @@ from apps.penalties.models import Extension
 from apps.rules.random_order import drawn_order
 from tests.api.calls import ok, refusal
 from tests.decklists.decks import hand_in, use_pool
-from tests.judging import penalise
+from tests.support.judging import penalise
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from apps.desk.entry_checks import keep_in_account
 from apps.players.models import Entry
 from tests.api.calls import ok, own_address
 from tests.decklists.decks import ACG_LIST, OTHER_LIST, hand_in, use_pool
-from tests.factories import UserFactory
+from tests.support.factories import UserFactory
 
 
 def typed(page):

@@ -21,7 +21,7 @@ from apps.publisher.application_terms import terms_of
 from apps.rules.match_formats import GameScore
 from tests.api.calls import WHY, ok, own_address, refusal
 from tests.decklists.decks import ACG_LIST, OTHER_LIST, hand_in, use_pool
-from tests.desk import Desk, next_week
+from tests.support.desk import Desk, next_week
 
 pytestmark = pytest.mark.rule("3.5")
 

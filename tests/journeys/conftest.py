@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from apps.live.lane import Lane
 from scripts.services import find_test_browser
 from tests.journeys.screens import SIZES
-from tests.live.hosting import hosted
+from tests.live.server import hosted
 
 expect.set_options(timeout=15_000)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from scripts.services import find_chromium
-from tests.processes import serving
+from tests.support.processes import serving
 
 PICTURES = Path(__file__).parents[2] / "docs" / "img"
 LANGUAGES = ("en", "ja")

@@ -5,7 +5,7 @@ import json
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
-from tests.factories import PASSWORD
+from tests.support.factories import PASSWORD
 
 SIZES = {
     "phone": {"width": 360, "height": 740},

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.cards.made_up import ACG_CSV, ACG_LIST
 from tests.journeys.screens import assert_usable, create_owner
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

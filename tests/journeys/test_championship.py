@@ -7,8 +7,8 @@ import pytest
 from tests.journeys.championship import after, before, floor, rounds
 from tests.journeys.championship.day import ROUNDS, Day
 from tests.journeys.taps import TARGETS
-from tests.processes import running, serving
 from tests.server.conftest import server_variables  # noqa: F401
+from tests.support.processes import running, serving
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
 

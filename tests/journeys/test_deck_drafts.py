@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from tests.decklists.decks import ACG_LIST
 from tests.journeys.screens import assert_usable
+from tests.journeys.test_corrections import phone_of
 from tests.journeys.test_decks import begin_list, hand_in, open_event
-from tests.journeys.test_mending import phone_of
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

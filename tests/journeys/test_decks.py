@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.decklists.decks import ACG_LIST, BEASTS, GATE_RULER_LIST, NETRUNNER_LISTS
 from tests.journeys.screens import assert_usable, create_event, create_owner, table
-from tests.journeys.test_mending import phone_of
-from tests.processes import serving
+from tests.journeys.test_corrections import phone_of
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

@@ -13,10 +13,10 @@ from apps.players.private_links import token_of
 from tests.access.matrix import ROWS
 from tests.access.visits import filled
 from tests.access.world import Scene, World
-from tests.desk import Desk, next_week
+from tests.exchange.events import exported, imported
 from tests.journeys.sweep import Sweep
-from tests.judging import penalise
-from tests.transfer.moving import exported, imported
+from tests.support.desk import Desk, next_week
+from tests.support.judging import penalise
 
 pytestmark = pytest.mark.browser
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

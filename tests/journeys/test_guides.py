@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.journeys.pictures import PICTURES, take_pictures
 from tests.journeys.screens import assert_usable
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

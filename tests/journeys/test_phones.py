@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.services import free_port
+from tests.desk.test_front_desk import SAMPLES
 from tests.journeys.screens import assert_usable, create_event, create_owner, double_tap, table, tap
-from tests.processes import serving
-from tests.services.test_front_desk import SAMPLES
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.factories import PASSWORD
 from tests.journeys.screens import assert_usable
+from tests.support.factories import PASSWORD
 
 pytestmark = pytest.mark.browser
 

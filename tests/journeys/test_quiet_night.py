@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.journeys.screens import create_owner
 from tests.journeys.shop import PLAYERS, Scorecard, arrive, next_round, press, report, seating
 from tests.journeys.taps import Taps
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

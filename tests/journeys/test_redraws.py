@@ -9,10 +9,10 @@ from apps.pairings import clock
 from apps.pairings.selectors.rounds import round_in
 from apps.penalties import calls, services
 from apps.penalties.models import Call, Penalty
-from tests.fourth_aids import casual_match
 from tests.journeys.screens import assert_usable
 from tests.journeys.shop import press
-from tests.judging import penalise
+from tests.support.judging import penalise
+from tests.support.made_up_game import casual_match
 
 pytestmark = pytest.mark.browser
 

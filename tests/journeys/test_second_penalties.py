@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from apps.penalties.models import Penalty
 from tests.journeys.screens import assert_usable, table
 from tests.journeys.test_judges import open_table, press
-from tests.judging import penalise
+from tests.support.judging import penalise
 
 pytestmark = pytest.mark.browser
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from apps.pairings.settings.services import change_settings
-from tests.desk import Desk
 from tests.journeys.screens import assert_usable
+from tests.support.desk import Desk
 
 pytestmark = pytest.mark.browser
 

@@ -10,7 +10,7 @@ from scripts.services import free_port
 from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
 from tests.journeys.shop import PLAYERS, Scorecard, arrive, next_round, press, report, seating, words
 from tests.journeys.taps import TARGETS, Taps
-from tests.processes import fetch, serving
+from tests.support.processes import fetch, serving
 
 pytestmark = pytest.mark.browser
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.journeys.screens import assert_usable, create_event, create_owner, table
 from tests.journeys.test_formats import change_settings
-from tests.processes import serving
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.factories import PASSWORD
 from tests.journeys.screens import assert_usable, create_event, create_owner, table, tap
-from tests.processes import serving
+from tests.support.factories import PASSWORD
+from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
 

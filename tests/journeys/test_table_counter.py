@@ -11,8 +11,8 @@ from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.self_reports import ReportedResult, claims_on
 from apps.rules.match_formats import GameScore
 from apps.rules.profiles import PROFILES
-from tests.fourth_aids import REGATTA, casual_match
 from tests.journeys.screens import assert_usable
+from tests.support.made_up_game import REGATTA, casual_match
 
 pytestmark = pytest.mark.browser
 NEAR, FAR = 0, 1

@@ -4,8 +4,8 @@ from django.core.wsgi import get_wsgi_application
 
 from apps.live import room
 from apps.live.lane import Lane
-from tests.live.hosting import hosted
-from tests.live.listening import Visitor
+from tests.live.client import Visitor
+from tests.live.server import hosted
 
 
 @pytest.fixture

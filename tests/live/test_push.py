@@ -15,7 +15,7 @@ from apps.pairings import rounds
 from apps.players import push_subscriptions
 from apps.players.announcements import announce
 from apps.players.models import PushSubscription
-from tests.desk import finish_background_work
+from tests.support.desk import finish_background_work
 
 
 class Phone:

@@ -14,8 +14,8 @@ from apps.pairings.scores.self_reports import report_result
 from apps.pairings.settings.services import change_settings
 from apps.players.announcements import announce
 from apps.players.private_links import token_of
-from tests.live.listening import card_path
-from tests.processes import wait_until
+from tests.live.client import card_path
+from tests.support.processes import wait_until
 
 
 def path_of(desk, show, key=""):

@@ -9,8 +9,8 @@ from apps.pairings.amendments.corrections import correct_result
 from apps.pairings.amendments.re_pair import Remedy
 from apps.penalties.stale_screens import Seen
 from apps.rules.results import Outcome
-from tests.judging import penalise, rescind
-from tests.transfer.moving import moved
+from tests.exchange.events import moved
+from tests.support.judging import penalise, rescind
 
 WHY = {"reason": "Because"}
 

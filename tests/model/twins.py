@@ -5,11 +5,11 @@ from copy import deepcopy
 from apps.events.selectors import log_of
 from apps.infra.errors import Refusal
 from apps.prizes.services import add_prize
-from tests.desk import Desk
 from tests.model.plain.event import Event
 from tests.model.plain.prizes import Prize
 from tests.model.plain.records import Needless, Refused
 from tests.model.product import Sight, everything_stored, names_at
+from tests.support.desk import Desk
 
 PRIZES = [
     Prize("Sticker", includes_drops=True),

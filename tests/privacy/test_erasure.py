@@ -29,14 +29,14 @@ from apps.privacy.mentions import NameRedactor
 from apps.privacy.retention import forget_what_has_lapsed
 from apps.publisher import complaints
 from apps.publisher.models import Complaint
-from tests import exports
 from tests.api.calls import ok, own_address, refusal
 from tests.decklists.decks import hand_in
-from tests.desk import Desk, next_week
-from tests.factories import PASSWORD, MembershipFactory, UserFactory
-from tests.judging import penalise
 from tests.privacy.traces import EMAIL, NAME, holds, play_and_leave_traces, tables_holding
 from tests.publisher.office import Office, owner
+from tests.support import exports
+from tests.support.desk import Desk, next_week
+from tests.support.factories import PASSWORD, MembershipFactory, UserFactory
+from tests.support.judging import penalise
 
 pytestmark = pytest.mark.rule("8.8")
 

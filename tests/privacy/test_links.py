@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from tests.decklists.decks import hand_in
-from tests.desk import Desk
+from tests.support.desk import Desk
 
 pytestmark = [pytest.mark.django_db, pytest.mark.rule("6.4")]
 

@@ -15,7 +15,7 @@ from apps.players.announcements import announce
 from apps.publisher import complaints, sanctions
 from apps.publisher.models import Complaint
 from tests.decklists.decks import hand_in
-from tests.judging import penalise
+from tests.support.judging import penalise
 
 MARK = "zqx"  # in everything that is theirs
 NAME, EMAIL = "Zqxname Otter", "zqxmail@example.org"

@@ -7,7 +7,7 @@ import yaml
 from django.core.management import call_command
 from packaging.requirements import Requirement
 
-from tests.processes import torikumi
+from tests.support.processes import torikumi
 
 ROOT = Path(__file__).parents[2]
 

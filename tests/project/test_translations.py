@@ -58,5 +58,5 @@ def test_no_script_has_words_of_its_own():
 
 def test_no_refusal_message_or_label_is_unmarked():
     refusals = wording.subclasses_in(PYTHON.values(), {"Refusal", "RulesError", "ValidationError"})
-    assert {"Invalid", "NotYet"} < refusals
+    assert {"Invalid", "CannotEraseYet"} < refusals
     assert found(PYTHON, lambda source: wording.unmarked_in_python(source, refusals)) == []

@@ -10,7 +10,7 @@ from apps.penalties.models import Penalty
 from apps.players.models import Registration
 from apps.publisher import discipline, offices, player_numbers, sanctions
 from apps.rules.penalties import Level
-from tests.factories import MembershipFactory
+from tests.support.factories import MembershipFactory
 
 GAME = "acg"
 

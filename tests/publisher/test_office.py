@@ -32,10 +32,10 @@ from apps.publisher.selectors import sanction_of
 from apps.publisher.workbooks import XLSX
 from apps.rules.results import Outcome
 from tests.api.calls import ok, own_address, refusal
-from tests.desk import everything_stored
-from tests.factories import PASSWORD, MembershipFactory
-from tests.judging import penalise as give_penalty
 from tests.publisher.office import GAME, Office, owner, penalise
+from tests.support.desk import everything_stored
+from tests.support.factories import PASSWORD, MembershipFactory
+from tests.support.judging import penalise as give_penalty
 
 
 @pytest.mark.rule("2.4")

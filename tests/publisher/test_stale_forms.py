@@ -4,7 +4,7 @@ from apps.pairings.end_event import finish_event
 from apps.players.models import Registration
 from apps.publisher import complaints, offices, player_numbers, sanctions
 from apps.publisher.models import Complaint, Submission
-from tests.forms import OpenForm
+from tests.support.forms import OpenForm
 
 
 def test_a_stale_form_of_the_office_overwrites_nothing(office, open_event):

@@ -28,9 +28,9 @@ from apps.publisher import discipline, offices, sanctions
 from apps.publisher.discipline import Term
 from apps.publisher.rules_check import findings_of
 from tests.api.calls import ok, refusal
-from tests.desk import Desk, next_week
-from tests.factories import UserFactory
 from tests.publisher.office import GAME, owner, penalise
+from tests.support.desk import Desk, next_week
+from tests.support.factories import UserFactory
 
 AGREES = {"agrees_to_rules": True, "agrees_to_name": True}
 

@@ -14,7 +14,7 @@ from apps.rules.results_file import FileError, parse_results, read_results, resu
 from apps.rules.results_file.community_writer import Cut, CutPlayer, community_to_json, with_identities
 from apps.rules.simulator import Chances, simulate
 from apps.rules.verification import verify
-from tests.references import assert_rows_match, reference_files
+from tests.support.reference_events import assert_rows_match, reference_files
 
 
 def seat(player, combined=None, corp=None, runner=None, **more):

@@ -16,7 +16,7 @@ from tests.rules.notation import event, meetings
 from tests.rules.oracles import brute_force_mending_cost, random_field
 from tests.rules.stages import Stage
 from tests.rules.test_checker import faults, large_field, tables
-from tests.rules.test_mending import checked_cost, posted
+from tests.rules.test_re_pair import checked_cost, posted
 
 pytestmark = pytest.mark.rule("3.2.0")
 

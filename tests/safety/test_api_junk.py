@@ -14,7 +14,6 @@ from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from tests.desk import Desk
 from tests.safety.world import (
     EDGE_DATES,
     EDGE_NUMBERS,
@@ -26,6 +25,7 @@ from tests.safety.world import (
     World,
     routes,
 )
+from tests.support.desk import Desk
 
 _JUNK_PARTS = ["\0", "0", "²", "2147483648", str(2**63 - 1), str(2**63), "9" * 5000, "😀"]
 _ID_FIELDS = ("match", "version", "player", "players", "entry", "person", "call", "penalty", "pool", "code")

@@ -11,8 +11,8 @@ import pytest
 from django.test import Client
 
 import config.settings
-from tests.desk import everything_stored
 from tests.safety.world import World, routes
+from tests.support.desk import everything_stored
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -13,8 +13,8 @@ from apps.cards.models import CardPool
 from apps.rules.results_file import results_to_json
 from tests.api.calls import own_address
 from tests.decklists.decks import ACG_LIST, make_pool
-from tests.entry_lists.reading import SAMPLES
-from tests.entry_lists.test_workbooks import archive, ods, saved, workbook
+from tests.players.entry_lists.reading import SAMPLES
+from tests.players.entry_lists.test_workbooks import archive, ods, saved, workbook
 from tests.rules.notation import event
 from tests.rules.test_community_file import document, match, seat
 from tests.safety.world import EFFORT, JUNK_TEXT, JUNK_VALUES, SEED

@@ -12,9 +12,9 @@ from apps.events.staff.access_links import invitation_token
 from apps.events.staff.invitations import invite
 from apps.web.account import links as owner_links
 from tests.api.calls import ok, own_address
-from tests.desk import everything_stored
 from tests.publisher.office import owner
 from tests.safety.world import World
+from tests.support.desk import everything_stored
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -26,8 +26,8 @@ from apps.players.entry_lists import read_entry_list, workbooks
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
 from tests.decklists.decks import make_pool
-from tests.desk import next_week
-from tests.entry_lists.test_workbooks import archive, ods, saved, workbook
+from tests.players.entry_lists.test_workbooks import archive, ods, saved, workbook
+from tests.support.desk import next_week
 
 MB = 1024**2
 FILE = "multipart/form-data; boundary=x"

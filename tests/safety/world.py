@@ -31,10 +31,10 @@ from apps.prizes.services import add_prize
 from apps.publisher import complaints, offices, sanctions
 from apps.web.account.links import owner_path
 from tests.decklists.decks import hand_in, make_pool
-from tests.desk import Desk
-from tests.factories import UserFactory
-from tests.judging import penalise
 from tests.publisher.office import GAME, Office, owner
+from tests.support.desk import Desk
+from tests.support.factories import UserFactory
+from tests.support.judging import penalise
 
 # The longer run, which SECURITY.md gives, tries more values, and in every state.
 EFFORT = int(os.environ.get("TORIKUMI_JUNK_EFFORT", "1"))

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from apps.infra.errors import Refusal
-from tests.processes import running
+from tests.support.processes import running
 
 
 @pytest.fixture

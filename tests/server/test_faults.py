@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from tests.processes import torikumi, wait_until
 from tests.server.faults.runs import Moment, Strike, event_on
+from tests.support.processes import torikumi, wait_until
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from apps.live.lane import stream_path
 from apps.live.room import PageKind
 from apps.pairings.models import PairingJob, Result, Round
 from apps.players.private_links import token_of
-from tests.processes import fetch, running, serving, wait_until
+from tests.support.processes import fetch, running, serving, wait_until
 
 pytestmark = pytest.mark.server
 

@@ -22,8 +22,8 @@ from apps.pairings.selectors.progress import Step
 from apps.penalties import calls
 from apps.penalties.models import Call
 from apps.rules.results import Outcome
-from tests.live.listening import Visitor, card_path
-from tests.processes import serving, wait_until
+from tests.live.client import Visitor, card_path
+from tests.support.processes import serving, wait_until
 
 pytestmark = pytest.mark.server
 

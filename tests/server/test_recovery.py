@@ -15,7 +15,7 @@ from apps.installation import periodic
 from apps.pairings import jobs
 from apps.pairings.models import PairingJob, Round
 from apps.pairings.selectors.progress import Step
-from tests.processes import wait_until
+from tests.support.processes import wait_until
 
 Status = PairingJob.Status
 

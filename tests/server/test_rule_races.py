@@ -12,8 +12,8 @@ from apps.pairings.models import Result, Round
 from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.progress import Step
 from apps.rules.penalties import Level
-from tests.judging import penalise
-from tests.processes import wait_until
+from tests.support.judging import penalise
+from tests.support.processes import wait_until
 
 pytestmark = pytest.mark.server
 

@@ -37,9 +37,9 @@ from apps.rules.results import Outcome
 from apps.webhooks.changes import start_from_now
 from apps.webhooks.models import Delivery, Webhook
 from tests.decklists.decks import hand_in, use_pool
-from tests.desk import Desk
-from tests.judging import penalise, rescind
 from tests.publisher.office import Office
+from tests.support.desk import Desk
+from tests.support.judging import penalise, rescind
 
 _NEVER_WRITTEN = ("auth", "contenttypes")  # Django's own permissions and groups
 _NAMES = ["あかね", "伊吹", "ウメ", "Émile", "=1+1", "𠮷田", "Gull", "Heron", "Ibis"]

@@ -4,8 +4,8 @@ from django.core.management import call_command
 from apps.events.models import Event
 from apps.installation.backups import archive, restoring, rows
 from apps.pairings.models import StandingsCache
-from tests.databases import new_installation
-from tests.desk import Desk
+from tests.support.databases import new_installation
+from tests.support.desk import Desk
 from tests.upgrades import files
 from tests.upgrades.answers import assert_answers, rows_in
 

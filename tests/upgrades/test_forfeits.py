@@ -10,13 +10,13 @@ from apps.installation.backups import archive, restoring
 from apps.pairings.migrations._played import convert
 from apps.penalties.models import Penalty
 from apps.rules.match_formats import GameScore
-from tests.databases import new_installation
-from tests.desk import Desk
-from tests.judging import rescind
-from tests.transfer.moving import imported
+from tests.exchange.events import imported
+from tests.support.databases import new_installation
+from tests.support.desk import Desk
+from tests.support.judging import rescind
 from tests.upgrades import files
 
-EVENT_FILE = Path(__file__).parents[1] / "transfer/stored/version-1-penalties.torikumi"
+EVENT_FILE = Path(__file__).parents[1] / "exchange/stored/version-1-penalties.torikumi"
 
 
 @pytest.fixture(params=["database", "event file"])

@@ -7,8 +7,8 @@ from apps.events.callers import SYSTEM
 from apps.exchange.results_import import import_results
 from apps.installation.organizations import home_organization
 from apps.web.account.links import demo_paths, owner_path
-from tests.factories import PASSWORD
 from tests.rules.notation import event
+from tests.support.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

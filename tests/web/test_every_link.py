@@ -10,8 +10,8 @@ from django.test import Client
 from apps.events.models import Role
 from apps.pairings.end_event import call_off
 from apps.pairings.settings.services import change_settings
-from tests.judging import penalise
-from tests.transfer.moving import busy_event
+from tests.exchange.events import busy_event
+from tests.support.judging import penalise
 
 LINK = re.compile(r'(?:<a [^>]*?href|hx-get)="([^"#]+)')
 

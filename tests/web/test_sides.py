@@ -8,7 +8,7 @@ from rest_framework.test import APIClient
 
 from apps.pairings import top_cut
 from apps.pairings.settings.fields import SettingRows
-from tests.desk import Desk
+from tests.support.desk import Desk
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

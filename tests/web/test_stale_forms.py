@@ -15,7 +15,7 @@ from apps.pairings.settings.services import change_settings
 from apps.penalties.models import Zone
 from apps.penalties.zones import set_zones
 from apps.players.services import rename_player
-from tests.forms import OpenForm
+from tests.support.forms import OpenForm
 
 
 def opened(desk, path, name):

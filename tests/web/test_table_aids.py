@@ -12,7 +12,7 @@ from apps.pairings.rounds import publish_round
 from apps.pairings.settings.services import change_settings
 from apps.rules.aids.parts import Change, Ending, Gauge, Move, Verdict
 from apps.rules.profiles import PROFILES
-from tests.fourth_aids import REGATTA, casual_match
+from tests.support.made_up_game import REGATTA, casual_match
 
 EVERY_GAME = pytest.mark.parametrize("profile", [*PROFILES.values(), REGATTA], ids=lambda found: found.key)
 

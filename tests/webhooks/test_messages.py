@@ -16,8 +16,8 @@ from apps.pairings.scores import staff_entry
 from apps.players.models import Entry
 from apps.webhooks import changes, deliveries, dispatch, http, services
 from apps.webhooks.models import Delivery, Webhook
-from tests.judging import penalise
-from tests.processes import wait_until
+from tests.support.judging import penalise
+from tests.support.processes import wait_until
 
 MANUAL = (Path(__file__).parents[2] / "docs/programming/webhooks.md").read_text(encoding="utf-8")
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.journeys.championship.day import CUT, HERO, NAME, PLACES, ROUNDS
 from tests.journeys.championship.scorecard import ranks_of, scores_of
-from tests.processes import fetch, torikumi
+from tests.support.processes import fetch, torikumi
 
 
 def settle_the_tie_and_cut(day):

@@ -5,10 +5,10 @@ from itertools import product
 from playwright.sync_api import expect
 
 from tests.decklists.decks import ACG_LIST
-from tests.desk import next_week
-from tests.factories import PASSWORD
 from tests.journeys.championship.day import APPLICANTS, HERO, NAME, PLACES, ROUNDS
 from tests.journeys.screens import create_owner
+from tests.support.desk import next_week
+from tests.support.factories import PASSWORD
 
 _FAMILIES = "Abe Chiba Endo Fujii Goto Hara Imai Kato Mori Noda Ono Sato Ueda Wada Yano"
 _GIVEN = "Aoi Daiki Emi Haruto Itsuki Jun Koharu Mei Nagi Osamu Ren Sota Taiga Wakana Yui"

@@ -2,10 +2,10 @@
 
 from apps.auditlog.undo import undo
 from apps.penalties import services
+from tests.exchange.events import moved
 from tests.model.moves.base import Moves
 from tests.model.product import offered_undos
 from tests.model.twins import same
-from tests.transfer.moving import moved
 
 
 class LawMoves(Moves):

@@ -7,7 +7,7 @@ import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 
-from tests.processes import wait_until
+from tests.support.processes import wait_until
 
 PATIENCE_SECONDS = 180
 

@@ -7,9 +7,9 @@ from enum import StrEnum
 from random import Random
 from typing import NamedTuple
 
-from tests.processes import wait_until
 from tests.server.faults.hall import PATIENCE_SECONDS, Hall
 from tests.server.faults.stack import Stack
+from tests.support.processes import wait_until
 
 _SCOREKEEPERS = 4
 

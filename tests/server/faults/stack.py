@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 
 from scripts import services
-from tests.processes import TORIKUMI, wait_until
+from tests.support.processes import TORIKUMI, wait_until
 
 _OWN_SETTINGS = ("DATABASE_", "REDIS_", "EMAIL_", "TORIKUMI_", "DJANGO_")
 _MAKE_OWNER = """

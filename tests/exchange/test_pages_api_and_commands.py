@@ -1,0 +1,99 @@
+"""The event file by page, API and command line."""
+
+import json
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from apps.events.models import Event, LogEntry, Role
+from apps.events.quotas import OverLimit
+from tests.exchange.events import as_seen, busy_event, exported, imported, opened
+from tests.publisher.office import Office
+from tests.rules.test_community_file import SAMPLE
+from tests.support.desk import Desk
+from tests.support.factories import MembershipFactory
+from tests.support.processes import torikumi
+
+STORED = Path(__file__).parent / "stored" / "version-1.torikumi"
+
+
+def test_an_organizer_downloads_the_file_and_the_import_page_takes_it(desk):
+    browser = desk.browser()
+    assert b"export-event" in browser.get(desk.page("console/export/")).content
+    assert (
+        b"export-event" not in desk.browser(desk.staff(Role.STAFF)).get(desk.page("console/export/")).content
+    )
+    content = browser.post(desk.page("console/export/event/")).content
+    assert desk.log()[0] == "Exported the event file."
+
+    def send(content):
+        form = {"file": SimpleUploadedFile("a.torikumi", content), "slug": "hall", "key": "one page"}
+        return browser.post(reverse("import-event"), form, follow=True)
+
+    assert b"damaged or incomplete" in send(content[:-1]).content
+    workbook = browser.get(desk.page("console/export/entries.xlsx")).content
+    assert b"a zip file or a workbook" in send(workbook).content
+    for _double_tap in range(2):
+        assert b"Print new QR cards" in send(content).content
+    assert Event.objects.count() == 2
+    assert as_seen(Desk("hall", desk.user)) == as_seen(desk)
+
+
+@pytest.mark.rule("10.2")
+def test_whoever_imports_an_event_is_told_that_its_suspensions_stayed_behind(open_event):
+    office, desk = Office.open(), open_event(["Hare"])
+    desk.sign_up("Wolf", player_number=(number := office.issue("Wolf")))
+    office.suspend(number=number)
+    content = exported(desk)
+    assert number not in str(opened(content))
+    there = imported(content)
+    assert "Nobody in this file is flagged" in there.browser().get(there.page("console/imported/")).text
+
+
+def test_event_files_count_among_the_new_events_of_a_day(desk):
+    content, member = exported(desk), MembershipFactory()
+    arrival = {"kind": "event.arrived", "audience": "staff", "organization": member.organization}
+    LogEntry.objects.bulk_create(LogEntry(**arrival) for _ in range(1000))
+    with desk.refuses(OverLimit, "1,000 a day"):
+        imported(content, member)
+
+
+def test_the_api_exports_and_imports(desk):
+    api = desk.api()
+    assert desk.api(desk.staff(Role.SCOREKEEPER)).post(desk.endpoint("export/")).status_code == 403
+    content = api.post(desk.endpoint("export/")).content
+    made = api.post("/api/v1/imports/?slug=hall", content, content_type="application/gzip")
+    assert (made.status_code, made.json()["slug"]) == (201, "hall")
+    assert Desk("hall", desk.user).seating() == desk.seating()
+    assert (
+        api.post("/api/v1/imports/", content[:99], content_type="application/octet-stream").status_code == 400
+    )
+
+
+def test_an_event_goes_to_a_new_laptop_and_comes_back(open_event, tmp_path):
+    """The laptop has SQLite, whichever database this test has."""
+    desk, file, laptop = (
+        busy_event(open_event),
+        tmp_path / "大会.torikumi",
+        ("--data-dir", tmp_path / "laptop"),
+    )
+    file.write_bytes(exported(desk))
+    done = torikumi("import", file, *laptop)
+    assert f"Imported 12 players and 3 rounds as /e/{desk.slug}/" in done.stdout, done.stderr
+    assert torikumi("export", desk.slug, file, *laptop).returncode == 0
+    back, here = as_seen(imported(file.read_bytes())), as_seen(desk)
+    assert back["log"].pop()[1:3] == ("Torikumi", "Exported the event file.")
+    assert back == here
+
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Mine")
+    refused = torikumi("export", desk.slug, notes, *laptop)
+    assert (refused.returncode, notes.read_text()) == (2, "Mine")
+
+
+def test_the_api_tells_what_a_community_file_passed_over(desk):
+    document = SAMPLE | {"rounds": [*SAMPLE["rounds"], []]}
+    made = desk.api().post("/api/v1/imports/", json.dumps(document), content_type="application/json")
+    assert any(warning.startswith("rounds[") for warning in made.json()["warnings"])
