@@ -157,17 +157,16 @@ def test_a_server_error_is_noticed(trial, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("query", "body", "fields"),
+    ("body", "fields"),
     [
-        ("", {"name": "a\0"}, ["name"]),
-        ("", {"name": "Bot", "more": [{"deep": "\ud800"}]}, ["more.0.deep"]),
-        ("", {"name": "Bot", "\udc00": "\0"}, []),
-        ("?q=%00", {"name": "Bot"}, []),
+        ({"name": "a\0"}, ["name"]),
+        ({"name": "Bot", "more": [{"deep": "\ud800"}]}, ["more.0.deep"]),
+        ({"name": "Bot", "\udc00": "\0"}, []),
     ],
 )
-def test_unstorable_text_is_refused_before_a_view_reads_it(trial, query, body, fields):
+def test_unstorable_text_is_refused_before_a_view_reads_it(trial, body, fields):
     send = partial(Desk.open().api().generic, "POST", content_type="application/json")
-    answer = send(f"/api/v1/tokens/{query}", as_bytes(body))
+    answer = send("/api/v1/tokens/", as_bytes(body))
     assert (answer.status_code, list(answer.json()["fields"])) == (400, fields)
     assert answer.json()["detail"].endswith("Remove the control characters from this text.")
     assert send("/api/v1/tokens/", as_bytes({"name": "😀 \\u0000"})).status_code == 201

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.db import DataError
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
@@ -34,38 +35,35 @@ class RequestGuard(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: View, args: Sequence[Any], parts: Mapping[str, Any]
     ) -> HttpResponse | None:
-        is_no_key = any(isinstance(part, int) and part > _LARGEST_KEY for part in parts.values())
-        if is_no_key or UNSTORABLE.search(request.path):
+        if UNSTORABLE.search(request.path):
             return not_found(request, Http404())
         return _too_large(request, view) or _from_elsewhere(request, view)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Most views refuse a huge number in the address in their own words. No row has such a key."""
+        parts = request.resolver_match.kwargs.values() if request.resolver_match else ()
+        is_no_key = any(isinstance(part, int) and part > _LARGEST_KEY for part in parts)
+        return (
+            not_found(request, error) if is_no_key and isinstance(error, DataError | OverflowError) else None
+        )
 
 
 class UnstorableText(MiddlewareMixin):
     """Keeps what no database can take out of every query string and form. The API's parser does so for JSON.
 
-    A page gets another control character in its place, so that the field's own check refuses it, beside
+    A view gets another control character in its place, so that the field's own check refuses it, beside
     what was typed. It comes after the CSRF check, which may refuse a form unread.
     """
 
-    def process_view(self, request: HttpRequest, view: View, *_: object) -> HttpResponse | None:
-        had_any = _substitute(request.GET)
-        if hasattr(view, "cls"):
-            message = gettext("Remove the control characters from this text.")
-            return error_page(request, 400, "invalid", message) if had_any else None
+    def process_view(self, request: HttpRequest, view: View, *_: object) -> None:
         # Only the deck editor takes more behind a private link: it checks the link first, and reads any text.
-        if (
-            not getattr(view, "csrf_exempt", False)
-            or body_limits.declared_bytes(request) <= body_limits.form_bytes()
-        ):
-            _substitute(request.POST)
-        return None
-
-
-def _substitute(given: QueryDict) -> bool:
-    found = [texts for _, texts in given.lists() if any(map(UNSTORABLE.search, texts))]
-    for texts in found:
-        texts[:] = [UNSTORABLE.sub(_SUBSTITUTE, text) for text in texts]
-    return bool(found)
+        is_large = (
+            getattr(view, "csrf_exempt", False)
+            and body_limits.declared_bytes(request) > body_limits.form_bytes()
+        )
+        for given in [request.GET] if is_large or hasattr(view, "cls") else [request.GET, request.POST]:
+            for _name, texts in given.lists():
+                texts[:] = [UNSTORABLE.sub(_SUBSTITUTE, text) for text in texts]
 
 
 def _too_large(request: HttpRequest, view: View) -> HttpResponse | None:
