@@ -17,7 +17,7 @@ from benchmarks.live import live_delivery
 from benchmarks.npm import against_npm
 from benchmarks.pages import page_growth
 from benchmarks.pairing import pairing_vs_dense
-from benchmarks.re_pair import repair_vs_dense
+from benchmarks.re_pair import re_pair_vs_dense
 from benchmarks.results import console_under_load, result_growth
 from benchmarks.setting import Setting
 from benchmarks.sides import sides_vs_dense
@@ -26,7 +26,7 @@ from config.cli.output import note, print_json, print_table
 
 BENCHMARKS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
     "pairing": lambda _: pairing_vs_dense(),
-    "mending": lambda _: repair_vs_dense(),
+    "mending": lambda _: re_pair_vs_dense(),
     "sides": lambda _: sides_vs_dense(),
     "formats": lambda _: format_growth(),
     "npm": against_npm,

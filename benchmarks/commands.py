@@ -17,7 +17,7 @@ SIZES = 6500, 65_000
 RUNS = 3
 
 # A child's peak memory starts from its parent's, so a small process stands in between.
-_METER = """
+_MEASURE = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -55,6 +55,6 @@ def _file(folder: Path, players: int) -> Path:
 def _cost(command: str, file: Path) -> tuple[float, float]:
     """Seconds of CPU time, and the peak of memory in MB."""
     seconds, mb = subprocess.check_output(
-        [sys.executable, "-c", _METER, TORIKUMI, command, str(file), "--json"]
+        [sys.executable, "-c", _MEASURE, TORIKUMI, command, str(file), "--json"]
     ).split()
     return float(seconds), float(mb)

@@ -64,7 +64,10 @@ class Championship:
     def stream_paths(self, phones: int) -> list[str]:
         """Half of the phones in each language."""
         tokens = self.tokens()
-        paths = [stream_path(self._event.pk, PageKind.CARD, tokens[entry]) for entry in self.owners(phones)]
+        paths = [
+            stream_path(self._event.pk, PageKind.PLAYER_STATUS, tokens[entry])
+            for entry in self.owners(phones)
+        ]
         return [path.replace("lang=en", "lang=ja") if index % 2 else path for index, path in enumerate(paths)]
 
     def draft(self) -> None:

@@ -39,17 +39,19 @@ def after_a_drop(event: ResultsFile, rng: Random) -> Field:
     return replace(field, players=tuple(player for player in field.players if player is not leaver))
 
 
-def repair_vs_dense() -> Iterator[Figure]:
+def re_pair_vs_dense() -> Iterator[Figure]:
     ours, dense = [], []
     for seed in range(EVENTS):
         event = simulate(PLAYERS, ROUNDS_PLAYED, seed, chances=Chances(draw=0.05, drop=0))
         posted = opponents_in(pair_round(event.next_field(), seed))
         for changed in (after_a_reversed_result, after_a_drop):
             field = changed(event, Random(seed))
-            mended, our_seconds = timed(partial(re_pair_round, field, posted, seed))
-            seated = {player.id: player for player in field.players if player.id != mended.bye}
+            re_paired, our_seconds = timed(partial(re_pair_round, field, posted, seed))
+            seated = {player.id: player for player in field.players if player.id != re_paired.bye}
             optimum, dense_seconds = timed(partial(dense_pairs, [*seated.values()]))
-            if cost_of([(seated[table.a], seated[table.b]) for table in mended.tables]) != cost_of(optimum):
+            if cost_of([(seated[table.a], seated[table.b]) for table in re_paired.tables]) != cost_of(
+                optimum
+            ):
                 raise RuntimeError(f"Event {seed}: the re-pair missed the dense optimum.")
             ours.append(our_seconds)
             dense.append(dense_seconds)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from apps.rules.engine import checked_draw
+from apps.rules.engine import checked_pairings
 from apps.rules.formats import Format
 from apps.rules.formats.drawn_knockouts import who_advances
 from apps.rules.play import Bout, Draw, Options, Play, Slot
@@ -26,7 +26,7 @@ def simulate_stage(
     """Each draw, and the play once its results are in. In a queue, all tables finish together."""
     rng, clock = Random(seed), count(1)
     while len(play.rounds) < most_rounds and not format_.is_over(play):
-        draw = checked_draw(format_, play, rng.getrandbits(48))
+        draw = checked_pairings(format_, play, rng.getrandbits(48))
         present, left = set(play.present), dict(play.left)
         bouts = [
             Bout(bye.player, None, MatchResult(bye.player, None, Outcome.BYE), slot=bye.slot)

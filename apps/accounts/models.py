@@ -131,7 +131,7 @@ class Ban(models.Model):
 
 
 class Tally(models.Model):
-    """How often one sender did one thing lately. In the database, so that every web process shares it."""
+    """A rate limit's count of what one sender did lately. In the database, so that processes share it."""
 
     key = models.CharField(max_length=64, primary_key=True)  # a keyed digest: no address or email is kept
     count = models.PositiveIntegerField()

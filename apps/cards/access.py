@@ -1,4 +1,4 @@
-"""Who may see and change a pool or a format. One that is not open to a user is not there."""
+"""Who may see and change a card pool or a card format. To anyone else it does not exist."""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext

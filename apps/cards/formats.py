@@ -21,7 +21,7 @@ from apps.rules.decks.names import MAX_NAME_LENGTH
 from apps.rules.errors import gettext_noop
 
 _RULES = ("limits", "allowed", "allowed_sets", "banned", "limited")
-_MOST_FAULTS_TOLD = 20
+_MOST_FAULTS_SHOWN = 20
 _LONGEST_LINE = 5000
 _UNKNOWN_CARD = gettext_noop("“%(name)s” is not in the card pool. Write the official name in full.")
 _UNKNOWN_SET = gettext_noop("No card of the pool is in a set named “%(name)s”.")
@@ -114,7 +114,7 @@ class _Names:
             self.faults.setdefault(field, []).append(message)
 
     def _has_room(self, field: str) -> bool:
-        return len(self.faults.get(field, ())) < _MOST_FAULTS_TOLD
+        return len(self.faults.get(field, ())) < _MOST_FAULTS_SHOWN
 
     def cards(self, field: str, lines: Iterable[str]) -> list[str]:
         names = _names_on(field, lines, self._on_line)

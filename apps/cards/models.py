@@ -18,7 +18,7 @@ class _Owned(models.Model):
     name = models.CharField(_("Name"), max_length=MAX_NAME_LENGTH, validators=[validate_name])
     updated_at = models.DateTimeField(auto_now=True)
     voided_at = models.DateTimeField(null=True, blank=True)  # no longer offered; events that chose it keep it
-    is_fixed_copy = models.BooleanField(default=False)  # as it was before an edit; on nobody's shelf
+    is_fixed_copy = models.BooleanField(default=False)  # as it was before an edit; in nobody's library
 
     class Meta:
         abstract = True

@@ -1,4 +1,4 @@
-"""Makes pools, and enters their cards by hand.
+"""Creates and changes card pools, and edits their cards one at a time.
 
 The commands that change cards are in apps.decklists.format_edits, which looks after the events that use them.
 """

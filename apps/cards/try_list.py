@@ -18,15 +18,15 @@ class TriedList(NamedTuple):
 
 
 def trial_of(
-    shelf: CardLibrary, game: str, text: str, *, format_id: int | None, pool_id: int | None, kind: str = ""
+    library: CardLibrary, game: str, text: str, *, format_id: int | None, pool_id: int | None, kind: str = ""
 ) -> TriedList:
     """`kind` says which of a player's decks it is, where the game has several."""
     rules = rules_of(game)
     if kind and rules.kind(kind) is None:
         choices = ", ".join(known.key for known in rules.kinds)
         raise Invalid.about("deck", gettext("Choose one of these: %(choices)s.") % {"choices": choices})
-    pool = None if pool_id is None else shelf.get(CardPool, pool_id)
-    card_format = None if format_id is None else shelf.get(CardFormat, format_id)
+    pool = None if pool_id is None else library.get(CardPool, pool_id)
+    card_format = None if format_id is None else library.get(CardFormat, format_id)
     if any(chosen and chosen.game != game for chosen in (pool, card_format)):
         raise Invalid.about("game", gettext("The pool or format is for another game."))
     construction = construction_for(game, card_format, pool)

@@ -18,7 +18,7 @@ FEWEST_SHARING_A_CARD = 3
 _KEPT_SECONDS = 120
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     name: str
     lists: int
     percent: int
@@ -29,7 +29,7 @@ class Chart(NamedTuple):
     part: str
     title: str
     lists: int  # how many were counted
-    bars: list[Bar]
+    bars: list[ChartBar]
 
 
 def charts_of(event: Event, *, with_secret: bool = False) -> list[Chart]:
@@ -87,7 +87,7 @@ def _count(event: Event, with_secret: bool) -> list[Chart]:
                 {key: shown_of_secret(n, lists[False]) for key, n in holding[part, False].items()}
             )
             ranked = sorted((holding[part, True] + secret).items(), key=lambda row: (-row[1], row[0]))
-            if bars := [Bar(names[key], n, round(100 * n / counted)) for key, n in ranked[:MOST_BARS]]:
+            if bars := [ChartBar(names[key], n, round(100 * n / counted)) for key, n in ranked[:MOST_BARS]]:
                 charts.append(
                     Chart(
                         kind.key,

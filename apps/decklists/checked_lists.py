@@ -1,4 +1,4 @@
-"""A player's texts, read, checked and laid out for pages, paper and the API."""
+"""A player's deck lists, parsed, checked and laid out for pages, paper and the API."""
 
 from collections import Counter
 from collections.abc import Mapping

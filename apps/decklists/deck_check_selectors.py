@@ -51,7 +51,7 @@ def check_in_event(event: Event, check_id: int) -> DeckCheck:
 
 
 def checks_with(check: DeckCheck) -> QuerySet[DeckCheck]:
-    """This one, and the opponent's where the lot drew their table."""
+    """This one, and the opponent's where their table was chosen at random."""
     same = Q(lot=check.lot_id) if check.lot_id else Q(pk=check.pk)
     return DeckCheck.objects.filter(same, voided_at=None).order_by("id")
 
@@ -77,7 +77,7 @@ def penalties_for(check: DeckCheck) -> list[Penalty]:
 
 
 def tables_for_the_lot(event: Event) -> dict[int, int]:
-    """Match ids by table number. A check that was called off leaves its table in the lot."""
+    """Match ids by table number. A check that was called off leaves its table eligible."""
     checked = event.deck_checks.filter(voided_at=None).exclude(match=None).values("match")
     seats = seats_in_play().filter(round__event=event).exclude(match__in=checked)
     return {table: match for table, match in seats.values_list("match__table", "match") if table}

@@ -84,7 +84,7 @@ def call_off_check(write: EventWrite, check_id: int) -> Done:
 
 @command(Action.RULE)
 def offer_time_used(write: EventWrite, check_id: int, minutes: int | None = None) -> Done:
-    """Once for a table, though the lot checks both of its players. The head judge grants it (§5.5.6)."""
+    """Once for a table, though a random check takes both players. The head judge grants it (§5.5.6)."""
     require_unfinished(write)
     check = check_in_event(write.scope, check_id)
     if (used := minutes_to_offer(check)) is None or check.match is None:
@@ -99,7 +99,7 @@ def offer_time_used(write: EventWrite, check_id: int, minutes: int | None = None
 
 @command(Action.DECIDE)
 def settle_finding(write: EventWrite, check_id: int, decision: str = "") -> Done | Unchanged:
-    """The head judge has ordered the mending, given a penalty, or found neither to be needed."""
+    """The head judge has had the deck fixed, given a penalty, or found neither to be needed."""
     check = check_in_event(write.scope, check_id)
     if check.settled_at:
         return Unchanged(_subject(check))

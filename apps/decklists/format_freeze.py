@@ -1,4 +1,4 @@
-"""Fixes an event's format and pool at round 1: players built their decks for what was announced (§3.5).
+"""Freezes an event's card format and pool at round 1, since decks were built for them (§3.5).
 
 Nothing is stored at round 1 itself. Just before an edit, each event that has begun gets a copy of what is
 about to change, and events that began since the last edit share one. A copy stays when round 1 is taken back,

@@ -1,4 +1,4 @@
-"""An event's card format and its lists. Who may see which list is in secrecy.py."""
+"""Reads an event's card format and deck lists. Who may see which list is in visibility.py."""
 
 from typing import NamedTuple
 

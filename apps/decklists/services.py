@@ -80,7 +80,7 @@ def consent_to_publish(write: EventWrite, *, agrees: bool) -> Done | Unchanged:
 
 
 def take_over_list(write: EventWrite, kept: Entry, other: Entry) -> None:
-    """For joining two records of one player, of which only the spare has a list. Consent stays behind."""
+    """For merging two records of one player, of which only the spare has a list. Consent stays behind."""
     if current_list(kept) is None and (theirs := current_list(other)):
         _store(write, kept, None, theirs.texts, by_staff=True)
 

@@ -54,11 +54,11 @@ def names_to_pick(event: Event) -> list[DeskEntry]:
     """Those whom the venue's page offers for `claim_entry`."""
     without_list = set(links_open_to(event).values_list("pk", flat=True))
     return [
-        visitor
-        for visitor in desk_entries_of(event)
-        if visitor.status in EXPECTED
-        and visitor.id in without_list
-        and _can_be_picked(event, is_taken=visitor.consented or visitor.attended)
+        entry
+        for entry in desk_entries_of(event)
+        if entry.status in EXPECTED
+        and entry.id in without_list
+        and _can_be_picked(event, is_taken=entry.consented or entry.attended)
     ]
 
 

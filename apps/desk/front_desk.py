@@ -1,4 +1,4 @@
-"""Staff at the door: walk-ins, regulars, the lottery, the waiting list and the close of entry (§5.1)."""
+"""The desk's commands: walk-ins, regulars, the lottery, the waiting list and the close of entry (§5.1)."""
 
 from collections.abc import Sequence
 

@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        notes = [describe_doubt(doubt) for doubt in self.row.doubts]
+        notes = [describe_warning(doubt) for doubt in self.row.doubts]
         if self.known:
             text = gettext("Already listed as #%(number)s: %(status)s.")
             notes.append(text % {"number": self.known.number, "status": self.known.get_status_display()})
@@ -45,7 +45,7 @@ class Line(NamedTuple):
         return notes
 
 
-def describe_doubt(doubt: Doubt) -> str:
+def describe_warning(doubt: Doubt) -> str:
     return gettext(doubt.template) % doubt.values
 
 

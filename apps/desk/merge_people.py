@@ -1,4 +1,4 @@
-"""Joining two records of one person."""
+"""Merges two records of one person."""
 
 from django.utils.translation import gettext
 
@@ -81,7 +81,7 @@ def _require_mergeable(write: EventWrite, kept: Entry, other: Entry) -> None:
         return
     stage = stage_of(write.scope)
     groups = [set(found.values_list("group", flat=True)) for found in members]
-    if stage.is_top_cut or stage.rules.has_fixed_lineup or groups[0] != groups[1]:
+    if stage.is_top_cut or stage.rules.has_fixed_players or groups[0] != groups[1]:
         raise Refusal(
             gettext(
                 "Both have a place in a bracket, a schedule or different groups. Drop the spare one instead."

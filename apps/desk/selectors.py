@@ -1,4 +1,4 @@
-"""Who the front desk expects, and who has been before. For staff only."""
+"""Reads the desk's list of entries, the turnout and the regulars. For staff only."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -85,18 +85,18 @@ def desk_entries_of(event: Event) -> list[DeskEntry]:
 
 def find_desk_entries(event: Event, search: str = "", only: str = "") -> list[DeskEntry]:
     """By a player number or a search; without either, `only` may be missing or waiting."""
-    visitors = desk_entries_of(event)
+    entries = desk_entries_of(event)
     if digits_of(search) and (registration := registration_with(event.game, search)):
         holder = holder_in(event, registration)
-        return [visitor for visitor in visitors if holder and visitor.id == holder.pk]
+        return [entry for entry in entries if holder and entry.id == holder.pk]
     if key := search_key(search):
-        visitors = [visitor for visitor in visitors if visitor.answers_to(key)]
+        entries = [entry for entry in entries if entry.answers_to(key)]
     elif only == "missing":
-        visitors = [visitor for visitor in visitors if visitor.is_missing]
+        entries = [entry for entry in entries if entry.is_missing]
     elif only == "waiting":
-        in_line = (visitor for visitor in visitors if visitor.place_in_line)
-        return sorted(in_line, key=lambda visitor: visitor.place_in_line or 0)
-    return sorted(visitors, key=lambda visitor: visitor.sort_key)
+        in_line = (entry for entry in entries if entry.place_in_line)
+        return sorted(in_line, key=lambda entry: entry.place_in_line or 0)
+    return sorted(entries, key=lambda entry: entry.sort_key)
 
 
 def turnout_of(event: Event) -> Turnout:

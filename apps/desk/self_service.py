@@ -51,24 +51,24 @@ def enter_event(
     event, user, now = write.scope, write.caller.user, timezone.now()
     require_unfinished(write)
     came_by = kind_of_code(event, code)
-    if not (door := entry_window_of(event, came_by)).takes_entries:
+    if not (window := entry_window_of(event, came_by)).takes_entries:
         if came_by is LinkKind.VENUE and Entry.objects.live().filter(event=event, name=name.strip()).exists():
             raise EntryClosed(gettext("That name has a place already. Ask at the desk for your QR code."))
-        raise EntryClosed(door.text)
+        raise EntryClosed(window.text)
     entry = Entry(name=name.strip(), reading=reading.strip(), email=_vetted_email(email), account=user)
     vet_names(entry.name, entry.reading)
     require_consent(agrees_to_rules, agrees_to_name)
     require_unused_name(event, entry.name)
     capacity.require_under_limit(event, 1)
-    entry.status, entry.language, entry.consented_at = _STATUS_AT[door], get_language() or "", now
+    entry.status, entry.language, entry.consented_at = _STATUS_AT[window], get_language() or "", now
     entry.attended_at = now if came_by is LinkKind.VENUE else None
-    entry.queue_place = capacity.end_of_the_line(event) if door is EntryWindow.WAITING_LIST else 0
+    entry.queue_place = capacity.end_of_the_line(event) if window is EntryWindow.WAITING_LIST else 0
     if user:
         entry.person = _person_of_account(write, entry)
     _require_admissible(write, entry, player_number)
     create_entries(event, [entry])
     write.raise_revision(Revision.ENTRIES)
-    if door is EntryWindow.OPEN:
+    if window is EntryWindow.OPEN:
         capacity.seat_newcomers(write, [entry])
     write_to(write, [entry])
     return Done(f"entry.{entry.status}", {"entry": entry.pk, "serial": entry.link_serial})

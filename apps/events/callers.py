@@ -1,4 +1,4 @@
-"""Who is asking for a write."""
+"""Who is making a change: a user, a player with a private link, or a visitor who is not signed in."""
 
 from dataclasses import dataclass
 

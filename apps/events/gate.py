@@ -74,7 +74,7 @@ class Write(Generic[S]):
         raise Forbidden(message or gettext("Your role does not allow this. Ask the organizer."))
 
     def require_reason(self, warning: str) -> None:
-        """Rules about people and announcements warn, and bend to a reason that the log keeps."""
+        """Rules about people and announcements warn, and yield to a reason that the log keeps."""
         if not self.caller.reason.strip():
             raise NeedsReason.about(
                 "reason", gettext("%(warning)s To go on, give a reason.") % {"warning": warning}

@@ -17,7 +17,7 @@ from apps.infra.errors import Forbidden, Missing
 
 @dataclass(frozen=True)
 class Access:
-    """An event as one visitor may use it."""
+    """An event as one caller may use it."""
 
     event: Event
     actions: frozenset[Action]

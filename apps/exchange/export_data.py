@@ -1,4 +1,4 @@
-"""What both exports take from a stored event."""
+"""What the results file and the community's JSON both read from a stored event."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -88,7 +88,7 @@ def file_results(bouts: Sequence[Bout], games: GamesOfRound) -> list[MatchResult
 
 
 def in_layers(results: list[MatchResult]) -> list[list[MatchResult]]:
-    """Tables that run by themselves have one long round, and a round of the file seats a player once."""
+    """Casual tables have one long round, and a round of the file seats a player once."""
     layers: list[list[MatchResult]] = [[] for _ in range(MAX_ROUNDS)]
     taken: dict[str, set[int]] = defaultdict(set)
     for result in results:

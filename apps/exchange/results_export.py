@@ -67,7 +67,7 @@ class _Export:
         )
 
     def results(self) -> ResultsFile:
-        if not self.published:  # the lineup is not public yet
+        if not self.published:  # the seeds are not public yet
             return self._file(list(self.players.values()), [])
         main, *further = (part for stage in public_stages(self.event) for part in self._parts(stage))
         placed = {player.id for part in (main, *further) for player in part.players}
@@ -215,7 +215,7 @@ def _left(play: Play) -> list[str]:
 
 
 def _returned(amendments: list[Amendment]) -> list[str]:
-    """Who had left when the round was drawn, and has been seated in it since."""
+    """Who had left when the round was paired, and has been seated in it since."""
     returned: set[int] = set()
     for made in amendments:
         if made.kind == Amendment.Kind.RETURNED:

@@ -16,7 +16,7 @@ from apps.infra import progress
 from apps.infra.errors import Invalid
 from apps.pairings.models import Mark, Match, Result, Round, Seat, Stage
 from apps.pairings.scores.games import PlayedGame
-from apps.pairings.selectors.stages import lineup_of
+from apps.pairings.selectors.stages import seeds_by_group
 from apps.pairings.settings.fields import SettingRows
 from apps.pairings.settings.services import build_event
 from apps.pairings.sides import in_seat_order, side_keys_of, with_sides
@@ -51,7 +51,7 @@ def import_results(
     unranked = (entry_ids[player.id] for player in results.players if player.unranked)
     Mark.objects.bulk_create(Mark(entry_id=entry_id, loses_rank=True) for entry_id in unranked)
     if played or results.cut:
-        store_members(stage, lineup_of(stage))
+        store_members(stage, seeds_by_group(stage))
     _store_rounds(event, stage, results, entry_ids)
     if cut := results.cut:
         _store_cut(event, rows.cut, cut, played, entry_ids)
@@ -167,7 +167,7 @@ def _closed_round(
     event: Event, stage: Stage, number: int, paired: AsPaired | None, ids: dict[str, int]
 ) -> Round:
     if paired and any(player.id != str(ids[player.id]) for player in paired.field.players):
-        paired = paired._replace(engine=None)  # the lot goes by the ids, so the seed no longer replays
+        paired = paired._replace(engine=None)  # chance goes by the ids, so the seed no longer replays
     return Round.objects.create(
         event=event,
         stage=stage,

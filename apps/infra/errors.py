@@ -1,4 +1,4 @@
-"""Why a write was not made. Each says what happened and how to mend it; none changes anything."""
+"""The errors that refuse a write. Each says what happened and how to fix it; none changes anything."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ class Stale(Refusal):
 
 
 class NeedsReason(Refusal):
-    """A rule about people or announcements stands in the way. It bends to a reason."""
+    """A rule about people or announcements stands in the way. A reason overrides it."""
 
     code = "needs_reason"
 

@@ -1,4 +1,4 @@
-"""How far long work has got, for whoever waits. Never in the database: the work may hold its only writer."""
+"""Progress of long work, for whoever waits. It is cached, since the work may hold the database lock."""
 
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -52,23 +52,23 @@ class ProgressState(NamedTuple):
 class _Tracker:
     def __init__(self, key: str, phases: Sequence[Phase]) -> None:
         self._key, self._phases = key, phases
-        self._is_heard, self._told_at = True, 0.0
-        self.reading = ProgressState(phases[0], 1, len(phases))
+        self._is_heard, self._published_at = True, 0.0
+        self.state = ProgressState(phases[0], 1, len(phases))
 
     def note(self, phase: Phase, done: int, total: int) -> None:
         """Shared code names phases that this work does not have, or has left behind."""
-        if phase not in self._phases[self.reading.number - 1 :]:
+        if phase not in self._phases[self.state.number - 1 :]:
             return
-        is_news = phase is not self.reading.phase or total != self.reading.total
-        self.reading = ProgressState(phase, self._phases.index(phase) + 1, len(self._phases), done, total)
-        if is_news or time.monotonic() - self._told_at >= _SECONDS_BETWEEN_COUNTS:
-            self.tell()
+        has_changed = phase is not self.state.phase or total != self.state.total
+        self.state = ProgressState(phase, self._phases.index(phase) + 1, len(self._phases), done, total)
+        if has_changed or time.monotonic() - self._published_at >= _SECONDS_BETWEEN_COUNTS:
+            self.publish()
 
-    def tell(self) -> None:
-        self._told_at = time.monotonic()
+    def publish(self) -> None:
+        self._published_at = time.monotonic()
         try:
             if self._is_heard:
-                _store(settings.CELERY_BROKER_URL).set(self._key, self.reading, _KEPT_SECONDS)
+                _store(settings.CELERY_BROKER_URL).set(self._key, self.state, _KEPT_SECONDS)
         except RedisError:
             self._is_heard = False  # the work matters more, and must not wait for Redis again
 
@@ -79,20 +79,20 @@ _running: ContextVar[tuple[_Tracker, ...]] = ContextVar("meters", default=())
 @contextmanager
 def tracking_progress(key: str, *phases: Phase) -> Iterator[None]:
     """Within it, `note` and `counting` can be followed from any process by `reading_of(key)`."""
-    meter = _Tracker(key, phases)
-    meter.tell()
-    before = _running.set((*_running.get(), meter))
+    tracker = _Tracker(key, phases)
+    tracker.publish()
+    before = _running.set((*_running.get(), tracker))
     try:
         yield
     finally:
         _running.reset(before)
-        meter.reading = meter.reading._replace(has_ended=True)
-        meter.tell()
+        tracker.state = tracker.state._replace(has_ended=True)
+        tracker.publish()
 
 
 def note(phase: Phase, done: int = 0, total: int = 0) -> None:
-    for meter in _running.get():
-        meter.note(phase, done, total)
+    for tracker in _running.get():
+        tracker.note(phase, done, total)
 
 
 def counting(phase: Phase, items: Collection[T]) -> Iterator[T]:

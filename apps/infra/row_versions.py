@@ -1,4 +1,4 @@
-"""A row's version, by which a form that was opened before someone else's change is told apart."""
+"""A row's version, which detects a form that was opened before someone else's change."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""What a web process does between requests, so that nothing waits for a person to notice a fault."""
+"""Periodic work in a web process: lost jobs, unsent emails, webhooks, erasures and backups."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -23,27 +23,27 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Chore:
+class PeriodicJob:
     work: Callable[[], object]
     seconds: float  # between its turns
     woken: Event = field(default_factory=Event)  # set it to bring the next turn forward
 
 
-WEBHOOKS = Chore(dispatch.hand_out, 1, dispatch.woken)
+WEBHOOKS = PeriodicJob(dispatch.hand_out, 1, dispatch.woken)
 
 
-def all_chores() -> list[Chore]:
+def all_jobs() -> list[PeriodicJob]:
     """Redis keeps nothing, so whatever was queued there may be lost."""
-    lost = [Chore(take_up_lost_jobs, 1), Chore(resume_emails, 300)]
-    backups = [Chore(automatic.Schedule().back_up_if_due, 1)] if automatic.is_laptop() else []
-    return [*lost, WEBHOOKS, Chore(forget_what_has_lapsed, 600), *backups]
+    lost = [PeriodicJob(take_up_lost_jobs, 1), PeriodicJob(resume_emails, 300)]
+    backups = [PeriodicJob(automatic.Schedule().back_up_if_due, 1)] if automatic.is_laptop() else []
+    return [*lost, WEBHOOKS, PeriodicJob(forget_what_has_lapsed, 600), *backups]
 
 
 @contextmanager
-def running(chores: Sequence[Chore]) -> Iterator[None]:
+def running(jobs: Sequence[PeriodicJob]) -> Iterator[None]:
     """Each on a thread of its own, so that a long pairing holds up no other."""
     stopped = Event()
-    threads = [Thread(target=_repeat, args=(c, stopped), name=c.work.__name__, daemon=True) for c in chores]
+    threads = [Thread(target=_repeat, args=(c, stopped), name=c.work.__name__, daemon=True) for c in jobs]
     change_hints.watchers.add(dispatch.hint)
     for thread in threads:
         thread.start()
@@ -52,22 +52,22 @@ def running(chores: Sequence[Chore]) -> Iterator[None]:
     finally:
         change_hints.watchers.discard(dispatch.hint)
         stopped.set()
-        for chore, thread in zip(chores, threads, strict=True):
-            chore.woken.set()
+        for job, thread in zip(jobs, threads, strict=True):
+            job.woken.set()
             thread.join(_STOP_SECONDS)
 
 
-def _repeat(chore: Chore, stopped: Event) -> None:
+def _repeat(job: PeriodicJob, stopped: Event) -> None:
     with closing(connection):
         while True:
-            chore.woken.wait(chore.seconds)
+            job.woken.wait(job.seconds)
             if stopped.wait(_BURST_SECONDS):
                 return
-            chore.woken.clear()
+            job.woken.clear()
             try:
                 close_old_connections()  # as before a request, so that a broken one is replaced
-                chore.work()
+                job.work()
             except DatabaseError as error:
-                logger.warning("%s has to wait for the database: %s", chore.work.__name__, error)
+                logger.warning("%s has to wait for the database: %s", job.work.__name__, error)
             except Exception:
-                logger.exception("%s failed", chore.work.__name__)
+                logger.exception("%s failed", job.work.__name__)

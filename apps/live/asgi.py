@@ -1,4 +1,4 @@
-"""The lane skips Django's middleware, so it checks the host and sets security headers itself."""
+"""ASGI helpers for the live lane, which must check the host and set security headers itself."""
 
 from collections.abc import Awaitable, Callable, Iterable, MutableMapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Who may listen to what. A pass is checked on connecting, and again before every message."""
+"""Who may open which stream. A credential is checked on connecting, and again before every message."""
 
 from importlib import import_module
 
@@ -18,11 +18,11 @@ from apps.players.private_links import Token
 class Credential:
     """`key` is a private link's token, the screen's code, or nothing."""
 
-    __slots__ = ("_key", "_serial", "_session", "_show", "_token")
+    __slots__ = ("_key", "_page_kind", "_serial", "_session", "_token")
 
-    def __init__(self, show: PageKind, key: str, session: str) -> None:
-        self._show, self._key, self._session = show, key, session
-        self._token = Token.parse(key) if show in (PageKind.CARD, PageKind.PAGE) else None
+    def __init__(self, page_kind: PageKind, key: str, session: str) -> None:
+        self._page_kind, self._key, self._session = page_kind, key, session
+        self._token = Token.parse(key) if page_kind in (PageKind.PLAYER_STATUS, PageKind.PAGE) else None
         self._serial: int | None = None
 
     @property
@@ -34,18 +34,18 @@ class Credential:
             return False
         if self._token:
             return self._link_works(room, event, self._token)
-        if self._show is PageKind.SCREEN:
+        if self._page_kind is PageKind.SCREEN:
             return kind_of_code(event, self._key) is LinkKind.SCREEN
-        if self._show is PageKind.PAGE and event.is_public:
+        if self._page_kind is PageKind.PAGE and event.is_public:
             return True
         return (
-            self._show is not PageKind.CARD
+            self._page_kind is not PageKind.PLAYER_STATUS
             and bool(self._session)
             and await database.read(_is_staff, event, self._session)
         )
 
     def _link_works(self, room: Room, event: Event, token: Token) -> bool:
-        if room.board is None or (entrant := room.board.entrants.get(token.entry_id)) is None:
+        if room.snapshot is None or (entrant := room.snapshot.entrants.get(token.entry_id)) is None:
             return False
         if self._serial is None and token.opens(event, entrant.link_serial):
             self._serial = entrant.link_serial

@@ -1,4 +1,4 @@
-"""This process's rooms, and how they learn of changes: by polling the revisions, and sooner by hints."""
+"""Keeps the open events (rooms) of this process current, by polling revisions and by change hints."""
 
 import asyncio
 import logging

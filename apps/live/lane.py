@@ -16,8 +16,8 @@ _PREFIX = "/live/"
 _ROUTE = re.compile(rf"{_PREFIX}([0-9]{{1,15}})/({'|'.join(PageKind)})/")
 
 
-def stream_path(event_id: int, show: PageKind, key: str = "") -> str:
-    return f"{_PREFIX}{event_id}/{show}/?lang={get_language()}" + (f"&key={key}" if key else "")
+def stream_path(event_id: int, page_kind: PageKind, key: str = "") -> str:
+    return f"{_PREFIX}{event_id}/{page_kind}/?lang={get_language()}" + (f"&key={key}" if key else "")
 
 
 class Lane:
@@ -57,25 +57,25 @@ class Lane:
         if scope["method"] != "GET":
             return await asgi.answer(send, 405, headers=[(b"allow", b"GET")])
         key, language = _key_and_language(scope)
-        room, show = self._started()[0].room(int(route[1])), PageKind(route[2])
-        pass_ = Credential(show, key, asgi.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
+        room, page_kind = self._started()[0].room(int(route[1])), PageKind(route[2])
+        credential = Credential(page_kind, key, asgi.cookies(scope).get(settings.SESSION_COOKIE_NAME, ""))
         try:
-            await room.ready(with_board=pass_.player is not None)
-            if not await pass_.holds(room):
+            await room.ready(with_snapshot=credential.player is not None)
+            if not await credential.holds(room):
                 # Another process may have made the link just now.
-                await room.ready(with_board=False, fresh=True)
-                if not await pass_.holds(room):
+                await room.ready(with_snapshot=False, fresh=True)
+                if not await credential.holds(room):
                     return await asgi.answer(send, 403)
         except Unavailable:
             return await asgi.answer(send, 503)
-        listener = Listener(show, pass_.player)
+        listener = Listener(page_kind, credential.player)
         if "text/event-stream" not in asgi.header(scope, b"accept"):
             return await streams.poll(room, listener, language, scope, send)
         if self._streams >= self.max_streams:
             return await asgi.answer(send, 503)  # the page polls instead
         self._streams += 1
         try:
-            await streams.stream(room, listener, pass_, language, receive, send)
+            await streams.stream(room, listener, credential, language, receive, send)
         finally:
             self._streams -= 1
 

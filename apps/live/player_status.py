@@ -1,7 +1,7 @@
-"""What a player's page shows now.
+"""A player's status: what their page shows now.
 
-A card is a shape, which thousands of players share, and a few blanks. The template is rendered once for each
-shape and language: rendering it for each phone would take longer than sending it.
+A status is a layout, which thousands of players share, and a few blanks. The template is rendered once for
+each layout and language: rendering it for each phone would take longer than sending it.
 """
 
 from collections.abc import Callable
@@ -32,8 +32,8 @@ from apps.rules.profiles import PROFILES
 from apps.rules.random_order import seat_that_chooses
 
 _ENTERED = Entry.Status.ENTERED.value
-_UNTOLD = JudgingStatus()
-_NO_NEWS = PlayerNotices()
+_NO_JUDGING = JudgingStatus()
+_NO_NOTICES = PlayerNotices()
 _IN_THE_HALL = ("table", "bye", "between_rounds", "not_paired", "out", "dropped", "queue", "free")
 _TEXT_BLANKS = ("name", "opponent", "record", "heading", "asker")  # the others are numbers
 
@@ -68,7 +68,7 @@ class StatusLayout(NamedTuple):
     question: ReportedResult | None  # a result that an opponent says is the right one
     notes: tuple[PenaltyNotice, ...] = ()
     at_table: AtTable = AtTable()
-    news: PlayerNotices = PlayerNotices()
+    notices: PlayerNotices = PlayerNotices()
     starts_alone: bool = False  # §5.4
     may_not_watch: bool = False  # §3.6
     waiting_place: str = ""
@@ -96,14 +96,14 @@ class StatusValues(NamedTuple):
 
 
 class PlayerStatus(NamedTuple):
-    shape: StatusLayout
+    layout: StatusLayout
     blanks: StatusValues
 
     def html(self, language: str) -> str:
         return self.encoded(language).decode()
 
     def encoded(self, language: str) -> bytes:
-        """On one line. Bytes from the start: encoding a whole card takes longer than filling it in."""
+        """On one line. Bytes from the start: encoding a whole status takes longer than filling it in."""
         name, number, match, table, opponent, place, points, record, slot, asked, asked_in, asker = (
             self.blanks
         )
@@ -121,50 +121,50 @@ class PlayerStatus(NamedTuple):
             asked_in,
             _escaped(asker) if asker else b"",
         )
-        form, take = _form(self.shape, language)
+        form, take = _form(self.layout, language)
         return form % take(values)
 
     @property
     def headline(self) -> str:
-        """For a push message; empty where the card holds no news."""
-        if (seating := self.shape.seating) and seating.side:
-            return f"{self._news()} · {side_name(PROFILES[seating.game], seating.side)}"
-        return self._news()
+        """For a push message; empty where there is nothing to announce."""
+        if (seating := self.layout.seating) and seating.side:
+            return f"{self._headline_text()} · {side_name(PROFILES[seating.game], seating.side)}"
+        return self._headline_text()
 
-    def _news(self) -> str:
+    def _headline_text(self) -> str:
         values = self.blanks._asdict()
-        match self.shape.phase:
-            case "table" if self.shape.has_rounds:
+        match self.layout.phase:
+            case "table" if self.layout.has_rounds:
                 return gettext("Round %(round)s: table %(table)s, against %(opponent)s") % values
             case "table":
                 return gettext("Table %(table)s, against %(opponent)s") % values
             case "bye":
                 return gettext("Round %(round)s: you have a bye") % values
             case Entry.Status.ENTERED | Entry.Status.WAITING:
-                return str(Entry.Status(self.shape.phase).label)
+                return str(Entry.Status(self.layout.phase).label)
         return ""
 
 
-def status_of(board: Snapshot, player: int) -> PlayerStatus:
-    entrant, facts = board.entrants[player], board.facts
-    round_ = board.rounds[-1] if board.rounds else None
-    table = board.table_of(player)
-    phase = _phase_of(board, player, round_, table)
+def status_of(snapshot: Snapshot, player: int) -> PlayerStatus:
+    entrant, facts = snapshot.entrants[player], snapshot.facts
+    round_ = snapshot.rounds[-1] if snapshot.rounds else None
+    table = snapshot.table_of(player)
+    phase = _phase_of(snapshot, player, round_, table)
     seating, opponent = None, ""
     if phase == "table" and table and round_:
         position = table.players.index(player)
         seating, opponent = (
-            _seating(board, round_, table, position),
-            board.entrants[table.players[1 - position]].label,
+            _seating(snapshot, round_, table, position),
+            snapshot.entrants[table.players[1 - position]].label,
         )
     has_record = round_ is not None and entrant.status == _ENTERED
-    here, question = table if phase in ("table", "bye") else None, board.inbox.questions.get(player)
-    if question and (facts.ending or question.asker not in board.entrants):
+    here, question = table if phase in ("table", "bye") else None, snapshot.inbox.questions.get(player)
+    if question and (facts.ending or question.asker not in snapshot.entrants):
         question = None
-    told = board.told.get(player, _UNTOLD)
+    judging = snapshot.judging.get(player, _NO_JUDGING)
     is_playing = seating is not None and seating.result is None
     may_not_watch = not facts.allows_spectating and phase in _IN_THE_HALL and not is_playing
-    shape = StatusLayout(
+    layout = StatusLayout(
         phase,
         entrant.attended and round_ is None,
         facts.has_rounds,
@@ -174,43 +174,45 @@ def status_of(board: Snapshot, player: int) -> PlayerStatus:
         seating,
         round_ is not None,
         entrant.lottery if round_ is None else "",
-        player in board.fates.ranks,
+        player in snapshot.knockout_results.ranks,
         here is not None and here.is_changed,
-        player in board.inbox.objectors,
-        question.said if question else None,
-        told.notes,
-        told.at_table if here and here.id == told.match else _UNTOLD.at_table,
-        board.news.get(player, _NO_NEWS),
+        player in snapshot.inbox.objectors,
+        question.claim if question else None,
+        judging.notes,
+        judging.at_table if here and here.id == judging.match else _NO_JUDGING.at_table,
+        snapshot.notices.get(player, _NO_NOTICES),
         is_playing and facts.tables_start_alone,
         may_not_watch,
         facts.waiting_place if may_not_watch else "",
-        phase == "waiting" and board.event.entry_closed_at is not None and not entrant.attended,
+        phase == "waiting" and snapshot.event.entry_closed_at is not None and not entrant.attended,
         facts.is_competitive,
     )
-    points, wins, losses, draws = board.records[player]
+    points, wins, losses, draws = snapshot.records[player]
     blanks = StatusValues(
         entrant.label,
         round_.number if round_ else None,
         here and here.id,
-        here.number if here else board.queue.kept_tables.get(player),
+        here.number if here else snapshot.queue.kept_tables.get(player),
         opponent,
-        entrant.place_in_line or board.fates.ranks.get(player) or board.queue.places.get(player),
+        entrant.place_in_line
+        or snapshot.knockout_results.ranks.get(player)
+        or snapshot.queue.places.get(player),
         points,
         f"{wins}–{losses}–{draws}",
         here.slot if here else "",
         *(
-            (question.id, question.round, board.entrants[question.asker].label)
+            (question.id, question.round, snapshot.entrants[question.asker].label)
             if question
             else (None, None, "")
         ),
     )
-    return PlayerStatus(shape, blanks)
+    return PlayerStatus(layout, blanks)
 
 
-def _phase_of(board: Snapshot, player: int, round_: Round | None, table: Table | None) -> str:
-    entrant = board.entrants[player]
-    if board.facts.ending:
-        return board.facts.ending
+def _phase_of(snapshot: Snapshot, player: int, round_: Round | None, table: Table | None) -> str:
+    entrant = snapshot.entrants[player]
+    if snapshot.facts.ending:
+        return snapshot.facts.ending
     if entrant.dropped and entrant.status == _ENTERED:
         return "dropped"
     if entrant.status != _ENTERED or round_ is None:
@@ -219,13 +221,13 @@ def _phase_of(board: Snapshot, player: int, round_: Round | None, table: Table |
         return "between_rounds"
     if table and not table.has_ended:
         return "table" if len(table.players) > 1 else "bye"
-    if player in board.fates.out:
+    if player in snapshot.knockout_results.out:
         return "out"
-    if player in board.queue.kept_tables:
+    if player in snapshot.queue.kept_tables:
         return "kept_table"
-    if player in board.queue.places:
+    if player in snapshot.queue.places:
         return "queue"
-    return "not_paired" if board.facts.has_rounds else "free"
+    return "not_paired" if snapshot.facts.has_rounds else "free"
 
 
 def _way_out(facts: EventFacts, phase: str, cancels: bool, is_playing: bool) -> str:
@@ -239,7 +241,7 @@ def _way_out(facts: EventFacts, phase: str, cancels: bool, is_playing: bool) -> 
     return facts.drops.obstacle(is_playing, facts.has_rounds) or way
 
 
-def _seating(board: Snapshot, round_: Round, table: Table, position: int) -> TableLayout:
+def _seating(snapshot: Snapshot, round_: Round, table: Table, position: int) -> TableLayout:
     result = own = other = None
     if table.outcome:
         outcome = (
@@ -253,17 +255,17 @@ def _seating(board: Snapshot, round_: Round, table: Table, position: int) -> Tab
             for seat in (position, 1 - position)
         )
     # In a game with sides, its own rules say who begins.
-    chooses = not board.facts.has_sides and seat_that_chooses(round_.seed or 0, table.id) == position
+    chooses = not snapshot.facts.has_sides and seat_that_chooses(round_.seed or 0, table.id) == position
     is_to_choose = table.chooser is not None and not (table.outcome or table.claims)
     return TableLayout(
         round_.match_format,
         chooses,
         bool(table.slot),
         result,
-        board.facts.players_report,
+        snapshot.facts.players_report,
         own,
         other,
-        board.facts.game,
+        snapshot.facts.game,
         table.sides[position] if table.sides else "",
         ("self" if table.chooser == position else "opponent") if is_to_choose else "",
         table.advances == 1 - position,
@@ -271,24 +273,24 @@ def _seating(board: Snapshot, round_: Round, table: Table, position: int) -> Tab
 
 
 @lru_cache(maxsize=2048)
-def _form(shape: StatusLayout, language: str) -> tuple[bytes, Callable[[tuple[object, ...]], object]]:
-    """The card's HTML on one line with a place for each blank, and what picks the blanks for those places."""
+def _form(layout: StatusLayout, language: str) -> tuple[bytes, Callable[[tuple[object, ...]], object]]:
+    """A layout's HTML on one line with a place for each blank, and what picks the blanks for them."""
     marks = StatusValues._make(f"\0{index}\0" for index in range(len(StatusValues._fields)))
-    context = shape._asdict() | marks._asdict() | {"is_disqualified": shape.is_disqualified}
+    context = layout._asdict() | marks._asdict() | {"is_disqualified": layout.is_disqualified}
     with translation.override(language):
-        if shape.seating:
-            rules, profile = MATCH_FORMATS[shape.seating.match_format], PROFILES[shape.seating.game]
+        if layout.seating:
+            rules, profile = MATCH_FORMATS[layout.seating.match_format], PROFILES[layout.seating.game]
             context |= {
                 "game_profile": profile,
                 "choices": [
-                    said
-                    for said in ReportedResult.choices_in(rules)
-                    if said.fits(rules, shape.at_table.losses)
+                    choice
+                    for choice in ReportedResult.choices_in(rules)
+                    if choice.fits(rules, layout.at_table.losses)
                 ],
                 "swaps_sides": rules.swaps_sides,
                 "has_later_games": rules.most_games > 1 and not rules.swaps_sides,
                 "steps": () if rules.swaps_sides else rules.steps,
-                "side_name": side_name(profile, shape.seating.side),
+                "side_name": side_name(profile, layout.seating.side),
                 "way_choices": way_choices(profile),
                 "way_prompts": way_prompts(profile, rules),
             }

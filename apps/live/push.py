@@ -41,23 +41,23 @@ def send_push(event_id: int) -> None:
     """Tells each phone what it has not been told, so a second run sends nothing."""
     event = Event.objects.select_related("regulation").get(pk=event_id)
     subscriptions = list(PushSubscription.objects.filter(entry__event=event).select_related("entry"))
-    board, announcements = Snapshot.read(event), announcements_of(event)
+    snapshot, announcements = Snapshot.read(event), announcements_of(event)
     due = []
     for subscription in subscriptions:
-        if subscription.entry_id not in board.entrants or not is_push_service(subscription.endpoint):
+        if subscription.entry_id not in snapshot.entrants or not is_push_service(subscription.endpoint):
             continue
         with translation.override(subscription.language or None):
-            news = {"card": status_of(board, subscription.entry_id).headline}
+            headlines = {"card": status_of(snapshot, subscription.entry_id).headline}
         is_new = announcements and announcements[0].created_at > subscription.created_at
-        news["hall"] = announcements[0].text if is_new else ""
+        headlines["hall"] = announcements[0].text if is_new else ""
         # Claimed first, so that two workers do not both send it.
-        if news != subscription.told and PushSubscription.objects.filter(
+        if headlines != subscription.told and PushSubscription.objects.filter(
             pk=subscription.pk, told=subscription.told
-        ).update(told=news):
+        ).update(told=headlines):
             message = {"title": event.name, "url": private_path(event, subscription.entry)}
             due += [
                 (subscription, message | {"body": text, "tag": topic})
-                for topic, text in news.items()
+                for topic, text in headlines.items()
                 if text and text != subscription.told.get(topic)
             ]
     with ThreadPoolExecutor(_AT_ONCE) as threads:

@@ -1,4 +1,4 @@
-"""One event in memory, and the streams that listen to it."""
+"""A room is one event held in memory, with the streams that listen to it."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 class PageKind(StrEnum):
     """The kind of page that listens."""
 
-    CARD = auto()
+    PLAYER_STATUS = "card"  # as the stream's address has it
     PAGE = auto()
     SCREEN = auto()
     STAFF = auto()
@@ -33,10 +33,10 @@ class Unavailable(Exception):
 
 
 class Listener:
-    __slots__ = ("_future", "_is_due", "is_closed", "player", "show")
+    __slots__ = ("_future", "_is_due", "is_closed", "page_kind", "player")
 
-    def __init__(self, show: PageKind, player: int | None) -> None:
-        self.show, self.player = show, player
+    def __init__(self, page_kind: PageKind, player: int | None) -> None:
+        self.page_kind, self.player = page_kind, player
         self.is_closed = self._is_due = False
         self._future: asyncio.Future[None] | None = None
 
@@ -60,31 +60,35 @@ class Listener:
 class _Reading(NamedTuple):
     event: Event | None
     hall: Hall | None = None
-    board: Snapshot | Changes | None = None
+    snapshot: Snapshot | Changes | None = None
 
 
 class Room:
     def __init__(self, event_id: int) -> None:
         self.event_id = event_id
         self.event: Event | None = None
-        self.board: Snapshot | None = None  # only once a player listens
+        self.snapshot: Snapshot | None = None  # only once a player listens
         self.generation = 0  # rises whenever the event may have changed
         self.used_at = time.monotonic()
         self.listeners: dict[Listener, None] = {}  # in the order of joining, which is that of their memory
         self._by_player: dict[int | None, set[Listener]] = defaultdict(set)
         self._hall, self._hall_lines = Hall([]), dict[tuple[Viewer, str], bytes]()
-        self._wants_board = False
+        self._wants_snapshot = False
         self._next_reading: asyncio.Future[bool] | None = None
         self._reader: asyncio.Task[None] | None = None
         self._page_timer: asyncio.TimerHandle | None = None
 
     def join(self, listener: Listener) -> None:
         self.listeners[listener] = None
-        self._by_player[listener.player if listener.show is PageKind.CARD else None].add(listener)
+        self._by_player[listener.player if listener.page_kind is PageKind.PLAYER_STATUS else None].add(
+            listener
+        )
 
     def leave(self, listener: Listener) -> None:
         self.listeners.pop(listener, None)
-        self._by_player[listener.player if listener.show is PageKind.CARD else None].discard(listener)
+        self._by_player[listener.player if listener.page_kind is PageKind.PLAYER_STATUS else None].discard(
+            listener
+        )
         self.used_at = time.monotonic()
 
     def hall_line(self, event: Event, viewer: Viewer, language: str) -> bytes:
@@ -94,12 +98,12 @@ class Room:
             line = self._hall_lines[viewer, language] = html.replace("\n", " ").replace("\r", " ").encode()
         return line
 
-    async def ready(self, *, with_board: bool, fresh: bool = False) -> None:
+    async def ready(self, *, with_snapshot: bool, fresh: bool = False) -> None:
         self.used_at = time.monotonic()
-        self._wants_board |= with_board
-        if (fresh or self.event is None or (with_board and self.board is None)) and not await asyncio.shield(
-            self.nudge()
-        ):
+        self._wants_snapshot |= with_snapshot
+        if (
+            fresh or self.event is None or (with_snapshot and self.snapshot is None)
+        ) and not await asyncio.shield(self.nudge()):
             raise Unavailable
 
     def nudge(self) -> asyncio.Future[bool]:
@@ -117,7 +121,7 @@ class Room:
                 self._apply(await database.read(self._read))
             except Exception as error:
                 logger.warning("Event %s could not be read for its streams: %r", self.event_id, error)
-                self.event = self.board = None  # so that nothing old passes for live
+                self.event = self.snapshot = None  # so that nothing old passes for live
                 for listener in self.listeners:
                     listener.close()
                 done.set_result(False)
@@ -130,19 +134,23 @@ class Room:
             return _Reading(None)
         hall = hall_of(event) if old is None or event.has_moved_from(old, *_URGENT) else None
         # The poll finds each change that a hint has already brought.
-        if not self._wants_board or (self.board and not event.has_moved_from(self.board.event, *Revision)):
+        if not self._wants_snapshot or (
+            self.snapshot and not event.has_moved_from(self.snapshot.event, *Revision)
+        ):
             return _Reading(event, hall)
-        return _Reading(event, hall, read_changes(event, self.board) if self.board else Snapshot.read(event))
+        return _Reading(
+            event, hall, read_changes(event, self.snapshot) if self.snapshot else Snapshot.read(event)
+        )
 
     def _apply(self, reading: _Reading) -> None:
         old, self.event = self.event, reading.event
         if reading.hall:
             self._hall, self._hall_lines = reading.hall, {}
         touched: set[int] | None = set()
-        if isinstance(reading.board, Snapshot):
-            self.board, touched = reading.board, None
-        elif reading.board and self.board:
-            touched = self.board.apply(reading.board)
+        if isinstance(reading.snapshot, Snapshot):
+            self.snapshot, touched = reading.snapshot, None
+        elif reading.snapshot and self.snapshot:
+            touched = self.snapshot.apply(reading.snapshot)
         if reading.hall or touched is None or not (old and self.event):
             for listener in self.listeners:
                 listener.wake()
@@ -161,5 +169,5 @@ class Room:
 
     def _wake_others(self, *shows: PageKind) -> None:
         for listener in self._by_player[None]:
-            if listener.show in shows:
+            if listener.page_kind in shows:
                 listener.wake()

@@ -80,10 +80,10 @@ class Changes(NamedTuple):
     rounds: list[Round] | None = None
     whole_rounds: Collection[int] = ()  # of these, `tables` holds every match
     queue: Queue | None = None
-    fates: KnockoutResults | None = None
+    knockout_results: KnockoutResults | None = None
     inbox: Inbox | None = None
-    told: dict[int, JudgingStatus] | None = None
-    news: dict[int, PlayerNotices] | None = None
+    judging: dict[int, JudgingStatus] | None = None
+    notices: dict[int, PlayerNotices] | None = None
 
 
 @dataclass
@@ -93,25 +93,25 @@ class Snapshot:
     entrants: dict[int, Entrant] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     queue: Queue = field(default_factory=lambda: Queue({}, {}))
-    fates: KnockoutResults = field(default_factory=lambda: KnockoutResults(frozenset(), {}))
+    knockout_results: KnockoutResults = field(default_factory=lambda: KnockoutResults(frozenset(), {}))
     inbox: Inbox = field(default_factory=lambda: Inbox({}, frozenset()))
-    told: dict[int, JudgingStatus] = field(default_factory=dict)
-    news: dict[int, PlayerNotices] = field(default_factory=dict)
+    judging: dict[int, JudgingStatus] = field(default_factory=dict)
+    notices: dict[int, PlayerNotices] = field(default_factory=dict)
     by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
     by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
     records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
 
     @classmethod
     def read(cls, event: Event, only: int | None = None) -> "Snapshot":
-        """With `only`, enough for that one player's card."""
+        """With `only`, enough for that one player's status."""
         changes = read_changes(event, None, only)
         assert changes.facts is not None
-        board = cls(event, changes.facts)
-        board.apply(changes)
-        return board
+        snapshot = cls(event, changes.facts)
+        snapshot.apply(changes)
+        return snapshot
 
     def apply(self, changes: Changes) -> set[int] | None:
-        """Gives the players whose cards may differ now, or None for everyone."""
+        """Gives the players whose statuses may differ now, or None for everyone."""
         self.event, self.facts = changes.event, changes.facts or self.facts
         if changes.rounds is not None:
             self.rounds = changes.rounds
@@ -137,20 +137,20 @@ class Snapshot:
                 if old.get(player) != self.entrants.get(player):
                     touched.update(self.inbox.questions)
                     touched.update(now.players if (now := self.table_of(player)) else [player])
-        if changes.told is not None:
-            touched.update(player for player, _ in self.told.items() ^ changes.told.items())
-            self.told = changes.told
-        if changes.news is not None:
-            touched.update(player for player, _ in self.news.items() ^ changes.news.items())
-            self.news = changes.news
+        if changes.judging is not None:
+            touched.update(player for player, _ in self.judging.items() ^ changes.judging.items())
+            self.judging = changes.judging
+        if changes.notices is not None:
+            touched.update(player for player, _ in self.notices.items() ^ changes.notices.items())
+            self.notices = changes.notices
         if changes.inbox:
             touched.update(*self.inbox, *changes.inbox)
-        self.queue, self.fates, self.inbox = (
+        self.queue, self.knockout_results, self.inbox = (
             changes.queue or self.queue,
-            changes.fates or self.fates,
+            changes.knockout_results or self.knockout_results,
             changes.inbox or self.inbox,
         )
-        return None if changes.rounds is not None or changes.queue or changes.fates else touched
+        return None if changes.rounds is not None or changes.queue or changes.knockout_results else touched
 
     def table_of(self, player: int) -> Table | None:
         """In the latest round."""
@@ -164,66 +164,70 @@ class Snapshot:
             self.records[player] = tuple(map(add if sign > 0 else sub, self.records[player], gain))
 
 
-def read_changes(event: Event, board: Snapshot | None, only: int | None = None) -> Changes:
+def read_changes(event: Event, snapshot: Snapshot | None, only: int | None = None) -> Changes:
     """`event` was read first, so the rows are at least as new as its revisions."""
 
     def moved(*parts: Revision) -> bool:
-        return board is None or event.has_moved_from(board.event, *parts)
+        return snapshot is None or event.has_moved_from(snapshot.event, *parts)
 
     is_anew = moved(Revision.NOTICE)  # the points may have changed
     is_paired = is_anew or moved(Revision.PAIRINGS)
-    rounds = rounds_of(event, with_draft=False) if is_paired or board is None else board.rounds
-    whole = _rounds_to_read(None if is_anew else board, rounds) if is_paired else set()
+    rounds = rounds_of(event, with_draft=False) if is_paired or snapshot is None else snapshot.rounds
+    whole = _rounds_to_read(None if is_anew else snapshot, rounds) if is_paired else set()
     wanted = Q(round__in=whole)
-    if board and moved(Revision.RESULTS):
-        wanted |= Q(round__in=[round_.pk for round_ in rounds], revision__gt=board.event.results_revision)
+    if snapshot and moved(Revision.RESULTS):
+        wanted |= Q(round__in=[round_.pk for round_ in rounds], revision__gt=snapshot.event.results_revision)
     matches = Match.objects.filter(wanted, voided_at=None)
     if only is not None:
         matches = matches.filter(pk__in=Seat.objects.filter(entry=only, voided_at=None).values("match"))
     tables = list(_tables(event, matches, rounds))
     # A player who is entered and seated between two of these queries must be known too.
     has_new_names = moved(Revision.ENTRIES)
-    has_new_names |= board is not None and any(p not in board.entrants for t in tables for p in t.players)
+    has_new_names |= snapshot is not None and any(
+        p not in snapshot.entrants for t in tables for p in t.players
+    )
     among = None if only is None else {only, *(player for table in tables for player in table.players)}
     return Changes(
         event,
         tables,
         entrants=_entrants(event, among) if has_new_names else None,
         facts=EventFacts.of(event) if is_paired else None,
-        news=notices_of(event, rounds) if is_paired or _may_bring_news(event, board, tables) else None,
+        notices=notices_of(event, rounds)
+        if is_paired or _may_bring_notices(event, snapshot, tables)
+        else None,
         rounds=rounds if is_paired else None,
         whole_rounds=whole,
-        fates=knockout_results_of(event, rounds) if is_paired else None,
+        knockout_results=knockout_results_of(event, rounds) if is_paired else None,
         inbox=inbox_of(event) if moved(Revision.INBOX) else None,
-        told=judging_status_of(event) if is_paired or moved(Revision.FLOOR, Revision.STAFF) else None,
+        judging=judging_status_of(event) if is_paired or moved(Revision.FLOOR, Revision.STAFF) else None,
         queue=queue_of(event, rounds[-1]) if rounds and rounds[-1].stage.rules.is_continuous else None,
     )
 
 
-def _rounds_to_read(board: Snapshot | None, rounds: list[Round]) -> set[int]:
+def _rounds_to_read(snapshot: Snapshot | None, rounds: list[Round]) -> set[int]:
     """Matches come and go only in the latest round, which may have been another at the last read.
 
     Earlier ones change by their results.
     """
-    known = {round_.pk for round_ in board.rounds} if board else set()
-    if board and known and not _has_only_been_followed(board, rounds):
-        known.remove(board.rounds[-1].pk)
+    known = {round_.pk for round_ in snapshot.rounds} if snapshot else set()
+    if snapshot and known and not _has_only_been_followed(snapshot, rounds):
+        known.remove(snapshot.rounds[-1].pk)
     return {round_.pk for round_ in rounds if round_.pk not in known or round_ == rounds[-1]}
 
 
-def _has_only_been_followed(board: Snapshot, rounds: list[Round]) -> bool:
-    """Whether the board's latest round has a successor and the same matches, so it need not be read."""
-    if (last := board.rounds[-1]) not in rounds[:-1]:
+def _has_only_been_followed(snapshot: Snapshot, rounds: list[Round]) -> bool:
+    """Whether the snapshot's latest round has a successor and the same matches, so it need not be read."""
+    if (last := snapshot.rounds[-1]) not in rounds[:-1]:
         return False
     matches = Match.objects.filter(round=last, voided_at=None).values_list("id", flat=True)
-    return set(matches) == board.by_round.get(last.pk, {}).keys()
+    return set(matches) == snapshot.by_round.get(last.pk, {}).keys()
 
 
-def _may_bring_news(event: Event, board: Snapshot | None, tables: list[Table]) -> bool:
+def _may_bring_notices(event: Event, snapshot: Snapshot | None, tables: list[Table]) -> bool:
     """An ordinary result brings none, and must cost no further reading."""
-    if board is None or board.event.inbox_revision != event.inbox_revision:
+    if snapshot is None or snapshot.event.inbox_revision != event.inbox_revision:
         return True
-    return bool(tables) and board.rounds[-1].was_reopened  # correcting a closed round counts as a pairing
+    return bool(tables) and snapshot.rounds[-1].was_reopened  # correcting a closed round counts as a pairing
 
 
 def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:

@@ -1,4 +1,4 @@
-"""The smaller parts of a board, each read whole when it changes."""
+"""The smaller parts of a snapshot, each read whole when it changes."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Queue(NamedTuple):
 
 
 class EventFacts(NamedTuple):
-    """What every card asks of the event, read once: a model's attributes are slow for 5,000 phones."""
+    """What every status asks of the event, read once: a model's attributes are slow for 5,000 phones."""
 
     ending: str  # finished, called_off, or empty
     has_rounds: bool
@@ -62,9 +62,9 @@ class Inbox(NamedTuple):
 
 
 def queue_of(event: Event, round_: Round) -> Queue:
-    floor = casual_tables_of(event, round_)
-    places = {player.id: place for place, player in enumerate(floor.waiting, start=1) if floor.has_queue}
-    return Queue({player.id: table for table, player in floor.holders}, places)
+    casual = casual_tables_of(event, round_)
+    places = {player.id: place for place, player in enumerate(casual.waiting, start=1) if casual.has_queue}
+    return Queue({player.id: table for table, player in casual.holders}, places)
 
 
 def knockout_results_of(event: Event, rounds: list[Round]) -> KnockoutResults:

@@ -16,19 +16,20 @@ from apps.pairings.selectors.hall import Viewer
 HEARTBEAT_SECONDS = 15.0  # static/js/live.js gives up on a stream that is silent for 40
 _STAFF_PAUSE_SECONDS = 0.2  # each message costs a check of the session, and a fetch
 _STREAM_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
-_CARD, _STAFF, _PHONE = PageKind.CARD, PageKind.STAFF, Viewer.PHONE  # an enum's members are slow to look up
+# An enum's members are slow to look up.
+_PLAYER_STATUS, _STAFF, _PHONE = PageKind.PLAYER_STATUS, PageKind.STAFF, Viewer.PHONE
 
 
 def parts_for(room: Room, listener: Listener, language: str) -> dict[str, bytes]:
-    """A player's message carries the card itself, so that no phone fetches. Staff learn only what moved."""
-    event, show = room.event, listener.show
-    assert event is not None, "a pass holds only in a room that has been read"
-    if show is _CARD and room.board and listener.player:
-        card = status_of(room.board, listener.player).encoded(language)
-        return {"hall": room.hall_line(event, _PHONE, language), "card": card}
-    if show is _STAFF:
+    """A player's message carries the status itself, so that no phone fetches. Staff learn only what moved."""
+    event, page_kind = room.event, listener.page_kind
+    assert event is not None, "a credential holds only in a room that has been read"
+    if page_kind is _PLAYER_STATUS and room.snapshot and listener.player:
+        status = status_of(room.snapshot, listener.player).encoded(language)
+        return {"hall": room.hall_line(event, _PHONE, language), "card": status}
+    if page_kind is _STAFF:
         return {"revision": event.revision_of(*Revision).encode()}
-    hall = room.hall_line(event, Viewer.SCREEN if show is PageKind.SCREEN else _PHONE, language)
+    hall = room.hall_line(event, Viewer.SCREEN if page_kind is PageKind.SCREEN else _PHONE, language)
     return {"hall": hall, "revision": event.revision_of(*PUBLIC_REVISIONS).encode()}
 
 
@@ -44,7 +45,12 @@ async def poll(room: Room, listener: Listener, language: str, scope: asgi.Scope,
 
 
 async def stream(
-    room: Room, listener: Listener, pass_: Credential, language: str, receive: asgi.Receive, send: asgi.Send
+    room: Room,
+    listener: Listener,
+    credential: Credential,
+    language: str,
+    receive: asgi.Receive,
+    send: asgi.Send,
 ) -> None:
     loop, sent, beat_at = asyncio.get_running_loop(), dict[str, int](), 0.0
     heartbeat: asyncio.TimerHandle | None = None
@@ -52,20 +58,20 @@ async def stream(
     room.join(listener)
     try:
         await asgi.start(send, 200, _STREAM_HEADERS)
-        while not listener.is_closed and await pass_.holds(room) and room.event:
-            news = _news(parts_for(room, listener, language), sent)
+        while not listener.is_closed and await credential.holds(room) and room.event:
+            messages = _unsent(parts_for(room, listener, language), sent)
             if is_due := loop.time() >= beat_at - 0.1:
                 # Spread out, so that thousands of phones that came together do not beat together.
                 beat_at = loop.time() + HEARTBEAT_SECONDS * random.uniform(0.7, 1)
                 heartbeat = loop.call_at(beat_at, listener.wake)
-            if news or is_due:
+            if messages or is_due:
                 # Lets the others make their messages first: making and sending by turns is far slower.
                 await asyncio.sleep(0)
-                body = b"event: now\ndata: %d\n\n%b" % (_now(), news)
+                body = b"event: now\ndata: %d\n\n%b" % (_now(), messages)
                 await send({"type": "http.response.body", "body": body, "more_body": True})
                 del body
-            del news  # or each waiting stream would keep its card in memory
-            if listener.show is _STAFF:
+            del messages  # or each waiting stream would keep its status in memory
+            if listener.page_kind is _STAFF:
                 await asyncio.sleep(_STAFF_PAUSE_SECONDS)
             await listener.woken()
         await send({"type": "http.response.body", "body": b""})
@@ -76,7 +82,7 @@ async def stream(
             heartbeat.cancel()
 
 
-def _news(parts: dict[str, bytes], sent: dict[str, int]) -> bytes:
+def _unsent(parts: dict[str, bytes], sent: dict[str, int]) -> bytes:
     """An event for each part that differs from the one last sent, whose hash `sent` keeps."""
     events = b""
     for name, line in parts.items():

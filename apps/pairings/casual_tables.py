@@ -1,4 +1,4 @@
-"""Tables that run by themselves: free play, winner stays and loser stays (§3.1.2)."""
+"""Casual tables, where matches start without rounds: free play, winner stays and loser stays (§3.1.2)."""
 
 from django.utils.translation import gettext
 

@@ -1,4 +1,4 @@
-"""Has the rules engine draw a round, and turns the draw into matches to store."""
+"""Has the rules engine pair a round, and turns its pairings into matches to store."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from apps.pairings.models import Match
 from apps.pairings.selectors.pairing_input import ToPair
 from apps.pairings.sides import in_seat_order
 from apps.pairings.storage import NewMatch
-from apps.rules.engine import checked_draw, checked_round
+from apps.rules.engine import checked_pairings, checked_round
 from apps.rules.field import Reason
 from apps.rules.formats import Format
 from apps.rules.formats.deciding_round import deciding_field
@@ -21,20 +21,22 @@ from apps.rules.results_file import AsPaired, as_paired_to_json
 
 
 class DrawnRound(NamedTuple):
+    """A round that has been paired, and is not stored yet."""
+
     digest: str
     matches: list[NewMatch]
     notes: list[str]
     as_paired: list[dict[str, Any]]
-    fields: list[ToPair]  # what it was drawn from
+    fields: list[ToPair]  # what it was paired from
     last_write: object = None  # of the event, before those were read
 
 
-def draw_round(
+def compute_round(
     format_: Format, fields: Sequence[ToPair], seed: int, side_keys: Sequence[str] = ()
 ) -> DrawnRound:
-    """Each field is drawn from the next seed, and its tables follow on from the last field's."""
+    """Each field is paired from the next seed, and its tables follow on from the last field's."""
     progress.note(Phase.PAIRING)
-    draws = [_draw(format_, field, seed + index) for index, field in enumerate(fields)]
+    draws = [_pair_field(format_, field, seed + index) for index, field in enumerate(fields)]
     progress.note(Phase.SAVING)
     tables: list[NewMatch] = []
     byes: list[NewMatch] = []
@@ -73,21 +75,21 @@ def draw_round(
     )
 
 
-def _draw(format_: Format, field: ToPair, seed: int) -> Draw:
+def _pair_field(format_: Format, field: ToPair, seed: int) -> Draw:
     if field.resting:
-        return _draw_around_awarded_byes(format_, field, seed)
+        return _pair_around_awarded_byes(format_, field, seed)
     if field.level is None:
-        return checked_draw(format_, field.play, seed)
+        return checked_pairings(format_, field.play, seed)
     level = deciding_field(field.play, field.level)
     return Draw.of(level, checked_round(level, seed)[0])
 
 
-def _draw_around_awarded_byes(format_: Format, field: ToPair, seed: int) -> Draw:
+def _pair_around_awarded_byes(format_: Format, field: ToPair, seed: int) -> Draw:
     play = replace(field.play, left={**field.play.left, **dict.fromkeys(field.resting, 0)})
     rest = format_.field_of(play)
     assert rest is not None, "byes are awarded only where there is a field"
     if len(rest.players) > 1:
-        draw = checked_draw(format_, play, seed)
+        draw = checked_pairings(format_, play, seed)
     else:
         draw = Draw(byes=tuple(Bye(player.id, (Reason.BYE_LOWEST,)) for player in rest.players))
     return replace(

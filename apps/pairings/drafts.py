@@ -24,7 +24,7 @@ def require_current(event: Event, round_: Round) -> None:
 
 
 def turn_into_draft(write: EventWrite, round_: Round) -> None:
-    """A round that was mended since the pairer made it can be published again as it is."""
+    """A round that was amended since the pairer made it can be published again as it is."""
     for match in round_.matches.filter(voided_at=None, kind=Match.Kind.WALKOVER):
         replace_result(write, match, Match.Kind.PLAYED, None)  # a return would not undo it in a draft
     take_back_carried(write, round_)

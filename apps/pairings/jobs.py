@@ -17,7 +17,7 @@ from apps.infra import broker, progress
 from apps.infra.leases import Lease
 from apps.infra.progress import Phase
 from apps.pairings.amendments.replace_matches import at_their_tables, listed
-from apps.pairings.compute_round import DrawnRound, draw_round
+from apps.pairings.compute_round import DrawnRound, compute_round
 from apps.pairings.models import Amendment, PairingJob, Round, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.round_transitions import end_job, mark_published
@@ -116,7 +116,7 @@ def _draw_unlocked(job_id: int) -> DrawnRound:
     last_write = _last_write(Event.objects.get(stages__jobs=job_id))  # first: all that is read is as new
     job = PairingJob.objects.select_related("stage__event__regulation").get(pk=job_id)
     event = job.stage.event
-    drawn = draw_round(job.stage.rules, _fields_of(event, job), job.seed, side_keys_of(event))
+    drawn = compute_round(job.stage.rules, _fields_of(event, job), job.seed, side_keys_of(event))
     return drawn._replace(last_write=last_write)
 
 
@@ -139,7 +139,7 @@ def _store_round(write: EventWrite, job_id: int, drawn: DrawnRound | None) -> Do
         return Done("round.cancelled", {"round": job.round_number, "ended": True})
     if drawn and drawn.fields != fields:  # as good as comparing digests, and far quicker
         return Unchanged({"ended": False})
-    drawn = drawn or draw_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
+    drawn = drawn or compute_round(job.stage.rules, fields, job.seed, side_keys_of(write.scope))
     job.digest = drawn.digest
     return (
         _add_to_running_round(write, job, job.round, drawn) if job.round else _create_round(write, job, drawn)
@@ -200,7 +200,7 @@ def _add_to_running_round(
 
 
 def _serve_forfeits(write: EventWrite, round_: Round) -> None:
-    """At tables that run by themselves, a match that is lost at once frees its table for the queue."""
+    """At casual tables, a match that is lost at once frees its table for the queue."""
     if serve_pending(write, round_):
         queue_job(write, round_.stage, round_.number, publish=True, round=round_)
 

@@ -1,4 +1,4 @@
-"""Asks about loose ends before a round, a stage or the event is closed, and ties them up."""
+"""Warns of unfinished business, such as unserved losses, before a round, stage or event is closed."""
 
 from collections.abc import Callable, Iterable, Sequence
 

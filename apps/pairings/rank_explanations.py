@@ -19,7 +19,7 @@ from apps.rules.tiebreakers import Tiebreakers
 class Opponent(NamedTuple):
     round: int
     row: StandingRow
-    counted: float  # the win rate after the floor, or points a round
+    counted: float  # the win rate raised to the minimum, or points a round
 
     @property
     def is_floored(self) -> bool:
@@ -34,7 +34,7 @@ class Neighbour(NamedTuple):
 class RankReasons(NamedTuple):
     own: StandingRow
     opponents: list[Opponent]
-    floor: float
+    floor: float  # the minimum win rate
     ahead: Neighbour | None
     behind: Neighbour | None
     level_with: int

@@ -158,7 +158,7 @@ def undo_drop(write: EventWrite, entry: Entry, *, was_put_out: bool = False) -> 
     require_not_suspended(write.scope, [entry])
     missed = _rounds_in_the_way(write, entry)
     set_dropped(write, entry, None)
-    if missed and not _has_room_for(write, entry, missed, may_reseat=was_put_out):
+    if missed and not _has_room_for(write, entry, missed, may_seat_again=was_put_out):
         raise _paired_without(entry)
     if write.scope.finished_at:
         _require_nothing_to_play(write)
@@ -191,7 +191,7 @@ def remove_player(write: EventWrite, entry_id: int) -> Done:
 
 def has_been_paired(event: Event, entry: Entry) -> bool:
     is_scheduled = (
-        entry.memberships.filter(voided_at=None).exists() and stage_of(event).rules.has_fixed_lineup
+        entry.memberships.filter(voided_at=None).exists() and stage_of(event).rules.has_fixed_players
     )
     return is_scheduled or entry.seats.filter(voided_at=None, round__published_at__isnull=False).exists()
 
@@ -214,13 +214,13 @@ def _rounds_in_the_way(write: EventWrite, entry: Entry) -> list[Round]:
     return []
 
 
-def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round], *, may_reseat: bool) -> bool:
+def _has_room_for(write: EventWrite, entry: Entry, missed: list[Round], *, may_seat_again: bool) -> bool:
     """With the player back: either they had lost their last match anyway, or the one round can seat them."""
     rules, (play,) = missed[0].stage.rules, plays_of(write.scope, missed[0].stage)
     before = replace(play, rounds=play.rounds[: -len(missed)])
     if str(entry.pk) in rules.knocked_out(before):
         return True
-    return may_reseat and len(missed) == 1 and seat_again(write, missed[0], entry.pk)
+    return may_seat_again and len(missed) == 1 and seat_again(write, missed[0], entry.pk)
 
 
 def _require_nothing_to_play(write: EventWrite) -> None:

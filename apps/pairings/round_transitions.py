@@ -1,4 +1,4 @@
-"""Steps in a round's life that several commands take."""
+"""Changes of a round's state that several commands share."""
 
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -9,7 +9,7 @@ from apps.infra.errors import Refusal
 from apps.pairings.models import PairingJob, Result, Round, Seat
 from apps.pairings.scores.carried_losses import serve_pending
 from apps.pairings.selectors.rounds import count_active, open_matches, open_tables, waiting_for
-from apps.pairings.selectors.stages import lineup_of, members_of, rounds_to_recommend
+from apps.pairings.selectors.stages import members_of, rounds_to_recommend, seeds_by_group
 from apps.pairings.stage_members import store_members
 from apps.pairings.standings import outdate_standings
 from apps.pairings.storage import end_matches
@@ -29,7 +29,7 @@ def mark_published(write: EventWrite, round_: Round) -> None:
     )
     round_.save(update_fields=["published_at", "match_format", "minutes"])
     if not members_of(stage).exists():
-        store_members(stage, lineup_of(stage))
+        store_members(stage, seeds_by_group(stage))
     if stage.rules.recommends_rounds and stage.recommended_rounds is None:
         stage.recommended_rounds = rounds_to_recommend(stage, count_active(write.scope))
         stage.save(update_fields=["recommended_rounds"])

@@ -1,4 +1,4 @@
-"""A round's life: asked for, published, closed, discarded or taken back."""
+"""The commands on a round: pair, publish, close, discard and take back."""
 
 from collections.abc import Sequence
 
@@ -140,7 +140,7 @@ def close_round(write: EventWrite, number: int) -> Done | Unchanged:
 
 @command(Action.RUN_ROUNDS)
 def unpublish_round(write: EventWrite, number: int, round_id: int | None = None) -> Done:
-    """Back to a draft with the same tables, so that taking a publication back draws no new lot."""
+    """Back to a draft with the same tables, so that taking a publication back changes no pairing."""
     round_ = _reviewed_round(write, number, round_id)
     if round_.is_draft:
         raise Stale(gettext("Round %(number)s is not published yet.") % {"number": number})

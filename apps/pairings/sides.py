@@ -1,4 +1,4 @@
-"""Sides for matches about to be stored. Callers are inside the gate."""
+"""Assigns sides to matches that are about to be stored. Callers are inside the gate."""
 
 from collections.abc import Sequence
 

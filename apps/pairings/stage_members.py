@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from apps.infra.bulk import insert_rows
 from apps.pairings.models import Group, Member, Stage
-from apps.pairings.selectors.stages import Lineup, bye_seats, group_sizes, members_of
+from apps.pairings.selectors.stages import GroupSeeds, bye_seats, group_sizes, members_of
 
 
 def groups_of(stage: Stage) -> list[Group]:
@@ -19,11 +19,11 @@ def groups_of(stage: Stage) -> list[Group]:
     return list(stage.groups.order_by("number")[: stage.group_count])
 
 
-def store_members(stage: Stage, lineup: Lineup) -> None:
+def store_members(stage: Stage, group_seeds: GroupSeeds) -> None:
     now = timezone.now()
     members = [
         {"stage_id": stage.pk, "group_id": group.pk, "entry_id": entry_id, "seed": seed, "arrived_at": now}
-        for group, seeds in zip(groups_of(stage), lineup, strict=True)
+        for group, seeds in zip(groups_of(stage), group_seeds, strict=True)
         for entry_id, seed in seeds.items()
     ]
     insert_rows(Member, members)

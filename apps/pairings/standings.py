@@ -44,7 +44,7 @@ class StandingRow(NamedTuple):
     first: float = 0.0
     second: float = 0.0
     in_top_cut: bool = False
-    win_rate: float | None = None  # before the floor; with `step`, only in a qualifier's own standings
+    win_rate: float | None = None  # before the minimum; with `step`, only in a qualifier's own standings
     step: str | None = None  # the RankStep that put this row behind the one before
 
 
@@ -109,7 +109,7 @@ def _queue_refresh(event_id: int) -> None:
 
 def _compute_and_keep(event: Event, stage: Stage) -> list[list[Any]]:
     """`event` was read before the results, so the rows are at least as new as its revision."""
-    rows = _joined_rows(event, stage) if stage.is_top_cut else _stage_rows(event, stage)
+    rows = _combined_rows(event, stage) if stage.is_top_cut else _stage_rows(event, stage)
     older = StandingsCache.objects.filter(stage=stage, revision__lt=event.standings_revision)
     older.update(revision=event.standings_revision, rows=rows)  # a slow job never replaces a newer one
     return rows
@@ -138,7 +138,7 @@ def _stage_rows(event: Event, stage: Stage) -> list[list[Any]]:
     return rows
 
 
-def _joined_rows(event: Event, top_cut: Stage) -> list[list[Any]]:
+def _combined_rows(event: Event, top_cut: Stage) -> list[list[Any]]:
     first = first_stage(event)
     plays = plays_of(event, first)
     groups = [first.rules.standings(play) for play in plays]

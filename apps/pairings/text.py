@@ -62,7 +62,7 @@ def describe_games(profile: GameProfile, games: Games, names: Sequence[str]) -> 
         return ""
     if len(games) == 1:
         return way_name(profile, games[0].way)
-    told = [
+    parts = [
         " ".join(
             [
                 with_side(profile, names[game.winner], side_of(profile, game, game.winner, ("", ""))),
@@ -72,7 +72,7 @@ def describe_games(profile: GameProfile, games: Games, names: Sequence[str]) -> 
         for game in games
         if game.winner is not None
     ]
-    return " / ".join(told)
+    return " / ".join(parts)
 
 
 def describe_own_games(profile: GameProfile, games: Games) -> str:
@@ -80,11 +80,11 @@ def describe_own_games(profile: GameProfile, games: Games) -> str:
     if len(games) == 1:
         return way_name(profile, games[0].way)
     words = {0: gettext("Win"), 1: gettext("Loss"), None: gettext("Draw")}
-    told = []
+    parts = []
     for game in games:
         side, way = side_name(profile, side_of(profile, game, 0, ("", ""))), way_name(profile, game.way)
-        told.append((f"{side}: " if side else "") + words[game.winner] + (f" ({way})" if way else ""))
-    return " / ".join(told)
+        parts.append((f"{side}: " if side else "") + words[game.winner] + (f" ({way})" if way else ""))
+    return " / ".join(parts)
 
 
 def way_choices(profile: GameProfile) -> list[tuple[str, str]]:

@@ -76,7 +76,7 @@ def settle_tie_by_lot(write: EventWrite, tied: Sequence[int], *, drawn_by_hand: 
     order = list(tied) if seed is None else Random(seed).sample(sorted(tied), len(tied))
     Lot.objects.create(stage=progress.stage, rounds_played=progress.played, entry_ids=order, seed=seed)
     write.raise_revision(Revision.STAFF)
-    outdate_standings(write)  # the public record of lots goes by this revision
+    outdate_standings(write)  # the public record of random choices goes by this revision
     return Done("cut.lot_recorded" if seed is None else "cut.lot_drawn", {"entries": order, "seed": seed})
 
 

@@ -1,4 +1,4 @@
-"""Who may answer a table's call, and what their answer makes of it (§2.3.3, §5.5.6)."""
+"""Who may answer a table's call for a judge, and how an answer changes the call (§2.3.3, §5.5.6)."""
 
 from datetime import datetime
 

@@ -102,11 +102,11 @@ def rescind_penalty(write: EventWrite, penalty_id: int) -> Done | Unchanged:
     if penalty.status != Penalty.Status.GIVEN:
         raise Stale(gettext("That penalty is not in force."))
     remainders = effects.undo(write, penalty)
-    told = [
+    sentences = [
         *describe_remainders(remainders),
         gettext("The publisher's report shows a rescinded penalty, and why."),
     ]
-    write.require_reason(" ".join(told))  # without one, all this is rolled back
+    write.require_reason(" ".join(sentences))  # without one, all this is rolled back
     done = _saved(write, [penalty], Penalty.Status.RESCINDED, "penalty.rescinded")
     done.subject["remainders"] = [str(remainder) for remainder in remainders]
     return done

@@ -1,4 +1,4 @@
-"""A penalty means the match that the judge saw, however late it arrives."""
+"""Ties a penalty to the match that the judge's screen showed, however late the request arrives."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
     match: Match | None  # theirs in that round, unless it was a bye or a walkover by then
     was_in_play: bool = False
     was_running: bool = False  # the round
-    round: int | None = None  # its number; None at tables that run by themselves
+    round: int | None = None  # its number; None at casual tables
     at: datetime | None = None
 
 

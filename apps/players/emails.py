@@ -1,4 +1,4 @@
-"""Email to players. Each letter is a row until it is sent, so a mail server that is down loses none."""
+"""Email to players. Each email is a row until it is sent, so a mail server that is down loses none."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -19,15 +19,15 @@ from apps.players.selectors import lottery_outcomes
 
 
 def write_to(write: EventWrite, entries: Iterable[Entry], announcement: Announcement | None = None) -> int:
-    """Gives the number of letters, which is 0 without a mail server."""
+    """Gives the number of emails, which is 0 without a mail server."""
     if not settings.MAIL_IS_SET_UP:
         return 0
-    letters = Letter.objects.bulk_create(
+    emails = Letter.objects.bulk_create(
         Letter(entry=entry, announcement=announcement) for entry in entries if entry.email
     )
-    if letters:
+    if emails:
         write.afterwards(partial(broker.send_or_start, broker.SEND_EMAILS, write.scope.pk))
-    return len(letters)
+    return len(emails)
 
 
 def resume_emails() -> None:
@@ -42,27 +42,27 @@ def send_emails(event_id: int) -> None:
     unsent = Letter.objects.filter(entry__event=event, sent_at=None)
     drawn = lottery_outcomes(event)
     with mail.get_connection() as server:
-        for letter in list(unsent.select_related("entry", "announcement").order_by("id")):
-            own_row = Letter.objects.filter(pk=letter.pk)
+        for email in list(unsent.select_related("entry", "announcement").order_by("id")):
+            own_row = Letter.objects.filter(pk=email.pk)
             if not own_row.filter(sent_at=None).update(sent_at=timezone.now()):
                 continue  # another worker has it
             try:
-                server.send_messages([_message(event, letter, drawn.get(letter.entry.number))])
+                server.send_messages([_message(event, email, drawn.get(email.entry.number))])
             except (SMTPRecipientsRefused, ValueError):
-                Entry.objects.filter(pk=letter.entry_id).update(email_refused_at=timezone.now())
+                Entry.objects.filter(pk=email.entry_id).update(email_refused_at=timezone.now())
             except OSError:
                 own_row.update(sent_at=None)
                 raise
 
 
-def _message(event: Event, letter: Letter, lottery: str | None) -> mail.EmailMessage:
-    entry, address = letter.entry, public_address()
+def _message(event: Event, email: Letter, lottery: str | None) -> mail.EmailMessage:
+    entry, address = email.entry, public_address()
     context = {
         "event": event,
         "entry": entry,
         "lottery": lottery,
         "must_check_in": event.entry_closed_at is not None and entry.attended_at is None,
-        "announcement": letter.announcement,
+        "announcement": email.announcement,
         "link": address and address + private_path(event, entry),
     }
     with translation.override(entry.language or settings.LANGUAGE_CODE):

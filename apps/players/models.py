@@ -57,7 +57,7 @@ class Entry(models.Model):
     fixed_table = models.PositiveIntegerField(null=True, blank=True)
     status = models.CharField(max_length=16, choices=Status, default=Status.ENTERED)
     queue_place = models.PositiveIntegerField(default=0)  # orders the waiting list
-    email = models.EmailField(blank=True)  # for the desk and for letters; never public (§8.8)
+    email = models.EmailField(blank=True)  # for the desk and for emails; never public (§8.8)
     email_refused_at = models.DateTimeField(null=True, blank=True)
     language = models.CharField(max_length=8, blank=True)
     listed_as = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # finds a renamed player in a list

@@ -73,7 +73,7 @@ def _leave(user: User, organization: Organization) -> None:
 
 @command(Action.ADMINISTER)
 def _erase_entry(write: EventWrite, entry_id: int) -> Done:
-    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), by_own_hand=True)
+    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), is_own_request=True)
 
 
 @command(Action.ADMINISTER)
@@ -81,7 +81,7 @@ def _leave_staff(write: EventWrite, user: User) -> Done:
     event = write.scope
     event.staff_roles.filter(user=user, revoked_at=None).update(revoked_at=timezone.now())
     players = list(event.entries.values_list("name", flat=True))
-    # Staff choose their own names, and must not be able to blot out a player's.
+    # Staff choose their own names, and must not be able to redact a player's.
     names = [user.email] if user.name in players else [user.email, user.name]
     redact_names(event, NameRedactor(names, anonymous(), players), user.created_at)
     write.raise_revision(Revision.STAFF, Revision.FLOOR, Revision.HALL, Revision.NOTICE)

@@ -65,7 +65,7 @@ def require_erasable(event: Event, person: Person, entry: Entry | None) -> None:
         raise CannotEraseYet(message % {"event": event.name, "day": formats.date_format(day)})
 
 
-def erase_player(write: EventWrite, entry: Entry, *, by_own_hand: bool) -> Done:
+def erase_player(write: EventWrite, entry: Entry, *, is_own_request: bool) -> Done:
     event, records = write.scope, _records_of(entry)
     for record in records:
         require_erasable(event, record.person, record)
@@ -89,7 +89,7 @@ def erase_player(write: EventWrite, entry: Entry, *, by_own_hand: bool) -> Done:
     _forget_belongings(event, ids)
     others = Entry.objects.filter(event=event).exclude(pk__in=ids).values_list("name", "number")
     labels = [label_of(name, number, numbered) for name, number in others for numbered in (False, True)]
-    since = min(record.created_at for record in records) if by_own_hand else None
+    since = min(record.created_at for record in records) if is_own_request else None
     redact_names(event, NameRedactor(names, stand_in, labels), since)
     _forget_notes(write, Q(entry__in=ids), nobody, ids)
     release([*people, *Person.objects.filter(organization=event.organization_id, name__in=names)])
@@ -118,14 +118,14 @@ def _was_paired(event: Event, entry: Entry | None) -> bool:
 
 
 def _records_of(entry: Entry) -> list[Entry]:
-    """With the spare ones that staff removed, or joined to it."""
-    joins = list(
+    """With the spare ones that staff removed, or merged into it."""
+    merges = list(
         entry.event.log.filter(kind="players.joined").order_by("-id").values_list("subject", flat=True)
     )
     ids = {entry.pk}
-    for join in joins:
-        if join["entry"] in ids:
-            ids.add(join["other"])
+    for merge in merges:
+        if merge["entry"] in ids:
+            ids.add(merge["other"])
     spare = Q(voided_at__isnull=False) & (Q(person=entry.person_id) | Q(name=entry.name))
     return list(Entry.objects.filter(Q(pk__in=ids) | spare, event=entry.event_id).select_related("person"))
 
@@ -182,7 +182,7 @@ def _forget_notes(write: EventWrite, about: Q, nobody: Person, entry_ids: list[i
         kind, subject, was = text.entry.kind, text.entry.subject, (text.reason, text.before, text.after)
         model = NOTED.get(kind.partition(".")[0])
         if model and "who" in text.after:
-            # From the rows, since a namesake's name has been blotted out too.
+            # From the rows, since a namesake's name has been redacted too.
             noted = model.objects.filter(pk__in=subject.get("penalties") or [subject["id"]]).order_by("pk")
             text.after = text.after | {"who": ", ".join(row.name for row in noted)}
         is_theirs = _mentions(subject, entry_ids, "entry", "other") or _mentions(subject, calls, "call")

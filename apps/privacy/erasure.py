@@ -19,7 +19,7 @@ from apps.publisher.player_numbers import registration_in
 @command(Action.ACT_AS_PLAYER)
 def erase_own_entry(write: EventWrite) -> Done:
     """This event alone: a link to one event proves nothing about the person's others."""
-    done = erase_in_event.erase_player(write, own_entry(write), by_own_hand=True)
+    done = erase_in_event.erase_player(write, own_entry(write), is_own_request=True)
     forget_what_has_lapsed()
     return done
 
@@ -60,7 +60,7 @@ def require_no_suspension(registration: Registration) -> None:
 
 @command(Action.MANAGE_EVENT)
 def _erase_player(write: EventWrite, entry_id: int) -> Done:
-    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), by_own_hand=False)
+    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), is_own_request=False)
 
 
 @command(Action.MANAGE_EVENT)

@@ -24,7 +24,7 @@ class _Texts(NamedTuple):
     event: str = "event"
 
 
-# Other people's complaints are not here: an organizer could blot one out by naming a player after its words.
+# Other people's complaints are not here: an organizer could redact one by naming a player after its words.
 _TEXTS = (
     _Texts(LogText, ("reason", "before", "after"), "entry__created_at", "entry__event"),
     _Texts(Announcement, ("text",)),
@@ -64,15 +64,15 @@ class NameRedactor:
         return self._stand_in if _key(found[0]) in self._own else found[0]
 
 
-def redact_names(event: Event, blotter: NameRedactor, since: datetime | None = None) -> None:
+def redact_names(event: Event, redactor: NameRedactor, since: datetime | None = None) -> None:
     """`since` spares older texts, or anyone could enter under one of their words, and then ask."""
     for model, fields, written, of_event in _TEXTS:
         rows = model._default_manager.filter(**{of_event: event})
         if since and written:
             rows = rows.filter(**{f"{written}__gte": since})
         for pk, *texts in list(rows.values_list("pk", *fields)):
-            if (blotted := [blotter(text) for text in texts]) != texts:
-                model._default_manager.filter(pk=pk).update(**dict(zip(fields, blotted, strict=True)))
+            if (redacted := [redactor(text) for text in texts]) != texts:
+                model._default_manager.filter(pk=pk).update(**dict(zip(fields, redacted, strict=True)))
 
 
 def _key(name: str) -> str:

@@ -33,7 +33,7 @@ def forget_number(registration: Registration) -> None:
 
 @transaction.atomic
 def forget_what_has_lapsed() -> None:
-    """Finishes each erasure as far as nothing holds it back now. It runs with each one, and as upkeep."""
+    """Finishes each erasure as far as nothing holds it back now. It runs with each one, and periodically."""
     erased = Person.objects.exclude(erased_at=None)
     held = Holding.objects.filter(registration__in=suspended_numbers())
     Holding.objects.filter(person__in=erased).exclude(pk__in=held.values("pk")).delete()

@@ -1,4 +1,4 @@
-"""What leaves the prize table, and what comes back (§8.11)."""
+"""Records that a prize was handed over, passed on or returned (§8.11)."""
 
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -19,7 +19,7 @@ def hand_over(write: EventWrite, prize_id: int, entry_id: int) -> Done | Unchang
     award = _award_of(state, entry_id)
     if award.handed_over:
         return Unchanged()
-    if award.bar is Ineligibility.NO_PRIZES:  # never bends (§10.1.6)
+    if award.bar is Ineligibility.NO_PRIZES:  # no reason overrides it (§10.1.6)
         raise Refusal(gettext("This player was disqualified without prizes, and can have none."))
     if award.bar is Ineligibility.WON_ANOTHER:
         raise Refusal(gettext("This player has won another lot, and cannot have both prizes."))
@@ -45,7 +45,7 @@ def hand_over_to_all(write: EventWrite, prize_id: int) -> Done | Unchanged:
 
 @command(Action.MANAGE_EVENT)
 def pass_over(write: EventWrite, prize_id: int, entry_id: int) -> Done | Unchanged:
-    """The winner of a lot has gone, or declines. The next in the same lot's order wins."""
+    """The winner of a raffle has gone, or declines. The next in the same raffle's order wins."""
     state = _state_of(write, prize_id)
     award = _award_of(state, entry_id)
     if award.is_passed_over:

@@ -26,7 +26,7 @@ _PLACE = [MinValueValidator(1), MaxValueValidator(MAX_PLAYERS)]
 
 
 class Prize(models.Model):
-    """Who wins it is derived from the standings, the penalties and the lots (§8.11)."""
+    """Who wins it is derived from the standings, the penalties and the raffles (§8.11)."""
 
     class Basis(models.TextChoices):
         TAKING_PART = "taking_part", _("For taking part")
@@ -70,7 +70,7 @@ class Prize(models.Model):
 
 
 class PrizeLot(models.Model):
-    """Never changed and never drawn again. `drawn_order` gives its order from the seed."""
+    """A random choice for a prize, never changed or repeated. `drawn_order` gives its order from the seed."""
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="+")
     prize = models.OneToOneField(Prize, models.PROTECT, null=True, related_name="+")  # null: a shared rank
@@ -80,7 +80,7 @@ class PrizeLot(models.Model):
 
 
 class Handover(models.Model):
-    """With a count of 0, a winner of a lot who was passed over for the next in its order."""
+    """With a count of 0, a winner of a raffle who was passed over for the next in its order."""
 
     prize = models.ForeignKey(Prize, models.PROTECT, related_name="handovers")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")

@@ -1,4 +1,4 @@
-"""Who holds the places that a prize is for. A shared rank is split only by a recorded lot."""
+"""Who holds the ranks that a prize is for. A shared rank is split only by a recorded random choice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

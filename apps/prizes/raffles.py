@@ -1,4 +1,4 @@
-"""Who holds each prize by lot. An event's lots are settled together, as one may leave out another's winners.
+"""Who wins each raffle. They are settled together, as one may leave out another's winners.
 
 What stands is played through in the order in which it happened: draws, passings over, handovers, drops and
 disqualifications. So a winner keeps a prize whatever becomes of other winners, and what is undone leaves no
@@ -19,7 +19,7 @@ class Raffle:
     """Players are given by entry id."""
 
     prize: Prize
-    number: int  # among the event's lots, as they were drawn
+    number: int  # among the event's raffles, as they were drawn
     order: list[int]
     rivals: list["Raffle"] = field(default_factory=list)  # nobody wins both this and one of these
     is_drawn: bool = False

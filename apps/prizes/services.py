@@ -1,4 +1,4 @@
-"""Setting out prizes and drawing their lots (§8.11). Both go on after the event has ended."""
+"""Setting up prizes and running their raffles (§8.11). Both go on after the event has ended."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -27,14 +27,14 @@ PRIZES = Revision.FLOOR
 
 @command(Action.MANAGE_EVENT)
 def add_prize(write: EventWrite, basis: str, terms: Mapping[str, Any], *, draw: bool = False) -> Done:
-    """With no quantity, there are just enough. `draw` draws a prize by lot at once."""
+    """With no quantity, there are just enough. `draw` runs a raffle at once."""
     prize = _new_prize(write, basis, terms)
     return _draw(write, prize) if draw else logged("prize.added", prize, quantity=prize.quantity)
 
 
 @command(Action.MANAGE_EVENT)
 def draw_one_winner(write: EventWrite) -> Done:
-    """A shop's raffle with nothing to type: one prize, among those present who have won no lot yet."""
+    """A shop's raffle with nothing to type: one prize, among those present who have won none yet."""
     by_lot = prizes_of(write.scope).filter(basis=Prize.Basis.LOT)
     names = [gettext("Lot %(number)s") % {"number": number} for number in range(1, by_lot.count() + 2)]
     drawn = PrizeLot.objects.filter(event=write.scope).exclude(prize=None).values("prize")
@@ -94,7 +94,7 @@ def draw_prize(write: EventWrite, prize_id: int) -> Done | Unchanged:
 
 @command(Action.MANAGE_EVENT)
 def settle_shared_rank(write: EventWrite, tied: Sequence[int], *, drawn_by_hand: bool = False) -> Done:
-    """One lot serves every prize of that rank. After a physical draw, `tied` comes in the order drawn."""
+    """One random order serves every prize of that rank. If staff made it, `tied` comes in that order."""
     if write.scope.finished_at is None:
         raise Refusal(gettext("Places are final once the event has ended. End it, then draw the lot."))
     ties = (tie for state in prize_states(write.scope) for tie in state.ties)

@@ -139,7 +139,7 @@ def _award(prize: Prize, candidate: Candidate, counts: dict[int, int]) -> Award:
 
 
 def _drawn(raffle: Raffle, candidates: dict[int, Candidate], counts: dict[int, int]) -> Iterator[Award]:
-    """The winners in the lot's order, and those who gave way to one who is still to be handed it."""
+    """The winners in the raffle's order, and those who gave way to one who is still to be handed it."""
     unclaimed = raffle.unclaimed
     for player in raffle.order:
         award = _award(raffle.prize, candidates[player], counts)

@@ -1,4 +1,4 @@
-"""What of an event the publisher agrees to (§3.5, §4.3, §8.13)."""
+"""The settings of an event that the publisher agrees to when sanctioning it (§3.5, §4.3, §8.13)."""
 
 import json
 from typing import Any

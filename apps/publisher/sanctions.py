@@ -1,4 +1,4 @@
-"""Between an organizer and the publisher: applications, answers and the report (§4.3, §8.12, §8.13)."""
+"""Applying for a sanction, answering, and submitting the event report (§4.3, §8.12, §8.13)."""
 
 from django.utils import timezone
 from django.utils.translation import gettext

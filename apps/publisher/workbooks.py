@@ -1,4 +1,4 @@
-"""A part of a report as a table, and tables as a workbook."""
+"""A part of an event report as a table, and tables as a workbook."""
 
 import datetime
 import io

@@ -1,4 +1,4 @@
-"""The one way to get a round: the pairer's work, passed by the checker."""
+"""Pairs a round and has the checker verify it. Every round is made through here."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -45,7 +45,7 @@ def checked_re_pair(
     return pairing
 
 
-def checked_draw(format_: Format, play: Play, seed: int) -> Draw:
+def checked_pairings(format_: Format, play: Play, seed: int) -> Draw:
     draw = with_sides(play, format_.pair(play, seed), seed)
     _require_passed(check_draw(format_.key, play, draw), seed)
     return draw

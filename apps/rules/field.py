@@ -1,4 +1,4 @@
-"""What a pairing starts from and what it gives: the only types that pairer and checker share."""
+"""The input and output types of Swiss pairing: the only types that pairer and checker share."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ class Reason(StrEnum):
     STAYS = "stays"
     BYE_AWARDED = "bye_awarded"
     BY_HAND = "by_hand"
-    MENDED = "mended"
+    MENDED = "mended"  # re-paired
     BEFORE_CORRECTION = "before_correction"
 
 

@@ -1,4 +1,4 @@
-"""What every format starts from and what it gives: the only types that formats and their checks share."""
+"""The input and output types of every format: the only types that formats and their checks share."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ class Decider(StrEnum):
 @dataclass(frozen=True)
 class Options:
     planned_rounds: int | None = None
-    by_hand: bool = False  # a seed is then a line of the bracket, and unused lines are byes
+    by_hand: bool = False  # manual seeding: a seed is a line of the bracket, and unused lines are byes
     places_played: int = 2  # 4 adds a match for third place, 8 the matches for fifth to eighth
     decider: Decider = Decider.LOT
     draw_is_loss: bool = False
@@ -73,7 +73,7 @@ class Bout(NamedTuple):
     table: int | None = None
     slot: str = ""
     advances: str | None = None  # whom the decider chose, where the result names no winner
-    ended: int | None = None  # when, at tables that run by themselves; comparable with Play.arrived
+    ended: int | None = None  # when, at casual tables; comparable with Play.arrived
     went_on: tuple[str, ...] | None = None  # who did, if anyone, where the result was corrected too late
     first_side: str | None = None  # whichever of the two plays it, where there are sides
 
@@ -116,7 +116,7 @@ class Play:
     left: Mapping[str, int] = field(default_factory=dict)  # who has dropped; a larger number is later
     deciding: Sequence[DecidingRound] = ()
     arrived: Mapping[str, int] = field(default_factory=dict)
-    has_sides: bool = False  # each match is played on one side, which the draw gives
+    has_sides: bool = False  # each match is played on one side, which its pairing gives
 
     @property
     def present(self) -> list[str]:
@@ -155,7 +155,7 @@ class Bye(NamedTuple):
 
 @dataclass(frozen=True)
 class Draw:
-    """A round of one group, or at tables that run by themselves, the matches that can start now."""
+    """Pairings, not a tied match: one group's round, or the matches that can start now at casual tables."""
 
     tables: tuple[Table, ...] = ()
     byes: tuple[Bye, ...] = ()

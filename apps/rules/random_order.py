@@ -1,4 +1,4 @@
-"""Lots that anyone can draw again from the recorded seed."""
+"""Random orders that anyone can reproduce from the recorded seed."""
 
 import hashlib
 from collections.abc import Iterable

@@ -9,7 +9,7 @@ from apps.rules.errors import RulesError, gettext_noop
 from apps.rules.results import MatchResult, Outcome, Rounds
 
 MAX_POINTS = 1_000_000
-_MAX_FLOOR_LENGTH = 64
+_MAX_RATE_LENGTH = 64
 
 
 @dataclass(frozen=True)
@@ -39,21 +39,21 @@ class Scoring:
 
 
 def parse_minimum_win_rate(text: str) -> Fraction:
-    """Read a win-rate floor such as "0.33" or "1/3", exactly."""
+    """Read a minimum win rate such as "0.33" or "1/3", exactly."""
     # An exponent is refused because "1e-999999999" would take minutes to expand.
-    if len(text) <= _MAX_FLOOR_LENGTH and "e" not in text.lower():
+    if len(text) <= _MAX_RATE_LENGTH and "e" not in text.lower():
         try:
-            floor = Fraction(text.replace(" ", ""))
-            if 0 <= floor <= 1 and len(str(floor)) <= _MAX_FLOOR_LENGTH:
-                return floor
+            minimum = Fraction(text.replace(" ", ""))
+            if 0 <= minimum <= 1 and len(str(minimum)) <= _MAX_RATE_LENGTH:
+                return minimum
         except (ValueError, ZeroDivisionError):
             pass
     raise RulesError(gettext_noop('Write the floor as a number from 0 to 1, such as "0.33" or "1/3".'))
 
 
-def format_minimum_win_rate(floor: Fraction) -> str:
+def format_minimum_win_rate(minimum: Fraction) -> str:
     """As a decimal where a short one is exact."""
-    return f"{float(floor):g}" if 10_000 % floor.denominator == 0 else str(floor)
+    return f"{float(minimum):g}" if 10_000 % minimum.denominator == 0 else str(minimum)
 
 
 @dataclass(slots=True)

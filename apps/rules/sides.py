@@ -79,7 +79,7 @@ def field_with_sides(play: Play, plain: Field) -> Field:
 
 
 def due_first_side(a: Contender, b: Contender) -> SideChoice | None:
-    """A rematch swaps sides; otherwise the lower surplus takes the first. None leaves it to the lot."""
+    """A rematch swaps sides; otherwise the lower surplus takes the first. None leaves it to chance."""
     a_had_it, b_had_it = b.id in a.first_against, a.id in b.first_against
     if a_had_it != b_had_it:
         return SideChoice(b.id if a_had_it else a.id, SideReason.SWAPPED)

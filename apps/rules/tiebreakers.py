@@ -33,7 +33,7 @@ class Tiebreakers:
 
 
 def win_rate(record: Record, scoring: Scoring) -> Fraction | None:
-    """One player's win rate before the floor; None before any match."""
+    """One player's win rate before the minimum applies; None before any match."""
     if not record.opponents:
         return Fraction(1) if record.byes else None
     points, matches = _counted(record, scoring.own_byes_counted)
@@ -55,10 +55,10 @@ def _points_a_round(records: Mapping[str, Record], with_byes: bool) -> Scaled:
 
 def _floored_win_rates(records: Mapping[str, Record], scoring: Scoring) -> Scaled:
     numerators, scale = _points_a_round(records, scoring.own_byes_counted)
-    floor_top, floor_bottom = scoring.win_rate_floor.as_integer_ratio()
-    least = floor_top * scale * scoring.win
-    floored = {player: max(value * floor_bottom, least) for player, value in numerators.items()}
-    return Scaled(floored, scale * scoring.win * floor_bottom)
+    minimum_top, minimum_bottom = scoring.win_rate_floor.as_integer_ratio()
+    least = minimum_top * scale * scoring.win
+    raised = {player: max(value * minimum_bottom, least) for player, value in numerators.items()}
+    return Scaled(raised, scale * scoring.win * minimum_bottom)
 
 
 def _schedule_strengths(records: Mapping[str, Record], scoring: Scoring) -> Scaled:

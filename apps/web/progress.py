@@ -11,7 +11,7 @@ from django.utils.cache import add_never_cache_headers
 
 from apps.infra.progress import Phase, ProgressState, reading_of, tracking_progress
 
-# The browser draws the key by lot, and so only the one who waits can ask.
+# The browser picks the key at random, and so only the one who waits can ask.
 _KEY = re.compile(r"[0-9a-f]{32}")
 
 View = Callable[..., HttpResponseBase]

@@ -20,7 +20,7 @@ from apps.players.names import search_key
 from apps.rules.formats import FORMATS
 from apps.rules.profiles import GameProfile
 from apps.web.htmx import SHOWN
-from apps.web.organizer.console.result_buttons import pick_value
+from apps.web.organizer.console.result_buttons import button_value
 
 register = template.Library()
 register.filter("explain", explain)
@@ -116,4 +116,4 @@ def name_of_side(key: str, event: Event) -> str:
 
 @register.filter
 def as_pick(claim: Claim) -> str:
-    return pick_value(claim.outcome, claim.score)
+    return button_value(claim.outcome, claim.score)

@@ -56,7 +56,7 @@ def posted_numbers(request: HttpRequest, name: str) -> list[int]:
 
 
 def posted_tie(request: HttpRequest) -> tuple[list[int], bool]:
-    """The tied entries, and whether the lot was drawn by hand. If so they come in the order drawn."""
+    """The tied entries, and whether staff made the random choice themselves. If so they come in its order."""
     tied = posted_numbers(request, "tied")
     if "by_hand" not in request.POST:
         return tied, False

@@ -1,4 +1,4 @@
-"""Turns an event's changes into deliveries, by comparing it with what a webhook was last told.
+"""Turns an event's changes into deliveries, by comparing it with what a webhook was last sent.
 
 No write knows of webhooks, so none waits for them, and a crash between the two loses nothing.
 """

@@ -1,4 +1,4 @@
-"""A webhook's turn: under a lease, find what is new and send what is due."""
+"""Processes one webhook under a lease: finds what is new and sends what is due."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""Finds the webhooks with work, and starts a turn for each."""
+"""Finds the webhooks with work to do, and starts processing each."""
 
 import threading
 

@@ -1,4 +1,4 @@
-"""What a message says. Each field is listed here by hand, so nothing private can come along (§8.8)."""
+"""The bodies of webhook messages. Each field is listed explicitly, so nothing private leaks (§8.8)."""
 
 import json
 from collections.abc import Iterator

@@ -82,7 +82,7 @@ def _notes(part: PartAudit, report: RoundAudit) -> Iterator[str]:
 
 
 def _describe(change: Change, names: dict[str, str]) -> str:
-    def told(bout: Bout) -> str:
+    def describe(bout: Bout) -> str:
         if bout.b is None:
             return names[bout.a] if change.kind == JOINED else f"bye for {names[bout.a]}"
         table = f"table {bout.table} {names[bout.a]} vs {names[bout.b]}"
@@ -90,7 +90,9 @@ def _describe(change: Change, names: dict[str, str]) -> str:
             return f"{table}, {names[bout.first_side]} on the first side"
         return f"{table}, {_outcome(bout, names)}" if change.kind == CORRECTED else table
 
-    sides = " -> ".join("; ".join(map(told, bouts)) or "nothing" for bouts in (change.before, change.after))
+    sides = " -> ".join(
+        "; ".join(map(describe, bouts)) or "nothing" for bouts in (change.before, change.after)
+    )
     seed = "" if change.seed is None else f" (seed {change.seed})"
     bends = f" (bends: {', '.join(change.bends)})" if change.bends else ""
     return f"{_KINDS.get(change.kind, change.kind)}{seed}{bends}: {sides}"

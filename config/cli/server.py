@@ -63,7 +63,7 @@ def serve(
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
     application.max_streams = web_server.room_for_streams()
-    with suppress(KeyboardInterrupt), periodic.running(periodic.all_chores()):
+    with suppress(KeyboardInterrupt), periodic.running(periodic.all_jobs()):
         web_server.Server(application, application.close).run([listener])
 
 

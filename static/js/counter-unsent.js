@@ -3,7 +3,7 @@
 import { openOutbox } from "./counter-storage.js";
 
 const outbox = openOutbox(document.getElementById("counter").dataset.owner, "report/", ({ message }) => {
-  if (!message) return; // the player's card shows a report that has arrived
+  if (!message) return; // the player's status shows a self-report that has arrived
   const toast = document.getElementById("not-saved").content.firstElementChild.cloneNode(true);
   toast.querySelector("p").textContent = message;
   document.getElementById("toasts").append(toast);

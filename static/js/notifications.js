@@ -27,10 +27,10 @@ function tell(text) {
   if (sound.checked) beep();
 }
 
-const cardNews = () => document.querySelector("[data-news]").dataset.news;
+const statusKey = () => document.querySelector("[data-news]").dataset.news;
 const newest = () => document.querySelector("[data-announcement]");
 const told = () => [...document.querySelectorAll("[data-told]")].map((notice) => notice.innerText);
-let knownCard = cardNews();
+let knownStatus = statusKey();
 let knownTold = told();
 let knownAnnouncement = Number(newest()?.dataset.announcement ?? 0);
 
@@ -38,9 +38,9 @@ document.addEventListener("card", () => {
   const question = document.querySelector("#question p");
   const justTold = told().filter((text) => !knownTold.includes(text));
   if (justTold.length) tell(justTold.join(" "));
-  else if (cardNews() !== knownCard && (question || WORTH_AN_ALERT.test(cardNews()))) tell((question ?? document.querySelector(".now")).innerText);
+  else if (statusKey() !== knownStatus && (question || WORTH_AN_ALERT.test(statusKey()))) tell((question ?? document.querySelector(".now")).innerText);
   else if (document.getElementById("confirm")) news.textContent = document.getElementById("confirm").previousElementSibling.innerText;
-  [knownCard, knownTold] = [cardNews(), told()];
+  [knownStatus, knownTold] = [statusKey(), told()];
 });
 document.addEventListener("hall", () => {
   if (!(Number(newest()?.dataset.announcement) > knownAnnouncement)) return;

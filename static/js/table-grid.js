@@ -1,4 +1,4 @@
-// A table's sheet over the floor. Without the server, a blank sheet is filled in from the table's tile.
+// A table's sheet over the grid. Without the server, a blank sheet is filled in from the table's tile.
 
 import { isBeingFilled } from "./choices.js";
 import { wake } from "./connection.js";
@@ -185,7 +185,7 @@ dialog?.addEventListener("close", () => {
   document.body.append(toasts);
 });
 
-// As a round ends, results come faster than anyone reads, and every tablet would ask for the floor at each.
+// As a round ends, results come faster than anyone reads, and every tablet would ask for the grid at each.
 const REDRAW_MILLISECONDS = 1000;
 let redrawnAt = -Infinity;
 let redraw;

@@ -1,4 +1,4 @@
-// A large round's list holds a window of its tables, and the last few that were asked for by number.
+// A large round's list holds one page of its tables, and the last few that were asked for by number.
 
 import { wake } from "./connection.js";
 import { ask, follow, replaceFrom } from "./paging.js";

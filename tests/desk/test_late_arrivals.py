@@ -76,7 +76,7 @@ def offers_to_add(desk):
 @pytest.mark.parametrize(
     ("key", "players", "has_room"),
     [
-        *((key, 4, False) for key, rules in FORMATS.items() if rules.has_fixed_lineup),
+        *((key, 4, False) for key, rules in FORMATS.items() if rules.has_fixed_players),
         ("round_robin", 3, True),
         ("swiss", 4, True),
     ],

@@ -8,7 +8,7 @@ from apps.players.private_links import token_of
 
 
 def card_path(desk, who):
-    return stream_path(desk.event.pk, PageKind.CARD, token_of(desk.event, desk.entry(who)))
+    return stream_path(desk.event.pk, PageKind.PLAYER_STATUS, token_of(desk.event, desk.entry(who)))
 
 
 class Stream:

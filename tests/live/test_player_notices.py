@@ -25,7 +25,9 @@ def follow(board, desk):
 
 def told(board, desk):
     cards = {name: status_of(board, desk.id_of(name)) for name in "ABCDEFGH"}
-    return {name: card.shape.news for name, card in cards.items() if card.shape.news != PlayerNotices()}
+    return {
+        name: card.layout.notices for name, card in cards.items() if card.layout.notices != PlayerNotices()
+    }
 
 
 @pytest.mark.rule("5.3.1")

@@ -102,7 +102,7 @@ def test_one_player_at_each_table_chooses_by_lot_and_the_slip_names_the_same(ope
     left_seat_chooses = []
     for table in desk.tables():
         (chooser,) = (
-            side.own for side in table.sides if shown[side.own.player.id].shape.seating.chooses_first
+            side.own for side in table.sides if shown[side.own.player.id].layout.seating.chooses_first
         )
         left_seat_chooses.append(chooser is table.a)
         assert f"#{chooser.player.number}</small><br><small>Chooses" in slips

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from apps.rules.engine import checked_draw
+from apps.rules.engine import checked_pairings
 from apps.rules.formats import FORMATS
 from apps.rules.play import Bout, Options
 from apps.rules.results import MatchResult, Outcome
@@ -20,7 +20,7 @@ class Stage:
         self.clock = count(1)
 
     def draw(self, seed=1):
-        return checked_draw(self.format, self.play, seed)
+        return checked_pairings(self.format, self.play, seed)
 
     def meetings(self):
         return [table.a + table.b for table in self.draw().tables]

@@ -16,12 +16,15 @@ pytestmark = pytest.mark.rule("3.1.2")
 )
 def test_one_player_keeps_the_table_and_the_other_joins_the_queue(key, next_match, waiting):
     stage = Stage(key, "ABCD").round("A")
-    assert ("".join(stage.format.floor(stage.play).waiting), stage.meetings()) == (waiting, [next_match])
+    assert ("".join(stage.format.casual_tables(stage.play).waiting), stage.meetings()) == (
+        waiting,
+        [next_match],
+    )
 
 
 def test_the_cap_ends_a_streak():
     stage = Stage("winner_stays", "ABCDE", streak_cap=2).round("A").round("A")
-    assert ("".join(stage.format.floor(stage.play).waiting), stage.meetings()) == ("DEBCA", ["DE"])
+    assert ("".join(stage.format.casual_tables(stage.play).waiting), stage.meetings()) == ("DEBCA", ["DE"])
 
 
 def test_after_a_draw_both_leave_the_table():
@@ -44,7 +47,7 @@ def test_two_winners_with_nobody_waiting_play_each_other():
 def test_someone_who_comes_back_joins_the_end_of_the_queue():
     stage = Stage("winner_stays", "ABCD").round("A")
     stage.play = replace(stage.play, arrived={"A": 99})
-    assert "".join(stage.format.floor(stage.play).waiting) == "CDBA"
+    assert "".join(stage.format.casual_tables(stage.play).waiting) == "CDBA"
 
 
 def test_the_checker_refuses_a_jump_in_the_queue_and_a_table_in_use():

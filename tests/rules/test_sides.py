@@ -9,7 +9,7 @@ import pytest
 import rustworkx
 
 from apps.rules.checker import FaultKind, check_draw, check_round
-from apps.rules.engine import checked_draw, checked_re_pair, checked_round
+from apps.rules.engine import checked_pairings, checked_re_pair, checked_round
 from apps.rules.errors import RulesError
 from apps.rules.field import Contender, Field, Reason, Table
 from apps.rules.formats import FORMATS
@@ -257,7 +257,7 @@ def test_sides_are_in_the_digest_and_leave_other_games_as_they_were():
         new_play(list("AB"), Options()), rounds=[[Bout("A", "B", MatchResult("A", "B", Outcome.A))]]
     )
     assert digest_of(play) == "cbc628a360a3135d7edf7d52a74e8ed39f3e0c7883d02807238a3d9e1c8e71bb"
-    assert checked_draw(FORMATS["swiss"], play, 1).tables[0].first_side is None
+    assert checked_pairings(FORMATS["swiss"], play, 1).tables[0].first_side is None
     sided = [replace(play, has_sides=True, rounds=[[play.rounds[0][0]._replace(first_side=p)]]) for p in "AB"]
     assert len({digest_of(found) for found in (play, *sided)}) == 3
 

@@ -50,7 +50,9 @@ def play_through(desk, urls, at_once):
         tables = [table for table in desk.tables() if table.b]
         seated.append([(table.table, *table.names) for table in desk.tables()])
         first = tables[0]
-        card = stream_path(desk.event.pk, PageKind.CARD, token_of(desk.event, desk.entry(first.a.player.id)))
+        card = stream_path(
+            desk.event.pk, PageKind.PLAYER_STATUS, token_of(desk.event, desk.entry(first.a.player.id))
+        )
         for url in urls:
             wait_until(lambda address=url + card, pk=first.id: f"table {pk} " in fetch(address))
         entering = [

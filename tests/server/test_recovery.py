@@ -86,7 +86,7 @@ def test_a_lease_that_ran_out_and_was_taken_is_lost_to_its_first_holder(open_eve
 def test_periodic_work_that_is_slow_or_fails_holds_up_no_other(db, caplog):
     may_end, turns = threading.Event(), []
     works = (may_end.wait, lambda: 1 / 0, lambda: turns.append(1))
-    with periodic.running([periodic.Chore(work, 0) for work in works]):
+    with periodic.running([periodic.PeriodicJob(work, 0) for work in works]):
         wait_until(lambda: len(turns) > 1 and caplog.text.count("<lambda> failed") > 1)
         may_end.set()
 

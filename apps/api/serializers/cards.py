@@ -35,7 +35,7 @@ class _Owned(Output):
     version = serializers.CharField(help_text=_VERSION)
 
     def get_is_own(self, row: Any) -> bool:
-        return bool(self.context["shelf"].owns(row))
+        return bool(self.context["library"].owns(row))
 
     def get_is_offered(self, row: Any) -> bool:
         return row.voided_at is None

@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 FOR_STAFF = {"is_staff": True}
 MAX_ITEMS = 20_000  # in a list or an object that states no limit of its own
-_MOST_UNKNOWN_TOLD = 20
+_MOST_UNKNOWN_SHOWN = 20
 
 
 class Output(serializers.Serializer[Any]):
@@ -24,7 +24,7 @@ class Input(serializers.Serializer[Any]):
             unknown := [ascii(key)[1:-1] for key in data if key not in self.fields]
         ):
             raise serializers.ValidationError(
-                {key: [gettext("There is no such field.")] for key in unknown[:_MOST_UNKNOWN_TOLD]}
+                {key: [gettext("There is no such field.")] for key in unknown[:_MOST_UNKNOWN_SHOWN]}
             )
         for name, field in self.fields.items() if isinstance(data, Mapping) else ():
             _require_few_enough(name, field, data.get(name))

@@ -78,11 +78,11 @@ class CorrectionPreviewSerializer(Output):
     before = PairedMatchSerializer(help_text="Send its `version` with the correction.")
     after = PairedMatchSerializer()
     shifts = ShiftSerializer(
-        source="repaired.every",
+        source="re_paired.every",
         many=True,
         help_text="With the `proposal` made, if any: the two players, then others whose points or rank move.",
     )
-    cut = CutShiftSerializer(source="repaired.cut", allow_null=True)
+    cut = CutShiftSerializer(source="re_paired.cut", allow_null=True)
     shifts_if_kept = ShiftSerializer(
         source="kept.every", many=True, help_text="With the pairings as they are."
     )

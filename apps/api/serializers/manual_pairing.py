@@ -1,4 +1,4 @@
-"""Pairings made by hand."""
+"""Manual changes to the pairings."""
 
 from typing import Any
 

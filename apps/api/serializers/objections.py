@@ -69,7 +69,7 @@ class QuestionSerializer(Output):
     id = serializers.IntegerField(help_text="The objection to answer.")
     round = serializers.IntegerField()
     asker = serializers.IntegerField(help_text="The opponent in that round.")
-    claim = SaidSerializer(source="said")
+    claim = SaidSerializer()
 
 
 class OwnObjectionsSerializer(Output):

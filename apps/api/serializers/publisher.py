@@ -1,4 +1,4 @@
-"""The publisher's office: naming, applications, reports and complaints."""
+"""The publisher's office: its members, applications, event reports and complaints."""
 
 from rest_framework import serializers
 

@@ -1,4 +1,4 @@
-"""What a player sees and sends, and the reports that staff see."""
+"""What a player sees and sends, and the self-reports that staff see."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Results that come with who leaves."""
+"""A result entered together with the players who drop after it."""
 
 from rest_framework import serializers
 

@@ -1,4 +1,4 @@
-"""The judges' floor: tables, calls, extensions and the end of the round."""
+"""The judges' table grid: tables, calls, extensions and the end of the round."""
 
 from rest_framework import serializers
 

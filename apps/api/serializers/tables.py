@@ -1,4 +1,4 @@
-"""Where matches are played."""
+"""Table numbers: ranges, fixed seats and feature tables."""
 
 from rest_framework import serializers
 

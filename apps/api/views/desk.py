@@ -13,7 +13,7 @@ from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView
 from apps.desk import entry_checks, front_desk
 from apps.desk.list_import import import_list
-from apps.desk.list_matching import describe_doubt, match_rows
+from apps.desk.list_matching import describe_warning, match_rows
 from apps.desk.selectors import DeskEntry, desk_entries_of, regulars_for
 from apps.events.models import Event
 from apps.events.permissions import Action
@@ -29,30 +29,28 @@ from apps.players.services import Duplicates
 from apps.players.suspensions import desk_flags
 
 
-def _rows(event: Event, visitors: Iterable[DeskEntry]) -> list[dict[str, Any]]:
+def _rows(event: Event, entries: Iterable[DeskEntry]) -> list[dict[str, Any]]:
     fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
     numbers = entry_numbers(event)
-    suspended, alike = ({entry.pk for entry in entries} for entries in desk_flags(event))
+    suspended, alike = ({entry.pk for entry in flagged} for flagged in desk_flags(event))
     return [
-        visitor._asdict()
+        entry._asdict()
         | {
-            "fixed_table": fixed.get(visitor.id),
-            "player_number": numbers.get(visitor.id),
-            "suspended": visitor.id in suspended,
-            "like_suspended": visitor.id in alike,
+            "fixed_table": fixed.get(entry.id),
+            "player_number": numbers.get(entry.id),
+            "suspended": entry.id in suspended,
+            "like_suspended": entry.id in alike,
         }
-        for visitor in visitors
+        for entry in entries
     ]
 
 
-def _visitors(event: Event, among: Collection[int] | None = None) -> list[dict[str, Any]]:
-    return _rows(
-        event, [visitor for visitor in desk_entries_of(event) if among is None or visitor.id in among]
-    )
+def _desk_rows(event: Event, among: Collection[int] | None = None) -> list[dict[str, Any]]:
+    return _rows(event, [entry for entry in desk_entries_of(event) if among is None or entry.id in among])
 
 
-def visitor_row(event: Event, player_id: int) -> dict[str, Any]:
-    return _visitors(event, [player_id])[0]
+def desk_row(event: Event, player_id: int) -> dict[str, Any]:
+    return _desk_rows(event, [player_id])[0]
 
 
 def _link(access: Access, player_id: int) -> dict[str, str]:
@@ -76,7 +74,7 @@ class Desk(_DeskView):
         """Everyone listed, with a place or without."""
         key = search_key(self.search)
         event = self.access(Action.RUN_DESK).event
-        found = [visitor for visitor in desk_entries_of(event) if visitor.answers_to(key)]
+        found = [entry for entry in desk_entries_of(event) if entry.answers_to(key)]
         return self.respond(_rows(event, found))
 
 
@@ -89,7 +87,7 @@ class WalkIns(_DeskView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
         given["duplicates"] = Duplicates(given["duplicates"])
-        return self.respond(_visitors(event, front_desk.add_walk_in(caller, event, **given)["entries"]))
+        return self.respond(_desk_rows(event, front_desk.add_walk_in(caller, event, **given)["entries"]))
 
 
 class Regulars(_DeskView):
@@ -111,7 +109,7 @@ class Regulars(_DeskView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
         receipt = front_desk.add_regulars(caller, event, given["people"])
-        return self.respond(_visitors(event, receipt["entries"]))
+        return self.respond(_desk_rows(event, receipt["entries"]))
 
 
 class Fee(_DeskView):
@@ -121,7 +119,7 @@ class Fee(_DeskView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
         entry_checks.mark_fee(caller, event, player_id, **given)
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class IdCheck(_DeskView):
@@ -131,7 +129,7 @@ class IdCheck(_DeskView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
         entry_checks.mark_id(caller, event, player_id, **given)
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class LetIn(_DeskView):
@@ -140,7 +138,7 @@ class LetIn(_DeskView):
         """Give a place to someone without one."""
         event = self.access(Action.RUN_DESK).event
         front_desk.let_in(self.caller_with_reason(), event, player_id)
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class Cancel(_DeskView):
@@ -149,7 +147,7 @@ class Cancel(_DeskView):
         """Cancel an entry. The waiting list moves up."""
         event = self.access(Action.RUN_DESK).event
         front_desk.cancel_entry(self.caller_with_reason(), event, player_id)
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class Link(_DeskView):
@@ -193,7 +191,7 @@ class CloseEntry(_DeskView):
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
         front_desk.close_entry(caller, event, **given)
-        return self.respond(_visitors(event))
+        return self.respond(_desk_rows(event))
 
 
 class ReopenEntry(_DeskView):
@@ -202,7 +200,7 @@ class ReopenEntry(_DeskView):
         """Open entry again."""
         event = self.access(Action.RUN_DESK).event
         front_desk.reopen_entry(self.caller_with_reason(), event)
-        return self.respond(_visitors(event))
+        return self.respond(_desk_rows(event))
 
 
 class EntryLists(_DeskView):
@@ -226,7 +224,7 @@ class EntryLists(_DeskView):
             )
         shown = read._asdict() | {
             "rows": match_rows(event, read.rows),
-            "notes": map(describe_doubt, read.doubts),
+            "notes": map(describe_warning, read.doubts),
             "entered": [],
         }
         if not given["preview"]:

@@ -48,7 +48,7 @@ def own_state(token: str) -> dict[str, Any]:
         "attended": entry.attended_at is not None,
         "match": shape.seating and shape.seating._asdict() | blanks._asdict() | {"id": blanks.match},
         "hall": hall_values(event, Viewer.PHONE),
-        "stream": stream_path(event.pk, PageKind.CARD, token),
+        "stream": stream_path(event.pk, PageKind.PLAYER_STATUS, token),
         "push_key": push.public_key(),
     }
 

@@ -1,4 +1,4 @@
-"""The ordinary commands that take each kind of log entry back, once its check has passed."""
+"""For each kind of log entry, the commands that undo it once its check has passed."""
 
 from apps.auditlog.undo.checks import closed_in, leavers_in, tables_made_by
 from apps.events.callers import Caller
@@ -100,7 +100,7 @@ def _put_tables_back(write: EventWrite, amendment_id: int) -> Done | Unchanged:
     numbered = replace_matches.at_their_tables(write.scope, new, in_use, former)
     amendment = replace_matches.replace_matches(write, round_, old, numbered, Amendment.Kind.UNDONE)
     if change.kind != Amendment.Kind.BY_HAND:
-        replace_matches.ask_for_review(write)  # what the change had mended may be wrong again
+        replace_matches.ask_for_review(write)  # what the change had fixed may be wrong again
     drop_needless_review(write)
     return Done("round.put_back", {"round": round_.number, "amendment": amendment.pk})
 

@@ -10,7 +10,7 @@ from apps.rules.penalties import INFRACTIONS, Infraction
 
 
 class CheckLot(models.Model):
-    """`apps.rules.random_order.drawn_order(tables, seed)` puts `table` first again."""
+    """The random choice of a table to check. `drawn_order(tables, seed)` puts `table` first again."""
 
     match = models.ForeignKey(Match, models.PROTECT, related_name="+")
     seed = models.BigIntegerField()
@@ -65,7 +65,7 @@ class DeckCheck(models.Model):
 
     @property
     def infraction(self) -> Infraction | None:
-        """None where §9.5 asks only for mending: sleeves, and a mendable fault found before the game."""
+        """None where §9.5 asks only for a fix: sleeves, and a fixable fault found before the game."""
         keys: dict[str, str] = {
             self.Finding.MENDABLE: "deck_mendable" if self.in_play else "",
             self.Finding.UNMENDABLE: "deck_unmendable",

@@ -36,7 +36,7 @@ class Revision(StrEnum):
     STANDINGS = "standings_revision"
     HALL = "hall_revision"  # the clock and announcements
     INBOX = "inbox_revision"  # players' objections and requests
-    FLOOR = "floor_revision"  # judge calls, extensions and penalties
+    FLOOR = "floor_revision"  # what the table grid shows: judge calls, extensions and penalties
     STAFF = "staff_revision"  # what the public must not notice, such as a draft
 
 

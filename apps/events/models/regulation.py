@@ -25,6 +25,7 @@ _TEXT: list[Any] = [MaxLengthValidator(MAX_TEXT_LENGTH), validate_text]
 
 
 def validate_floor(text: str) -> None:
+    """Validates the minimum win rate. A released migration imports it by this name."""
     try:
         parse_minimum_win_rate(text)
     except RulesError as error:

@@ -1,4 +1,4 @@
-"""The links that let staff in: an invitation to a role, and a name-only account's way back."""
+"""Invitation links, and sign-in links for staff who have no password."""
 
 import re
 from typing import Any

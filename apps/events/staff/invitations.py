@@ -1,4 +1,4 @@
-"""Joining the staff by a link. A name is enough, since a venue may have no sign-up and no mail."""
+"""Accepting an invitation to the staff. A name is enough, since a venue may have no sign-up or email."""
 
 import secrets
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Refuses an imported event whose values are each in order, but which does not hold together."""
+"""Refuses an imported event whose values are each valid, but contradict one another."""
 
 import logging
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Where the log holds ids. A key of a subject means the same in every kind of entry."""
+"""Validates an imported log, and maps the ids in each entry's subject to the new rows."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Gives an event file's rows their ids here, chosen so that every lot that goes by ids falls as it did."""
+"""Gives imported rows new ids that sort as the old ones did, since random choices depend on that order."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice

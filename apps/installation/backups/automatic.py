@@ -1,4 +1,4 @@
-"""The backups that a laptop makes by itself. A failure is told, and stops nothing."""
+"""The backups that a laptop makes by itself. A failure is reported, and stops nothing."""
 
 import logging
 import shutil

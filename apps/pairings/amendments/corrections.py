@@ -1,4 +1,4 @@
-"""Correcting a result and mending the round that was paired on it, with a preview of both (§5.3.1, §8.5)."""
+"""Correcting a result and re-pairing the round that was paired on it, with a preview (§5.3.1, §8.5)."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class StandingsChanges(NamedTuple):
 class Preview(NamedTuple):
     before: TableView
     after: TableView
-    repaired: StandingsChanges  # with the smallest re-pair, where there is one
+    re_paired: StandingsChanges  # with the smallest re-pair, where there is one
     kept: StandingsChanges  # with the pairings as they are
     bracket: str | None  # an Effect
     bracket_tables: list[TableView]
@@ -117,11 +117,11 @@ def preview_correction(
         after, followed = table_of(event, match), _following_tables(event, match)
         round_ = _paired_on(event, match) if receipt.changed else None
         proposal = propose(event, round_) if round_ else None
-        kept = repaired = _standings_changes(event, match, rows, through)
+        kept = re_paired = _standings_changes(event, match, rows, through)
         if round_ and proposal and not proposal.is_empty:
             try:
                 repair_round(caller, event, round_.number, Remedy.SMALLEST)
-                repaired = _standings_changes(lock(event), match, rows, through)
+                re_paired = _standings_changes(lock(event), match, rows, through)
             except Forbidden:  # they may correct, and must leave the pairings to the organizer
                 proposal = None
         effect = receipt.subject.get("bracket")
@@ -129,7 +129,7 @@ def preview_correction(
         preview = Preview(
             before,
             after,
-            repaired,
+            re_paired,
             kept,
             effect,
             [table for pk, table in followed.items() if pk not in posted],
@@ -163,16 +163,16 @@ def _standings_changes(
     event: Event, match: Match, before: list[StandingRow], through: set[int] | None
 ) -> StandingsChanges:
     now, own = {row.player.id: row for row in standings_of(event)}, match.entry_ids()
-    shifts = sorted(
+    changes = sorted(
         (RankChange(row, now[row.player.id]) for row in before),
-        key=lambda shift: (shift.before.player.id not in own, shift.after.rank or len(before)),
+        key=lambda change: (change.before.player.id not in own, change.after.rank or len(before)),
     )
     in_points, in_rank_only = [], []
-    for shift in shifts:
-        if shift.before.player.id in own or shift.before.points != shift.after.points:
-            in_points.append(shift)
-        elif shift.before.rank != shift.after.rank:
-            in_rank_only.append(shift)
+    for change in changes:
+        if change.before.player.id in own or change.before.points != change.after.points:
+            in_points.append(change)
+        elif change.before.rank != change.after.rank:
+            in_rank_only.append(change)
     return StandingsChanges(
         in_points, in_rank_only, _cut_change(event, through, _through_to_the_cut(event, match), now)
     )

@@ -35,7 +35,7 @@ def carry_forward(write: EventWrite, match: Match, went_on: int) -> Effect | Non
     later = list(Round.objects.published().filter(stage=match.round.stage, number__gt=match.round.number))
     if not later or who_goes_on(match) == went_on:
         return None
-    # A lot for another number of players would be another round.
+    # A random pairing of another number of players would be another round.
     keeps_its_lot = match.round.stage.rules.is_bracket_fixed or Result.NOBODY not in (
         went_on,
         who_goes_on(match),
@@ -44,7 +44,7 @@ def carry_forward(write: EventWrite, match: Match, went_on: int) -> Effect | Non
         len(later) == 1
         and later[0].is_running
         and keeps_its_lot
-        and _redraw(write, later[0], *match.entry_ids())
+        and _re_pair(write, later[0], *match.entry_ids())
     ):
         return Effect.FOLLOWS
     match.results.filter(voided_at=None).update(went_on=went_on)
@@ -56,18 +56,18 @@ def seat_again(write: EventWrite, round_: Round, entry_id: int) -> bool:
     return (
         round_.is_running
         and round_.stage.rules.is_bracket_fixed
-        and _redraw(write, round_, entry_id, entry_id, kind=Amendment.Kind.RETURNED)
+        and _re_pair(write, round_, entry_id, entry_id, kind=Amendment.Kind.RETURNED)
     )
 
 
-def _redraw(
+def _re_pair(
     write: EventWrite, round_: Round, first: int, second: int, *, kind: str = Amendment.Kind.BRACKET
 ) -> bool:
     format_, posted = round_.stage.rules, tables_of(write.scope, round_)
     assert round_.published_at is not None
     play = as_at(plays_before(write.scope, round_)[0], round_.published_at)
     # These sides are for the check alone: a table that stays keeps its own.
-    draw = with_sides(play, format_.redraw(play, _as_draw(posted), str(first), str(second)), 0)
+    draw = with_sides(play, format_.re_pair(play, _as_draw(posted), str(first), str(second)), 0)
     if draw.tables and not check_draw(format_.key, play, draw).passed:
         return False
     new = [

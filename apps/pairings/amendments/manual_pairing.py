@@ -1,4 +1,4 @@
-"""Pairings changed by hand (§5.3.3). The checker names what a change bends; the log keeps its reason."""
+"""Manual changes to pairings (§5.3.3). The checker names the rules broken; the log keeps the reason."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from apps.players.selectors import entry_in
 from apps.rules.field import Reason
 from apps.rules.rounds import MAX_ROUNDS
 
-_TABLES_TOLD = 4
+_TABLES_SHOWN = 4
 
 
 class SeatedTwice(Refusal):
@@ -116,23 +116,23 @@ def vetted_matches(
 def require_reason_for(
     write: EventWrite, seating: Seating, staying: Sequence[TableView], new: Sequence[NewMatch]
 ) -> list[str]:
-    """Gives the kinds of rule that the change bends, leaving out those that the round bent before."""
-    already = seating.bends([table.entry_ids for table in seating.tables]) if seating.tables else []
+    """Gives the kinds of rule that the change breaks, leaving out those that the round broke before."""
+    already = seating.broken_rules([table.entry_ids for table in seating.tables]) if seating.tables else []
     by_side = not staying and any(match.sides for match in new)
-    bends = [
-        bend
-        for bend in seating.bends(
+    broken = [
+        rule
+        for rule in seating.broken_rules(
             [*(t.entry_ids for t in staying), *(m.entry_ids for m in new)], by_side=by_side
         )
-        if bend not in already
+        if rule not in already
     ]
-    warning = seating.describe(bends) or gettext("This bends no pairing rule, but it replaces the lot.")
-    if 0 < len(new) <= _TABLES_TOLD:
+    warning = seating.describe(broken) or gettext("This bends no pairing rule, but it replaces the lot.")
+    if 0 < len(new) <= _TABLES_SHOWN:
         names = [[seating.players[player].label for player in match.entry_ids] for match in new]
         tables = "; ".join(" – ".join([*players, gettext("Bye")][:2]) for players in names)
         warning = gettext("This makes: %(tables)s.") % {"tables": tables} + " " + warning
     write.require_reason(warning)
-    return list(dict.fromkeys(bend.kind.value for bend in bends))
+    return list(dict.fromkeys(rule.kind.value for rule in broken))
 
 
 def _open_seating(write: EventWrite, number: int) -> Seating:

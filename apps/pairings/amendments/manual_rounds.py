@@ -1,4 +1,4 @@
-"""A whole round paired by hand, or played on paper during an outage."""
+"""A whole round that staff paired manually, or that was played on paper during an outage."""
 
 import re
 from collections import defaultdict

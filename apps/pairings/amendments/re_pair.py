@@ -1,4 +1,4 @@
-"""The smallest re-pair, and its two alternatives (§5.3.1)."""
+"""Re-pairs a round moving the fewest players, or pairs it afresh, or keeps it as it is (§5.3.1)."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
@@ -79,8 +79,8 @@ class Proposal(NamedTuple):
 def propose(event: Event, round_: Round, *, afresh_from: int | None = None) -> Proposal:
     """With `afresh_from`, a seed, the free players are paired with no regard to where they sit."""
     seating = seating_of(event, round_)
-    repairs = round_.amendments.filter(kind=Amendment.Kind.REPAIRED).count()
-    seed = derived_seed(round_.stage.lot_seed, round_.pk, repairs) if afresh_from is None else afresh_from
+    earlier = round_.amendments.filter(kind=Amendment.Kind.REPAIRED).count()
+    seed = derived_seed(round_.stage.lot_seed, round_.pk, earlier) if afresh_from is None else afresh_from
     begun = [
         table
         for table in seating.tables

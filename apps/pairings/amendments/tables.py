@@ -108,7 +108,7 @@ def _open_match(write: EventWrite, match_id: int) -> Match:
 
 
 def _renumber_draft(write: EventWrite) -> None:
-    """The same opponents at the new tables, so that a fixed seat costs no new lot."""
+    """The same opponents at the new tables, so that a fixed seat changes no pairing."""
     if (round_ := latest_round(write.scope)) is None or not round_.is_draft:
         return
     matches = round_.matches.filter(voided_at=None).exclude(table=None)

@@ -1,4 +1,4 @@
-"""What staff changed after the pairer, and what players ask of them."""
+"""Amendments to a paired round, and players' objections."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -32,7 +32,7 @@ class Amendment(models.Model):
     # Each a list of {"match", "table", "entries"}, with any "sides"; in a correction with "result" too.
     before = models.JSONField(default=list)
     after = models.JSONField(default=list)
-    bends = models.JSONField(default=list)  # the kinds of fault that the checker found
+    bends = models.JSONField(default=list)  # the kinds of pairing rule that the change broke
     created_at = models.DateTimeField(auto_now_add=True)
 
 

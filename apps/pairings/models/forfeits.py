@@ -1,4 +1,4 @@
-"""Losses without play, and marks on the standings. Why they were given is not known here."""
+"""Losses by penalty, and marks on the standings. The penalties behind them are in apps.penalties."""
 
 from django.db import models
 
@@ -19,7 +19,7 @@ class Forfeit(models.Model):
 
 
 class Mark(models.Model):
-    """The player is out of the event, and cannot be brought back while this holds."""
+    """A disqualification on the standings: the player is out, and cannot be brought back while this holds."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="marks")
     loses_rank = models.BooleanField()

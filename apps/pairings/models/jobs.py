@@ -21,7 +21,7 @@ class PairingJob(models.Model):
     purpose = models.CharField(max_length=16, choices=PURPOSE_CHOICES, default=Purpose.REGULAR.value)
     level_points = models.JSONField(default=list)
     publish = models.BooleanField()
-    seed = models.BigIntegerField()  # kept through retries, so that a failure draws no new lot
+    seed = models.BigIntegerField()  # kept through retries, so that a failure changes no pairing
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
     lease_until = models.DateTimeField()
     digest = models.CharField(max_length=64, blank=True)

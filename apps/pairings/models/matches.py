@@ -100,7 +100,7 @@ class Game(models.Model):
 
 
 class Report(models.Model):
-    """What one player says the result is (§5.6). It counts for nothing until it is confirmed or accepted."""
+    """A self-report: what one player says the result is (§5.6). It counts once confirmed or accepted."""
 
     match = models.ForeignKey(Match, models.PROTECT, related_name="reports")
     position = models.PositiveSmallIntegerField()  # the reporter's seat

@@ -115,7 +115,7 @@ class Stage(models.Model):
         return not self.is_top_cut and (self.rules.is_seeded or self.group_count > 1)
 
     @property
-    def is_placed_by_hand(self) -> bool:
+    def is_placed_manually(self) -> bool:
         return self.uses_seeding and self.seeding == self.Seeding.BY_HAND and "by_hand" in self.rules.options
 
 
@@ -149,7 +149,7 @@ class Member(models.Model):
 
 
 class Lot(models.Model):
-    """Settles a tie on the line of the cut, once (appendix 順位の算出方法)."""
+    """A random choice that settles a tie for the top cut, once (appendix 順位の算出方法)."""
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="lots")
     rounds_played = models.PositiveSmallIntegerField()  # a further regular round makes it moot

@@ -1,4 +1,4 @@
-"""A loss given between matches takes the next one played. Callers are inside the gate."""
+"""Applies a loss that was given between matches to the next match. Callers are inside the gate."""
 
 from collections import defaultdict
 from itertools import zip_longest

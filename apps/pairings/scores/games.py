@@ -79,8 +79,8 @@ def with_ways(
         ahead, wins = A if score.a >= score.b else B, rules.wins_needed
         won = zip_longest([ahead] * score[ahead], ways[: min(wins, score[ahead])], fillvalue="")
         lost = zip_longest([1 - ahead] * score[1 - ahead], ways[wins:][: score[1 - ahead]], fillvalue="")
-        told = [PlayedGame(int(winner), str(way)) for winner, way in (*won, *lost)]
-        return (*told, *[PlayedGame(None)] * score.drawn)
+        listed = [PlayedGame(int(winner), str(way)) for winner, way in (*won, *lost)]
+        return (*listed, *[PlayedGame(None)] * score.drawn)
     if not games:
         raise RulesError(gettext_noop("To record how games were won, give their winners too."))
     return tuple(
@@ -152,9 +152,10 @@ def merged(one: Games, other: Games) -> Games:
     """Of two reports that agree on the result. A way on which they differ is left out."""
     if not (one and other and same_winners(one, other)):
         return one or other
-    told = [{game.way, again.way} - {""} for game, again in zip(one, other, strict=True)]
+    listed = [{game.way, again.way} - {""} for game, again in zip(one, other, strict=True)]
     return tuple(
-        game._replace(way=ways.pop() if len(ways) == 1 else "") for game, ways in zip(one, told, strict=True)
+        game._replace(way=ways.pop() if len(ways) == 1 else "")
+        for game, ways in zip(one, listed, strict=True)
     )
 
 

@@ -128,10 +128,10 @@ def claim_of(match: Match, position: int, own_outcome: str, own_score: GameScore
 
 
 def _claim_with_games(
-    write: EventWrite, match: Match, position: int, said: ReportedResult, ways: Sequence[str]
+    write: EventWrite, match: Match, position: int, reported: ReportedResult, ways: Sequence[str]
 ) -> Claim:
-    own, rules = claim_of(match, Seat.A, said.outcome, said.score), match.round.match_rules
-    games, sides = with_ways(rules, own.outcome, own.score, said.games, ways), ["", ""]
+    own, rules = claim_of(match, Seat.A, reported.outcome, reported.score), match.round.match_rules
+    games, sides = with_ways(rules, own.outcome, own.score, reported.games, ways), ["", ""]
     if games:
         seats = match.seats.filter(voided_at=None).order_by("-position" if position else "position")
         sides = list(seats.values_list("side", flat=True))

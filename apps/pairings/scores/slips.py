@@ -1,4 +1,4 @@
-"""A result together with who leaves: from a slip, typed or scanned, and for a no-show."""
+"""Enters a result together with the players who drop: from a result slip, or for a no-show."""
 
 import re
 from collections.abc import Collection

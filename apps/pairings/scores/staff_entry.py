@@ -107,12 +107,12 @@ def record_result(
 
 
 def change_result(
-    write: EventWrite, match: Match, reckoning: PendingResult, before: Snapshot
+    write: EventWrite, match: Match, pending: PendingResult, before: Snapshot
 ) -> tuple[Snapshot, Effect | None]:
     """Stores it, and has the queue, the bracket and the public record follow."""
     is_running = match.round.is_running
     went_on = who_goes_on(match) if match.slot and before and not is_running else None
-    after = store_result(write, match, reckoning)
+    after = store_result(write, match, pending)
     if before != after or not before:
         _free_the_table(write, match)
     if not is_running:
@@ -128,8 +128,8 @@ def follow_losses(write: EventWrite, match: Match, entered: EnteredResult | None
     False where a result stays that may rest on a loss which is gone, as when its table cannot open again.
     """
     losses, before = losses_in(match), snapshot_of(match)
-    reckoning = derive(match, entered, losses)
-    derived = reckoning.derived
+    pending = derive(match, entered, losses)
+    derived = pending.derived
     write.raise_revision(Revision.FLOOR)
     is_settled = not match.round.is_running or match.ended_at or write.scope.finished_at
     if before and is_settled and (derived.outcome is None or derived.is_walkover):
@@ -138,7 +138,7 @@ def follow_losses(write: EventWrite, match: Match, entered: EnteredResult | None
         _show_again(write, match)
         return match.kind == Match.Kind.WALKOVER
     if before or derived.outcome:
-        change_result(write, match, reckoning, before)
+        change_result(write, match, pending, before)
         return not (entered and entered.played.may_rest_on_more_than(games_awarded(losses)))
     keep_entered(match, entered)
     claims = claims_on(Match.objects.filter(pk=match.pk)).get(match.pk, {})
@@ -195,7 +195,7 @@ def _tells_less(new: dict[str, Any], old: dict[str, Any]) -> bool:
 def clear_result(
     write: EventWrite, match_id: int, version: int, *, for_a_walkover: bool = False
 ) -> Done | Unchanged:
-    """Opens the table again. At tables that run by themselves, it ends the match without a result.
+    """Opens the table again. At casual tables, it ends the match without a result.
 
     In a closed round a result can be cleared only `for_a_walkover` that it had replaced.
     """
@@ -207,16 +207,16 @@ def clear_result(
     require_current(write, match, version, before)
     losses = losses_in(match)
     require_enterable(match, losses, None)
-    reckoning = PendingResult() if match.round.stage.rules.is_continuous else derive(match, None, losses)
+    pending = PendingResult() if match.round.stage.rules.is_continuous else derive(match, None, losses)
     if not match.round.is_running:
-        if not (for_a_walkover and reckoning.derived.is_walkover):
+        if not (for_a_walkover and pending.derived.is_walkover):
             raise Refusal(
                 gettext("The round is closed, so this table needs a result. Enter the right one instead.")
             )
         require_right_to_correct(write, match)
     if match.kind == Match.Kind.WALKOVER:
         raise Refusal(gettext("This is a walkover. To open the table again, bring the dropped player back."))
-    after, _ = change_result(write, match, reckoning, before)
+    after, _ = change_result(write, match, pending, before)
     return Done("result.cleared" if before else "result.entered", subject_of(match), before, after)
 
 

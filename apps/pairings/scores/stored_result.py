@@ -61,9 +61,9 @@ def derive(match: Match, entered: EnteredResult | None, losses: Collection[Loss]
     return PendingResult(derived, entered, bool(losses))
 
 
-def store_result(write: EventWrite, match: Match, reckoning: PendingResult) -> Snapshot:
+def store_result(write: EventWrite, match: Match, pending: PendingResult) -> Snapshot:
     """What was entered is kept beside the result, wherever a penalty has a say in that."""
-    derived, entered, has_losses = reckoning
+    derived, entered, has_losses = pending
     outcome, score = derived[:2]
     is_as_entered = entered is not None and derived == Derived(*entered.played[:2])
     kind = Match.Kind.WALKOVER if derived.is_walkover else Match.Kind.PLAYED

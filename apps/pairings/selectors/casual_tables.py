@@ -1,4 +1,4 @@
-"""Tables that run by themselves, ready to show."""
+"""Casual tables, ready to show: who is playing, who is waiting and who has just finished."""
 
 from typing import NamedTuple
 
@@ -28,8 +28,8 @@ class CasualTablesView(NamedTuple):
 def casual_tables_of(event: Event, round_: Round) -> CasualTablesView:
     format_ = round_.stage.rules
     (play,) = plays_of(event, round_.stage)
-    floor = format_.floor(play)
-    assert floor is not None, "only for a format whose tables run by themselves"
+    casual = format_.casual_tables(play)
+    assert casual is not None, "only for a format whose tables run by themselves"
     matches = round_.matches.filter(voided_at=None)
     recent = list(
         matches.exclude(ended_at=None)
@@ -39,8 +39,8 @@ def casual_tables_of(event: Event, round_: Round) -> CasualTablesView:
     players = players_of(event, with_removed=True)
     return CasualTablesView(
         playing=views_of(event, matches.filter(ended_at=None)),
-        holders=[TableHolder(table, players[int(player)]) for table, player in floor.holders.items()],
-        waiting=[players[int(player)] for player in floor.waiting],
+        holders=[TableHolder(table, players[int(player)]) for table, player in casual.holders.items()],
+        waiting=[players[int(player)] for player in casual.waiting],
         away=[players[int(player)] for player in play.left],
         recent=sorted(
             views_of(event, Match.objects.filter(pk__in=recent)), key=lambda view: recent.index(view.id)

@@ -41,7 +41,7 @@ class EntryWindow(StrEnum):
 
 
 def entry_window_of(event: Event, code: LinkKind | None = None) -> EntryWindow:
-    """`code` is the kind of link by which the visitor came."""
+    """`code` is the kind of link by which the person came."""
     regulation, is_late = event.regulation, has_begun(event)
     opens, closes = entry_window(event, at_venue=code is LinkKind.VENUE)
     if event.finished_at or event.entry_closed_at or (closes and closes <= timezone.now()):
@@ -94,4 +94,4 @@ def takes_newcomers(event: Event) -> bool:
 def has_seats_for(event: Event, newcomers: int) -> bool:
     """Once play has begun."""
     stage = stage_of(event)
-    return not stage.is_top_cut and (not stage.rules.has_fixed_lineup or newcomers <= len(bye_seats(stage)))
+    return not stage.is_top_cut and (not stage.rules.has_fixed_players or newcomers <= len(bye_seats(stage)))

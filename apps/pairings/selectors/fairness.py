@@ -1,4 +1,4 @@
-"""The public record of lots and changes. It reads no text of the log, so it holds no private reason."""
+"""The public record of random choices and amendments. It reads no log text, so no private reason."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class CutLot(NamedTuple):
     after_round: int
     seed: int | None  # None for a physical draw
     order: list[Seated]
-    redraws: int  # earlier lots that any of these players was in
+    redraws: int  # earlier random choices that any of these players was in
 
 
 class StageSeed(NamedTuple):

@@ -11,7 +11,7 @@ from django.db.models import Count, F, FilteredRelation, Q, QuerySet
 
 from apps.events.models import Event
 from apps.pairings.models import Match, Round, Seat, Stage
-from apps.pairings.selectors.stages import lineup_of, members_of, options_of, top_cut_of
+from apps.pairings.selectors.stages import members_of, options_of, seeds_by_group, top_cut_of
 from apps.players.models import Entry
 from apps.rules.play import Bout, DecidingRound, Play, Purpose
 from apps.rules.results import MatchResult, Outcome
@@ -43,7 +43,7 @@ def plays_of(event: Event, stage: Stage, *, with_rounds: bool = True) -> list[Pl
     rounds = list(published.values_list("id", "purpose")) if with_rounds else []
     first_side = next((side.key for side in event.profile.side_names), None)
     played = list(_bouts(Seat.objects.filter(round__in=[round_id for round_id, _ in rounds]), first_side))
-    lineup = lineup_of(stage)
+    group_seeds = seeds_by_group(stage)
     dropped = (
         Entry.objects.live().filter(event=event).exclude(dropped_at=None).values_list("id", "dropped_at")
     )
@@ -51,7 +51,7 @@ def plays_of(event: Event, stage: Stage, *, with_rounds: bool = True) -> list[Pl
     arrivals = members_of(stage).values_list("entry_id", "arrived_at") if stage.rules.is_continuous else ()
     arrived = {str(entry_id): _tick(at) for entry_id, at in sorted(arrivals)}
 
-    groups = [{str(entry_id): seed for entry_id, seed in seeds.items()} for seeds in lineup]
+    groups = [{str(entry_id): seed for entry_id, seed in seeds.items()} for seeds in group_seeds]
     group_of = {player: index for index, seeds in enumerate(groups) for player in seeds}
     bouts: dict[tuple[int | None, int], list[Bout]] = defaultdict(list)
     for round_id, bout in played:

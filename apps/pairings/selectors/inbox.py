@@ -1,4 +1,4 @@
-"""What waits for the scorekeeper: objections, requests to drop, and reports that disagree."""
+"""What waits for the scorekeeper: objections, requests to drop, and self-reports that disagree."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class Question(NamedTuple):
     id: int
     round: int
     asker: int
-    said: ReportedResult  # from the opponent's side
+    claim: ReportedResult  # from the opponent's side
 
 
 def claim_in(objection: Objection) -> Claim | None:

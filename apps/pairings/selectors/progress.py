@@ -32,7 +32,7 @@ from apps.rules.play import digest_of
 class Step(StrEnum):
     ADD_PLAYERS = auto()
     DRAW_LOTTERY = auto()
-    MEND_PLAN = auto()
+    MEND_PLAN = auto()  # the settings cannot work for these players, and must be changed
     PAIR = auto()
     WAIT_FOR_PAIRING = auto()
     RETRY_PAIRING = auto()

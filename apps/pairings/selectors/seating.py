@@ -1,4 +1,4 @@
-"""A round that can still change: who sits where, who is free to move, and which rules a seating bends."""
+"""A round that can still change: who sits where, who may move, and which rules a seating breaks."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -43,19 +43,19 @@ class Seating:
         seated = {player for table in self.tables for player in table.entry_ids}
         return [self.players[player] for player in sorted(self.group_of().keys() - seated)]
 
-    def bends(self, matches: Sequence[Sequence[int]], *, by_side: bool = False) -> list[BrokenRule]:
+    def broken_rules(self, matches: Sequence[Sequence[int]], *, by_side: bool = False) -> list[BrokenRule]:
         """What the checker finds in a round of these matches, each of two players or a bye's one.
 
         Sides are taken to be as the rules give them, unless the players are named `by_side`.
         """
         resting = {match[0] for match in matches if len(match) == 1} & self.resting
         return [
-            bend
+            rule
             for field in self.fields.values()
-            for bend in _broken_rules(without(field, resting), matches, by_side)
+            for rule in _broken_rules(without(field, resting), matches, by_side)
         ]
 
-    def describe(self, bends: Sequence[BrokenRule]) -> str:
+    def describe(self, broken: Sequence[BrokenRule]) -> str:
         texts = {
             FaultKind.SEATING: gettext("Left without a table: %(names)s."),
             FaultKind.BYE: gettext(
@@ -66,16 +66,16 @@ class Seating:
             FaultKind.LEADERS: gettext("A leader paired down where that could be avoided: %(names)s."),
             FaultKind.GAPS: gettext("Points further apart than they need be: %(names)s."),
         }
-        told = [
-            texts[bend.kind]
+        sentences = [
+            texts[rule.kind]
             % {
                 "names": ", ".join(
-                    self.players[player].label for player in bend.players[:_BROKEN_RULES_SHOWN]
+                    self.players[player].label for player in rule.players[:_BROKEN_RULES_SHOWN]
                 )
             }
-            for bend in bends[:_BROKEN_RULES_SHOWN]
+            for rule in broken[:_BROKEN_RULES_SHOWN]
         ]
-        return " ".join(told) + (" …" if len(bends) > _BROKEN_RULES_SHOWN else "")
+        return " ".join(sentences) + (" …" if len(broken) > _BROKEN_RULES_SHOWN else "")
 
 
 def without(field: Field, players: Collection[int]) -> Field:

@@ -1,4 +1,4 @@
-"""Players' reports that have not become results."""
+"""Self-reports that have not become results."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -89,7 +89,7 @@ class ReportedResult(NamedTuple):
     @classmethod
     def scores_in(cls, rules: MatchFormat) -> list["ReportedResult"]:
         """The choices that differ in points."""
-        return list(dict.fromkeys(said._replace(games=()) for said in cls.choices_in(rules)))
+        return list(dict.fromkeys(reported._replace(games=()) for reported in cls.choices_in(rules)))
 
     @classmethod
     def choices(cls, wins: int) -> list["ReportedResult"]:

@@ -15,7 +15,7 @@ from apps.rules.plans import Plan, StagePlan, deal_into_groups
 from apps.rules.play import Decider, Options
 from apps.rules.rounds import recommended_rounds
 
-Lineup = list[dict[int, int]]  # for each group, the seed of each entry, best first
+GroupSeeds = list[dict[int, int]]  # for each group, the seed of each entry, best first
 
 
 def first_stage(event: Event) -> Stage:
@@ -42,7 +42,7 @@ def members_of(stage: Stage) -> QuerySet[Member]:
     return stage.members.filter(voided_at=None)
 
 
-def lineup_of(stage: Stage) -> Lineup:
+def seeds_by_group(stage: Stage) -> GroupSeeds:
     """As stored once the stage has begun; until then, as it would be if it began now."""
     groups: dict[int, dict[int, int]] = {}
     rows = (
@@ -52,15 +52,15 @@ def lineup_of(stage: Stage) -> Lineup:
         groups.setdefault(group, {})[entry_id] = seed
     if groups or stage.is_top_cut:
         return [groups.get(number, {}) for number in range(1, stage.group_count + 1)]
-    return _lineup_from_entries(stage)
+    return _seeds_from_entries(stage)
 
 
-def _lineup_from_entries(stage: Stage) -> Lineup:
-    entries = Entry.objects.active() if stage.rules.has_fixed_lineup else Entry.objects.live()
+def _seeds_from_entries(stage: Stage) -> GroupSeeds:
+    entries = Entry.objects.active() if stage.rules.has_fixed_players else Entry.objects.live()
     rows = list(
         entries.filter(event=stage.event_id).order_by("number").values_list("id", "seed", "dropped_at")
     )
-    if stage.is_placed_by_hand:
+    if stage.is_placed_manually:
         return [_on_their_lines({entry_id: line for entry_id, line, _ in rows})]
     if stage.uses_seeding and stage.seeding == Stage.Seeding.LOT:
         Random(stage.lot_seed).shuffle(rows)
@@ -101,7 +101,7 @@ def options_of(stage: Stage, regulation: Regulation, active_players: int, top_cu
     cut_size = top_cut.cut_size if top_cut and top_cut.format and not stage.is_top_cut else None
     return Options(
         planned_rounds=planned_rounds(stage, active_players),
-        by_hand=stage.is_placed_by_hand,
+        by_hand=stage.is_placed_manually,
         places_played=regulation.places_played,
         decider=Decider(regulation.decider),
         draw_is_loss=regulation.draw_is_loss,

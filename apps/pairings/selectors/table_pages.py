@@ -1,4 +1,4 @@
-"""A part of a large round, read without reading the rest."""
+"""Reads one page of a large round's tables, without reading the rest."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple

@@ -84,7 +84,7 @@ def _can_be_casual(format_: Format) -> bool:
 
 
 def takes_late_entries(format_: Format) -> bool:
-    return not format_.has_fixed_lineup or format_.gives_newcomer_the_bye_seat
+    return not format_.has_fixed_players or format_.gives_newcomer_the_bye_seat
 
 
 def _formats_that(has: Any) -> list[str]:

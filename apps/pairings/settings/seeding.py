@@ -19,14 +19,14 @@ from apps.rules.results_file import MAX_PLAYERS
 
 @command(Action.MANAGE_EVENT)
 def set_seeds(write: EventWrite, seeds: Mapping[int, int | None]) -> Done | Unchanged:
-    """By entry id. Where the bracket is placed by hand, a seed is a line of it."""
+    """By entry id. Where the bracket is placed manually, a seed is a line of it."""
     event = write.scope
     if has_begun(event):
         raise Refusal(gettext("Round 1 is published, so the seeding stands."))
     entries = {entry.pk: entry for entry in Entry.objects.live().filter(event=event)}
     if seeds.keys() - entries.keys():
         raise no_such_player()
-    most = bracket_size(count_active(event)) if first_stage(event).is_placed_by_hand else MAX_PLAYERS
+    most = bracket_size(count_active(event)) if first_stage(event).is_placed_manually else MAX_PLAYERS
     after = {pk: seeds.get(pk, entry.seed) for pk, entry in entries.items()}
     for seed, players in Counter(seed for seed in after.values() if seed is not None).items():
         if not 1 <= seed <= most:

@@ -27,7 +27,7 @@ from apps.rules.play import Section, Slot
 from apps.rules.profiles import DEFAULT_PROFILE
 
 _SCORING = frozenset(Regulation.fields_for(DEFAULT_PROFILE.scoring)) - {"bye_follows_win"}
-_NO_NEWS = ("is_public", "bye_follows_win")
+_NEED_NO_ANNOUNCEMENT = ("is_public", "bye_follows_win")
 _FREE_TEXT = frozenset(
     {"name", "place", "fee", "accepted_ids", "waiting_place"}
     | {"card_pool", "schedule", "prizes", "other_rules", "rules_url"}
@@ -97,7 +97,7 @@ def change_settings(
     if after.keys() & {"tables", "streak_cap"}:
         refill_tables(write)
     if not event.finished_at:
-        prompt_announcement(write, [name for name in after if name not in _NO_NEWS])
+        prompt_announcement(write, [name for name in after if name not in _NEED_NO_ANNOUNCEMENT])
     return Done(
         "event.changed",
         {"moved_up": move_up(write), "revision": event.notice_revision},

@@ -1,4 +1,4 @@
-"""What staff keep about a person that is no penalty."""
+"""The watch list and removals from the venue. Neither is a penalty."""
 
 from django.db import models
 
@@ -7,6 +7,8 @@ from apps.players.models import Entry, Person
 
 
 class Concern(models.Model):
+    """A note about a person: what a watch list entry and a removal from the venue share."""
+
     event = models.ForeignKey(Event, models.PROTECT, related_name="+")
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
     entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")  # null: a spectator

@@ -1,4 +1,4 @@
-"""What judges keep about a table."""
+"""What judges record about a table, such as calls and time extensions."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _

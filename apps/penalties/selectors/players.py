@@ -64,10 +64,10 @@ def judging_status_of(event: Event) -> dict[int, JudgingStatus]:
         "entry_id", "forfeit_id", "level", "is_ejected", "infraction"
     ):
         notes[entry_id].append(PenaltyNotice(level, is_ejected, infraction, forfeit_id in pending))
-    told = {entry_id: JudgingStatus(tuple(own)) for entry_id, own in notes.items()}
+    statuses = {entry_id: JudgingStatus(tuple(own)) for entry_id, own in notes.items()}
     for entry_id, match_id, at_table in _at_tables(event):
-        told[entry_id] = JudgingStatus(tuple(notes[entry_id]), match_id, at_table)
-    return told
+        statuses[entry_id] = JudgingStatus(tuple(notes[entry_id]), match_id, at_table)
+    return statuses
 
 
 def _at_tables(event: Event) -> list[tuple[int, int, AtTable]]:

@@ -1,4 +1,4 @@
-"""The marks and the heading that people put on a list typed by hand."""
+"""Bullets, numbering and headings that people put on a typed list of names."""
 
 import re
 from collections.abc import Sequence

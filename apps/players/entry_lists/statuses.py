@@ -92,8 +92,8 @@ def status_reader(heading: str) -> Callable[[str], Doubt | None]:
         if _NO.fullmatch(mark):
             if is_flag:
                 return unclear if mark in "×✕✖✗❌☓" else None  # a cross means "no", or crosses a player out
-            said = shorten(f"{heading} {text}")
-            return warnings.CANCELLED.about(status=said) if no_is_absence else None
+            status_text = shorten(f"{heading} {text}")
+            return warnings.CANCELLED.about(status=status_text) if no_is_absence else None
         if mark == "x":  # a tick in English, a cross in Japanese
             return unclear
         return unclear if is_named_status and not (_YES.fullmatch(mark) or _COMING.search(bare)) else None

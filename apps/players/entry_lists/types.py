@@ -1,4 +1,4 @@
-"""What the reader takes and gives."""
+"""The types of the entry list reader's input and output."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
@@ -32,7 +32,7 @@ class Choices(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """Shown as `gettext(template) % values`."""
+    """A warning about an entry list. Shown as `gettext(template) % values`."""
 
     code: str
     template: str

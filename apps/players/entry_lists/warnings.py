@@ -1,4 +1,4 @@
-"""Everything the reader can say about a list short of refusing it."""
+"""The warnings about an entry list that can still be imported."""
 
 from apps.players.entry_lists.types import Doubt
 from apps.rules.errors import gettext_noop

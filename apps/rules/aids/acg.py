@@ -1,4 +1,4 @@
-"""The Animal Card Game, as far as its floor rules tell it."""
+"""The rules sheet and table counter of the Animal Card Game, from its floor rules."""
 
 from apps.rules.aids.parts import Counter, Ending, Gauge, Line, Reference, Verdict
 from apps.rules.errors import gettext_noop

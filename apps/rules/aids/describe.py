@@ -1,4 +1,4 @@
-"""A profile's aids as plain values in one language, the same for the pages and the API."""
+"""A game's rules sheet and table counter as plain values in one language, for pages and the API."""
 
 from collections.abc import Callable
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Gate Ruler, as far as its play guide tells it."""
+"""The rules sheet and table counter of Gate Ruler, from its play guide."""
 
 from apps.rules.aids.parts import Change, Counter, Ending, Gauge, Line, Move, Reference, Verdict
 from apps.rules.errors import gettext_noop

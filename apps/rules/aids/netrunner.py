@@ -1,4 +1,4 @@
-"""Netrunner, as far as a player's summary of its 2012 rules tells it."""
+"""The rules sheet and table counter of Netrunner, from a player's summary of its 2012 rules."""
 
 from apps.rules.aids.parts import Change, Counter, Ending, Gauge, Line, Move, Reference, Verdict
 from apps.rules.errors import gettext_noop

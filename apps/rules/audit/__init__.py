@@ -1,4 +1,4 @@
-"""Checks an exported event: each round as it was drawn, and that its listed changes explain the rest."""
+"""Checks an exported event: each round as it was paired, and that its listed changes explain the rest."""
 
 from apps.rules.audit.rounds import PartAudit, Replay, RoundAudit, audit
 

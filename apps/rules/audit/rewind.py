@@ -1,4 +1,4 @@
-"""Takes listed changes back, to get a round as it was drawn and the results that it was drawn on."""
+"""Takes listed changes back, to get a round as it was paired and the results that it was paired on."""
 
 from collections.abc import Iterable
 
@@ -37,7 +37,7 @@ def as_drawn(found: RecordedRound) -> list[Bout]:
 
 
 def as_known_for(number: int, found: RecordedRound, bouts: list[Bout]) -> list[Bout]:
-    """An earlier round, without what was corrected or joined after round `number` was paired."""
+    """An earlier round, without what was corrected or merged after round `number` was paired."""
     later = [change for change in found.changes if change.paired_through >= number]
     if not later:
         return bouts
@@ -59,8 +59,8 @@ def as_known_for(number: int, found: RecordedRound, bouts: list[Bout]) -> list[B
     return list(seats.values())
 
 
-def _parted(seats: Seats, joining: Change) -> Seats:
-    other, kept = joining.before[0].a, joining.after[0].a
+def _parted(seats: Seats, merge: Change) -> Seats:
+    other, kept = merge.before[0].a, merge.after[0].a
 
     def was(player: str) -> str:
         return other if player == kept else player

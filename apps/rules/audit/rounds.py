@@ -34,7 +34,7 @@ class Replay(StrEnum):
     DIFFERS = auto()
     OTHER_ENGINE = auto()
     NO_DRAW = auto()  # typed in, imported, or nobody to pair
-    NO_ROUNDS = auto()  # tables that run by themselves
+    NO_ROUNDS = auto()  # casual tables
 
 
 @dataclass
@@ -127,9 +127,9 @@ def _play_then(
     drawn: list[Bout],
 ) -> Play:
     format_, seeds = FORMATS[record.format], record.seeds
-    if not format_.has_fixed_lineup:
+    if not format_.has_fixed_players:
         seeds = seeds | {player.id: 0 for player in results.players if player.id not in seeds}
-    # Outside a knockout players come and go, so the field is those who were drawn.
+    # Outside a knockout players come and go, so the field is those who were paired.
     seated = {player for bout in drawn for player in players_at(bout)}
     left = found.left if format_.is_knockout else [player for player in seeds if player not in seated]
     return Play(
@@ -166,7 +166,7 @@ def _judge_as_paired(
                 _unexplained(report, difference)
         if found.is_imported or len(then.players) < 2:
             continue
-        # Each further group is drawn from the next seed.
+        # Each further group is paired from the next seed.
         if pairing.seed is None or found.seed is None or not 0 <= pairing.seed - found.seed < MAX_PLAYERS:
             report.fail("as_paired does not have the round's seed")
         elif engine != ENGINE_VERSION:

@@ -1,4 +1,4 @@
-"""What the best round of a field can achieve."""
+"""The best that any pairing of a set of players can achieve, for the checker to compare with."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

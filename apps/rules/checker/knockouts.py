@@ -37,7 +37,7 @@ def double_bracket_faults(play: Play, draw: Draw) -> Iterator[Fault]:
     for table in draw.tables:
         slot = Slot.parse(table.slot)
         for player in (table.a, table.b):
-            # On the winners' side, a loss can only be one that both players took.
+            # In the upper bracket, a loss can only be one that both players took.
             misplaced = (
                 player in beaten
                 if slot.section is Section.WINNERS

@@ -99,8 +99,8 @@ class Variety:
         names = [value if isinstance(value, str) else name for value, name in values if value]
         different = {loose_key(name): name for name in names}
         if len(different) > deck.limits.get(self.limit, len(different)):
-            told = {"total": len(different), "names": ", ".join(different.values())}
-            yield Problem(self.limit, self.template, {**told, "most": deck.limits[self.limit]})
+            details = {"total": len(different), "names": ", ".join(different.values())}
+            yield Problem(self.limit, self.template, {**details, "most": deck.limits[self.limit]})
 
 
 @dataclass(frozen=True)

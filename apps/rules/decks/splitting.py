@@ -1,4 +1,4 @@
-"""Parts a line that holds several cards, which would otherwise pass for one card with a long name."""
+"""Splits a line that holds several cards, which would otherwise read as one card with a long name."""
 
 import re
 

@@ -1,3 +1,5 @@
+"""The base class of every tournament format."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from enum import StrEnum
@@ -46,7 +48,7 @@ class Box(NamedTuple):
 
 
 class CasualTables(NamedTuple):
-    """Tables that run by themselves, at one moment."""
+    """Casual tables, at one moment."""
 
     playing: Mapping[int, Bout]
     holders: Mapping[int, str]  # who keeps a table, and waits there for an opponent
@@ -64,8 +66,8 @@ class Format(ABC):
     eliminates = False  # later rounds depend on who won
     is_knockout = False  # no match may end drawn, and there is a bracket to show
     is_bracket_fixed = False
-    has_fixed_lineup = False  # nobody joins once it has begun
-    gives_newcomer_the_bye_seat = False  # the one way into a fixed lineup
+    has_fixed_players = False  # nobody joins once it has begun
+    gives_newcomer_the_bye_seat = False  # the one way into a fixed set of players
     is_seeded = False
     can_be_rearranged = False  # it has a `field_of`
     recommends_rounds = False  # without a plan, it plays the recommended number
@@ -81,7 +83,7 @@ class Format(ABC):
         """Who is to be paired next, where the Swiss rules pair them. Only such a round can be rearranged."""
         return None
 
-    def redraw(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
+    def re_pair(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
         """Of a knockout: what `posted` should be, now that the result between these two is corrected."""
         return Draw() if self.is_over(play) else self.pair(play, 0)
 
@@ -118,7 +120,7 @@ class Format(ABC):
         """Each box comes after those that feed it."""
         return []
 
-    def floor(self, play: Play) -> CasualTables | None:
+    def casual_tables(self, play: Play) -> CasualTables | None:
         return None
 
 

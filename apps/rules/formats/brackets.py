@@ -23,7 +23,7 @@ class _Bracket(Format):
     eliminates = True
     is_knockout = True
     is_bracket_fixed = True
-    has_fixed_lineup = True
+    has_fixed_players = True
     is_seeded = True
     lives: int | None = None  # None: a loser goes wherever the shape leads
 

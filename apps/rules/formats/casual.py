@@ -33,7 +33,7 @@ class FreePlay(Format):
     def pair(self, play: Play, seed: int) -> Draw:
         return Draw()
 
-    def floor(self, play: Play) -> CasualTables:
+    def casual_tables(self, play: Play) -> CasualTables:
         playing = {bout.table: bout for bout in play.bouts() if bout.table and bout.ended is None}
         busy = {player for bout in playing.values() for player in (bout.a, bout.b)}
         return CasualTables(playing, {}, [player for player in play.present if player not in busy], {})

@@ -1,4 +1,4 @@
-"""An extra round among players who are level (§3.2.1)."""
+"""An extra round among tied players (§3.2.1)."""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby

@@ -9,7 +9,7 @@ from apps.rules.play import Decider, Slot
 def who_advances(slot: Slot, seeds: Mapping[str, int], decider: Decider, lot_seed: int) -> str | None:
     """`seeds` holds the two players. None: both lose, which never settles a final.
 
-    The lot depends on the stage's seed and the slot alone, so entering the draw again draws no new one.
+    A random choice depends on the stage's seed and the slot alone, so entering the draw again keeps it.
     """
     if decider is Decider.BOTH_OUT and not slot.is_final:
         return None

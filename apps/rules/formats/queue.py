@@ -18,7 +18,7 @@ class _Queue(Format):
     def who_stays(self, bout: Bout) -> str | None:
         """After a draw, or with no result, nobody does."""
 
-    def floor(self, play: Play) -> CasualTables:
+    def casual_tables(self, play: Play) -> CasualTables:
         cap = play.options.streak_cap
         since = {player: (play.arrived.get(player, 0), False) for player in play.seeds}
         playing: dict[int, Bout] = {}
@@ -47,17 +47,17 @@ class _Queue(Format):
         return CasualTables(playing, dict(sorted(holders.items())), waiting, streaks)
 
     def pair(self, play: Play, seed: int) -> Draw:
-        floor = self.floor(play)
+        casual = self.casual_tables(play)
         last = {player: bout.other(player) for bout in play.bouts() for player in (bout.a, bout.b or "")}
-        tables = _seat(floor, play.options.tables, last)
-        if not tables and not floor.playing:
+        tables = _seat(casual, play.options.tables, last)
+        if not tables and not casual.playing:
             # Two who have just met wait for another table to finish, unless there is none.
-            tables = _seat(floor, play.options.tables, {})
+            tables = _seat(casual, play.options.tables, {})
         return Draw(tuple(tables))
 
 
-def _seat(floor: CasualTables, table_count: int, last: dict[str, str | None]) -> list[Table]:
-    queue = deque(floor.waiting)
+def _seat(casual: CasualTables, table_count: int, last: dict[str, str | None]) -> list[Table]:
+    queue = deque(casual.waiting)
 
     def next_opponent(player: str) -> str | None:
         place = 1 if queue and last.get(player) == queue[0] and last.get(queue[0]) == player else 0
@@ -68,7 +68,7 @@ def _seat(floor: CasualTables, table_count: int, last: dict[str, str | None]) ->
         return opponent
 
     tables, alone = [], []
-    for number, holder in floor.holders.items():
+    for number, holder in casual.holders.items():
         if opponent := next_opponent(holder):
             tables.append(Table(number, holder, opponent, (Reason.STAYS,)))
         else:
@@ -76,7 +76,7 @@ def _seat(floor: CasualTables, table_count: int, last: dict[str, str | None]) ->
     for (number, holder), (_, other) in zip(alone[::2], alone[1::2], strict=False):
         tables.append(Table(number, holder, other, (Reason.STAYS,)))
     for number in range(1, table_count + 1):
-        if number not in floor.playing and number not in floor.holders and queue:
+        if number not in casual.playing and number not in casual.holders and queue:
             first = queue.popleft()
             if (opponent := next_opponent(first)) is None:
                 break

@@ -1,4 +1,4 @@
-"""Single elimination with a new draw each round (§3.2.2).
+"""Single elimination that is paired at random each round (§3.2.2).
 
 Players with the same run of wins and losses form a pool. The unbeaten pool plays for first place, and a lower
 one plays on where placement matches reach it.
@@ -25,7 +25,7 @@ class RedrawnKnockout(Format):
     can_be_top_cut = True
     eliminates = True
     is_knockout = True
-    has_fixed_lineup = True
+    has_fixed_players = True
     is_seeded = True  # for the decider
 
     def pair(self, play: Play, seed: int) -> Draw:
@@ -42,8 +42,8 @@ class RedrawnKnockout(Format):
                 tables.append(Table(len(tables) + 1, a, b, slot=str(slot._replace(position=position))))
         return Draw(tuple(tables), tuple(byes))
 
-    def redraw(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
-        """The lot stands, and the two change places in it."""
+    def re_pair(self, play: Play, posted: Draw, first: str, second: str) -> Draw:
+        """The random order stands, and the two change places in it."""
         swap = {first: second, second: first}
         tables = (
             t._replace(a=swap.get(t.a, t.a), b=swap.get(t.b, t.b), first_side=None)

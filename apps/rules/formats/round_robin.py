@@ -11,7 +11,7 @@ class RoundRobin(Format):
     usual_reason = gettext_noop("Everyone meets everyone, on a fixed schedule.")
     kinds = frozenset({Kind.TOURNAMENT, Kind.MEETUP})
     can_qualify = True
-    has_fixed_lineup = True
+    has_fixed_players = True
     gives_newcomer_the_bye_seat = True
 
     def pair(self, play: Play, seed: int) -> Draw:

@@ -1,4 +1,4 @@
-"""Pairs an even field: fewest rematches, fewest leaders paired down, least squared gaps, then by lot.
+"""Pairs an even field: fewest rematches, fewest leaders paired down, least squared gaps, then at random.
 
 Players on equal points are interchangeable unless they have met someone, so a large group enters the
 matching as a few wildcards. That optimum is a lower bound; seating real players reaches it.

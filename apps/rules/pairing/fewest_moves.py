@@ -1,4 +1,4 @@
-"""Fewest rematches, fewest leaders paired down, least squared gaps, most posted tables kept, then by lot.
+"""Pairs by the usual Swiss criteria, then keeps the most posted tables, then chooses at random.
 
 As in even_field.py, what is interchangeable enters the matching as a few wildcards: here, posted tables
 of one kind, and players of one kind who have no table to keep. That optimum is a lower bound; seating

@@ -49,7 +49,7 @@ def keep_playable(
 def every_round(
     players: list[Contender], candidates: list[Contender], rematches: int, rng: Random
 ) -> Iterator[Round]:
-    """The rounds with this many rematches: by the bye's place in `candidates`, leaders, gaps, then lot."""
+    """The rounds with this many rematches: by the bye's place in `candidates`, leaders, gaps, then chance."""
     byes: list[Contender | None] = [*candidates] or [None]
     for bye in byes:
         seated = [player for player in players if player is not bye]

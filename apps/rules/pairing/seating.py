@@ -21,8 +21,8 @@ def seat_group(
             may_meet(order[i], order[i + 1]) for i in range(len(outside), len(order), 2)
         ):
             return order
-    repaired = _fill_ports(order, outside) and _swap_out_rematches(order, start=len(outside))
-    return order if repaired else None
+    is_seated = _fill_ports(order, outside) and _swap_out_rematches(order, start=len(outside))
+    return order if is_seated else None
 
 
 def may_meet(player: Contender, opponent: Contender | None) -> bool:

@@ -92,7 +92,7 @@ def _first_side_first(
 ) -> Pair:
     if due := due_first_side(a, b):
         return (a, b) if due.first_side == a.id else (b, a)
-    if (a.id, b.id) in posted_sides or (b.id, a.id) in posted_sides:  # a lot once drawn stands
+    if (a.id, b.id) in posted_sides or (b.id, a.id) in posted_sides:  # posted sides stand
         return (a, b) if (a.id, b.id) in posted_sides else (b, a)
     return (a, b) if rng.getrandbits(1) else (b, a)
 

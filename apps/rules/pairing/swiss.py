@@ -1,4 +1,4 @@
-"""One Swiss round: the bye, fewest rematches, the look-ahead, the leaders, least gaps, then the lot."""
+"""One Swiss round: the bye, fewest rematches, the look-ahead, the leaders, least gaps, then at random."""
 
 from operator import attrgetter
 from random import Random

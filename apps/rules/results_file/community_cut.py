@@ -1,4 +1,4 @@
-"""Reads the top cut of the community's results JSON. What cannot be read in it is told, never refused."""
+"""Reads the top cut of the community's results JSON. What it cannot read gives a warning, not an error."""
 
 import math
 from collections import Counter, defaultdict
@@ -70,7 +70,7 @@ def read_cut(
             left=in_order([*dict.fromkeys(gone)]),
             has_sides=True,
         )
-        for seeds in _lineups(members, stated, swiss, is_whole=bool(places))
+        for seeds in _possible_seedings(members, stated, swiss, is_whole=bool(places))
     ]
     byes = [*map(_ids, given["byes"])] if isinstance(given.get("byes"), list) else None
     is_partial = bool(document.get("eliminationPlayers")) and not (places or is_own)
@@ -125,28 +125,30 @@ def _read_game(item: dict[str, Any], players: dict[str, FilePlayer], is_own: boo
         raise FileError("", _UNREAD)
     bout = Bout(a, b, table=match.table, first_side=a if any(seat.role for seat in match.seats) else None)
     seats = [seat for key in ("player1", "player2") if isinstance(seat := item.get(key), dict)]
-    said = {
+    winner_flags = {
         read_id(s.get("id"), ""): loose_flag(s["winner"], "") for s in seats if s.get("winner") is not None
     }
-    winner = _named_winner(item, said, a, b)
+    winner = _named_winner(item, winner_flags, a, b)
     scores = [seat.score or 0 for seat in match.seats]
     if winner is None and scores[0] != scores[1]:
         winner = a if scores[0] > scores[1] else b
     if is_own and loose_flag(item.get("drawn"), ""):
         return bout._replace(result=MatchResult(a, b, Outcome.DRAW), advances=winner)
     if winner is None:  # other programs also write two losers for a game that is not reported
-        return bout._replace(result=MatchResult(a, b, Outcome.DOUBLE_LOSS)) if is_own and said else bout
+        return (
+            bout._replace(result=MatchResult(a, b, Outcome.DOUBLE_LOSS)) if is_own and winner_flags else bout
+        )
     if read_id(item.get("absent"), "") == (loser := bout.other(winner)):
         return bout._replace(result=MatchResult(winner, None, Outcome.BYE, loser))
     return _won_by(bout, winner)
 
 
-def _named_winner(item: dict[str, Any], said: dict[str | None, bool], a: str, b: str) -> str | None:
+def _named_winner(item: dict[str, Any], winner_flags: dict[str | None, bool], a: str, b: str) -> str | None:
     # Some versions of Aesop's Tables number a cut's players anew, so both ids must be of this table.
     winner, loser = (read_id(item.get(key), "") for key in ("winner_id", "loser_id"))
     if (winner, loser) in ((a, b), (b, a), (a, None), (b, None)):
         return winner
-    winners = [player for player in (a, b) if said.get(player)]
+    winners = [player for player in (a, b) if winner_flags.get(player)]
     return winners[0] if len(winners) == 1 else None
 
 
@@ -218,7 +220,7 @@ def _with_winners(games: list[Game], places: dict[str, int], remarks: list[FileE
     return decided
 
 
-def _lineups(
+def _possible_seedings(
     members: set[str], stated: _Stated, swiss: ResultsFile, *, is_whole: bool
 ) -> list[dict[str, int]]:
     """A top seed on a bye may be in no game and no place yet, so the Swiss leaders may fill the cut up."""
@@ -226,18 +228,18 @@ def _lineups(
     gone = {player.id for player in swiss.players if player.dropped or player.unranked}
     waiting = [player for player in order if player not in members and player not in gone]
     filled = members | set(waiting[: 0 if is_whole else max(0, stated.size - len(members))])
-    lineups = []
-    for lineup in (filled, members)[filled == members :]:
+    seedings = []
+    for players in (filled, members)[filled == members :]:
         claims = defaultdict(list)
-        for player in filter(lineup.__contains__, order):
+        for player in filter(players.__contains__, order):
             claims[stated.seeds.get(player, 0)].append(player)
         unseeded = claims.pop(0, [])
         seeded = [(seed, player) for seed in sorted(claims) for player in claims[seed]]
-        free = (seed for seed in range(1, len(lineup) + 1) if seed not in claims)
+        free = (seed for seed in range(1, len(players) + 1) if seed not in claims)
         seeded += zip(free, unseeded, strict=False)
         seeded.sort(key=lambda item: item[0])
-        lineups.append({player: seed for seed, (_, player) in enumerate(seeded, start=1)})
-    return lineups
+        seedings.append({player: seed for seed, (_, player) in enumerate(seeded, start=1)})
+    return seedings
 
 
 def _ids(value: object) -> list[str]:

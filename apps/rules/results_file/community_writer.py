@@ -61,7 +61,7 @@ def community_to_json(
     def order(row: Standing) -> tuple[bool, int, float]:
         # Whoever left before the start is in no stage, and comes after everyone who is.
         rank = row.rank if ranks is None else ranks.get(row.player, len(ranks) + 1)
-        return row.player in unranked, rank, seeds.get(row.player, math.inf)  # the cut's lots stand
+        return row.player in unranked, rank, seeds.get(row.player, math.inf)  # the cut's seeds stand
 
     rows = [
         _player(players[row.player], None if row.player in unranked else place, row)

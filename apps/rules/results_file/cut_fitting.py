@@ -50,28 +50,39 @@ class CutHints(NamedTuple):
     byes: list[list[str]] | None  # by round
 
 
-def best_fit(starts: list[Play], games: list[Game], told: CutHints) -> Fit:
-    """`starts` are the lineups that the cut may have had, the likeliest first."""
+def best_fit(starts: list[Play], games: list[Game], hints: CutHints) -> Fit:
+    """`starts` are the seedings that the cut may have had, the likeliest first."""
     fits: list[tuple[tuple[int, ...], Fit]] = []
-    for lineup, start in enumerate(starts):
-        for usual, (key, options) in enumerate(_shapes(len(start.seeds), told.shape)):
+    for start_index, start in enumerate(starts):
+        for usual, (key, options) in enumerate(_shapes(len(start.seeds), hints.shape)):
             play = replace(start, options=options)
             bracket = next((found for found in (_SINGLE, _DOUBLE) if found.key == key), None)
             fit = (
-                _in_bracket(bracket, play, games, told.places)
+                _in_bracket(bracket, play, games, hints.places)
                 if bracket
-                else _as_listed(key, play, games, told.byes)
+                else _as_listed(key, play, games, hints.byes)
             )
-            is_told, is_over = (key, options) == told.shape, fit.cut.is_over
+            is_hinted, is_over = (key, options) == hints.shape, fit.cut.is_over
             # With no bracket, a round can hold anything: that shows a format only once it is played out.
-            if bracket or is_told or is_over:
+            if bracket or is_hinted or is_over:
                 doubt = (
                     not is_over
-                    if told.out is None
-                    else len(told.out ^ FORMATS[key].knocked_out(fit.cut.play))
+                    if hints.out is None
+                    else len(hints.out ^ FORMATS[key].knocked_out(fit.cut.play))
                 )
                 fits.append(
-                    ((len(fit.unplaced), not is_told, fit.lacking, not bracket, lineup, doubt, usual), fit)
+                    (
+                        (
+                            len(fit.unplaced),
+                            not is_hinted,
+                            fit.lacking,
+                            not bracket,
+                            start_index,
+                            doubt,
+                            usual,
+                        ),
+                        fit,
+                    )
                 )
     return min(fits, key=lambda item: item[0])[1]
 
@@ -201,7 +212,7 @@ def _as_listed(key: str, start: Play, games: list[Game], byes: Sequence[Sequence
 
 
 def _in_pools(play: Play, bouts: list[Bout]) -> list[Bout]:
-    """With the slots of a knockout that is drawn anew each round."""
+    """With the slots of a knockout that is paired at random each round."""
     first_of = {player: first for first, players, _ in pools(play) for player in players}
     sizes = Counter(first_of[bout.a] for bout in bouts for player in (bout.a, bout.b) if player)
     taken: Counter[int] = Counter()

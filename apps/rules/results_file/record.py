@@ -14,7 +14,7 @@ CORRECTED, JOINED, SIDES, TYPED = "corrected", "joined", "sides", "typed"
 
 
 class AsPaired(NamedTuple):
-    """A round as the pairer had it, before any later drop, correction or change by hand."""
+    """A round as the pairer had it, before any later drop, correction or manual change."""
 
     field: Field
     pairing: Pairing

@@ -68,7 +68,7 @@ def read_record(value: object, known: dict[str, str], scoring: Scoring, rounds: 
         a_player(*member.at("id"), known): member.number("seed", 1, 2 * MAX_PLAYERS)
         for member in item.items("members")
     }
-    if format_.has_fixed_lineup:
+    if format_.has_fixed_players:
         item.known = {player: player for player in seeds}
     recorded = [_round(found, scoring, format_.is_knockout) for found in item.items("rounds")]
     if not format_.is_continuous and sum(r.purpose is Purpose.REGULAR for r in recorded) != rounds:

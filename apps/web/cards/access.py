@@ -1,4 +1,4 @@
-"""The way into the pages of pools and formats, which belong to no event."""
+"""Access checks for the pages of card pools and card formats, which belong to no event."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -26,16 +26,16 @@ def _profile(game: str) -> GameProfile:
 
 
 @card_library_view
-def new_format(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpResponse:
-    profile, pools = _profile(game), list(shelf.pools().filter(game=game, voided_at=None))
-    copied = shelf.formats().filter(game=game, pk=whole_number(request.GET.get("from")) or 0).first()
+def new_format(request: HttpRequest, library: CardLibrary, game: str) -> HttpResponse:
+    profile, pools = _profile(game), list(library.pools().filter(game=game, voided_at=None))
+    copied = library.formats().filter(game=game, pk=whole_number(request.GET.get("from")) or 0).first()
     form = FormatForm(request.POST or None, profile.decks, pools, copied)
     if copied is None and len(pools) == 1:
         form.initial["pool"] = pools[0].pk
-    form.ask_whose(shelf)
+    form.ask_whose(library)
     if form.is_valid():
         with showing_refusal_in(form):
-            owner = shelf.owner(form.cleaned_data.get("organization"))
+            owner = library.owner(form.cleaned_data.get("organization"))
             receipt = formats.create_format(caller_of(request), owner, game=game, **form.values())
             return redirect("card-format", receipt["format"])
     return render(request, "cards/edit_format.html", {"form": form, "profile": profile})
@@ -43,11 +43,11 @@ def new_format(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpRespo
 
 @card_library_view
 @require_safe
-def format_page(request: HttpRequest, shelf: CardLibrary, format_id: int) -> HttpResponse:
-    card_format = shelf.get(CardFormat, format_id)
+def format_page(request: HttpRequest, library: CardLibrary, format_id: int) -> HttpResponse:
+    card_format = library.get(CardFormat, format_id)
     context = {
         "format": card_format,
-        "is_own": shelf.owns(card_format),
+        "is_own": library.owns(card_format),
         "knows_names": bool(card_format.pool and load_pool(card_format.pool).lists_cards),
         "limits": limit_rows(card_format.profile.decks, card_format.limits),
         "limited": sorted(card_format.limited.items()),
@@ -56,8 +56,8 @@ def format_page(request: HttpRequest, shelf: CardLibrary, format_id: int) -> Htt
 
 
 @card_library_view
-def edit_format(request: HttpRequest, shelf: CardLibrary, format_id: int) -> HttpResponse:
-    card_format = shelf.to_change(CardFormat, format_id)
+def edit_format(request: HttpRequest, library: CardLibrary, format_id: int) -> HttpResponse:
+    card_format = library.to_change(CardFormat, format_id)
     pools = list(pools_for(card_format.organization, card_format.game))
     pools += [card_format.pool] if card_format.pool and card_format.pool not in pools else []
     form = FormatForm(request.POST or None, card_format.profile.decks, pools, card_format)
@@ -75,13 +75,13 @@ def edit_format(request: HttpRequest, shelf: CardLibrary, format_id: int) -> Htt
 
 
 @card_library_view
-def try_list(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpResponse:
+def try_list(request: HttpRequest, library: CardLibrary, game: str) -> HttpResponse:
     """Shows what a player would be told. Nothing is kept."""
     profile = _profile(game)
     card_formats: dict[str, CardFormat] = {
-        f"format-{one.pk}": one for one in shelf.formats().filter(game=game)
+        f"format-{one.pk}": one for one in library.formats().filter(game=game)
     }
-    pools: dict[str, CardPool] = {f"pool-{pool.pk}": pool for pool in shelf.pools().filter(game=game)}
+    pools: dict[str, CardPool] = {f"pool-{pool.pk}": pool for pool in library.pools().filter(game=game)}
     form = TrialForm(request.POST or None, initial={"against": request.GET.get("against")})
     groups = ((gettext("Card formats"), card_formats), (gettext("Card pools"), pools))
     form.fields["against"].choices = [  # type: ignore[attr-defined]
@@ -95,7 +95,7 @@ def try_list(request: HttpRequest, shelf: CardLibrary, game: str) -> HttpRespons
             against = form.cleaned_data["against"]
             card_format, pool = card_formats.get(against), pools.get(against)
             deck, report = trial_of(
-                shelf,
+                library,
                 game,
                 form.cleaned_data["text"],
                 format_id=card_format.pk if card_format else None,

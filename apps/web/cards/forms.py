@@ -1,4 +1,4 @@
-"""The forms gather, and the services judge. A game's own fields are `limits.KEY` and `facts.KEY`."""
+"""Forms for pools, cards and formats. A game's own fields are `limits.KEY` and `facts.KEY`."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -52,10 +52,10 @@ class _EditForm(forms.Form):
 
 
 class _GameForm(_EditForm):
-    def ask_whose(self, shelf: CardLibrary) -> None:
+    def ask_whose(self, library: CardLibrary) -> None:
         """Only those in a shop and a publisher at once are asked."""
-        if len(shelf.organizations) > 1:
-            choices = [(organization.pk, organization.name) for organization in shelf.organizations]
+        if len(library.organizations) > 1:
+            choices = [(organization.pk, organization.name) for organization in library.organizations]
             label = gettext("Shop or organization")
             self.fields["organization"] = forms.TypedChoiceField(label=label, choices=choices, coerce=int)
 

@@ -21,8 +21,8 @@ _ROWS_SHOWN = 100
 
 
 @card_library_view
-def upload(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
-    pool = shelf.to_change(CardPool, pool_id)
+def upload(request: HttpRequest, library: CardLibrary, pool_id: int) -> HttpResponse:
+    pool = library.to_change(CardPool, pool_id)
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with showing_refusal_in(form):
@@ -37,9 +37,9 @@ def upload(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpRespon
 
 
 @card_library_view
-def preview(request: HttpRequest, shelf: CardLibrary, pool_id: int, upload_id: int) -> HttpResponse:
+def preview(request: HttpRequest, library: CardLibrary, pool_id: int, upload_id: int) -> HttpResponse:
     """The organizer's choices are in the address, for the import too."""
-    pool = shelf.to_change(CardPool, pool_id)
+    pool = library.to_change(CardPool, pool_id)
     try:
         content = pool_import.kept_upload(pool, user_of(request), upload_id)
     except Missing as refusal:
@@ -58,8 +58,8 @@ def preview(request: HttpRequest, shelf: CardLibrary, pool_id: int, upload_id: i
             file.require_cards()
         if request.method == "POST":
             receipt = format_edits.store_cards(caller_of(request), pool.organization, pool.pk, file)
-            told = gettext("Imported. New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s.")
-            messages.success(request, told % receipt.subject)
+            message = gettext("Imported. New: %(added)s. Updated: %(updated)s. Unchanged: %(unchanged)s.")
+            messages.success(request, message % receipt.subject)
             return redirect("card-pool", pool.pk)
     except Invalid as refusal:
         obstacle = str(refusal)

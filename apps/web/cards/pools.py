@@ -1,4 +1,4 @@
-"""The list of pools and formats, a pool with its search, and a card entered by hand."""
+"""The list of pools and formats, a pool with its search, and the form for one card."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -24,13 +24,13 @@ _CARDS_A_PAGE = 50
 
 @card_library_view
 @require_safe
-def index(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
-    pools, formats = list(with_sizes(shelf.pools())), list(shelf.formats())
+def index(request: HttpRequest, library: CardLibrary) -> HttpResponse:
+    pools, formats = list(with_sizes(library.pools())), list(library.formats())
     games = [
         {
             "profile": profile,
-            "pools": [(pool, shelf.owns(pool)) for pool in pools if pool.game == key],
-            "formats": [(one, shelf.owns(one)) for one in formats if one.game == key],
+            "pools": [(pool, library.owns(pool)) for pool in pools if pool.game == key],
+            "formats": [(one, library.owns(one)) for one in formats if one.game == key],
         }
         for key, profile in PROFILES.items()
     ]
@@ -38,13 +38,13 @@ def index(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
 
 
 @card_library_view
-def new_pool(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
+def new_pool(request: HttpRequest, library: CardLibrary) -> HttpResponse:
     form = NewPoolForm(request.POST or None, initial={"game": request.GET.get("game")})
-    form.ask_whose(shelf)
+    form.ask_whose(library)
     if form.is_valid():
         with showing_refusal_in(form):
             given = form.cleaned_data
-            owner = shelf.owner(given.get("organization"))
+            owner = library.owner(given.get("organization"))
             receipt = services.create_pool(caller_of(request), owner, game=given["game"], name=given["name"])
             return redirect("card-pool", receipt["pool"])
     return render(request, "cards/new_pool.html", {"form": form})
@@ -52,12 +52,12 @@ def new_pool(request: HttpRequest, shelf: CardLibrary) -> HttpResponse:
 
 @card_library_view
 @require_safe
-def pool_page(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
-    pool, query = shelf.get(CardPool, pool_id), request.GET.get("q", "")
+def pool_page(request: HttpRequest, library: CardLibrary, pool_id: int) -> HttpResponse:
+    pool, query = library.get(CardPool, pool_id), request.GET.get("q", "")
     page = Paginator(search_cards(pool, query), _CARDS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "pool": pool,
-        "is_own": shelf.owns(pool),
+        "is_own": library.owns(pool),
         "query": query,
         "page": page,
         "pager_query": urlencode({"q": query}) + "&",
@@ -67,8 +67,8 @@ def pool_page(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpRes
 
 
 @card_library_view
-def pool_settings(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> HttpResponse:
-    pool = shelf.to_change(CardPool, pool_id)
+def pool_settings(request: HttpRequest, library: CardLibrary, pool_id: int) -> HttpResponse:
+    pool = library.to_change(CardPool, pool_id)
     form = PoolForm(request.POST or None, initial={"name": pool.name, "is_offered": pool.voided_at is None})
     form.remember(pool.version)
     if form.is_valid():
@@ -80,9 +80,9 @@ def pool_settings(request: HttpRequest, shelf: CardLibrary, pool_id: int) -> Htt
 
 @card_library_view
 def card_page(
-    request: HttpRequest, shelf: CardLibrary, pool_id: int, card_id: int | None = None
+    request: HttpRequest, library: CardLibrary, pool_id: int, card_id: int | None = None
 ) -> HttpResponse:
-    pool = shelf.to_change(CardPool, pool_id)
+    pool = library.to_change(CardPool, pool_id)
     rules, card = pool.profile.decks, None if card_id is None else card_in(pool, card_id)
     is_leader = card.is_leader if card else "leader" in request.GET and rules.leader is not None
     form = CardForm(request.POST or None, rules, card, is_leader)
@@ -96,8 +96,8 @@ def card_page(
 
 @card_library_view
 @require_POST
-def remove_card(request: HttpRequest, shelf: CardLibrary, pool_id: int, card_id: int) -> HttpResponse:
-    pool = shelf.to_change(CardPool, pool_id)
+def remove_card(request: HttpRequest, library: CardLibrary, pool_id: int, card_id: int) -> HttpResponse:
+    pool = library.to_change(CardPool, pool_id)
     format_edits.remove_card(
         caller_of(request), pool.organization, pool.pk, card_id, request.POST.get("seen")
     )

@@ -37,7 +37,7 @@ def own_list(request: HttpRequest, entry: Entry) -> HttpResponse:
         "lock": lock,
         "version": version,
         "terms": terms_of(entry),
-        "stream": stream_path(event.pk, PageKind.CARD, token_of(event, entry)),
+        "stream": stream_path(event.pk, PageKind.PLAYER_STATUS, token_of(event, entry)),
     }
     if version and lock is not Lock.IN_MATCH:
         context["readings"] = read_texts(construction_of(event), version.texts)

@@ -1,4 +1,4 @@
-"""The way into the judges' pages, and how their writes answer the tablet's outbox (static/js/outbox.js)."""
+"""Access checks for the judges' pages, and their answers to the tablet's outbox (static/js/outbox.js)."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -39,8 +39,8 @@ def judge_write(anyway: Anyway = lambda request, access: {}) -> Callable[[JudgeW
         @wraps(write)
         def answering(request: HttpRequest, access: Access) -> HttpResponse:
             if "X-Outbox" not in request.headers:
-                if said := saved(request, access):
-                    messages.success(request, said)
+                if confirmation := saved(request, access):
+                    messages.success(request, confirmation)
                 return back(request, access, "floor")
             try:
                 return JsonResponse({"code": "saved", "detail": saved(request, access)})

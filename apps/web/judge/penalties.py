@@ -51,7 +51,7 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
     if (entry_id := whole_number(given.get("entry"))) is None:
         key = search_key(search := given.get("q", "")[:100])
         found = sorted(
-            (v for v in desk_entries_of(event) if v.answers_to(key)), key=lambda visitor: visitor.sort_key
+            (v for v in desk_entries_of(event) if v.answers_to(key)), key=lambda entry: entry.sort_key
         )
         return judge_page(
             request,
@@ -81,17 +81,17 @@ def find_person(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def people_offline(request: HttpRequest, access: Access) -> HttpResponse:
-    """What the floor fetches ahead, so that “Find a person” opens with no network."""
+    """What the grid fetches ahead, so that “Find a person” opens with no network."""
     event = access.event
     repeats = records.repeat_levels(event)
     people = [
         {
-            "id": visitor.id,
-            "label": visitor.label,
-            "search": f"{search_key(visitor.name)} {search_key(visitor.reading)} #{visitor.number}",
-            "repeats": json.dumps(repeats.get(visitor.id, {})),
+            "id": entry.id,
+            "label": entry.label,
+            "search": f"{search_key(entry.name)} {search_key(entry.reading)} #{entry.number}",
+            "repeats": json.dumps(repeats.get(entry.id, {})),
         }
-        for visitor in sorted(desk_entries_of(event), key=lambda visitor: visitor.sort_key)
+        for entry in sorted(desk_entries_of(event), key=lambda entry: entry.sort_key)
     ]
     context = penalty_form_of(event) | {
         "people": json.dumps(people, ensure_ascii=False),
@@ -122,7 +122,7 @@ def give(request: HttpRequest, access: Access) -> str:
     receipt = services.give_penalty(
         caller_of(request), event, charge, entry_ids, given.get("spectator", ""), seen
     )
-    return _told(access, receipt["penalties"])
+    return _confirmation(access, receipt["penalties"])
 
 
 @judge_write()
@@ -132,7 +132,7 @@ def decide(request: HttpRequest, access: Access) -> str:
         services.decline_penalty(caller, access.event, penalty_id)
         return str(Penalty.Status.DECLINED.label)
     receipt = services.confirm_penalty(caller, access.event, penalty_id, optional_number(request, "level"))
-    return _told(access, receipt["penalties"])
+    return _confirmation(access, receipt["penalties"])
 
 
 @judge_write()
@@ -149,17 +149,17 @@ def serve(request: HttpRequest, access: Access) -> str:
     unserved_losses.serve_loss(
         caller_of(request), access.event, penalty_id, optional_number(request, "match")
     )
-    return _told(access, [penalty_id])
+    return _confirmation(access, [penalty_id])
 
 
 @judge_write()
 def waive(request: HttpRequest, access: Access) -> str:
     penalty_id = posted_number(request, "penalty")
     unserved_losses.waive_loss(caller_of(request), access.event, penalty_id)
-    return _told(access, [penalty_id])
+    return _confirmation(access, [penalty_id])
 
 
-def _told(access: Access, penalty_ids: list[int]) -> str:
+def _confirmation(access: Access, penalty_ids: list[int]) -> str:
     pending = records.pending_among(access.event)
     given = records.penalties_of(access.event).filter(pk__in=penalty_ids).reverse()
     sentence = gettext("%(name)s: %(level)s. %(effect)s")

@@ -9,7 +9,7 @@ from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties import approvals, calls, extensions, overtime
 from apps.penalties.results import enter_result
 from apps.web.judge.access import entered_at, judge_write, optional_number
-from apps.web.organizer.console.result_buttons import games_of_pick, parse_pick
+from apps.web.organizer.console.result_buttons import games_of_button, parse_button_value
 from apps.web.writes import caller_of, posted_number
 
 
@@ -62,7 +62,7 @@ def result(request: HttpRequest, access: Access) -> str:
     match = match_in(access.event, posted_number(request, "match"))
     version = posted_number(request, "version")
     pick = request.POST.get("pick", "")
-    given = (*parse_pick(pick), games_of_pick(pick))
+    given = (*parse_button_value(pick), games_of_button(pick))
     enter_result(
         caller_of(request),
         access.event,

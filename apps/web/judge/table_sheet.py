@@ -1,6 +1,6 @@
-"""A table's sheet, which opens over the floor.
+"""A table's sheet, which opens over the table grid.
 
-The floor also carries a blank one, which the tablet fills in from a tile when the server is out of reach.
+The grid also carries a blank one, which the tablet fills in from a tile when the server is out of reach.
 """
 
 import json
@@ -22,10 +22,10 @@ from apps.rules.match_result import games_played, scores_in_play
 from apps.rules.overtime import Plan, State, states_of
 from apps.rules.penalties import INFRACTIONS, LATE, LEVEL_NAMES, SPECTATOR_LEVELS, Level, level_for_lateness
 from apps.web.judge.overtime_panel import panel_of
-from apps.web.organizer.console.result_buttons import mark_of, picks_for
+from apps.web.organizer.console.result_buttons import mark_of, result_buttons_for
 from apps.web.tags import milliseconds
 
-_MINUTES_TOLD_APART = 12  # lateness beyond this is all one level
+_MOST_MINUTES_LATE = 12  # lateness beyond this is all one level
 
 
 class SheetPlayer(NamedTuple):
@@ -65,7 +65,9 @@ def _ruled_out(view: TableView) -> list[str]:
     if not view.losses:
         return []
     rules, awarded = view.rules, view.awarded
-    picks = [pick.mark for pick in picks_for(rules, view.profile).every if not view.can_take(*pick[:2])]
+    picks = [
+        pick.mark for pick in result_buttons_for(rules, view.profile).every if not view.can_take(*pick[:2])
+    ]
     plan = Plan(rules, has_extra_turns=True, has_extra_game=False, is_capped=False)
     usual, left = (states_of(one)[State()].keys() for one in (plan, plan._replace(awarded=awarded)))
     return [*picks, *map(mark_of, sorted(usual - left))]
@@ -114,7 +116,7 @@ def penalty_form_of(event: Event) -> dict[str, Any]:
         "levels": [(level, gettext(LEVEL_NAMES[level]), level in SPECTATOR_LEVELS) for level in Level],
         "late": LATE.key,
         "levels_by_minute": json.dumps(
-            [level_for_lateness(minutes) for minutes in range(_MINUTES_TOLD_APART)]
+            [level_for_lateness(minutes) for minutes in range(_MOST_MINUTES_LATE)]
         ),
         "timings": Penalty.Timing.choices,
         "last_penalty": last_penalty_of(event),
@@ -140,7 +142,7 @@ def _context(
         "round": round_,
         "round_seen": round_.number,
         "players": players,
-        "picks": picks_for(round_.match_rules, event.profile),
+        "picks": result_buttons_for(round_.match_rules, event.profile),
         "scores": scores_before_a_loss(round_, awarded),
         "is_timed": not round_.stage.rules.is_continuous,
         "plan": plan,

@@ -1,4 +1,4 @@
-"""The way into every staff page."""
+"""Access checks and rendering for every staff page."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps

@@ -1,4 +1,4 @@
-"""Staff pages that only read."""
+"""The staff's pages for the log and the standings."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse

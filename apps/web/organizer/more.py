@@ -1,3 +1,5 @@
+"""The More tab of the staff pages."""
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 

@@ -1,4 +1,4 @@
-"""Lists that are too long for one page: which rows an address asks for, and the way to the others."""
+"""Splits long lists of tables and players into pages, with search."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -18,7 +18,7 @@ ALL_TABLES_UP_TO = 128
 ALL_PLAYERS_UP_TO = 2 * ALL_TABLES_UP_TO + 1  # with a bye
 ROWS = 50
 _ROWS_IN_SIGHT = 8  # below these, a row takes scrolling to find
-_MOST_SHOWN = 2 * ROWS  # a window, and the tables that were fetched by number
+_MOST_SHOWN = 2 * ROWS  # a page, and the tables that were fetched by number
 
 T = TypeVar("T")
 
@@ -49,9 +49,7 @@ class ListPage(NamedTuple):
     next: str
 
 
-def window_on(
-    rows: Sequence[T], wanted: PageQuery, is_found: Callable[[T], bool]
-) -> tuple[list[T], ListPage]:
+def page_of(rows: Sequence[T], wanted: PageQuery, is_found: Callable[[T], bool]) -> tuple[list[T], ListPage]:
     found = [place for place, row in enumerate(rows) if is_found(row)]
     first = sum(place < wanted.start for place in found)
     if first == len(found):
@@ -59,8 +57,8 @@ def window_on(
     last = min(first + ROWS, len(found))
     previous = wanted.link(found[max(0, first - ROWS)]) if first else ""
     following = wanted.link(found[last]) if last < len(found) else ""
-    window = ListPage(wanted, first + 1, last, len(found), previous, following)
-    return [rows[place] for place in found[first:last]], window
+    paging = ListPage(wanted, first + 1, last, len(found), previous, following)
+    return [rows[place] for place in found[first:last]], paging
 
 
 def tables_to_show(event: Event, round_: Round, wanted: PageQuery) -> dict[str, Any]:
@@ -77,9 +75,9 @@ def tables_to_show(event: Event, round_: Round, wanted: PageQuery) -> dict[str, 
         found |= {place.match for place in places if place.table == number}
     if wanted.only_open and round_.is_running and not wanted.table:
         found &= open_match_ids(round_)
-    shown, window = window_on(places, wanted, lambda place: place.match in found)
+    shown, paging = page_of(places, wanted, lambda place: place.match in found)
     tables = tables_among(event, round_, [place.match for place in shown])
-    return {"tables": tables, "table_count": count, "window": window}
+    return {"tables": tables, "table_count": count, "paging": paging}
 
 
 def way_back_to(match: Match, came_from: PageQuery) -> str:
@@ -103,20 +101,20 @@ def tables_to_arrange(tables: list[TableView], wanted: PageQuery) -> dict[str, A
         names = " ".join(side.own.player.search_text for side in table.sides)
         return any(key == str(table.table) or key in names for key in keys)
 
-    shown, window = window_on(tables, wanted, lambda table: not keys or is_found(table))
-    return {"tables": shown, "window": window}
+    shown, paging = page_of(tables, wanted, lambda table: not keys or is_found(table))
+    return {"tables": shown, "paging": paging}
 
 
 def players_to_show(players: list[Player], wanted: PageQuery) -> dict[str, Any]:
     if len(players) <= ALL_PLAYERS_UP_TO:
         return {"players": players, "player_count": len(players)}
     key = search_key(wanted.search)
-    shown, window = window_on(players, wanted, lambda player: not key or key in player.search_text)
-    return {"players": shown, "player_count": len(players), "window": window}
+    shown, paging = page_of(players, wanted, lambda player: not key or key in player.search_text)
+    return {"players": shown, "player_count": len(players), "paging": paging}
 
 
 def shown_in(given: QueryDict) -> dict[int, int] | None:
-    """The revision of each match on a screen that has only a window of the round."""
+    """The revision of each match on a screen that has only one page of the round."""
     if "shown" not in given:
         return None
     pairs = (part.partition(".") for part in given.get("shown", "").split("_")[:_MOST_SHOWN])

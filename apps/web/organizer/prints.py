@@ -1,4 +1,4 @@
-"""Paper: black on white, A4 (§8.7). Nothing here reads a draft."""
+"""Printable pages: black on white, A4 (§8.7). Nothing here reads a draft."""
 
 from collections.abc import Callable
 from typing import Any

@@ -47,20 +47,20 @@ def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
             services.add_webhook(caller_of(request), access.event, **form.cleaned_data)
             messages.success(request, gettext("The webhook is added. Give its secret to the receiver."))
             return redirect("webhooks", access.event.slug)
-    context = {"form": form, "cards": [_card(webhook) for webhook in webhooks_of(access.event)]}
+    context = {"form": form, "panels": [_panel(webhook) for webhook in webhooks_of(access.event)]}
     return render(request, "organizer/webhooks/webhooks.html", staff_context(access) | context)
 
 
 @staff_view(Action.MANAGE_EVENT)
 @require_safe
 def deliveries(request: HttpRequest, access: Access, webhook_id: int) -> HttpResponse:
-    card = _card(webhook_in(access.event, webhook_id))
-    if request.GET.get("seen") == card["seen"]:
+    panel = _panel(webhook_in(access.event, webhook_id))
+    if request.GET.get("seen") == panel["seen"]:
         return HttpResponse(status=204)
-    return render(request, "organizer/webhooks/deliveries.html", {"event": access.event, "card": card})
+    return render(request, "organizer/webhooks/deliveries.html", {"event": access.event, "panel": panel})
 
 
-def _card(webhook: Webhook) -> dict[str, object]:
+def _panel(webhook: Webhook) -> dict[str, object]:
     recent = list(deliveries_of(webhook)[:_DELIVERIES_SHOWN])
     return {
         "webhook": webhook,

@@ -1,4 +1,4 @@
-"""For someone on the list who has no private link, and can no longer pick their name."""
+"""Finds the table of a listed player who has no private link, and can no longer pick their name."""
 
 from typing import NamedTuple
 
@@ -12,27 +12,27 @@ from apps.players.names import search_key
 _MOST_FOUND = 10
 
 
-class Listed(NamedTuple):
-    visitor: DeskEntry
+class ListedPlayer(NamedTuple):
+    entry: DeskEntry
     is_paired: bool = False
     table: int | None = None
     opponent: str = ""
 
 
-def find_listed(event: Event, search: str) -> list[Listed]:
+def find_listed(event: Event, search: str) -> list[ListedPlayer]:
     """No more than the pairings on the wall tell."""
     if not (key := search_key(search)):
         return []
     named = [found for found in desk_entries_of(event) if found.status in EXPECTED and found.is_named(key)]
     named.sort(key=lambda found: (search_key(found.name) != key, found.sort_key))
-    listed = {found.id: Listed(found) for found in named[:_MOST_FOUND]}
+    listed = {found.id: ListedPlayer(found) for found in named[:_MOST_FOUND]}
     running = Round.objects.published().filter(event=event, closed_at=None)
     matches = Match.objects.filter(
         round__in=running, ended_at=None, seats__entry__in=list(listed), seats__voided_at=None
     )
     for table in views_of(event, Match.objects.filter(pk__in=matches.values("pk"))):
         for side in table.sides:
-            if (found := listed.get(side.own.player.id)) and not found.visitor.dropped:
+            if (found := listed.get(side.own.player.id)) and not found.entry.dropped:
                 opponent = side.opponent.player.label if side.opponent else ""
-                listed[side.own.player.id] = Listed(found.visitor, True, table.table, opponent)
+                listed[side.own.player.id] = ListedPlayer(found.entry, True, table.table, opponent)
     return list(listed.values())

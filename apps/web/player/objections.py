@@ -62,8 +62,10 @@ def _send(request: HttpRequest, entry: Entry) -> None:
         return
     if "result" in given:
         with refusing_bad_values():
-            said = ReportedResult.parse(given["result"])
-        objections.object_to_record(caller, event, posted_number(request, "match"), said.outcome, said.score)
+            reported = ReportedResult.parse(given["result"])
+        objections.object_to_record(
+            caller, event, posted_number(request, "match"), reported.outcome, reported.score
+        )
     else:
         objections.object_to_pairing(caller, event, posted_number(request, "match"), given.get("kind", ""))
     messages.success(request, gettext("The staff have your message."))

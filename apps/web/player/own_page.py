@@ -93,9 +93,9 @@ def page(request: HttpRequest, entry: Entry) -> HttpResponse:
         "can": access.can,
         "tab": "me",
         "form": form,
-        "card": status_of(Snapshot.read(event, only=entry.pk), entry.pk).html(get_language() or ""),
+        "status_html": status_of(Snapshot.read(event, only=entry.pk), entry.pk).html(get_language() or ""),
         "hall": phone_hall(event),
-        "stream": stream_path(event.pk, PageKind.CARD, token_of(event, entry)),
+        "stream": stream_path(event.pk, PageKind.PLAYER_STATUS, token_of(event, entry)),
         "link": Address.of(request, request.path),
         "push_key": push.public_key(),
     }
@@ -119,11 +119,11 @@ def report(request: HttpRequest, entry: Entry) -> None:
         self_reports.withdraw_report(caller_for(entry), entry.event, match_id)
     else:
         with refusing_bad_values():
-            said = ReportedResult.parse(request.POST.get("result", ""))
+            reported = ReportedResult.parse(request.POST.get("result", ""))
         # A confirmation takes the report as it is shown, whatever was left in the form above it.
-        asked = () if any(game.way for game in said.games) else ("way", "way_2", "way_3")
+        asked = () if any(game.way for game in reported.games) else ("way", "way_2", "way_3")
         ways = [request.POST.get(name, "") for name in asked]
-        self_reports.report_result(caller_for(entry), entry.event, match_id, *said, ways)
+        self_reports.report_result(caller_for(entry), entry.event, match_id, *reported, ways)
 
 
 @player_write

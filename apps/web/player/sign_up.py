@@ -59,9 +59,7 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
     search = request.GET.get("q", "").strip()
     key = search_key(search)
     unclaimed = check_in.names_to_pick(event)
-    found = sorted(
-        (visitor for visitor in unclaimed if visitor.is_named(key)), key=lambda visitor: visitor.sort_key
-    )
+    found = sorted((entry for entry in unclaimed if entry.is_named(key)), key=lambda entry: entry.sort_key)
     is_late = has_begun(event)
     # With no name to pick, a listed player would otherwise be told only of entry.
     finds_listed = not (unclaimed or event.finished_at) and (
@@ -91,7 +89,7 @@ def my_page(request: HttpRequest, access: Access) -> HttpResponse:
         "can": access.can,
         "tab": "me",
         "own": own,
-        "door": entry_window_of(access.event),
+        "entry_window": entry_window_of(access.event),
     }
     return render(request, "player/my_page.html", context)
 
@@ -116,7 +114,7 @@ def _entry_page(
         "event": event,
         "can": access.can,
         "form": form,
-        "door": entry_window_of(event, came_by),
+        "entry_window": entry_window_of(event, came_by),
         "opens_at": entry_window(event)[0],
         "own": _own_links(request, access),
         "at_venue": came_by is LinkKind.VENUE,

@@ -1,4 +1,4 @@
-"""The prize table."""
+"""The pages for setting up prizes, running raffles and handing over."""
 
 from urllib.parse import urlencode
 
@@ -106,8 +106,8 @@ def act(request: HttpRequest, access: Access, prize_id: int) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def settle_tie(request: HttpRequest, access: Access) -> HttpResponse:
-    tied, by_hand = posted_tie(request)
-    services.settle_shared_rank(caller_of(request), access.event, tied, drawn_by_hand=by_hand)
+    tied, is_manual = posted_tie(request)
+    services.settle_shared_rank(caller_of(request), access.event, tied, drawn_by_hand=is_manual)
     messages.success(request, gettext("The lot is recorded."))
     return back(request, access, "prizes")
 

@@ -1,4 +1,4 @@
-"""The way into an event's pages for those who are not staff."""
+"""Access checks for an event's public pages."""
 
 from collections.abc import Callable
 from functools import wraps

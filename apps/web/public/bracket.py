@@ -56,7 +56,7 @@ def drawn_bracket(event: Event, stage: Stage, marked: int | None, *, close_up: b
     boxes, seeds = bracket_of(event, stage)
     shows_seeds = stage.is_top_cut or stage.seeding != Stage.Seeding.LOT
     players = {str(pk): player for pk, player in players_of(event, with_removed=True).items()}
-    pen = _Pen(
+    pen = _BracketPainter(
         players,
         seeds if shows_seeds else {},
         str(marked),
@@ -82,7 +82,7 @@ def _title(section: Section, first: int) -> str:
 
 
 @dataclass
-class _Pen:
+class _BracketPainter:
     players: dict[str, Player]
     seeds: dict[str, int]
     marked: str

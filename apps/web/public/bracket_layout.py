@@ -18,7 +18,7 @@ class Placed(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    tree: tuple[Section, int]  # the side of the bracket, and the best place at stake
+    tree: tuple[Section, int]  # which bracket, and the best place at stake
     boxes: list[Placed]
 
 

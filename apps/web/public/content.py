@@ -34,7 +34,7 @@ def _pairings(event: Event, query: Query) -> dict[str, Any]:
         return {}
     round_ = next((found for found in rounds if found.number == query.round), rounds[-1])
     if round_.stage.rules.is_continuous:
-        return {"round": round_, "floor": casual_tables_of(event, round_)}
+        return {"round": round_, "casual": casual_tables_of(event, round_)}
     tables, finds = tables_of(event, round_), query.finds()
     rows: list[Any]
     if query.by_name:
@@ -76,7 +76,7 @@ def _about(event: Event, query: Query) -> dict[str, Any]:
     opens_at, closes_at = entry_window(event)
     return {
         "notice": notice_of(event),
-        "door": entry_window_of(event),
+        "entry_window": entry_window_of(event),
         "opens_at": opens_at,
         "closes_at": event.regulation.entry_deadline and closes_at,
         "turnout": turnout_of(event),
@@ -104,12 +104,12 @@ def _player(event: Event, query: Query) -> dict[str, Any]:
         "now": current[-1] if current else None,
         "steps": () if running.match_rules.swaps_sides else running.match_rules.steps,
     }
-    if shown["format"].is_continuous and (floor := casual_tables_of(event, running)).has_queue:
+    if shown["format"].is_continuous and (casual := casual_tables_of(event, running)).has_queue:
         shown["kept_table"] = next(
-            (table for table, player in floor.holders if player.id == row.player.id), None
+            (table for table, player in casual.holders if player.id == row.player.id), None
         )
         shown["place_in_queue"] = next(
-            (i for i, p in enumerate(floor.waiting, start=1) if p.id == row.player.id), None
+            (i for i, p in enumerate(casual.waiting, start=1) if p.id == row.player.id), None
         )
     return shown
 

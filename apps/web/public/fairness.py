@@ -15,7 +15,7 @@ from apps.rules.profiles import GameProfile
 from apps.web.public.query import Query
 
 _TABLES_UNFOLDED = 8
-_BENDS = {
+_BROKEN_RULES = {
     FaultKind.SEATING: _("Someone was left without a table."),
     FaultKind.BYE: _("The bye did not go where the rules put it."),
     FaultKind.REMATCH: _("A rematch could have been avoided."),
@@ -63,7 +63,7 @@ def _change(change: PublicChange, profile: GameProfile) -> dict[str, Any]:
         "title": change.kind.label,
         "at": change.at,
         "seed": change.seed,
-        "bends": [_BENDS[FaultKind(bend)] for bend in change.bends],
+        "broken_rules": [_BROKEN_RULES[FaultKind(rule)] for rule in change.bends],
         "is_judged": change.kind in (Amendment.Kind.BY_HAND, Amendment.Kind.TYPED),
         "sides": [(title, [line(listed) for listed in tables]) for title, tables in sides if tables],
         "is_long": max(len(change.before), len(change.after)) > _TABLES_UNFOLDED,

@@ -8,15 +8,15 @@ from apps.pairings.settings.fields import OVERTIME_SETTINGS, SettingRows, foreig
 from apps.pairings.settings.text import SECTIONS, setting_label, setting_value
 
 _SHOWN_ELSEWHERE = {"name", "date", "start_time", "is_public", "open_ended", "penalties_by_head_judge"}
-_TOLD_BY_ANOTHER = {"other_is_competitive", "bye_follows_win", "drops_between_rounds_only"}
-_TOLD_IF_CHOSEN = {"overtime_in_cut_only", "tables_start_alone"}
+_SHOWN_BY_ANOTHER = {"other_is_competitive", "bye_follows_win", "drops_between_rounds_only"}
+_SHOWN_IF_CHOSEN = {"overtime_in_cut_only", "tables_start_alone"}
 
 
 def notice_of(event: Event) -> dict[str, object]:
     rows = SettingRows.of(event)
     values, stage = rows.values(), rows.first
     hidden = _SHOWN_ELSEWHERE | {name for name in values if not matters(name, values)}
-    hidden |= _TOLD_BY_ANOTHER | {name for name in _TOLD_IF_CHOSEN if not values[name]}
+    hidden |= _SHOWN_BY_ANOTHER | {name for name in _SHOWN_IF_CHOSEN if not values[name]}
     hidden |= {"judging"} if event.regulation.is_competitive else set(OVERTIME_SETTINGS)
     hidden -= {"late_entry_allowed"}  # a knockout's “No” is worth telling
     hidden |= foreign_to(event.profile) - {"match_format", "cut_match_format"}
@@ -59,7 +59,7 @@ def notice_of(event: Event) -> dict[str, object]:
 def _coming_and_going(rows: SettingRows) -> dict[str, str]:
     """Where late entry or a drop is allowed, the notice says when and how (§3.6)."""
     regulation, rules, words = rows.regulation, rows.first.rules, {}
-    if regulation.late_entry_allowed and rules.has_fixed_lineup:
+    if regulation.late_entry_allowed and rules.has_fixed_players:
         words["late_entry_allowed"] = gettext("Only while a bye's seat is free")
     elif regulation.late_entry_allowed and rows.cut.format:
         words["late_entry_allowed"] = gettext("Until the top cut")

@@ -1,4 +1,4 @@
-"""What a public page's address asks for."""
+"""Parses the query string of a public page."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar

@@ -43,7 +43,7 @@ def _slides(event: Event, query: Query) -> dict[str, Any]:
     wanted = wanted or {"pairings" if is_playing else "standings", "bracket"}
     slides: dict[str, Any] = {"round": round_, "shows_points": not first_stage(event).rules.is_knockout}
     if "pairings" in wanted and round_.stage.rules.is_continuous:
-        slides["floor"] = casual_tables_of(event, round_)
+        slides["casual"] = casual_tables_of(event, round_)
     elif "pairings" in wanted:
         sides = [side for table in tables_of(event, round_) for side in table.sides]
         slides["sides"] = query.share_of(sorted(sides, key=lambda side: side.own.player.sort_key))

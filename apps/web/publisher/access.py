@@ -1,4 +1,4 @@
-"""The way into the publisher's pages."""
+"""Access checks for the publisher's pages."""
 
 from collections.abc import Callable
 from functools import wraps

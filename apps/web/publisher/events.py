@@ -1,4 +1,4 @@
-"""The publisher's view of events: applications, reports and penalties."""
+"""The publisher's view of events: applications, event reports and penalties."""
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse

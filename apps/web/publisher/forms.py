@@ -1,4 +1,4 @@
-"""They only read what was typed: the services judge it."""
+"""Forms for the publisher's pages. They only read what was typed: the services validate it."""
 
 from typing import Any
 

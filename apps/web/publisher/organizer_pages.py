@@ -1,4 +1,4 @@
-"""The organizer's side: the application and the report."""
+"""The organizer's pages for the sanction application and the event report."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -19,6 +19,6 @@ def own_prizes(entry: Entry) -> dict[str, Any] | None:
     return {
         "offered": offered,
         "won": won,
-        "is_news": any(prize.basis != Prize.Basis.TAKING_PART for prize, _ in won),
+        "starts_open": any(prize.basis != Prize.Basis.TAKING_PART for prize, _ in won),
         "address": private_path(entry.event, entry) + "prizes/",
     }

@@ -12,7 +12,7 @@ from apps.pairings.selectors.seating import awarded_byes_of
 from apps.pairings.settings.services import change_settings, create_event
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
-from apps.web.organizer.console.result_buttons import parse_pick, pick_value
+from apps.web.organizer.console.result_buttons import button_value, parse_button_value
 from tests.support.desk import Desk, everything_stored, next_week
 from tests.support.exports import close, download, faults_of, reports_of
 
@@ -43,7 +43,7 @@ def chosen(*seats):
 @pytest.mark.parametrize("outcome", [Outcome.A, Outcome.DRAW, Outcome.DOUBLE_LOSS])
 @pytest.mark.parametrize("score", [None, GameScore(2, 1), GameScore(1, 1, 1)])
 def test_a_pick_reads_back_as_it_was_written(outcome, score):
-    assert parse_pick(pick_value(outcome, score)) == (outcome, score)
+    assert parse_button_value(button_value(outcome, score)) == (outcome, score)
 
 
 @pytest.mark.rule("5.3.1")

@@ -30,7 +30,7 @@ def test_a_window_reaches_every_table_and_is_patched_alone(open_event):
     reached, link = [], "?open=1"
     while link:
         answer = client.get(console + link)
-        reached, link = reached + numbers(answer), answer.context["window"].next
+        reached, link = reached + numbers(answer), answer.context["paging"].next
         desk.enter(tables[reached[-1] - 1])  # a table that finishes makes the next page skip none
     assert reached == list(range(1, 131))
     assert numbers(client.get(console, {"q": tables[120].a.player.name})) == [121]

@@ -17,7 +17,7 @@ class Formats(CardLibraryView):
     @endpoint("list_card_formats", serializers.CardFormatSerializer, paged=True)
     def get(self, request: Request) -> Response:
         """Your formats, and the publishers'."""
-        return self.paged(self.shelf.formats(), context=self.context)
+        return self.paged(self.library.formats(), context=self.context)
 
     @endpoint(
         "create_card_format",
@@ -28,26 +28,26 @@ class Formats(CardLibraryView):
     def post(self, request: Request) -> Response:
         """Make a format, which allows, bans or limits cards."""
         caller, given = self.read()
-        owner = self.shelf.owner(given.pop("organization", None))
+        owner = self.library.owner(given.pop("organization", None))
         format_id = formats.create_format(caller, owner, **given)["format"]
-        return self.respond(self.shelf.get(CardFormat, format_id), self.context)
+        return self.respond(self.library.get(CardFormat, format_id), self.context)
 
 
 class Format(CardLibraryView):
     @endpoint("get_card_format", serializers.CardFormatSerializer)
     def get(self, request: Request, format_id: int) -> Response:
         """A format."""
-        return self.respond(self.shelf.get(CardFormat, format_id), self.context)
+        return self.respond(self.library.get(CardFormat, format_id), self.context)
 
     @endpoint(
         "change_card_format", serializers.CardFormatSerializer, body=serializers.CardFormatChangeSerializer
     )
     def patch(self, request: Request, format_id: int) -> Response:
         """Change a format, for the events that use it and have not begun."""
-        owner = self.shelf.to_change(CardFormat, format_id).organization
+        owner = self.library.to_change(CardFormat, format_id).organization
         caller, given = self.read()
         format_edits.change_format(caller, owner, format_id, **given)
-        return self.respond(self.shelf.get(CardFormat, format_id), self.context)
+        return self.respond(self.library.get(CardFormat, format_id), self.context)
 
 
 class Rules(View):
@@ -69,7 +69,7 @@ class Check(CardLibraryView):
         """Read and check a list, and keep nothing."""
         given = self.read()[1]
         trial = trial_of(
-            self.shelf,
+            self.library,
             given["game"],
             given["text"],
             format_id=given.get("format"),

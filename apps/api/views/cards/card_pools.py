@@ -21,22 +21,22 @@ class CardLibraryView(View):
     tag = "cards"
 
     @cached_property
-    def shelf(self) -> CardLibrary:
+    def library(self) -> CardLibrary:
         return CardLibrary(self.user)
 
     @property
     def context(self) -> dict[str, Any]:
-        return {"shelf": self.shelf}
+        return {"library": self.library}
 
     def pool_response(self, pool_id: int) -> Response:
-        return self.respond(with_sizes(self.shelf.pools()).get(pk=pool_id), self.context)
+        return self.respond(with_sizes(self.library.pools()).get(pk=pool_id), self.context)
 
 
 class Pools(CardLibraryView):
     @endpoint("list_card_pools", serializers.CardPoolSerializer, paged=True)
     def get(self, request: Request) -> Response:
         """Your card pools, and the publishers'."""
-        return self.paged(with_sizes(self.shelf.pools()), context=self.context)
+        return self.paged(with_sizes(self.library.pools()), context=self.context)
 
     @endpoint(
         "create_card_pool", serializers.CardPoolSerializer, body=serializers.NewCardPoolSerializer, status=201
@@ -44,7 +44,7 @@ class Pools(CardLibraryView):
     def post(self, request: Request) -> Response:
         """Make an empty pool."""
         caller, given = self.read()
-        owner = self.shelf.owner(given.pop("organization", None))
+        owner = self.library.owner(given.pop("organization", None))
         return self.pool_response(services.create_pool(caller, owner, **given)["pool"])
 
 
@@ -52,12 +52,12 @@ class Pool(CardLibraryView):
     @endpoint("get_card_pool", serializers.CardPoolSerializer)
     def get(self, request: Request, pool_id: int) -> Response:
         """A pool."""
-        return self.pool_response(self.shelf.get(CardPool, pool_id).pk)
+        return self.pool_response(self.library.get(CardPool, pool_id).pk)
 
     @endpoint("change_card_pool", serializers.CardPoolSerializer, body=serializers.CardPoolChangeSerializer)
     def patch(self, request: Request, pool_id: int) -> Response:
         """Rename a pool, or stop offering it."""
-        pool = self.shelf.to_change(CardPool, pool_id)
+        pool = self.library.to_change(CardPool, pool_id)
         caller, given = self.read()
         services.change_pool(caller, pool.organization, pool_id, **given)
         return self.pool_response(pool_id)
@@ -74,7 +74,7 @@ class Import(CardLibraryView):
     )
     def post(self, request: Request, pool_id: int) -> Response:
         """Preview or import CSV, Excel or NetrunnerDB's JSON, sent as the body."""
-        pool = self.shelf.to_change(CardPool, pool_id)
+        pool = self.library.to_change(CardPool, pool_id)
         given = self.read_query(serializers.CardFileChoicesSerializer)
         choices = files.Choices(
             given.get("encoding"), given.get("sheet"), given.get("has_header"), given.get("column") or None
@@ -102,7 +102,7 @@ class Cards(CardLibraryView):
     )
     def get(self, request: Request, pool_id: int) -> Response:
         """A pool's cards."""
-        found = search_cards(self.shelf.get(CardPool, pool_id), self.search)
+        found = search_cards(self.library.get(CardPool, pool_id), self.search)
         return self.paged(found)
 
     @endpoint(
@@ -110,7 +110,7 @@ class Cards(CardLibraryView):
     )
     def post(self, request: Request, pool_id: int) -> Response:
         """Enter a card, such as a ruler with its limits."""
-        pool = self.shelf.to_change(CardPool, pool_id)
+        pool = self.library.to_change(CardPool, pool_id)
         caller, given = self.read()
         receipt = format_edits.save_card(caller, pool.organization, pool_id, **given)
         return self.respond(card_in(pool, receipt["card"]))
@@ -120,7 +120,7 @@ class Card(CardLibraryView):
     @endpoint("replace_pool_card", serializers.PoolCardSerializer, body=serializers.CardChangeSerializer)
     def put(self, request: Request, pool_id: int, card_id: int) -> Response:
         """Replace all of a card."""
-        pool = self.shelf.to_change(CardPool, pool_id)
+        pool = self.library.to_change(CardPool, pool_id)
         caller, given = self.read()
         receipt = format_edits.save_card(caller, pool.organization, pool_id, card_id, **given)
         return self.respond(card_in(pool, receipt["card"]))
@@ -128,6 +128,6 @@ class Card(CardLibraryView):
     @endpoint("remove_pool_card")
     def delete(self, request: Request, pool_id: int, card_id: int) -> Response:
         """Take a card out of a pool."""
-        pool = self.shelf.to_change(CardPool, pool_id)
+        pool = self.library.to_change(CardPool, pool_id)
         format_edits.remove_card(self.caller(), pool.organization, pool_id, card_id)
         return Response(status=204)

@@ -1,4 +1,4 @@
-"""A player's side of judging."""
+"""A player calls a judge, appeals, and sees their own penalties."""
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,7 +12,7 @@ from apps.penalties.selectors.players import JudgingStatus, judging_status_of
 from apps.players.private_links import entry_with_token
 
 
-def _told(token: str) -> JudgingStatus:
+def _judging_status(token: str) -> JudgingStatus:
     entry = entry_with_token(token)
     return judging_status_of(entry.event).get(entry.pk, JudgingStatus())
 
@@ -21,7 +21,7 @@ class Judging(PlayerView):
     @endpoint("get_own_judging", OwnJudgingSerializer)
     def get(self, request: Request, token: str) -> Response:
         """The player's penalties, and their table's call."""
-        return self.respond(_told(token))
+        return self.respond(_judging_status(token))
 
 
 class Call(PlayerView):
@@ -32,7 +32,7 @@ class Call(PlayerView):
         """Call a judge to the table."""
         caller, event, given = self.act()
         calls.call_judge(caller, event, given["match"])
-        return self.respond(_told(token))
+        return self.respond(_judging_status(token))
 
 
 class Withdraw(PlayerView):
@@ -41,7 +41,7 @@ class Withdraw(PlayerView):
         """Take back a call that no judge has claimed."""
         caller, event, given = self.act()
         calls.withdraw_call(caller, event, given["match"])
-        return self.respond(_told(token))
+        return self.respond(_judging_status(token))
 
 
 class Appeal(PlayerView):
@@ -52,4 +52,4 @@ class Appeal(PlayerView):
         """Appeal the table's latest ruling to the head judge."""
         caller, event, given = self.act()
         calls.appeal_own_ruling(caller, event, given["match"])
-        return self.respond(_told(token))
+        return self.respond(_judging_status(token))

@@ -1,4 +1,4 @@
-"""The judges' floor."""
+"""The judges' table grid, and what they do at a table."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""An event's own side of the publisher's office: its application, its report, numbers and complaints."""
+"""What an event sends to the publisher: its application, event report, player numbers and complaints."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from apps.api.endpoints import endpoint
 from apps.api.serializers import publisher as serializers
 from apps.api.serializers.entries import PlayerNumberSerializer, VisitorSerializer
 from apps.api.views.base import EventView, GivesFile, PlayerView
-from apps.api.views.desk import visitor_row
+from apps.api.views.desk import desk_row
 from apps.events.permissions import Action
 from apps.players.numbers import record_number
 from apps.players.private_links import entry_with_token
@@ -99,7 +99,7 @@ class PlayerNumber(EventView):
         event = self.event_with_player(Action.RUN_DESK)
         caller, given = self.read()
         record_number(caller, event, player_id, **given)
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class Complaint(PlayerView):

@@ -14,14 +14,14 @@ from apps.infra.errors import Missing
 from apps.pairings.casual_tables import open_casual_tables, start_match
 from apps.pairings.selectors.brackets import bracket_of, public_knockout
 from apps.pairings.selectors.casual_tables import casual_tables_of
-from apps.pairings.selectors.stages import first_stage, lineup_of
+from apps.pairings.selectors.stages import first_stage, seeds_by_group
 from apps.pairings.settings.seeding import set_seeds
 
 
-def _lineup(event: Event) -> list[dict[str, int]]:
+def _seed_rows(event: Event) -> list[dict[str, int]]:
     return [
         {"player": entry_id, "group": group, "seed": seed}
-        for group, seeds in enumerate(lineup_of(first_stage(event)), start=1)
+        for group, seeds in enumerate(seeds_by_group(first_stage(event)), start=1)
         for entry_id, seed in seeds.items()
     ]
 
@@ -34,7 +34,7 @@ class Seeding(_FormatsView):
     @endpoint("get_seeding", serializers.PlaceSerializer, many=True)
     def get(self, request: Request, slug: str) -> Response:
         """Each player's group and seed in the first stage."""
-        return self.respond(_lineup(self.access(Action.RUN_ROUNDS).event))
+        return self.respond(_seed_rows(self.access(Action.RUN_ROUNDS).event))
 
     @endpoint("set_seeding", serializers.PlaceSerializer, many=True, body=serializers.NewSeedsSerializer)
     def put(self, request: Request, slug: str) -> Response:
@@ -42,7 +42,7 @@ class Seeding(_FormatsView):
         event = self.access(Action.MANAGE_EVENT).event
         caller, given = self.read()
         set_seeds(caller, event, {item["player"]: item["seed"] for item in given["seeds"]})
-        return self.respond(_lineup(event))
+        return self.respond(_seed_rows(event))
 
 
 class Bracket(_FormatsView):

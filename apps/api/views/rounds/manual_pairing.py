@@ -14,7 +14,7 @@ from apps.pairings.amendments import manual_pairing
 from apps.pairings.amendments.manual_rounds import TypedMatch, read_typed_round, type_round
 from apps.pairings.selectors.seating import awarded_byes_of
 
-_BENDS = "Without a `reason`, the `needs_reason` error names the pairing rules that this bends."
+_NEEDS_REASON = "Without a `reason`, the `needs_reason` error names the pairing rules that this bends."
 
 
 def _typed_match(given: dict[str, Any]) -> TypedMatch:
@@ -28,7 +28,10 @@ class _ManualView(EventView):
 
 class Rearrange(_ManualView):
     @endpoint(
-        "rearrange_round", RoundSerializer, body=serializers.RearrangementSerializer, description=_BENDS
+        "rearrange_round",
+        RoundSerializer,
+        body=serializers.RearrangementSerializer,
+        description=_NEEDS_REASON,
     )
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Break some tables and make others."""
@@ -39,7 +42,7 @@ class Rearrange(_ManualView):
 
 
 class Swap(_ManualView):
-    @endpoint("swap_players", RoundSerializer, body=serializers.SwapSerializer, description=_BENDS)
+    @endpoint("swap_players", RoundSerializer, body=serializers.SwapSerializer, description=_NEEDS_REASON)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Swap two players. Two who have no opponent meet instead."""
         access = self.access(Action.RUN_ROUNDS)
@@ -49,7 +52,7 @@ class Swap(_ManualView):
 
 
 class TypeRound(_ManualView):
-    @endpoint("type_round", RoundSerializer, body=serializers.TypedRoundSerializer, description=_BENDS)
+    @endpoint("type_round", RoundSerializer, body=serializers.TypedRoundSerializer, description=_NEEDS_REASON)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Close the running round and publish this one as given, with any results."""
         access = self.access(Action.RUN_ROUNDS)

@@ -7,7 +7,7 @@ from apps.api.serializers.common import FOR_STAFF
 from apps.api.serializers.entries import VisitorSerializer
 from apps.api.serializers.rounds import PairedMatchSerializer
 from apps.api.views.base import EventView
-from apps.api.views.desk import visitor_row
+from apps.api.views.desk import desk_row
 from apps.api.views.rounds.rounds import table_in
 from apps.events.permissions import Action
 from apps.pairings.amendments import tables
@@ -47,7 +47,7 @@ class FixedSeat(_TablesView):
         event = self.event_with_player(Action.MANAGE_PLAYERS)
         caller, given = self.read()
         tables.fix_seat(caller, event, player_id, given["table"])
-        return self.respond(visitor_row(event, player_id))
+        return self.respond(desk_row(event, player_id))
 
 
 class Move(_TablesView):

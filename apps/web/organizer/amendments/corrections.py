@@ -14,7 +14,7 @@ from apps.pairings.amendments.re_pair import Remedy, propose, repair_round, tabl
 from apps.pairings.selectors.seating import round_to_rearrange
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.organizer.console.result_buttons import games_of_pick, parse_pick
+from apps.web.organizer.console.result_buttons import games_of_button, parse_button_value
 from apps.web.writes import caller_of, posted_number
 
 _MOST_TABLES_NAMED = 12
@@ -28,7 +28,7 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
     if pick is None:
         return redirect("match", event.slug, match_id)
     with refusing_bad_values():
-        (outcome, score), games = parse_pick(pick), games_of_pick(pick)
+        (outcome, score), games = parse_button_value(pick), games_of_button(pick)
     if request.method != "POST":
         preview = preview_correction(caller, event, match_id, outcome, score, games)
         return staff_page(request, access, "organizer/amendments/correct.html", preview=preview, pick=pick)
@@ -39,8 +39,8 @@ def correct(request: HttpRequest, access: Access, match_id: int) -> HttpResponse
         caller, event, match_id, version, outcome, score, remedy, expected, games, bracket
     )
     saved = {"round": match.round.number, "table": match.table, "result": table_of(event, match).result_text}
-    told = gettext("Round %(round)s, table %(table)s: %(result)s.") % saved
-    messages.success(request, f"{told} {_after_re_pair(receipt)}".strip())
+    message = gettext("Round %(round)s, table %(table)s: %(result)s.") % saved
+    messages.success(request, f"{message} {_after_re_pair(receipt)}".strip())
     return back(request, access)
 
 
@@ -55,8 +55,8 @@ def re_pair(request: HttpRequest, access: Access) -> HttpResponse:
         )
     number, expected = posted_number(request, "round"), request.POST.get("expected")
     receipt = repair_round(caller_of(request), event, number, _remedy(request), expected)
-    if told := _after_re_pair(receipt):
-        messages.success(request, told)
+    if message := _after_re_pair(receipt):
+        messages.success(request, message)
     return back(request, access)
 
 
@@ -64,10 +64,10 @@ def _after_re_pair(receipt: Receipt) -> str:
     """Names the tables, since staff must fetch whoever there has no phone."""
     if not (amendment_id := receipt.subject.get("amendment")):
         return ""
-    told, tables = gettext("The pairings are mended."), tables_changed_by(amendment_id)
+    message, tables = gettext("The pairings are mended."), tables_changed_by(amendment_id)
     if not 0 < len(tables) <= _MOST_TABLES_NAMED:
-        return told
-    return f"{told} " + gettext("Changed tables: %(tables)s.") % {"tables": ", ".join(map(str, tables))}
+        return message
+    return f"{message} " + gettext("Changed tables: %(tables)s.") % {"tables": ", ".join(map(str, tables))}
 
 
 def _remedy(request: HttpRequest) -> Remedy:

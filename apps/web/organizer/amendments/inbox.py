@@ -1,4 +1,4 @@
-"""The scorekeeper's page: what players are waiting on, and the way to every tool."""
+"""The scorekeeper's inbox, with links to the tools that amend a round."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

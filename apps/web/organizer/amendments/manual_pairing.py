@@ -1,4 +1,4 @@
-"""Changing the open round by hand, and typing in a whole one (§5.3.3)."""
+"""Manual changes to the open round, and typing in a whole one (§5.3.3)."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

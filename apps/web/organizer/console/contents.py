@@ -16,7 +16,7 @@ from apps.pairings.selectors.table_pages import changed_among, tables_among
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.text import describe_estimate
 from apps.players.selectors import players_of
-from apps.web.organizer.console.result_buttons import ResultButtons, picks_for
+from apps.web.organizer.console.result_buttons import ResultButtons, result_buttons_for
 from apps.web.organizer.console.step_buttons import buttons_for
 from apps.web.organizer.paging import ALL_PLAYERS_UP_TO, PageQuery, tables_to_show
 from apps.web.writes import whole_number
@@ -34,13 +34,13 @@ class Seen(NamedTuple):
 
     @classmethod
     def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "Seen":
-        page, board = event.revision_of(*NEEDS_A_NEW_PAGE), [Revision.ENTRIES, Revision.NOTICE]
+        page, parts = event.revision_of(*NEEDS_A_NEW_PAGE), [Revision.ENTRIES, Revision.NOTICE]
         if stage.rules.is_continuous and open_casual_tables(event):
-            page, board = "floor", [*board, Revision.PAIRINGS]  # matches start all the time, with no reload
+            page, parts = "floor", [*parts, Revision.PAIRINGS]  # matches start all the time, with no reload
         stuck = "!" if job and job.is_stuck else ""
         return cls(
             stage.format + page + stuck,
-            event.revision_of(*board),
+            event.revision_of(*parts),
             event.revision_of(Revision.HALL, Revision.INBOX, Revision.FLOOR),
             event.results_revision,
         )
@@ -54,9 +54,9 @@ class Seen(NamedTuple):
         return "|".join(map(str, self))
 
 
-def picks_at(access: Access, round_: Round | None) -> ResultButtons | None:
+def result_buttons_at(access: Access, round_: Round | None) -> ResultButtons | None:
     if round_ and round_.is_running and Action.ENTER_RESULT in access.actions:
-        return picks_for(round_.match_rules, access.event.profile)
+        return result_buttons_for(round_.match_rules, access.event.profile)
     return None
 
 
@@ -83,30 +83,30 @@ def console_contents(
     shown: dict[int, int] | None = None,
 ) -> dict[str, Any]:
     event, stage, round_ = access.event, progress.stage, _round_to_show(access, progress)
-    board: dict[str, Any] = {
+    contents: dict[str, Any] = {
         "progress": progress,
         "buttons": buttons_for(access, progress),
         "seen": Seen.now(event, stage, progress.job),
     }
     if round_ and round_.is_running:
-        board["hall"] = hall_of(event)
-    if picks := picks_at(access, round_):
-        board["picks"] = picks
+        contents["hall"] = hall_of(event)
+    if picks := result_buttons_at(access, round_):
+        contents["picks"] = picks
     if round_ and stage.rules.is_continuous:
-        board["floor"] = casual_tables_of(event, round_)
+        contents["casual"] = casual_tables_of(event, round_)
     elif round_:
-        board |= {"round": round_} | _tables(event, round_, wanted, since, shown)
-        board["done_count"] = board["table_count"] - len(progress.open_tables)
+        contents |= {"round": round_} | _tables(event, round_, wanted, since, shown)
+        contents["done_count"] = contents["table_count"] - len(progress.open_tables)
     elif progress.round is None:
-        board["players"] = players = list(players_of(event).values())
-        board["newest_players"] = players[-ALL_PLAYERS_UP_TO:]
-        board["turnout"] = turnout_of(event)
+        contents["players"] = players = list(players_of(event).values())
+        contents["newest_players"] = players[-ALL_PLAYERS_UP_TO:]
+        contents["turnout"] = turnout_of(event)
         if progress.step is Step.PAIR and not stage.rules.is_continuous:
             plan = plan_of(event.regulation, stage, progress.cut_ahead, progress.active_players)
-            board["estimate"] = describe_estimate(
+            contents["estimate"] = describe_estimate(
                 plan.estimate(progress.active_players), progress.active_players
             )
-    return board
+    return contents
 
 
 def _round_to_show(access: Access, progress: Progress) -> Round | None:

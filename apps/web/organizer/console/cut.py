@@ -55,8 +55,8 @@ def start(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.MANAGE_EVENT)
 @require_POST
 def draw_lot(request: HttpRequest, access: Access) -> HttpResponse:
-    tied, by_hand = posted_tie(request)
-    top_cut.settle_tie_by_lot(caller_of(request), access.event, tied, drawn_by_hand=by_hand)
+    tied, is_manual = posted_tie(request)
+    top_cut.settle_tie_by_lot(caller_of(request), access.event, tied, drawn_by_hand=is_manual)
     messages.success(request, gettext("The lot is recorded."))
     return back(request, access, "cut")
 

@@ -23,8 +23,14 @@ from apps.penalties.selectors.time import overtime_plan
 from apps.web.addresses import coded_address, coded_path, is_loopback
 from apps.web.htmx import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
-from apps.web.organizer.console.contents import NEEDS_A_NEW_PAGE, Seen, console_contents, may_see, picks_at
-from apps.web.organizer.console.result_buttons import picks_for
+from apps.web.organizer.console.contents import (
+    NEEDS_A_NEW_PAGE,
+    Seen,
+    console_contents,
+    may_see,
+    result_buttons_at,
+)
+from apps.web.organizer.console.result_buttons import result_buttons_for
 from apps.web.organizer.forms import AddPlayersForm
 from apps.web.organizer.paging import PageQuery, shown_in, tables_to_show
 from apps.web.public.content import STANDINGS
@@ -70,7 +76,7 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
     context = {
         "round": round_,
         "rounds": rounds,
-        "picks": picks_for(round_.match_rules, event.profile) if may_correct else None,
+        "picks": result_buttons_for(round_.match_rules, event.profile) if may_correct else None,
     } | tables_to_show(event, round_, PageQuery.parse(request.GET))
     template = (
         "organizer/console/parts/tables.html"
@@ -99,8 +105,10 @@ def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 
     if seen.page != now.page:
         return HttpResponseClientRefresh()
     since = seen.results if seen.every_table == now.every_table else None
-    board = console_contents(access, progress, PageQuery(), since, shown_in(request.POST or request.GET))
-    return staff_page(request, access, "organizer/console/changed_parts.html", status, is_patch=True, **board)
+    contents = console_contents(access, progress, PageQuery(), since, shown_in(request.POST or request.GET))
+    return staff_page(
+        request, access, "organizer/console/changed_parts.html", status, is_patch=True, **contents
+    )
 
 
 def _read_together(request: HttpRequest, access: Access) -> tuple[Access, Progress]:
@@ -114,7 +122,7 @@ def _read_together(request: HttpRequest, access: Access) -> tuple[Access, Progre
 
 
 def _other_tables(request: HttpRequest, access: Access) -> HttpResponse:
-    """Another window on the round that a screen has. In a newer round a number means another match."""
+    """Another page of the round that a screen has. In a newer round a number means another match."""
     event, round_ = access.event, latest_round(access.event)
     if round_ is None or round_.pk != whole_number(request.headers["X-Round"]) or not may_see(access, round_):
         return HttpResponseClientRefresh()
@@ -124,6 +132,6 @@ def _other_tables(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "organizer/console/parts/tables.html",
         round=round_,
-        picks=picks_at(access, round_),
+        picks=result_buttons_at(access, round_),
         **tables,
     )

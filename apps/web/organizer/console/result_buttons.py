@@ -19,7 +19,7 @@ class ResultButton(NamedTuple):
 
     @property
     def value(self) -> str:
-        return pick_value(self.outcome, self.score, self.games)
+        return button_value(self.outcome, self.score, self.games)
 
     @property
     def mark(self) -> str:
@@ -54,16 +54,16 @@ def mark_of(value: str) -> str:
     return "offers_" + re.sub(r"\W", "_", value)
 
 
-def pick_value(outcome: Outcome | None, score: GameScore | None, games: Games = ()) -> str:
+def button_value(outcome: Outcome | None, score: GameScore | None, games: Games = ()) -> str:
     won = score[:2] if score and not score[2] else score or ()
     return "-".join(map(str, (outcome or "", *won))) + (f".{games_text(games)}" if games else "")
 
 
-def games_of_pick(value: str) -> Games:
+def games_of_button(value: str) -> Games:
     return parse_games(value.partition(".")[2])
 
 
-def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
+def parse_button_value(value: str) -> tuple[Outcome | None, GameScore | None]:
     """What `pick_value` wrote, or a result as it is typed."""
     value = value.partition(".")[0]
     word, _, games = value.partition("-")
@@ -73,7 +73,7 @@ def parse_pick(value: str) -> tuple[Outcome | None, GameScore | None]:
     return outcome, parse_result(games)[1] if games else None
 
 
-def picks_for(match_format: MatchFormat, profile: GameProfile | None = None) -> ResultButtons:
+def result_buttons_for(match_format: MatchFormat, profile: GameProfile | None = None) -> ResultButtons:
     draw, wins = ResultButton(Outcome.DRAW, None, "D"), match_format.wins_needed
     if match_format.swaps_sides:
         sweeps = ResultButton(Outcome.A, GameScore(2, 0), "A"), ResultButton(Outcome.B, GameScore(0, 2), "B")

@@ -25,7 +25,7 @@ from apps.web.htmx import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.console.contents import Seen
 from apps.web.organizer.console.main_page import patch_since
-from apps.web.organizer.console.result_buttons import pick_value, picks_for
+from apps.web.organizer.console.result_buttons import button_value, result_buttons_for
 from apps.web.organizer.console.result_form import GamesResultForm
 from apps.web.organizer.paging import PageQuery, way_back_to
 from apps.web.writes import caller_of, posted_number, posted_numbers, showing_refusal_in
@@ -98,7 +98,7 @@ def _to_preview(
     access: Access, found: Match, outcome: Outcome | None, score: GameScore | None, games: Games
 ) -> HttpResponse:
     settled = found.round.match_rules.settle(outcome, score or (score_in(games) if games else None))
-    pick = quote(pick_value(settled, score, games))
+    pick = quote(button_value(settled, score, games))
     return redirect(f"{reverse('correct', args=[access.event.slug, found.pk])}?pick={pick}")
 
 
@@ -128,7 +128,7 @@ def _save_tap(request: HttpRequest, access: Access, tapped: Match) -> None:
     caller, version = caller_of(request), posted_number(request, "version")
     if "clear" in request.POST:
         clear_result(caller, access.event, tapped.pk, version)
-    elif pick := picks_for(tapped.round.match_rules, access.event.profile).named(
+    elif pick := result_buttons_for(tapped.round.match_rules, access.event.profile).named(
         request.POST.get("pick", "")
     ):
         enter_result(

@@ -15,7 +15,7 @@ from apps.pairings.selectors.tables import table_of
 from apps.web.addresses import Address
 from apps.web.htmx import wants_fragment
 from apps.web.organizer.access import staff_page, staff_view
-from apps.web.organizer.console.result_buttons import picks_for
+from apps.web.organizer.console.result_buttons import result_buttons_for
 from apps.web.writes import posted_number, user_of, whole_number
 
 
@@ -29,7 +29,7 @@ def slips(request: HttpRequest, access: Access) -> HttpResponse:
         return staff_page(request, access, "organizer/console/parts/slip_answer.html", **answer)
     if round_ is None or not round_.is_running:
         return redirect("console", access.event.slug)
-    picks = picks_for(round_.match_rules)
+    picks = result_buttons_for(round_.match_rules)
     typed = [f"{p.score.a}-{p.score.b}" if p.score else p.key for p in (*picks.a, picks.draw, *picks.b)]
     if round_.match_rules.swaps_sides:
         typed = ["AA", "AB", "BA", "BB"]

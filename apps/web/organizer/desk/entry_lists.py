@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.desk.list_import import import_list
-from apps.desk.list_matching import describe_doubt, match_rows
+from apps.desk.list_matching import describe_warning, match_rows
 from apps.desk.list_uploads import keep_upload, kept_upload
 from apps.events.permissions import Action
 from apps.events.selectors import Access
@@ -79,7 +79,7 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         access,
         "organizer/desk/list_preview.html",
         list=entry_list,
-        notes=[describe_doubt(doubt) for doubt in entry_list.doubts],
+        notes=[describe_warning(doubt) for doubt in entry_list.doubts],
         encodings=ENCODINGS,
         meanings=_MEANINGS,
         to_enter=sum(line.is_new for line in lines),

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.selectors.rounds import has_begun
-from apps.pairings.selectors.stages import first_stage, lineup_of
+from apps.pairings.selectors.stages import first_stage, seeds_by_group
 from apps.pairings.settings.seeding import set_seeds
 from apps.players.selectors import players_of
 from apps.web.edit_conflicts import Edit
@@ -27,7 +27,7 @@ def seeding(request: HttpRequest, access: Access) -> HttpResponse:
     if edit.save(lambda _: set_seeds(caller_of(request), event, form.seeds(edit.touched))):
         messages.success(request, gettext("Saved."))
         return redirect("seeding", event.slug)
-    groups = [[players[entry_id] for entry_id in seeds] for seeds in lineup_of(stage)]
+    groups = [[players[entry_id] for entry_id in seeds] for seeds in seeds_by_group(stage)]
     panels = drawn_bracket(event, stage, marked=None) if stage.rules.is_knockout else []
     return staff_page(
         request, access, "organizer/setup/seeding.html", form=form, stage=stage, groups=groups, panels=panels
