@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from config.cli.output import fail
+from config.memory import collect_less_often
 
 _MIGRATION_LOCK = 0x746F7269  # any number that no other program uses
 
@@ -19,6 +20,7 @@ def load_django(data_dir: Path | None) -> None:
 
     from config.translations import compile_catalogues
 
+    collect_less_often()  # importing and migrating make many objects, and little garbage
     if data_dir is not None:
         os.environ["TORIKUMI_DATA_DIR"] = str(data_dir.expanduser())
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
