@@ -12,7 +12,7 @@ from tests.access.matrix import ACTORS, METHODS, OUTSIDERS, ROWS, audience, rout
 from tests.access.visits import Visitor, filled
 from tests.access.world import marker
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.one_database]
 
 
 def test_every_route_has_a_row_and_every_row_a_route():
@@ -33,6 +33,7 @@ def faults_of(answer, *, is_allowed, method):
         yield f"writes to {', '.join(sorted(answer.wrote))}"
 
 
+@pytest.mark.slow("sweep", keep_first=True)
 @pytest.mark.rule("8.8")
 @pytest.mark.parametrize("actor", sorted(ACTORS))
 def test_each_person_gets_in_where_they_belong_and_sees_just_what_they_may(world, server_log, actor):
@@ -54,6 +55,7 @@ def test_each_person_gets_in_where_they_belong_and_sees_just_what_they_may(world
     assert marker("") not in server_log.text
 
 
+@pytest.mark.slow("sweep")
 def test_a_method_that_has_no_rule_changes_nothing_and_lets_no_stranger_in(world):
     visitors, faults = {actor: Visitor(world, actor, world.running) for actor in ACTORS}, []
     pages = {route for route, methods in routes().items() if methods is None or route.startswith("live/")}
@@ -70,6 +72,7 @@ def test_a_method_that_has_no_rule_changes_nothing_and_lets_no_stranger_in(world
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.parametrize("actor", sorted(OUTSIDERS))
 def test_an_event_that_is_not_public_is_closed_to_outsiders(world, actor):
     visitor, staff = (Visitor(world, who, world.private) for who in (actor, "timekeeper"))
@@ -82,6 +85,7 @@ def test_an_event_that_is_not_public_is_closed_to_outsiders(world, actor):
         assert world.private.desk.slug not in visitor.send(row, "GET").text
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.rule("8.8")
 @pytest.mark.parametrize("actor", ["stranger", "player", "judge", "timekeeper", "staff", "scorekeeper"])
 def test_a_draft_shows_only_to_those_who_pair(world, actor):
@@ -91,6 +95,7 @@ def test_a_draft_shows_only_to_those_who_pair(world, actor):
     assert own <= search.found.keys()
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.rule("6.4")
 @pytest.mark.parametrize("actor", ["stranger", "opponent", "staff", "organizer"])
 def test_the_end_of_an_event_opens_nothing_private(world, actor):
@@ -109,6 +114,7 @@ def read_everything(world, actor, scene, query=""):
     return search
 
 
+@pytest.mark.slow("sweep")
 def test_the_ids_of_one_event_open_nothing_through_another(world):
     """In an address they are not found. In a body they may be passed over, but must not be touched."""
     rival, search, faults = world.rival, Search(world, world.running), []

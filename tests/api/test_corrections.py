@@ -42,6 +42,7 @@ def test_a_correction_is_previewed_and_then_made_with_the_smallest_repair(desk):
     assert (meetings(round_), round_["needs_review"]) == ({"BC", "EG", "AD", "FH"}, False)
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize(
     ("remedy", "kind"),
     [("keep", "round.kept"), ("smallest", "round.repaired"), ("again", "round.paired_again")],
@@ -68,6 +69,7 @@ def test_a_locked_table_stays_out_of_the_repair(desk):
     assert locked.id not in [match["id"] for match in proposal["breaks"]]
 
 
+@pytest.mark.slow("event")
 def test_once_play_has_gone_on_only_the_organizer_corrects_and_gives_a_reason(desk):
     desk.enter(desk.tables()[1])
     api, body = desk.api(), {"result": "b", "version": desk.tables(1)[0].version}

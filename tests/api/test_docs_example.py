@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.config.owner import Owner
 from tests.support.processes import serving
 
@@ -16,6 +18,7 @@ def blocks(language):
     return "".join(re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE))
 
 
+@pytest.mark.slow("process")
 def test_the_worked_example_prints_what_the_manual_says(tmp_path):
     with serving(tmp_path) as server:
         owner = Owner(server.url).move_in(server.link("owner"))

@@ -21,6 +21,7 @@ PLANS = [
 PAGES = ("", "?by=name", "standings/", "standings/?stage=1", "bracket/", "about/")
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: "+".join(map(str, plan.values())))
 def test_an_event_runs_to_its_end_and_everyone_gets_a_place(open_event, plan):
     desk, rng = open_event(9, **plan), Random(1)

@@ -1,3 +1,4 @@
+import pytest
 from rest_framework.test import APIClient
 
 from apps.events.models import Role
@@ -10,6 +11,7 @@ def post(client, address, status=200, **body):
     return answer.json()
 
 
+@pytest.mark.slow("event")
 def test_a_call_from_the_phone_to_the_final_ruling_and_extra_turns(open_event):
     desk = open_event(4, overtime="extra_turns")
     desk.pair()

@@ -15,6 +15,7 @@ def ok(response):
     return response.data
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_day_from_entry_to_a_confirmed_result_runs_through_the_api(open_event, language):
     desk = open_event(capacity=3, admission="lottery", match_format="best_of_three")

@@ -231,6 +231,7 @@ class TestAllThatTheLineSays:
         assert (repaired.seating(), repaired.standings()) == repaired.before
         assert not repaired.progress.round.needs_review
 
+    @pytest.mark.slow("event")
     def test_tables_that_have_been_played_stay_and_that_is_told_first(self, repaired):
         repaired.enter_all()
         assert "paired again stay" in offered(repaired)["result.changed"]
@@ -246,6 +247,7 @@ class TestAllThatTheLineSays:
         undo_last(desk, "result.changed")
         assert not desk.progress.round.needs_review
 
+    @pytest.mark.slow("event")
     @pytest.mark.parametrize("is_closed", [False, True])
     def test_an_added_round_goes_and_is_never_copied(self, posted, is_closed):
         posted.enter_all()

@@ -108,6 +108,7 @@ def stack(tmp_path):
         server.execute("DROP DATABASE compose WITH (FORCE)")
 
 
+@pytest.mark.slow("process")
 @pytest.mark.server
 def test_its_commands_take_an_empty_database_through_an_event(stack):
     def health():

@@ -43,6 +43,7 @@ def test_the_table_lines_up_with_japanese_names_and_escapes_control_characters(s
     assert len({wcswidth(line) for line in printed.splitlines()}) == 1
 
 
+@pytest.mark.slow("process")
 def test_the_same_file_and_seed_give_the_same_round_in_any_process(saved):
     file = saved(json.loads(torikumi("simulate", 101, "--rounds", 6, "--seed", 1).stdout))
     drawn = json.loads(torikumi("pair", file, "--json").stdout)
@@ -81,6 +82,7 @@ def test_verify_names_the_round_and_the_table(saved, rounds, status, said):
     assert said in finished.stdout
 
 
+@pytest.mark.slow("process")
 @pytest.mark.parametrize("command", ["standings", "pair", "verify"])
 def test_bad_input_gets_status_2_and_no_traceback(saved, tmp_path, command):
     broken = saved(SAMPLE | {"rounds": [[{"a": "A", "b": "Z", "result": "a"}]]})
@@ -103,6 +105,7 @@ def test_the_file_commands_do_not_load_django(saved, command):
     assert (finished.returncode, finished.stderr) == (0, "")
 
 
+@pytest.mark.slow("process")
 def test_a_single_sided_file_is_simulated_paired_and_verified(saved):
     options = ("--game", "netrunner", "--sides", "single", "--rounds", 3, "--seed", 1)
     document = json.loads(torikumi("simulate", 13, *options).stdout)

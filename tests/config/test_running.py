@@ -26,6 +26,7 @@ def test_a_lost_database_fails_the_health_check(client, address):
     assert (answer.status_code, answer.json()["status"]) == (503, "no database")
 
 
+@pytest.mark.slow("process")
 def test_a_locked_out_owner_gets_back_in_by_a_link_that_works_once_and_is_not_logged(tmp_path):
     variables = {"TORIKUMI_LOG_LEVEL": "info", "TORIKUMI_LOG_FORMAT": "json", "TORIKUMI_COLOUR": "red"}
     with serving(tmp_path, from_empty=True, **variables) as server:

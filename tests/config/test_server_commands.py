@@ -8,6 +8,7 @@ from tests.support.processes import fetch, serving, torikumi
 from tests.support.reference_events import assert_rows_match, reference_files
 
 
+@pytest.mark.slow("process")
 @pytest.mark.rule("ranking")
 def test_real_events_give_their_rows_through_the_api_after_import(reference_events, tmp_path):
     files = reference_files(reference_events, "acg-*.json", "magic-*.json", "netrunner-*.json")
@@ -19,6 +20,7 @@ def test_real_events_give_their_rows_through_the_api_after_import(reference_even
             assert_rows_match(file, rows, key="name")
 
 
+@pytest.mark.slow("process")
 def test_import_works_before_the_first_start_and_refuses_a_taken_or_bad_slug(tmp_path):
     (tmp_path / "night.json").write_text(json.dumps(SAMPLE))
     (tmp_path / "config").mkdir()  # a folder of this name where the user stands must not matter
@@ -33,6 +35,7 @@ def test_import_works_before_the_first_start_and_refuses_a_taken_or_bad_slug(tmp
         assert "あかね" in fetch(f"{server.url}/e/night/")
 
 
+@pytest.mark.slow("process")
 def test_the_demo_prints_a_link_for_each_role_and_is_made_once(tmp_path):
     for _ in range(2):
         with serving(tmp_path, "--demo", from_empty=True) as server:
@@ -48,6 +51,7 @@ def test_a_port_in_use_is_explained(tmp_path):
     assert "Choose another with --port" in finished.stderr
 
 
+@pytest.mark.slow("process")
 @pytest.mark.parametrize(
     ("arguments", "variables", "named"),
     [

@@ -96,6 +96,7 @@ def test_an_emptied_key_file_is_named(read_settings, tmp_path):
         read_settings({})
 
 
+@pytest.mark.slow("process")
 @pytest.mark.parametrize("command", [["serve", "--port", 0], ["worker"], ["owner-link"]], ids=lambda c: c[0])
 def test_a_database_that_does_not_answer_is_named_in_one_line(tmp_path, command):
     with socket.socket() as closed:

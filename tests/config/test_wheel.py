@@ -5,6 +5,8 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
+
 from tests.config.owner import Owner
 from tests.support import processes
 
@@ -15,6 +17,7 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "--disable-pip-version-check", "-q", *arguments], check=True)
 
 
+@pytest.mark.slow("process")
 def test_the_wheel_runs_an_event_with_its_styles_and_japanese_outside_the_checkout(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.chdir(tmp_path)

@@ -130,6 +130,7 @@ def test_the_time_used_on_a_table_is_offered_once_when_both_decks_are_back(desk)
     assert "7 min" in desk.log()[0]
 
 
+@pytest.mark.slow("event")
 def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk):
     check = desk.run(deck_checks.check_player, desk.id_of("A"))["check"]
     desk.run(deck_checks.record_finding, check, "unmendable")

@@ -133,6 +133,7 @@ def test_staff_type_a_late_list_with_a_reason_and_see_what_each_version_changed(
     ]
 
 
+@pytest.mark.slow("large")
 def test_pages_make_the_same_number_of_queries_for_4_lists_and_24(open_event):
     def counts(size):
         desk = open_event(size, deck_list_required=True, deck_lists_open=True)

@@ -72,6 +72,7 @@ def announced(desk):
     return [shown.text for shown in desk.event.announcements.filter(taken_down_at=None)]
 
 
+@pytest.mark.slow("event")
 def test_the_next_event_has_the_format_as_it_is_now_by_page_and_by_api(desk):
     desk.pair()
     edit(desk, banned=[KITE], is_offered=False)
@@ -89,6 +90,7 @@ def test_the_next_event_has_a_pool_that_was_chosen_alone(desk):
     assert choice_of(next_event(desk, like=desk.slug).event).pool_in_force == pool
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.13")
 def test_a_ban_before_round_1_reaches_those_whose_list_it_breaks(desk, letters):
     for name in "AB":
@@ -125,6 +127,7 @@ def test_an_edit_that_changes_no_rule_announces_nothing(desk):
     assert (announced(desk), format_name_of(desk.event)) == (before, "Marsh, spring")
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("ends", [False, True])
 def test_no_edit_after_round_1_moves_a_verdict(desk, ends):
     edit(desk, banned=[NEWT])

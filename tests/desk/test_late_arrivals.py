@@ -73,6 +73,7 @@ def offers_to_add(desk):
     return {mark in browser.get(desk.page(path)).text for path, mark in offers}
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize(
     ("key", "players", "has_room"),
     [

@@ -185,6 +185,7 @@ def mutated(document, rng):
     return document
 
 
+@pytest.mark.slow("random")
 def test_whatever_is_changed_a_file_is_refused_or_its_pages_open(db):
     member, accepted, cases = MembershipFactory(), 0, 40
     for seed in range(cases):

@@ -66,6 +66,7 @@ def test_every_model_and_field_is_carried_or_listed_as_left_out():
             assert not field.related_model or PART_OF[field.related_model] in PARTS[: index + 1], field
 
 
+@pytest.mark.slow("event")
 def test_every_id_that_a_command_logs_is_one_that_the_import_renumbers():
     of_no_event = {"event", "token", "organization", "publisher", "registration", "ban", "suspension", "card"}
     keys = {
@@ -128,6 +129,7 @@ def test_an_event_in_the_middle_of_a_round_arrives_whole(busy):
     assert format_of(there.event).banned == ["Secret Newt"]
 
 
+@pytest.mark.slow("event")
 def test_the_hall_carries_on_and_the_first_copy_is_untouched(busy):
     there = moved(busy)
     before = as_seen(busy)
@@ -172,6 +174,7 @@ _EVENTS = {
 }
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("settings", _EVENTS.values(), ids=_EVENTS)
 def test_every_format_and_game_carries_on_and_its_seeds_still_replay(open_event, settings):
     desk = open_event(0, **settings)
@@ -211,6 +214,7 @@ def _straddle_a_power_of_ten():
             cursor.execute("SELECT setval(pg_get_serial_sequence('players_entry', 'id'), 94)")
 
 
+@pytest.mark.slow("event")
 def test_a_top_cut_and_its_lot_arrive(open_event):
     desk = open_event(list("ABCDEFGH"), planned_rounds=1, cut_format="single_bracket", cut_size=2)
     desk.pair()
@@ -233,6 +237,7 @@ def test_a_lottery_and_its_waiting_list_arrive(open_event):
     assert there.event.lottery.numbers == desk.event.lottery.numbers
 
 
+@pytest.mark.slow("event")
 def test_a_draft_can_be_published_there_unless_it_was_out_of_date(open_event):
     desk = open_event(6)
     desk.play(1)
@@ -275,6 +280,7 @@ def test_the_file_is_of_one_moment_and_no_result_waits_for_it(desk, monkeypatch)
     assert rows_of(document, "log")[-1]["kind"] == "event.exported"
 
 
+@pytest.mark.slow("event")
 def test_a_file_grants_no_rights_and_claims_no_account(busy):
     player = UserFactory(name="Real Name")
     busy.sign_up("Handle", user=player, code=busy.code("venue"))
@@ -312,6 +318,7 @@ def test_the_file_holds_nothing_of_another_event_and_no_complaint(desk):
     assert "MARK" not in str(opened(exported(desk)))
 
 
+@pytest.mark.slow("event")
 def test_only_an_organizer_exports_and_deck_checks_go_only_to_one_who_judges(busy):
     assert "Judges only" in str(opened(exported(busy)))
     for role in set(Role) - {Role.ORGANIZER, Role.DEPUTY_ORGANIZER}:
@@ -323,6 +330,7 @@ def test_only_an_organizer_exports_and_deck_checks_go_only_to_one_who_judges(bus
     assert as_seen(imported(content)) == as_seen(busy)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("version", range(1, container.version() + 1))
 def test_a_stored_file_of_each_version_still_imports_and_carries_on(transactional_db, version):
     there = imported((STORED / f"version-{version}.torikumi").read_bytes())
@@ -337,6 +345,7 @@ def test_a_stored_file_of_each_version_still_imports_and_carries_on(transactiona
     assert faults_of(download(there)) == []
 
 
+@pytest.mark.slow("event")
 def test_an_older_file_passes_through_each_upgrade_step(desk, monkeypatch):
     content = exported(desk)
     monkeypatch.setattr(

@@ -26,6 +26,7 @@ def assert_pages_open(desk):
         assert desk.browser().get(desk.page(path), follow=True).status_code == 200, path
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize(
     "shape", [cuts.TOP_3, cuts.THIRD_PLACE, cuts.OTHER_HALVES, cuts.LADDER, cuts.DOUBLE_16]
 )
@@ -58,6 +59,7 @@ def test_the_page_and_the_api_import_the_cut():
         assert Desk(slug, owner.user).places() == "1P4 2P3 3P2 4P1 5P5 6P6"
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("shape", [cuts.OTHER_HALVES, cuts.DOUBLE_8])
 def test_a_cut_that_is_not_over_can_be_carried_on(shape):
     given = unfinished(file_with_cut(shape), 2)
@@ -76,6 +78,7 @@ def test_a_cut_that_is_not_over_can_be_carried_on(shape):
     assert Client().get(desk.page("standings/")).status_code == 200
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("key", ["single_bracket", "single_redrawn", "double_bracket", "double_elimination"])
 def test_our_own_cut_comes_back_with_a_draw_and_a_drop_in_it(open_event, key):
     desk = open_event(6, game="netrunner", planned_rounds=1, cut_format=key, cut_size=6)

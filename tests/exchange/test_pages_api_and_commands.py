@@ -72,6 +72,7 @@ def test_the_api_exports_and_imports(desk):
     )
 
 
+@pytest.mark.slow("process")
 def test_an_event_goes_to_a_new_laptop_and_comes_back(open_event, tmp_path):
     """The laptop has SQLite, whichever database this test has."""
     desk, file, laptop = (

@@ -41,6 +41,7 @@ def replays(desk):
     return [report.replay for report in reports_of(download(desk))]
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("key", [key for key, f in FORMATS.items() if f.has_matches and not f.is_continuous])
 @pytest.mark.parametrize("players", [7, 8])
 def test_every_format_with_rounds_replays_through_a_drop_and_corrections(open_event, key, players):
@@ -85,6 +86,7 @@ def test_only_closed_rounds_are_in_it(desk):
     assert len(document["torikumi_record"]["rounds"]) == 1
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("key", ["swiss", "random", "double_elimination"])
 def test_a_day_of_mending_verifies(open_event, key):
     desk = open_event(10, format=key, late_entry_allowed=True)
@@ -165,6 +167,7 @@ def test_an_extra_round_orders_its_players_and_gives_no_points(open_event):
     assert (len(download(desk)["rounds"]), replays(desk)) == (1, ["same", "same"])
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("cut", [key for key, found in FORMATS.items() if found.can_be_top_cut])
 @pytest.mark.parametrize("key", ["swiss", "round_robin"])
 def test_groups_and_a_top_cut_are_further_parts(open_event, key, cut):
@@ -182,6 +185,7 @@ def test_groups_and_a_top_cut_are_further_parts(open_event, key, cut):
     assert int(cut_alone.standings()[0].player) == next(iter(desk.standings()))
 
 
+@pytest.mark.slow("event")
 def test_an_import_claims_no_replay_and_can_be_carried_on(open_event):
     desk = open_event(7, planned_rounds=3)
     desk.play(2)
@@ -197,6 +201,7 @@ def test_an_import_claims_no_replay_and_can_be_carried_on(open_event):
     assert reports_of(download(copy))[1].later_changes
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("settings", [{"format": "single_bracket"}, {"groups": 2}])
 def test_an_export_that_is_not_one_swiss_stage_is_not_imported_or_paired_as_one(
     open_event, tmp_path, settings

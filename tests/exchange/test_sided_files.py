@@ -44,6 +44,7 @@ def in_file(document):
     }
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("sides", ["single", "double"])
 def test_a_day_of_changes_verifies_and_reads_back_to_the_same_standings(open_event, sides):
     desk, rng = open_event(11, game="netrunner", sides=sides, planned_rounds=4), Random(0)
@@ -127,6 +128,7 @@ def test_a_player_without_a_rank_has_none_in_either_file_and_no_reason_is_given(
         assert not any(word in json.dumps(document) for word in ("penalt", "disqualif"))
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.4")
 def test_the_community_file_holds_only_what_is_public(open_event):
     desk = open_event(
@@ -175,6 +177,7 @@ def test_the_community_file_holds_only_what_is_public(open_event):
         assert Client().get(address).status_code == 404
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize(
     "settings", [{"groups": 2}, {"format": "single_bracket"}, {"format": "round_robin"}, {"format": "random"}]
 )

@@ -61,6 +61,7 @@ TAMPERINGS = [
 ]
 
 
+@pytest.mark.slow("event")
 def test_each_alteration_is_found(mended):
     assert faults_of(mended) == []
     for tamper, said in TAMPERINGS:
@@ -69,6 +70,7 @@ def test_each_alteration_is_found(mended):
         assert any(said in message for _, message in faults_of(document)), said
 
 
+@pytest.mark.slow("event")
 def test_another_engine_is_judged_but_not_replayed(mended):
     reseed(mended)
     mended["as_paired"][0]["engine"] = "0"
@@ -85,6 +87,7 @@ def test_other_formats_fail_with_two_players_swapped(open_event, key):
     assert {number for number, _ in faults_of(document)} == {1}
 
 
+@pytest.mark.slow("process")
 def test_the_command_names_the_changes_and_fails_an_altered_file(mended, tmp_path):
     def run(*options):
         (file := tmp_path / "event.json").write_text(json.dumps(mended))
@@ -115,6 +118,7 @@ def places_in(value):
             yield from places_in(value[key])
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize(
     "key", ["swiss", "single_bracket", "single_redrawn", "double_bracket", "round_robin"]
 )

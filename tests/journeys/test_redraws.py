@@ -76,6 +76,7 @@ def test_a_redraw_waits_for_a_list_that_is_open(proposed, visit):
     expect(page.locator(".is-done")).to_have_count(1)
 
 
+@pytest.mark.smoke
 def test_a_players_way_to_win_and_folds_stay_with_their_match(open_event, visit):
     desk = casual_match(open_event, "gate-ruler", format="winner_stays")
     desk.add("Owl")

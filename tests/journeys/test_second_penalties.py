@@ -38,6 +38,7 @@ def test_only_what_a_game_loss_allows_is_offered_with_the_server_or_without(desk
         page.keyboard.press("Escape")
 
 
+@pytest.mark.smoke
 @pytest.mark.rule("10.1")
 def test_two_players_at_once_are_each_suggested_their_own_level(desk, visit):
     penalise(desk, "A", 2, "large_mistake")

@@ -53,6 +53,7 @@ def do_something(desk, rng):
         rng.choice(actions)()
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("format_", ["swiss", "double_bracket", "winner_stays", "random"])
 def test_a_patched_board_always_equals_a_fresh_one_and_knows_whom_to_wake(open_event, format_):
     desk, rng = open_event(7, format=format_, capacity=9, late_entry_allowed=True), Random(format_)

@@ -50,6 +50,8 @@ if LONG_RUN:
     CASES["best of three, a bracket"] = Plan(wins_needed=2, rounds=0), {"end"}
 
 
+@pytest.mark.one_database
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("case", CASES)
 def test_the_product_and_the_model_agree_after_every_step(transactional_db, monkeypatch, capsys, case):
     (plan, wanted), lots, total = CASES[case], Random(), Counter()

@@ -56,6 +56,7 @@ class TestMeetups:
         night.run(end_event.reopen_event)
         assert (night.meetings(), queue(night)) == (["AC"], "DB")
 
+    @pytest.mark.slow("event")
     def test_a_latecomer_takes_the_byes_seat_in_a_round_robin_and_a_second_finds_none(self, open_event):
         desk = open_event(list("ABCDE"), kind="meetup", format="round_robin")
         desk.play(1)

@@ -51,6 +51,7 @@ def test_parted_leaders_fail_only_in_a_round_of_this_engine(transactional_db):
         assert any(fault.kind == "leaders" for fault in reports_of(document)[2].faults) == fails
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.2.4")
 def test_below_the_cut_someone_who_left_a_group_early_is_placed_by_their_points(open_event):
     settings = {"groups": 2, "planned_rounds": 3, "cut_format": "single_bracket", "cut_size": 2}
@@ -81,6 +82,7 @@ def test_double_elimination_explains_and_exports_its_ranks(open_event):
     assert [rank for rank, _ in parsed(download(desk)).listed_standings()] == [1, 2, 3, 3]
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("cut_format", ["single_bracket", "double_bracket", "double_elimination"])
 @pytest.mark.parametrize("side", ["corp", "runner"])
 def test_in_a_cut_to_three_the_top_seed_chooses_a_side_after_the_bye(open_event, cut_format, side):

@@ -1,3 +1,4 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -33,6 +34,7 @@ def costs_of_results(desk, count):
     return costs
 
 
+@pytest.mark.slow("large")
 def test_each_of_256_results_in_round_9_costs_what_one_did_in_round_1(open_event):
     """Scenario 20."""
     (first,) = costs_of_results(running_round(open_event, 16, 1), 8)
@@ -41,6 +43,7 @@ def test_each_of_256_results_in_round_9_costs_what_one_did_in_round_1(open_event
     assert late.progress.open_tables == []
 
 
+@pytest.mark.slow("large")
 def test_turning_a_round_takes_as_many_queries_at_any_size_and_the_phones_read_only_the_new_one(open_event):
     counts = []
     for players, number in ((8, 1), (32, 5)):  # SQLite splits larger inserts

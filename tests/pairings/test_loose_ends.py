@@ -122,6 +122,7 @@ class TestUnservedLosses:
 
 
 class TestPlayersWithNoTable:
+    @pytest.mark.slow("event")
     def test_a_broken_table_is_named_and_asked_about_even_after_keeping_the_pairings(self, posted):
         posted.run(manual_pairing.rearrange, 2, [posted.match_of("A").id], [], **WHY)
         posted.run(repair_round, 2, Remedy.KEEP)

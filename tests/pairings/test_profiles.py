@@ -40,6 +40,7 @@ def rows_by_name(desk):
     return {row["name"]: [row[key] for key in keys] for row in rows}
 
 
+@pytest.mark.slow("event")
 def test_swiss_rounds_rank_as_their_file_does_and_import_again(way, open_event):
     profile, sides = way
     desk = open_event(7, game=profile.key, sides=sides or "", planned_rounds=4)
@@ -67,6 +68,7 @@ def test_swiss_rounds_rank_as_their_file_does_and_import_again(way, open_event):
     assert (sides_seated(copy), faults_of(download(copy))) == (expected_sides, [])
 
 
+@pytest.mark.slow("event", keep_first=True)
 def test_an_event_goes_through_a_cut_to_final_standings(way, open_event):
     profile, sides = way
     desk = open_event(

@@ -95,6 +95,7 @@ def meddle(desk, rng):
         rng.choice(actions)()
 
 
+@pytest.mark.slow("random", keep_first=True)
 @pytest.mark.parametrize("day", range(DAYS))
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: "+".join(map(str, plan.values())))
 def test_no_order_of_actions_breaks_or_strands_an_event(open_event, monkeypatch, plan, day):

@@ -93,6 +93,7 @@ def test_a_setting_of_another_game_is_refused(open_event, values, name):
     assert list(refusal.value.fields) == [name]
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("format_", PLAYED_FORMATS)
 @pytest.mark.parametrize("game", [SINGLE, {"game": "gate-ruler"}], ids=lambda values: values["game"])
 def test_every_format_runs_with_sides_and_ways(open_event, game, format_):
@@ -141,6 +142,7 @@ def test_swiss_evens_the_sides_and_a_repair_keeps_them_even(open_event):
     assert all(side != first[name] for name, side in sides(desk).items())
 
 
+@pytest.mark.slow("event")
 def test_a_typed_round_names_the_first_side_first_and_a_change_by_hand_follows_the_rule(open_event):
     desk = open_event(list("ABCD"), **SINGLE)
     desk.type_round("A B a; C D a")
@@ -180,6 +182,7 @@ def test_staff_swap_sides_until_the_round_closes(open_event):
         desk.run(set_side, desk.tables()[0].id, desk.id_of("A"), "corp", by=judge)
 
 
+@pytest.mark.slow("event")
 def test_in_the_cut_the_higher_seed_chooses_once_and_then_the_rule_holds(open_event):
     desk = open_event(
         list("ABCD"), game="netrunner", planned_rounds=1, cut_format="single_bracket", cut_size=4
@@ -206,6 +209,7 @@ def test_in_the_cut_the_higher_seed_chooses_once_and_then_the_rule_holds(open_ev
     assert semifinal.b.player.name in sides(desk)
 
 
+@pytest.mark.slow("event")
 def test_double_sided_points_follow_the_games_and_a_change_of_scoring(open_event):
     desk = open_event(list("AB"), game="netrunner")
     desk.type_round("A B")

@@ -58,6 +58,7 @@ def tied(open_event):
     return desk
 
 
+@pytest.mark.slow("event")
 def test_the_final_standings_join_the_stages_and_leave_the_qualifiers_alone(qualifier):
     desk = qualifier(cut_match_format="best_of_three")
     before = standings_of(desk.event)
@@ -70,6 +71,7 @@ def test_the_final_standings_join_the_stages_and_leave_the_qualifiers_alone(qual
     assert standings_of(desk.event, first_stage(desk.event)) == before
 
 
+@pytest.mark.slow("event")
 def test_each_group_is_paired_apart_and_sends_its_share(qualifier):
     desk = qualifier("ABCDEFG", groups=2)
     assert desk.places() == "1A 2D 3E 1B 2C 3F 4G"
@@ -78,6 +80,7 @@ def test_each_group_is_paired_apart_and_sends_its_share(qualifier):
     assert {"".join(sorted(meeting)) for meeting in desk.meetings()} == {"AC", "BD"}
 
 
+@pytest.mark.slow("event")
 def test_a_points_line_makes_a_bracket_of_any_size(qualifier):
     desk = qualifier(cut_size=None, cut_points=11)
     desk.run(top_cut.start_top_cut, publish=True)
@@ -112,6 +115,7 @@ def test_a_tie_on_the_line_is_settled_by_an_extra_round_which_lifts_nobody_past_
     assert tied.places().endswith("1G 8I 9H 10J")
 
 
+@pytest.mark.slow("event")
 def test_someone_who_declines_is_replaced_by_the_next(qualifier):
     desk = qualifier()
     seen = preview(desk).seeds
@@ -121,6 +125,7 @@ def test_someone_who_declines_is_replaced_by_the_next(qualifier):
     assert names(desk, preview(desk).seeds) == "ACDE"
 
 
+@pytest.mark.slow("event")
 def test_when_seed_2_leaves_a_paired_top_4_the_organizer_may_promote_5th(qualifier):
     """Scenario 12."""
     desk = qualifier()
@@ -182,6 +187,7 @@ def test_an_extra_round_among_those_level_on_points_comes_ahead_of_the_tiebreake
     assert (desk.places(), [row.points for row in desk.standings().values()]) == ("1A 2C 3B 4D", [6, 4, 4, 2])
 
 
+@pytest.mark.slow("event")
 def test_a_cut_paired_by_points_starts_by_seed_and_shares_places_by_step(qualifier):
     desk = qualifier("ABCDEFGH", cut_format="double_elimination", cut_size=8)
     desk.run(top_cut.start_top_cut, publish=True)

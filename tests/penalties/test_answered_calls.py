@@ -216,6 +216,7 @@ def no_longer_announced(desk):
     return helper, lambda: desk.run(change_settings, {"judging": "judges"}, reason="Enough judges")
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize(
     "way", [revoked, banned, gone_with_the_account, replaced_as_head_judge, no_longer_announced]
 )

@@ -125,6 +125,7 @@ def test_a_loss_that_found_the_match_lost_by_penalty_takes_it_once_that_is_resci
     assert result(three) == ("a", None)
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_penalties_rescinded_in_any_order_leave_what_was_played(three, order):
     three.enter(three.match_of("A"), None, GameScore(2, 1))
@@ -241,6 +242,7 @@ def test_a_joint_penalty_judges_a_repeat_for_each_player_alone(three):
 
 @pytest.mark.rule("10.1.4")
 class TestEntriesThatArriveLate:
+    @pytest.mark.slow("event", keep_first=True)
     @pytest.mark.parametrize("anchor", ["open_match", "round", "at"])
     @pytest.mark.parametrize(("timing", "lost"), [("this_match", 1), ("next_match", 2)])
     def test_a_loss_takes_the_match_that_the_judge_meant(self, three, anchor, timing, lost):

@@ -107,6 +107,7 @@ def by_account_api(desk, entry, account):
     assert api.get("/api/v1/me/").status_code == 401
 
 
+@pytest.mark.slow("sweep", keep_first=True)
 @pytest.mark.parametrize(
     "erase", [by_link_page, by_link_api, by_organizer_page, by_organizer_api, by_account_page, by_account_api]
 )
@@ -145,6 +146,7 @@ def test_erasure_leaves_no_trace_in_any_table_and_moves_no_rank(open_event, offi
     assert "Anonymous 6" not in [person.name for person in regulars_for(another_event(desk).event)]
 
 
+@pytest.mark.slow("event")
 def test_a_copy_has_what_is_theirs_and_only_the_organizers_has_the_staffs_notes(open_event, office, account):
     desk = open_event(5)
     entry = play_and_leave_traces(desk, office, account)

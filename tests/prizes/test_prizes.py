@@ -69,6 +69,7 @@ def finish(desk):
     desk.run(finish_event, reason="Closing time")
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.3")
 @pytest.mark.rule("10.1.5")
 @pytest.mark.rule("10.1.6")
@@ -94,6 +95,7 @@ def test_level_6_loses_every_prize_and_level_5_or_a_drop_what_the_prize_says(pla
     desk.run(hand_over, for_stayers, desk.id_of("C"), reason="Fell ill")
 
 
+@pytest.mark.slow("event")
 def test_a_shared_rank_is_split_by_one_lot_for_every_prize(played):
     desk = played
     second, third = add(desk, "place", first_place=2, name="Mat"), add(desk, "place", first_place=3)
@@ -222,6 +224,7 @@ def test_staff_who_played_and_their_opponents_are_flagged(open_event):
     assert all(award.is_due for award in awards)
 
 
+@pytest.mark.slow("event")
 def test_prizes_through_the_api(played):
     desk = played
     api, prizes = desk.api(), desk.endpoint("prizes/")
@@ -258,6 +261,7 @@ def test_prizes_through_the_api(played):
     assert desk.log()[0] == "Removed the prize “Spare”."
 
 
+@pytest.mark.slow("large")
 def test_the_queries_do_not_grow_with_the_players(open_event):
     def counts(size):
         desk = open_event(size)
@@ -281,6 +285,7 @@ def test_the_queries_do_not_grow_with_the_players(open_event):
     assert counts(4) == counts(128)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.3")
 def test_a_place_that_a_drop_cannot_claim_passes_down_where_the_prize_says_so(played):
     desk, terms = played, {"includes_drops": False, "passes_down": True}

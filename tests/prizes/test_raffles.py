@@ -49,6 +49,7 @@ def leave(desk, prize, name, way):
     return lambda: rescind(desk, penalty)
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("way", ["gone", "drop", 5, 6, 7])
 def test_a_prize_that_comes_free_skips_the_other_winners_and_they_keep_theirs(desk, way):
     first, second, _ = draw(desk), draw(desk), draw(desk)
@@ -107,6 +108,7 @@ def test_a_lot_that_leaves_nobody_out_can_go_to_a_winner_and_one_made_to_later_i
     assert winners(desk) == "A B"
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("seed", range(4))
 def test_in_any_order_nobody_wins_twice_and_nobody_loses_a_prize_to_anothers_leaving(desk, seed):
     rng, undos = Random(seed), []

@@ -1,9 +1,12 @@
 import json
 import signal
 
+import pytest
+
 from benchmarks import __main__ as bench
 
 
+@pytest.mark.slow("process")
 def test_the_json_keeps_its_keys_when_parts_fail(monkeypatch, capsys):
     def fail(setting):
         raise RuntimeError("no port")

@@ -159,6 +159,7 @@ def test_all_staff_see_the_briefing_and_two_writers_lose_nothing(open_event):
     assert "Lunch" not in draft
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.7")
 @pytest.mark.rule("8.11")
 def test_the_closing_checklist_derives_what_it_can_and_takes_ticks_for_the_rest(open_event):

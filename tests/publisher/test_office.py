@@ -76,6 +76,7 @@ def office_routes(patterns=None, prefix=""):
             yield route
 
 
+@pytest.mark.slow("sweep")
 def test_the_office_opens_to_its_people_alone_and_gives_them_no_role_in_an_event(desk, office):
     office.sanction(desk)
     penalty = penalise(desk, "Player 001")
@@ -99,6 +100,7 @@ def test_the_office_opens_to_its_people_alone_and_gives_them_no_role_in_an_event
     assert insider.get("/publisher/netrunner/").status_code == 403
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("4.3")
 @pytest.mark.rule("8.13")
 @pytest.mark.rule("3.5")
@@ -251,6 +253,7 @@ def test_a_shop_with_no_publisher_downloads_a_workbook_whose_text_stays_text(ope
         assert not any(b"<f>" in parts.read(name) for name in parts.namelist())
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.7")
 def test_a_complaint_leaves_no_trace_for_the_organizer_even_one_who_works_for_the_publisher(desk, office):
     desk.enter_all()
@@ -352,6 +355,7 @@ def test_a_link_for_a_new_member_is_replaced_by_a_member_or_for_an_empty_office_
     assert [Client().get(link).status_code for link in (old, new)] == [404, 200]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.12")
 def test_the_report_has_the_cut_a_disqualification_and_a_finding_without_a_reason(open_event, client):
     desk = open_event(5, planned_rounds=1, cut_format="single_bracket", cut_size=2)

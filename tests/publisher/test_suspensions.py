@@ -209,6 +209,7 @@ def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_
     assert len(many) == count
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("2.4")
 def test_a_record_follows_a_number_or_an_account_across_organizations(open_event, office):
     account, number = UserFactory(), office.issue("Wolf")

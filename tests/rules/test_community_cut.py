@@ -158,6 +158,7 @@ def test_a_cut_that_has_not_begun_is_left_out_and_told():
     assert (results.cut, told(results)) == (None, "The top cut is left out: these are the Swiss rounds.")
 
 
+@pytest.mark.slow("random")
 def test_no_value_in_a_cut_crashes_the_reader():
     odd = [None, True, False, -1, 0, 1, 2, 3, 5, 10**30, "", "x", "2", [], {}, [None]]
     rng, with_cut = Random(0), 0

@@ -65,6 +65,7 @@ def assert_everyone_is_placed(standings, play):
     assert all(row.rank == 1 + sum(other.rank < row.rank for other in standings) for row in standings)
 
 
+@pytest.mark.slow("random", keep_first=True)
 @pytest.mark.parametrize("key", [key for key, found in FORMATS.items() if key not in LIVES])
 def test_nobody_is_seated_twice_and_everyone_is_placed(key):
     for size in SIZES:
@@ -72,6 +73,7 @@ def test_nobody_is_seated_twice_and_everyone_is_placed(key):
         assert_everyone_is_placed(FORMATS[key].standings(play), play)
 
 
+@pytest.mark.slow("random", keep_first=True)
 @pytest.mark.rule("3.2.2")
 @pytest.mark.rule("3.2.3")
 @pytest.mark.parametrize("key", LIVES)
@@ -87,6 +89,7 @@ def test_an_elimination_ends_with_nobody_stuck_or_out_with_too_few_losses(key):
             assert max(losses.values()) <= 2, (size, seed)
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("key", LIVES)
 def test_an_undisturbed_elimination_has_one_champion(key):
     for size in SIZES:

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.rule("3.2.0")
 seeds = st.integers(0, 2**32)
 
 
+@pytest.mark.slow("random")
 @settings(max_examples=200)
 @given(seeds, st.integers(2, 10))
 def test_the_dense_optimum_is_the_brute_force_optimum(seed, size):
@@ -24,6 +25,7 @@ def test_the_dense_optimum_is_the_brute_force_optimum(seed, size):
     assert dense_costs(field) == brute_force_costs(field)
 
 
+@pytest.mark.slow("random")
 @settings(max_examples=600)
 @given(seeds, st.integers(2, 48))
 def test_the_pairer_reaches_the_dense_optimum_on_hard_fields(seed, size):

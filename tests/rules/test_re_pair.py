@@ -115,6 +115,7 @@ def test_it_moves_as_few_players_as_brute_force():
         assert checked_cost(field, opponents, seed, fixed) == best, seed
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize(("case", "seeds"), [(medium_case, 250), (lopsided_case, 60)])
 def test_it_moves_as_few_players_as_a_dense_matching(case, seeds):
     for seed in range(seeds):
@@ -144,6 +145,7 @@ def test_a_result_entered_backwards_often_changes_two_of_a_hundred_tables():
     assert moved.count(4) >= 4
 
 
+@pytest.mark.slow("random")
 def test_a_round_that_is_already_best_comes_back_unchanged():
     for seed in range(150):
         for field in small_case(seed)[0], medium_case(seed)[0]:

@@ -121,6 +121,7 @@ def as_bytes(body):
     return json.dumps(body, default=str).encode()
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("state", STATES)
 def test_no_request_to_the_api_meets_a_server_error(trial, state):
     world, chance = World(state), random.Random(SEED)
@@ -138,6 +139,7 @@ def test_no_request_to_the_api_meets_a_server_error(trial, state):
     assert len(trial.accepted) > len(operations) / 3, "the junk did not get past the 404s"
 
 
+@pytest.mark.slow("random")
 def test_no_address_meets_a_server_error(trial):
     world, chance = World(), random.Random(SEED)
     for route, _ in routes():

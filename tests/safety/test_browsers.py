@@ -29,6 +29,7 @@ def assert_guarded(headers, where):
     )
 
 
+@pytest.mark.slow("sweep")
 def test_every_route_has_a_strict_policy_and_no_secret_address_is_stored_or_names_another_site(trial):
     world = World()
     for route, _ in routes():
@@ -62,6 +63,7 @@ def test_errors_static_files_and_the_live_lane_have_it_too(lane, desk, monkeypat
     assert "no-store" in lane.get(live + "page/").headers["Cache-Control"]
 
 
+@pytest.mark.slow("sweep")
 def test_no_route_takes_a_write_on_a_cookie_alone(trial):
     world = World()
     stored, exempt = everything_stored(), set()
@@ -90,6 +92,7 @@ def test_a_private_links_own_forms_work_from_its_own_page(desk):
     )
 
 
+@pytest.mark.slow("process")
 def test_the_deployment_check_is_clean_behind_tls_with_nothing_silenced(tmp_path):
     variables = {"TORIKUMI_URL": PUBLIC_URL, "TORIKUMI_DATA_DIR": str(tmp_path)}
     checked = subprocess.run(

@@ -46,6 +46,7 @@ def damaged(content, chance):
     return content[:at] + junk + content[at + chance.choice([0, len(junk), len(content)]) :]
 
 
+@pytest.mark.slow("random", keep_first=True)
 @pytest.mark.parametrize("reader", ["entries", "cards", "results", "community", "deck"])
 def test_no_damage_to_a_file_is_a_server_error(trial, open_event, reader):
     desk, chance = open_event(1), Random(SEED)

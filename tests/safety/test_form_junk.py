@@ -102,6 +102,7 @@ def junk_for(values, files, chance):
             yield name, "9" * 18 if values[name].isdecimal() else "a\0b"
 
 
+@pytest.mark.slow("random")
 @pytest.mark.parametrize("state", STATES)
 def test_no_form_meets_a_server_error(trial, state):
     world, chance = World(state), random.Random(SEED)
@@ -115,6 +116,7 @@ def test_no_form_meets_a_server_error(trial, state):
     assert len(forms) > 60
 
 
+@pytest.mark.slow("random")
 def test_no_page_meets_a_server_error_for_what_no_form_would_send(trial):
     """Some forms show only in a state that the world is not in, so each route gets fields that many read."""
     world, chance = World(), random.Random(SEED)

@@ -7,6 +7,8 @@ import pytest
 from tests.server.faults.runs import Moment, Strike, event_on
 from tests.support.processes import torikumi, wait_until
 
+pytestmark = [pytest.mark.server, pytest.mark.slow("process")]
+
 
 @pytest.fixture(scope="module")
 def laptop():
@@ -20,14 +22,12 @@ def server():
         yield run
 
 
-@pytest.mark.server
 @pytest.mark.parametrize("moment", [Moment.RESULTS, Moment.SAVING])
 def test_a_laptop_that_is_killed_loses_nothing_and_goes_on(laptop, moment):
     laptop.play_round(Strike("web", moment))
     assert len(laptop.hall.acknowledged) == 12 * laptop.number
 
 
-@pytest.mark.server
 def test_a_running_laptop_backs_itself_up_and_refuses_a_restore(laptop):
     def automatic():
         return set((laptop.stack.folder / "backups").glob("auto-*.zip"))
@@ -41,7 +41,6 @@ def test_a_running_laptop_backs_itself_up_and_refuses_a_restore(laptop):
     laptop.audit()
 
 
-@pytest.mark.server
 def test_the_audit_sees_a_changed_result(laptop):
     """The control: it shows that the runs can fail."""
     laptop.play_round()
@@ -54,7 +53,6 @@ def test_the_audit_sees_a_changed_result(laptop):
     laptop.stack.rows(swap)
 
 
-@pytest.mark.server
 @pytest.mark.parametrize(
     ("part", "moment"),
     [

@@ -16,7 +16,7 @@ from apps.pairings.models import PairingJob, Result, Round
 from apps.players.private_links import token_of
 from tests.support.processes import fetch, running, serving, wait_until
 
-pytestmark = pytest.mark.server
+pytestmark = [pytest.mark.server, pytest.mark.slow("process")]
 
 PLAYERS, ROUNDS = 17, 3
 # Other processes draw the seeds, so only the database can make them the same for both events.

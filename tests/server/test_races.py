@@ -42,6 +42,7 @@ def test_the_worker_computes_pairings_and_tiebreakers(open_event, worker):
     wait_until(lambda: re.search(r"torikumi.pair_round\S+ succeeded", worker.output))
 
 
+@pytest.mark.slow("process")
 def test_pressing_pair_together_and_delivering_the_job_twice_makes_one_round(open_event, worker, at_once):
     """Scenario 7."""
     desk = open_event(64)
@@ -56,6 +57,7 @@ def test_pressing_pair_together_and_delivering_the_job_twice_makes_one_round(ope
     assert (Round.objects.count(), Match.objects.count(), Seat.objects.count()) == (3, 96, 192)
 
 
+@pytest.mark.slow("process")
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no worker processes to kill")
 def test_a_worker_killed_halfway_leaves_no_partial_round_and_a_retry_works(
     open_event, worker, server_variables
@@ -125,6 +127,7 @@ def test_without_the_lock_the_same_race_loses_an_update(desk, at_once, monkeypat
     assert (Result.objects.count(), desk.event.results_revision) == (2, 1)
 
 
+@pytest.mark.slow("process")
 def test_a_drop_racing_the_pairing_is_left_out_or_gives_a_walkover(open_event, worker, at_once):
     desk = open_event(60)
     leavers = list(desk.standings())[:12]
@@ -136,6 +139,7 @@ def test_a_drop_racing_the_pairing_is_left_out_or_gives_a_walkover(open_event, w
             assert table.kind in (Match.Kind.WALKOVER, Match.Kind.BYE)
 
 
+@pytest.mark.slow("process")
 def test_both_semifinals_reported_at_the_same_instant_fill_the_final(open_event, worker, at_once):
     """Scenario 10."""
     desk = open_event(list("ABCD"), format="single_bracket", seeding="seeded")
@@ -149,6 +153,7 @@ def test_both_semifinals_reported_at_the_same_instant_fill_the_final(open_event,
     assert desk.meetings() == ["AB"]
 
 
+@pytest.mark.slow("process")
 def test_a_queue_refills_every_table_when_all_report_together(open_event, worker, at_once):
     desk = open_event(20, format="winner_stays", tables=8)
     desk.pair()
@@ -178,6 +183,7 @@ def test_both_players_reporting_at_the_same_instant_make_one_result(open_event, 
     assert list(Result.objects.values_list("outcome", flat=True)) == ["b"] * 12
 
 
+@pytest.mark.slow("process")
 def test_thirty_drops_racing_the_pairing_lose_no_request(open_event, worker, at_once):
     """Scenario 14."""
     desk = open_event(64)
@@ -198,6 +204,7 @@ def test_thirty_drops_racing_the_pairing_lose_no_request(open_event, worker, at_
     ]
 
 
+@pytest.mark.slow("process")
 def test_phones_on_two_web_processes_get_the_round_that_a_worker_made(
     open_event, worker, server_variables, settings, tmp_path
 ):

@@ -91,6 +91,8 @@ def test_periodic_work_that_is_slow_or_fails_holds_up_no_other(db, caplog):
         may_end.set()
 
 
+@pytest.mark.one_database
+@pytest.mark.slow("timeout")
 def test_a_broker_that_hangs_is_left_alone_for_a_while(open_event, settings, caplog):
     desk = open_event(4)
     with socket.create_server(("127.0.0.1", 0)) as silent:

@@ -12,7 +12,7 @@ SLOW_KINDS = {
     "process": "start the torikumi command, a server or a worker",
     "random": "try long runs of random actions or input",
     "sweep": "go through every route, page, role or table",
-    "event": "play a whole event, or several rounds of one",
+    "event": "play through much of an event",
     "large": "need a large event or file",
     "migration": "migrate or restore a whole database",
     "timeout": "wait for a real timeout",
@@ -50,6 +50,18 @@ def _slow_kind(item):
     return "browser" if item.get_closest_marker("browser") and not item.get_closest_marker("smoke") else None
 
 
+def _slow_ones(items):
+    """Each with its kind. `keep_first=True` spares the first case of a test that has several."""
+    slow, seen = {}, set()
+    for item in items:
+        marker, function = item.get_closest_marker("slow"), item.nodeid.partition("[")[0]
+        is_spared = marker and marker.kwargs.get("keep_first") and function not in seen
+        if (kind := _slow_kind(item)) and not is_spared:
+            slow[item] = kind
+        seen.add(function)
+    return slow
+
+
 def _runs_on_both_databases(item):
     uses_database = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
     return uses_database and not any(map(item.get_closest_marker, ("browser", "server", "one_database")))
@@ -63,7 +75,7 @@ def _longest_first(item):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    left_out = {item: kind for item in items if (kind := _slow_kind(item))}
+    left_out = _slow_ones(items)
     if _is_quick(config):
         config.stash[_LEFT_OUT] = dict(Counter(left_out.values()))
     elif config.option.second_pass:

@@ -20,8 +20,12 @@ def pytest_configure():
     TransactionTestCase._should_reload_connections = lambda _: False
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     collect_less_often()
+    collected = yield
+    collect_less_often()  # again, to set aside what was imported
+    return collected
 
 
 def _delete_every_row(operations, style, tables, **_):

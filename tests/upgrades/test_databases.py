@@ -22,6 +22,7 @@ def test_a_database_is_stored():
     assert BACKUPS
 
 
+@pytest.mark.slow("migration")
 @pytest.mark.parametrize("file", BACKUPS, ids=lambda file: file.stem)
 def test_a_stored_database_upgrades_with_its_rows_standings_and_pages(
     transactional_db, settings, tmp_path, file

@@ -34,6 +34,7 @@ def judged(request, transactional_db, settings, tmp_path):
         yield Desk(event.slug, event.organization.memberships.get().user)
 
 
+@pytest.mark.slow("migration")
 def test_stored_penalties_keep_their_results_and_can_be_rescinded(judged):
     def rescinded(name, number=3):
         penalty = Penalty.objects.in_force().get(event=judged.event, entry__name=name)

@@ -69,6 +69,7 @@ def test_a_token_is_shown_once_and_stops_when_revoked(client):
     assert with_token.get("/api/v1/me/").status_code == 401
 
 
+@pytest.mark.slow("event")
 def test_demo_links_work_only_with_the_demo_flag_and_reach_only_the_demo(client, settings):
     import_results(SYSTEM, home_organization(), event("AB"), slug="real", fallback_name="")
     links = demo_paths()

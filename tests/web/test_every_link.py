@@ -45,6 +45,7 @@ def busy(open_event):
     return desk
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.parametrize("role", [None, Role.JUDGE, Role.SCOREKEEPER])
 def test_no_staff_link_leads_to_an_error(busy, role):
     browser = busy.browser(role and busy.staff(role))
@@ -53,6 +54,7 @@ def test_no_staff_link_leads_to_an_error(busy, role):
     assert broken_links(browser, busy.page("console/"), busy.page()) == []
 
 
+@pytest.mark.slow("sweep")
 def test_no_link_on_a_phone_leads_to_an_error(busy):
     for table in busy.tables():
         own = busy.own_page(table.a.player.id)

@@ -1,3 +1,4 @@
+import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -37,6 +38,7 @@ def query_counts(desk):
     return counts
 
 
+@pytest.mark.slow("large")
 def test_pages_make_the_same_number_of_queries_for_8_players_and_512(open_event):
     small, large = (
         query_counts(open_event(simulate(size, 2, 1, planned_rounds=9, chances=Chances(draw=0, drop=0))))

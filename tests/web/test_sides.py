@@ -25,6 +25,7 @@ def netrunner(sides, **settings):
     return desk
 
 
+@pytest.mark.slow("sweep")
 def test_every_page_and_print_has_the_sides_and_nothing_of_acg():
     desk = netrunner("single")
     staff, table = desk.browser(), desk.tables()[0]

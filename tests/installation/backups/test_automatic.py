@@ -45,6 +45,7 @@ def test_a_start_backs_up_only_what_the_last_backup_lacks(desk):
     assert backups_after_a_look(automatic.Schedule()) == 2
 
 
+@pytest.mark.slow("event")
 def test_a_failed_backup_is_told_stops_nothing_and_is_tried_again(desk, clock, monkeypatch, caplog):
     def full_disk(handle):
         raise OSError(errno.ENOSPC, "No space left on device")

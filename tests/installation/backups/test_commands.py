@@ -13,6 +13,7 @@ from tests.upgrades import files
 SOUND = min(files.STORED.glob("database-*.zip"))
 
 
+@pytest.mark.slow("process")
 def test_a_laptop_with_a_ruined_database_is_restored_upgraded_and_backed_up_again(tmp_path):
     data, answers = tmp_path / "data", files.read(files.answers_beside(SOUND))
     data.mkdir()
@@ -47,6 +48,7 @@ def test_a_laptop_with_a_ruined_database_is_restored_upgraded_and_backed_up_agai
     assert "exists already" in torikumi("backup", made, "--data-dir", data).stderr
 
 
+@pytest.mark.slow("process")
 def test_a_key_that_is_not_the_servers_is_told_by_each_command_that_would_use_it(tmp_path):
     """As when a scheduled backup of Postgres runs with another user's data folder."""
     with serving(tmp_path) as server:
@@ -71,6 +73,7 @@ def migrations_in(backup, folder):
         return set(found.execute("SELECT app, name FROM django_migrations"))
 
 
+@pytest.mark.slow("process", keep_first=True)
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [

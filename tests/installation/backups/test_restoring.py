@@ -43,6 +43,7 @@ def altered(folder, *, statement="", **members):
     return folder / "altered.zip"
 
 
+@pytest.mark.slow("migration")
 def test_a_restored_installation_has_every_row_the_same_standings_and_its_links(
     transactional_db, settings, tmp_path
 ):

@@ -214,6 +214,7 @@ class Scorekeeper(RuleBasedStateMachine):
         assert all(line and "%(" not in line for line in self.desk.log())
 
 
+@pytest.mark.slow("random")
 @pytest.mark.rule("8.5")
 @pytest.mark.parametrize("day", range(DAYS))
 @pytest.mark.parametrize("plan", PLANS, ids=lambda plan: "+".join(map(str, plan.values())))

@@ -61,6 +61,7 @@ class TestTheSmallestRepair:
         mend(desk)
         assert (desk.seating().keys(), desk.standings()[desk.id_of("D")].points) == ({1, 2}, 1)
 
+    @pytest.mark.slow("event", keep_first=True)
     @pytest.mark.parametrize("remedy", [Remedy.SMALLEST, Remedy.AGAIN])
     @pytest.mark.parametrize("how", ["locked", "reported", "finished"])
     def test_a_table_that_has_begun_or_is_locked_stays(self, posted, how, remedy):

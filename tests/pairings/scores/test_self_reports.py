@@ -141,6 +141,7 @@ def test_a_player_drops_where_allowed_but_cannot_erase_a_reported_loss(desk):
         desk.as_player(unplayed.b.player.id, self_service.drop_self)
 
 
+@pytest.mark.slow("large")
 @pytest.mark.parametrize("is_stored_first", [False, True])
 def test_thirty_drop_by_phone_and_the_last_while_the_round_is_being_paired(
     open_event, monkeypatch, is_stored_first

@@ -106,6 +106,7 @@ class TestNoShows:
         posted.run(bring_back, posted.id_of("C"))
         assert posted.match_of("A").result_text == "C wins by walkover"
 
+    @pytest.mark.slow("event")
     @pytest.mark.parametrize(
         "format_", ["swiss", "single_bracket", "double_bracket", "round_robin", "single_redrawn"]
     )

@@ -18,6 +18,7 @@ def floor_page(desk, path=""):
     return desk.page(f"console/floor/{path}")
 
 
+@pytest.mark.slow("large")
 def test_the_floors_queries_do_not_grow_from_4_tables_to_256(open_event):
     counts = []
     for tables, busy in ((4, 1), (256, 12)):
@@ -98,6 +99,7 @@ def test_the_outbox_saves_an_entry_once_and_shows_a_conflict(desk):
     assert desk.tables()[1].outcome == "b"
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.parametrize("value", ["", "x", "\0", "9" * 17, "-1"])
 def test_no_form_of_the_floor_breaks_on_bad_values(desk, value):
     names = "call player players extension penalty end minutes minutes_late level infraction pick version"

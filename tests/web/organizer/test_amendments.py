@@ -46,6 +46,7 @@ def test_a_pick_reads_back_as_it_was_written(outcome, score):
     assert parse_button_value(button_value(outcome, score)) == (outcome, score)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.1")
 def test_a_correction_is_previewed_and_then_mends_what_was_shown(desk):
     wrong, before = desk.tables(1)[0], pairs(desk)
@@ -203,6 +204,7 @@ def test_two_records_are_joined(open_event):
     assert list(desk.statuses()) == ["Ann", "Bo"]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.1")
 def test_objections_reach_the_inbox_and_leave_it_when_dealt_with(desk):
     def inbox():

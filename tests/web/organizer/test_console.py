@@ -141,6 +141,7 @@ def test_a_results_file_is_imported_from_the_browser_and_a_broken_one_is_explain
     assert upload(SAMPLE).headers["Location"] == "/e/night/console/"
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.parametrize(
     ("language", "sentence"), [("en", "Ended the event after round 1."), ("ja", "棄権にしました")]
 )

@@ -21,6 +21,7 @@ def test_a_round_is_listed_whole_up_to_128_tables(open_event, players, rows):
         assert len(numbers(desk.browser().get(desk.page(path)))) == rows
 
 
+@pytest.mark.slow("large")
 def test_a_window_reaches_every_table_and_is_patched_alone(open_event):
     desk = open_event(261)
     desk.pair()
@@ -59,6 +60,7 @@ def test_tables_are_fetched_only_from_the_round_that_the_screen_may_have(open_ev
         assert (answer.headers["HX-Refresh"], answer.text) == ("true", "")
 
 
+@pytest.mark.slow("large")
 def test_the_grid_stays_small_and_reaches_every_table_whatever_the_zones(open_event):
     desk = open_event(600)
     desk.pair()
@@ -96,6 +98,7 @@ def test_venue_screens_share_a_list_and_leave_nobody_out(open_event, show):
     assert names(screen=1, screens=12) == names(screen="x", screens=0) == names()
 
 
+@pytest.mark.slow("large")
 def test_saving_a_tables_page_leads_back_to_its_row(open_event):
     desk = open_event(260)
     desk.pair()

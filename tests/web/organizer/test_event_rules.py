@@ -50,6 +50,7 @@ def found(desk):
     return {finding.key for finding in findings_of(desk.event)}
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.2.0")
 @pytest.mark.parametrize("way", ["page", "api"])
 def test_the_bye_follows_the_win_until_it_is_set(open_event, way):
@@ -132,6 +133,7 @@ def test_rules_that_were_not_chosen_are_no_part_of_what_the_publisher_agreed(ope
     assert terms["late_entry_allowed"] is False
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.6")
 @pytest.mark.rule("6.3")
 def test_a_drop_between_rounds_waits_for_the_match_to_end(open_event):

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import pytest
 from django.test import Client
 from django.utils import timezone
 
@@ -37,6 +38,7 @@ def everything_public(desk):
     return [answer.text for answer in answers]
 
 
+@pytest.mark.slow("event")
 def test_every_change_is_shown_and_no_reason_is(open_event):
     desk = open_event(8)
     desk.play(1)
@@ -64,6 +66,7 @@ def test_every_change_is_shown_and_no_reason_is(open_event):
     assert "notice-warning" in shown.partition('id="round-2"')[2]
 
 
+@pytest.mark.slow("event")
 def test_an_event_from_a_file_says_so_whatever_the_file_says(desk):
     assert (record(desk)["arrival"], "imported from a file" in page(desk)) == (None, False)
     there = moved(desk)

@@ -49,6 +49,7 @@ def test_an_open_page_is_sent_something_only_when_there_is_news(desk, client):
     assert "badge-win" in client.get(desk.page(), {"seen": seen}, headers=HTMX).text
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize(("order", "changed"), [("table", 1), ("name", 2)])
 def test_a_result_sends_an_open_page_its_own_rows_and_a_new_round_sends_all(
     open_event, client, order, changed
@@ -75,6 +76,7 @@ def test_a_result_sends_an_open_page_its_own_rows_and_a_new_round_sends_all(
     assert update(page).text.count('id="row-') == 20 * changed
 
 
+@pytest.mark.slow("sweep")
 def test_a_draft_shows_nowhere_in_public(open_event):
     """Scenario 8."""
     desk = open_event(5)
@@ -121,6 +123,7 @@ def test_a_draft_shows_nowhere_in_public(open_event):
     )
 
 
+@pytest.mark.slow("sweep")
 def test_names_stay_text_on_every_page(open_event):
     markup = '<img src=x>"{{7*7}}%(a)s'
     desk = open_event([markup, "Otter"], name=markup, prizes=markup)
