@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from apps.infra.garbage_collector import collect_less_often
 from config.cli.output import fail
-from config.memory import collect_less_often
 
 _MIGRATION_LOCK = 0x746F7269  # any number that no other program uses
 

@@ -15,7 +15,7 @@ from apps.pairings.amendments.replace_matches import needs_the_organizer
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round, Seat, Stage
 from apps.pairings.scores.games import way_named
-from apps.pairings.scores.stored_result import Snapshot, result_as_json
+from apps.pairings.scores.stored_result import LoggedResult, result_as_json
 from apps.pairings.selectors.rounds import active_job, play_has_started, played_results, rounds_of
 from apps.pairings.selectors.seating import has_begun_at
 from apps.pairings.selectors.stages import planned_rounds, stage_of
@@ -228,10 +228,15 @@ def closed_in(entry: LogEntry) -> int | None:
     return number
 
 
-def _restorable(now: CurrentState, match_id: int, before: Any, after: Snapshot) -> TableView:
+def _restorable(now: CurrentState, match_id: int, before: Any, after: LoggedResult) -> TableView:
     now.require(Action.ENTER_RESULT)
     table = now.tables.get(match_id)
-    if table is None or _snapshot_of(table) != after or table.is_forfeit or not _has_room_for(table, before):
+    if (
+        table is None
+        or _logged_result_of(table) != after
+        or table.is_forfeit
+        or not _has_room_for(table, before)
+    ):
         raise CannotUndo(gettext("That table has changed again since. Enter the right result instead."))
     round_ = now.rounds[table.round_number]
     if now.event.is_called_off or round_.is_draft:
@@ -250,7 +255,7 @@ def _restorable(now: CurrentState, match_id: int, before: Any, after: Snapshot) 
     return table
 
 
-def _snapshot_of(table: TableView) -> Snapshot:
+def _logged_result_of(table: TableView) -> LoggedResult:
     if table.outcome is None:
         return None
     return result_as_json(table.kind, table.outcome, table.score, table.advances, table.games)

@@ -12,7 +12,7 @@ from apps.pairings.amendments.sides import set_side
 from apps.pairings.models import Amendment, Match, Seat
 from apps.pairings.scores import staff_entry
 from apps.pairings.scores.games import games_from_json
-from apps.pairings.scores.stored_result import Snapshot, snapshot_of
+from apps.pairings.scores.stored_result import LoggedResult, logged_result_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.tables import match_in
 from apps.rules.match_formats import GameScore
@@ -70,13 +70,13 @@ def tables(caller: Caller, event: Event, entry: LogEntry) -> None:
     _put_tables_back(caller, event, entry.subject["amendment"])
 
 
-def _restore_result(caller: Caller, event: Event, match_id: int, before: Snapshot) -> None:
+def _restore_result(caller: Caller, event: Event, match_id: int, before: LoggedResult) -> None:
     match = match_in(event, match_id)
     if before and before["kind"] == Match.Kind.PLAYED:
         score = before["score"] and GameScore(*before["score"])
         played = Outcome(before["outcome"]), score, games_from_json(before.get("played"))
         staff_entry.enter_result(caller, event, match_id, match.version, *played, exactly=True)
-    elif snapshot_of(match) != before and match.kind == Match.Kind.PLAYED:
+    elif logged_result_of(match) != before and match.kind == Match.Kind.PLAYED:
         staff_entry.clear_result(caller, event, match_id, match.version, for_a_walkover=before is not None)
 
 

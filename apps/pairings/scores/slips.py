@@ -28,7 +28,7 @@ from apps.pairings.scores.staff_entry import (
     settled,
     subject_of,
 )
-from apps.pairings.scores.stored_result import derive, snapshot_of
+from apps.pairings.scores.stored_result import derive, logged_result_of
 from apps.pairings.selectors.losses import losses_in
 from apps.pairings.selectors.seating import match_at, open_round
 from apps.pairings.selectors.tables import match_in, table_of
@@ -163,7 +163,7 @@ def mark_no_show(
     seated = list(Entry.objects.filter(pk__in=match.entry_ids()).order_by("id"))
     if not entry_ids or not set(entry_ids) <= {entry.pk for entry in seated}:
         raise Invalid(gettext("Choose one or both of this table's players."))
-    before, subject = snapshot_of(match), subject_of(match)
+    before, subject = logged_result_of(match), subject_of(match)
     leaving = [entry for entry in seated if entry.pk in entry_ids and entry.dropped_at is None]
     if not leaving and match.kind == Match.Kind.WALKOVER:
         return Unchanged(subject)

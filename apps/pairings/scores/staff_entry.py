@@ -18,12 +18,12 @@ from apps.pairings.models import Amendment, Match, Round
 from apps.pairings.scores.games import Games, adds_nothing, games_from_json, settle_games
 from apps.pairings.scores.stored_result import (
     EnteredResult,
+    LoggedResult,
     PendingResult,
-    Snapshot,
     derive,
     keep_entered,
+    logged_result_of,
     result_as_json,
-    snapshot_of,
     store_result,
 )
 from apps.pairings.selectors.history import plays_of
@@ -87,7 +87,7 @@ def record_result(
     exactly: bool = False,
 ) -> Done | Unchanged:
     outcome, score, games = settled(write, match, outcome, score, games)
-    before, losses = snapshot_of(match), losses_in(match)
+    before, losses = logged_result_of(match), losses_in(match)
     asked = result_as_json(Match.Kind.PLAYED, outcome, score, before["advances"] if before else None, games)
     if before == asked or (before and not exactly and _tells_less(asked, before)):
         return Unchanged(subject_of(match))
@@ -107,8 +107,8 @@ def record_result(
 
 
 def change_result(
-    write: EventWrite, match: Match, pending: PendingResult, before: Snapshot
-) -> tuple[Snapshot, Effect | None]:
+    write: EventWrite, match: Match, pending: PendingResult, before: LoggedResult
+) -> tuple[LoggedResult, Effect | None]:
     """Stores it, and has the queue, the bracket and the public record follow."""
     is_running = match.round.is_running
     went_on = who_goes_on(match) if match.slot and before and not is_running else None
@@ -127,7 +127,7 @@ def follow_losses(write: EventWrite, match: Match, entered: EnteredResult | None
 
     False where a result stays that may rest on a loss which is gone, as when its table cannot open again.
     """
-    losses, before = losses_in(match), snapshot_of(match)
+    losses, before = losses_in(match), logged_result_of(match)
     pending = derive(match, entered, losses)
     derived = pending.derived
     write.raise_revision(Revision.FLOOR)
@@ -200,7 +200,7 @@ def clear_result(
     In a closed round a result can be cleared only `for_a_walkover` that it had replaced.
     """
     match = editable_match(write, match_id)
-    before = snapshot_of(match)
+    before = logged_result_of(match)
     ends_match = match.round.stage.rules.is_continuous and match.ended_at is None
     if before is None and not ends_match:
         return Unchanged(subject_of(match))
@@ -241,7 +241,7 @@ def editable_match(write: EventWrite, match_id: int) -> Match:
     return match
 
 
-def require_current(write: EventWrite, match: Match, version: int, current: Snapshot) -> None:
+def require_current(write: EventWrite, match: Match, version: int, current: LoggedResult) -> None:
     if version != match.version:
         names = match.live_seats().values_list("entry__name", flat=True)
         message = gettext(
@@ -273,7 +273,7 @@ def require_right_to_correct(write: EventWrite, match: Match) -> None:
         )
 
 
-def _list_correction(match: Match, results: tuple[Snapshot, ...]) -> None:
+def _list_correction(match: Match, results: tuple[LoggedResult, ...]) -> None:
     before, after = (
         [listed(match.pk, match.table, match.entry_ids()) | {"result": result}] for result in results
     )
@@ -295,7 +295,7 @@ def _note_on_later_tables(match: Match) -> None:
 
 
 def _follow_correction(
-    write: EventWrite, match: Match, results: tuple[Snapshot, ...], went_on: int | None
+    write: EventWrite, match: Match, results: tuple[LoggedResult, ...], went_on: int | None
 ) -> Effect | None:
     if results[0] != results[1]:  # otherwise a penalty has only confirmed it
         _list_correction(match, results)

@@ -15,7 +15,7 @@ from apps.rules.match_formats import GameScore
 from apps.rules.match_result import Derived, Loss, Played, games_awarded, is_possible, result_of
 from apps.rules.results import Outcome
 
-Snapshot = dict[str, Any] | None  # a result as the log keeps it
+LoggedResult = dict[str, Any] | None  # a result as the log keeps it
 
 
 class EnteredResult(NamedTuple):
@@ -61,7 +61,7 @@ def derive(match: Match, entered: EnteredResult | None, losses: Collection[Loss]
     return PendingResult(derived, entered, bool(losses))
 
 
-def store_result(write: EventWrite, match: Match, pending: PendingResult) -> Snapshot:
+def store_result(write: EventWrite, match: Match, pending: PendingResult) -> LoggedResult:
     """What was entered is kept beside the result, wherever a penalty has a say in that."""
     derived, entered, has_losses = pending
     outcome, score = derived[:2]
@@ -93,7 +93,7 @@ def settle_table(write: EventWrite, match: Match) -> bool:
     return result is not None
 
 
-def snapshot_of(match: Match) -> Snapshot:
+def logged_result_of(match: Match) -> LoggedResult:
     if result := match.results.filter(voided_at=None).first():
         score, games = _games_of(result)
         return result_as_json(match.kind, result.outcome, score, result.advances, games)
