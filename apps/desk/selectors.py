@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Q
 
@@ -69,15 +69,28 @@ def desk_entries_of(event: Event) -> list[DeskEntry]:
     entries = Entry.objects.filter(event=event)
     line = {pk: place for place, pk in enumerate(entries.waiting().values_list("id", flat=True), start=1)}
     ticks = ("attended_at", "fee_paid_at", "id_seen_at", "consented_at", "dropped_at", "email_refused_at")
-    rows = list(
+    rows: list[Any] = list(
         entries.listed()
         .order_by("number")
-        .values_list("id", "number", "name", "reading", "email", "status", *ticks)
+        .values_list("id", "number", "name", "reading", "email", "status", *ticks, named=True)
     )
-    names = Counter(row[2] for row in rows)
+    names = Counter(row.name for row in rows)
     return [
-        DeskEntry._make(
-            (*row[:6], line.get(row[0]), names[row[2]] > 1, *(tick is not None for tick in row[6:]))
+        DeskEntry(
+            id=row.id,
+            number=row.number,
+            name=row.name,
+            reading=row.reading,
+            email=row.email,
+            status=row.status,
+            place_in_line=line.get(row.id),
+            has_namesake=names[row.name] > 1,
+            attended=bool(row.attended_at),
+            fee_paid=bool(row.fee_paid_at),
+            id_seen=bool(row.id_seen_at),
+            consented=bool(row.consented_at),
+            dropped=bool(row.dropped_at),
+            email_refused=bool(row.email_refused_at),
         )
         for row in rows
     ]

@@ -51,6 +51,16 @@ def test_on_a_server_others_sign_up_and_get_an_organization_of_their_own(client,
     assert (organization.name, organization == home_organization()) == ("Club", False)
 
 
+@pytest.mark.parametrize("typed", [{"email": '"a\x00b"@example.org'}, {"password": PASSWORD + "\x00"}])
+def test_a_nul_is_refused_in_an_address_or_a_new_password(client, settings, typed):
+    settings.SIGNUP_OPEN = True
+    assert "control characters" in Client().post(owner_path(), OWNER | typed).text
+    Client().post(owner_path(), OWNER)
+    typed = {name.replace("password", "password1"): text for name, text in typed.items()}
+    assert "control characters" in client.post("/accounts/signup/", NEWCOMER | typed).text
+    assert User.objects.count() == 1
+
+
 def test_a_laptop_takes_no_sign_ups(client):
     Client().post(owner_path(), OWNER)
     client.post("/accounts/signup/", NEWCOMER)

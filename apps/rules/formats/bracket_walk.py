@@ -101,7 +101,8 @@ class Walk:
         if bout and bout.result:
             winner = bout.winner
         elif bout is None and (a in left or b in left):
-            # The one who left first forfeits, so that a later drop cannot rewrite what was settled.
+            # If both have dropped, the one who dropped first forfeits, so that a later drop rewrites nothing.
+            # For a match that is already paired, `result_of` in apps/rules/match_result.py does the same.
             winner = max(a, b, key=lambda player: left.get(player, float("inf")))
         else:
             self.ready.append(node)

@@ -68,7 +68,7 @@ class RedrawnKnockout(Format):
         keys = {}
         for first, players, plays_on in pools(play):
             for player in players:
-                # Where the pool would have played on, whoever left first forfeits.
+                # Where the pool would have played on, whoever dropped first forfeits, as in a bracket.
                 keys[player] = -first, play.left.get(player, float("inf")) if plays_on else 0
         return rank(play.records, play.scoring, play.tiebreakers, lambda player, _: keys[player])
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from apps.accounts import rate_limits
 from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner
+from apps.accounts.text import validate_text
 from apps.events.callers import Caller
 from apps.events.staff.members import name_only_account
 from apps.installation.organizations import open_organization
@@ -21,6 +22,14 @@ _QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_ou
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return bool(settings.SIGNUP_OPEN) and installation_owner() is not None
+
+    def clean_email(self, email: str) -> str:
+        validate_text(email)  # Django lets a quoted address hold control characters
+        return email
+
+    def clean_password(self, password: str, user: User | None = None) -> str:
+        validate_text(password)
+        return str(super().clean_password(password, user))
 
     @transaction.atomic
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:

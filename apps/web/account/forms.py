@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts import rate_limits
 from apps.accounts.models import User
-from apps.accounts.text import MAX_NAME_LENGTH, validate_name
+from apps.accounts.text import MAX_NAME_LENGTH, validate_name, validate_text
 from apps.web.account.login_limits import forgive_guesses
 from apps.web.writes import showing_refusal_in
 
@@ -37,13 +37,15 @@ class PasswordForm(forms.Form):
         label=_("Password"),
         help_text=_PASSWORD_HELP,
         strip=False,
-        validators=[validate_password],
+        validators=[validate_text, validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
 
 class OwnerForm(_Names, PasswordForm):
-    email = forms.EmailField(label=_("Email"), help_text=_("You sign in with it."), max_length=254)
+    email = forms.EmailField(
+        label=_("Email"), help_text=_("You sign in with it."), max_length=254, validators=[validate_text]
+    )
     field_order = ["name", "organization", "email", "password"]
 
     def unsaved_user(self) -> User:
