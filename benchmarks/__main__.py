@@ -19,7 +19,7 @@ from benchmarks.pages import page_growth
 from benchmarks.pairing import pairing_vs_dense
 from benchmarks.re_pair import re_pair_vs_dense
 from benchmarks.results import console_under_load, result_growth
-from benchmarks.setting import Setting
+from benchmarks.run_context import Setting
 from benchmarks.sides import sides_vs_dense
 from benchmarks.turnaround import laptop_turnaround, turnaround_vs_npm
 from config.cli.output import note, print_json, print_table

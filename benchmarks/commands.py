@@ -11,7 +11,7 @@ from pathlib import Path
 from apps.rules.results_file import results_to_json
 from benchmarks.figure import Figure, in_ms, median_ratio
 from benchmarks.processes import TORIKUMI
-from benchmarks.setting import Setting, before_round_nine
+from benchmarks.run_context import Setting, before_round_nine
 
 SIZES = 6500, 65_000
 RUNS = 3

@@ -13,7 +13,7 @@ from benchmarks.client import Desk, call
 from benchmarks.figure import Figure, timed
 from benchmarks.phones import PAIRED, Phones
 from benchmarks.processes import serving, working
-from benchmarks.setting import ROUND, Setting, before_round_nine
+from benchmarks.run_context import ROUND, Setting, before_round_nine
 
 SHOPS, SHOP_PLAYERS = 200, 9
 BURST_PLAYERS = 512
@@ -24,7 +24,7 @@ T = TypeVar("T")
 def shops_at_once(setting: Setting) -> Iterator[Figure]:
     """Every shop starts its round in the same instant, and then all of them enter a result."""
     setting.load_django()
-    from benchmarks.hall import Championship, organizer
+    from benchmarks.events import Championship, organizer
 
     empty = simulate(SHOP_PLAYERS, 0, 1, planned_rounds=4)
     shops = [Championship(empty) for _ in range(setting.size(SHOPS))]
@@ -57,7 +57,7 @@ def shops_at_once(setting: Setting) -> Iterator[Figure]:
 def burst_of_reports(setting: Setting) -> Iterator[Figure]:
     """Both players of every table report in the same instant, with their pages open."""
     setting.load_django()
-    from benchmarks.hall import Championship
+    from benchmarks.events import Championship
 
     event = Championship(before_round_nine(setting.size(BURST_PLAYERS))).start()
     tables, tokens = event.open_tables(), event.tokens()

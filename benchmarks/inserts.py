@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks.figure import Figure, in_ms, median_ratio, timed
-from benchmarks.setting import Setting, before_round_nine
+from benchmarks.run_context import Setting, before_round_nine
 
 PLAYERS = 8192
 RUNS = 5
@@ -19,7 +19,7 @@ def inserts_vs_bulk_create(setting: Setting) -> Iterator[Figure]:
     from apps.infra.bulk import insert_objects, insert_rows
     from apps.pairings.models import Match, Round, Seat
     from apps.players.models import Entry, Person
-    from benchmarks.hall import Championship
+    from benchmarks.events import Championship
 
     players = setting.size(PLAYERS)
     event = Event.objects.get(slug=Championship(before_round_nine(players)).slug)

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
-from benchmarks import bare
+from benchmarks import bare_server
 from benchmarks.figure import Figure, in_ms, median_ratio
 from benchmarks.phones import PAIRED, Phones
 from benchmarks.processes import serving, working
-from benchmarks.setting import Setting, before_round_nine
+from benchmarks.run_context import Setting, before_round_nine
 
 if TYPE_CHECKING:
-    from benchmarks.hall import Championship
+    from benchmarks.events import Championship
 
 PHONES = 5000
 PLAYERS = 5250  # so that as many as there are phones are left after the drops
@@ -25,14 +25,14 @@ _SETTLE_SECONDS = 0.5
 
 def live_delivery(setting: Setting) -> Iterator[Figure]:
     setting.load_django()
-    from benchmarks.hall import Championship, update_statistics
+    from benchmarks.events import Championship, update_statistics
 
     count, event = setting.size(PHONES), Championship(before_round_nine(setting.size(PLAYERS)))
     update_statistics()
     with ExitStack() as running:
         running.enter_context(working())
         server = running.enter_context(serving())
-        bare_port = running.enter_context(serving(sys.executable, "-m", "benchmarks.bare")).port
+        bare_port = running.enter_context(serving(sys.executable, "-m", "benchmarks.bare_server")).port
         idle = server.resident_kb
         phones = running.enter_context(closing(Phones(server.port, event.stream_paths(count))))
         bare_phones = running.enter_context(closing(Phones(bare_port, ["/"] * count)))
@@ -77,5 +77,5 @@ def _broadcast(port: int, phones: Phones, size: int) -> float:
     started = time.perf_counter()
     with socket.create_connection(("127.0.0.1", port)) as link:
         link.sendall(f"GET /send/{size} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-        phones.receive(bare.MARK)
+        phones.receive(bare_server.MARK)
     return time.perf_counter() - started

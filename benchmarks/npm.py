@@ -8,7 +8,7 @@ from apps.rules.pairing import pair_round
 from apps.rules.results_file import ResultsFile
 from benchmarks.figure import Figure, in_ms, median_ratio, timed
 from benchmarks.peers import NoPeers
-from benchmarks.setting import ROUND, Setting, before_round_nine
+from benchmarks.run_context import ROUND, Setting, before_round_nine
 
 PLAYERS = 512
 EVENTS = 5

@@ -10,7 +10,7 @@ from apps.rules.simulator import Chances, simulate
 from benchmarks.chromium import Tab, browsing
 from benchmarks.figure import Figure, in_ms
 from benchmarks.processes import serving, working
-from benchmarks.setting import Setting
+from benchmarks.run_context import Setting
 
 TABLES = 2048
 SHOP_TABLES = 8
@@ -27,7 +27,7 @@ def page_growth(setting: Setting) -> Iterator[Figure]:
             yield Figure(key, None, "needs Chromium or Chrome: install one", at_most=_MOST_GROWTH)
         return
     setting.load_django()
-    from benchmarks.hall import Championship, organizer, update_statistics
+    from benchmarks.events import Championship, organizer, update_statistics
 
     large = setting.size(TABLES)
     events = {

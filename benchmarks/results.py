@@ -11,10 +11,10 @@ from benchmarks.client import Desk
 from benchmarks.figure import Figure, in_ms, median_ratio, slow_end
 from benchmarks.phones import Phones
 from benchmarks.processes import serving, working
-from benchmarks.setting import ROUND, Setting, before_round_nine
+from benchmarks.run_context import ROUND, Setting, before_round_nine
 
 if TYPE_CHECKING:
-    from benchmarks.hall import Championship
+    from benchmarks.events import Championship
 
 FEW_PLAYERS, MANY_PLAYERS = 16, 4096
 PHONES = 5000
@@ -25,7 +25,7 @@ WAYS: dict[str, Callable[[Desk, int], float]] = {"page": Desk.tap, "api": Desk.p
 
 def result_growth(setting: Setting) -> Iterator[Figure]:
     large, ratios, details = _large_event(setting), {}, []
-    from benchmarks.hall import Championship, organizer
+    from benchmarks.events import Championship, organizer
 
     with working(), serving() as server:
 
@@ -52,7 +52,7 @@ def result_growth(setting: Setting) -> Iterator[Figure]:
 
 def console_under_load(setting: Setting) -> Iterator[Figure]:
     event, phone_count = _large_event(setting), setting.size(PHONES)
-    from benchmarks.hall import organizer
+    from benchmarks.events import organizer
 
     count, owners = max(4, setting.size(RESULTS_A_LOAD_RUN)), event.owners(phone_count)
     alone: dict[str, list[float]] = {way: [] for way in WAYS}
@@ -79,7 +79,7 @@ def console_under_load(setting: Setting) -> Iterator[Figure]:
 @cache
 def _large_event(setting: Setting) -> "Championship":
     setting.load_django()
-    from benchmarks.hall import Championship, update_statistics
+    from benchmarks.events import Championship, update_statistics
 
     event = Championship(before_round_nine(setting.size(MANY_PLAYERS)))
     update_statistics()

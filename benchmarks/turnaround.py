@@ -16,7 +16,7 @@ from benchmarks.npm import npm_pairing_seconds
 from benchmarks.peers import NoPeers
 from benchmarks.phones import PAIRED, Phones
 from benchmarks.processes import serving, working
-from benchmarks.setting import Setting, before_round_nine
+from benchmarks.run_context import Setting, before_round_nine
 
 PLAYERS = 8192
 PHONES = 5000
@@ -58,7 +58,7 @@ def _on_a_laptop(players: int) -> list[float]:
 
 def _turnarounds(setting: Setting, players: int, phone_count: int) -> list[float]:
     setting.load_django()
-    from benchmarks.hall import Championship, organizer, update_statistics
+    from benchmarks.events import Championship, organizer, update_statistics
 
     event, seconds = Championship(before_round_nine(players)), []
     update_statistics()

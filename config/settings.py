@@ -189,13 +189,13 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1/",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
-        "OutcomeEnum": "apps.api.serializers.rounds.OUTCOMES",
-        "ReportedOutcomeEnum": "apps.api.serializers.rounds.REPORTED_OUTCOMES",
+        "OutcomeEnum": "apps.api.serializers.rounds.rounds.OUTCOMES",
+        "ReportedOutcomeEnum": "apps.api.serializers.rounds.rounds.REPORTED_OUTCOMES",
         "FormatEnum": "apps.pairings.models.stages.FORMAT_CHOICES",
         "MatchFormatEnum": "apps.pairings.models.stages.MATCH_FORMAT_CHOICES",
         "EventKindEnum": "apps.events.models.Regulation.Kind",
-        "MatchKindEnum": "apps.api.serializers.rounds.MATCH_KINDS",
-        "ReasonEnum": "apps.api.serializers.rounds.REASONS",
+        "MatchKindEnum": "apps.api.serializers.rounds.rounds.MATCH_KINDS",
+        "ReasonEnum": "apps.api.serializers.rounds.rounds.REASONS",
     },
 }
 

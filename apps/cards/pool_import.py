@@ -21,7 +21,7 @@ _BATCH = 500
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     added: list[tuple[PoolCard, Card]] = field(default_factory=list)  # the row as it is, and what it becomes
     updated: list[tuple[PoolCard, Card]] = field(default_factory=list)
     unchanged: int = 0
@@ -38,12 +38,12 @@ def read_for(pool: CardPool, content: bytes, choices: Choices | None = None) -> 
         return read_card_file(content, pool.profile.decks, choices)
 
 
-def plan_import(pool: CardPool, file: CardFile) -> Plan:
+def plan_import(pool: CardPool, file: CardFile) -> ImportPlan:
     rows = {row.key: row for row in pool.cards.all()}
     in_file = {name_key(card.name) for card in file.cards}
     others = {key: row for key, row in rows.items() if key not in in_file and row.voided_at is None}
     by_number = {name_key(n): row for row in others.values() for n in row.printings if _identifies_a_card(n)}
-    plan = Plan()
+    plan = ImportPlan()
     for card in file.cards:
         row = rows.get(name_key(card.name))
         if row is None:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from django.utils.translation import gettext
 
 from apps.cards.selectors import Construction
-from apps.rules.decks import DeckList, Line, name_key, write_deck
+from apps.rules.decks import CardLine, DeckList, name_key, write_deck
 
 
 def rename_card(construction: Construction, text: str, typed: str, official: str) -> str:
     """Takes a suggestion, on every line that has the typed name."""
     deck, key = construction.read(text), name_key(typed)
 
-    def renamed(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+    def renamed(lines: tuple[CardLine, ...]) -> tuple[CardLine, ...]:
         return tuple(line._replace(name=official) if name_key(line.name) == key else line for line in lines)
 
     written = text.split("\n")
@@ -25,7 +25,7 @@ def rename_card(construction: Construction, text: str, typed: str, official: str
 
 def set_leader(construction: Construction, text: str, name: str) -> str:
     deck = construction.read(text)
-    wanted = replace(deck, leaders=(Line(0, "", name, 1),))
+    wanted = replace(deck, leaders=(CardLine(0, "", name, 1),))
     line = write_deck(DeckList(deck.section_keys, leaders=wanted.leaders), construction.rules, gettext)
     kept = _without(text, {leader.number for leader in deck.leaders})
     return _first_that_reads_as(construction, wanted, "\n".join([line, *kept]))
@@ -36,7 +36,7 @@ def set_copies(construction: Construction, text: str, section: str, name: str, c
     deck, rules = construction.read(text), construction.rules
     own = [line for line in deck.lines if line.section == section and name_key(line.name) == name_key(name)]
     others = tuple(line for line in deck.lines if line not in own)
-    wanted = replace(deck, lines=(*others, Line(0, section, name, copies)) if copies else others)
+    wanted = replace(deck, lines=(*others, CardLine(0, section, name, copies)) if copies else others)
     new = [rules.line_form.format(count=copies, name=name)] if copies else []
     written = _without(text, {line.number for line in own})
     neighbours = [line.number for line in others if line.section == section]

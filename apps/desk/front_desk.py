@@ -12,11 +12,11 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.infra.errors import Invalid, Refusal, Stale, no_such_person
 from apps.pairings import capacity
+from apps.pairings.barred_players import require_not_barred
 from apps.pairings.models.stages import new_seed
 from apps.pairings.roster import add_entries
 from apps.pairings.selectors.entry_window import awaits_lottery
 from apps.pairings.selectors.rounds import has_begun
-from apps.pairings.standing_marks import require_not_barred
 from apps.players.emails import write_to
 from apps.players.models import Entry, Lottery, Person
 from apps.players.numbers import hold, vetted_at_desk

@@ -9,10 +9,10 @@ from apps.events.models import Revision
 from apps.events.permissions import Action
 from apps.infra.errors import Invalid, Refusal, no_such_person
 from apps.pairings.amendments.replace_matches import ask_for_review, listed
+from apps.pairings.barred_players import require_not_barred
 from apps.pairings.capacity import move_up, void_entry
 from apps.pairings.models import Amendment, Forfeit, Round, Seat
 from apps.pairings.selectors.stages import stage_of
-from apps.pairings.standing_marks import require_not_barred
 from apps.pairings.storage import end_objections
 from apps.penalties.models import Penalty, Removal, Watch
 from apps.players.models import Entry, Person

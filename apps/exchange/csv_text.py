@@ -7,7 +7,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from apps.publisher.workbooks import Table
+from apps.publisher.workbooks import Worksheet
 
 # CSV cannot say that a cell is text. This invisible character does, and the entry-list reader trims it.
 KEEPS_TEXT = "\u200b"
@@ -26,7 +26,7 @@ _PARTS_OF_A_NUMBER_OR_DATE = (
 _NUMBER_OR_DATE = re.compile(rf"(?=.*\d)(?:{'|'.join(_PARTS_OF_A_NUMBER_OR_DATE)})++\Z", re.IGNORECASE)
 
 
-def csv_of(table: Table, zone: datetime.tzinfo) -> bytes:
+def csv_of(table: Worksheet, zone: datetime.tzinfo) -> bytes:
     text = io.StringIO()
     # All text is quoted, so that no cell splits where Excel's separator is a semicolon.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n")

@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event, Revision
 from apps.infra.errors import Refusal
+from apps.pairings.barred_players import unranked_entries
 from apps.pairings.models import Game, Seat
-from apps.pairings.standing_marks import unranked_entries
 from apps.players.selectors import players_of
 from apps.rules.play import Bout
 from apps.rules.results import MatchResult, Outcome

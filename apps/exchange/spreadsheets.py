@@ -16,7 +16,7 @@ from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import SeatView, TableView, views_of
 from apps.pairings.standings import StandingRow, standings_of
 from apps.players.models import Entry
-from apps.publisher.workbooks import XLSX, Table, workbook_of
+from apps.publisher.workbooks import XLSX, Worksheet, workbook_of
 
 SHEETS = ("standings", "pairings", "entries")
 MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "xlsx": XLSX}
@@ -27,7 +27,7 @@ Row = dict[str, Any]
 def sheet_download(access: Access, sheet: str, kind: str, round_number: int | None = None) -> Download:
     """`round_number` narrows the pairings to one round."""
     access.require(Action.VIEW_CONSOLE)
-    builders: dict[str, Callable[[], Table]] = {
+    builders: dict[str, Callable[[], Worksheet]] = {
         "standings": lambda: _standings(access),
         "pairings": lambda: _pairings(access, round_number),
         "entries": lambda: _entries(access),
@@ -37,7 +37,7 @@ def sheet_download(access: Access, sheet: str, kind: str, round_number: int | No
     return Download(file_name(event, table.title, f".{kind}"), MEDIA_TYPES[kind], content)
 
 
-def _standings(access: Access) -> Table:
+def _standings(access: Access) -> Worksheet:
     event = access.event
     rules, tiebreakers = first_stage(event).rules, event.profile.tiebreakers
     figure = float if tiebreakers.are_rates else lambda value: Decimal(repr(value))
@@ -59,7 +59,7 @@ def _standings(access: Access) -> Table:
         **(dict(zip(("first", "second"), tiebreakers.labels, strict=True)) if rules.can_qualify else {}),
         "status": gettext("Status"),
     }
-    return Table("standings", gettext("Standings"), columns, rows, gettext("No standings yet"))
+    return Worksheet("standings", gettext("Standings"), columns, rows, gettext("No standings yet"))
 
 
 def _status(row: StandingRow) -> str:
@@ -68,7 +68,7 @@ def _status(row: StandingRow) -> str:
     return gettext("Dropped") if row.player.dropped else gettext("Top cut") if row.in_top_cut else ""
 
 
-def _pairings(access: Access, round_number: int | None) -> Table:
+def _pairings(access: Access, round_number: int | None) -> Worksheet:
     """A draft only when it is asked for by number, so that none is handed round by mistake."""
     event, title = access.event, gettext("Pairings")
     rounds = list(Round.objects.published().filter(event=event))
@@ -92,7 +92,7 @@ def _pairings(access: Access, round_number: int | None) -> Table:
         **({"b_side": pgettext("column", "Opponent's side")} if has_sides else {}),
         "result": gettext("Result"),
     }
-    return Table("pairings", title, columns, rows, gettext("No pairings yet"))
+    return Worksheet("pairings", title, columns, rows, gettext("No pairings yet"))
 
 
 def _match_row(view: TableView) -> Row:
@@ -106,7 +106,7 @@ def _seat(key: str, seat: SeatView | None) -> Row:
     return dict(zip((key, f"{key}_number", f"{key}_side"), values, strict=True))
 
 
-def _entries(access: Access) -> Table:
+def _entries(access: Access) -> Worksheet:
     """Its headings and statuses are words that the entry-list reader knows, so it can be imported again."""
     entries = Entry.objects.listed().filter(event=access.event).order_by("number")
     columns = {"number": "No.", "name": gettext("Name"), "reading": gettext("Reading")}
@@ -130,6 +130,6 @@ def _entries(access: Access) -> Table:
         {**row, "status": statuses[row["status"]]}
         for row in entries.values("status", *columns.keys() - {"status"})
     ]
-    return Table(
+    return Worksheet(
         "entries", pgettext("sheet", "Entries"), columns, rows, gettext("Nobody has been entered yet.")
     )

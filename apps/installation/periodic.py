@@ -29,7 +29,7 @@ class PeriodicJob:
     woken: Event = field(default_factory=Event)  # set it to bring the next turn forward
 
 
-WEBHOOKS = PeriodicJob(dispatch.hand_out, 1, dispatch.woken)
+WEBHOOKS = PeriodicJob(dispatch.start_due_turns, 1, dispatch.woken)
 
 
 def all_jobs() -> list[PeriodicJob]:

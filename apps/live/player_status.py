@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext
 
-from apps.live.snapshot import Snapshot, Table
+from apps.live.snapshot import LiveTable, Snapshot
 from apps.live.snapshot_parts import EventFacts
 from apps.pairings.models import Round
 from apps.pairings.scores.games import mirrored
@@ -209,7 +209,7 @@ def status_of(snapshot: Snapshot, player: int) -> PlayerStatus:
     return PlayerStatus(layout, blanks)
 
 
-def _phase_of(snapshot: Snapshot, player: int, round_: Round | None, table: Table | None) -> str:
+def _phase_of(snapshot: Snapshot, player: int, round_: Round | None, table: LiveTable | None) -> str:
     entrant = snapshot.entrants[player]
     if snapshot.facts.ending:
         return snapshot.facts.ending
@@ -241,7 +241,7 @@ def _way_out(facts: EventFacts, phase: str, cancels: bool, is_playing: bool) -> 
     return facts.drops.obstacle(is_playing, facts.has_rounds) or way
 
 
-def _seating(snapshot: Snapshot, round_: Round, table: Table, position: int) -> TableLayout:
+def _seating(snapshot: Snapshot, round_: Round, table: LiveTable, position: int) -> TableLayout:
     result = own = other = None
     if table.outcome:
         outcome = (

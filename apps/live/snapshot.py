@@ -51,7 +51,7 @@ class Entrant(NamedTuple):
     lottery: str  # won, lost, or empty
 
 
-class Table(NamedTuple):
+class LiveTable(NamedTuple):
     id: int
     round_id: int
     number: int | None
@@ -74,7 +74,7 @@ class Changes(NamedTuple):
     """A part that is None has not changed."""
 
     event: Event
-    tables: list[Table]
+    tables: list[LiveTable]
     entrants: dict[int, Entrant] | None = None
     facts: EventFacts | None = None
     rounds: list[Round] | None = None
@@ -97,8 +97,8 @@ class Snapshot:
     inbox: Inbox = field(default_factory=lambda: Inbox({}, frozenset()))
     judging: dict[int, JudgingStatus] = field(default_factory=dict)
     notices: dict[int, PlayerNotices] = field(default_factory=dict)
-    by_round: dict[int, dict[int, Table]] = field(default_factory=dict)
-    by_player: dict[int, dict[int, Table]] = field(default_factory=lambda: defaultdict(dict))
+    by_round: dict[int, dict[int, LiveTable]] = field(default_factory=dict)
+    by_player: dict[int, dict[int, LiveTable]] = field(default_factory=lambda: defaultdict(dict))
     records: dict[int, Tally] = field(default_factory=lambda: defaultdict(lambda: _NOTHING))
 
     @classmethod
@@ -152,14 +152,14 @@ class Snapshot:
         )
         return None if changes.rounds is not None or changes.queue or changes.knockout_results else touched
 
-    def table_of(self, player: int) -> Table | None:
+    def table_of(self, player: int) -> LiveTable | None:
         """In the latest round."""
         if not (tables := self.by_player.get(player)) or not self.rounds:
             return None
         table = tables[max(tables)]
         return table if table.round_id == self.rounds[-1].id else None
 
-    def _count(self, table: Table, sign: int) -> None:
+    def _count(self, table: LiveTable, sign: int) -> None:
         for player, gain in zip(table.players, table.gains, strict=False):
             self.records[player] = tuple(map(add if sign > 0 else sub, self.records[player], gain))
 
@@ -223,14 +223,14 @@ def _has_only_been_followed(snapshot: Snapshot, rounds: list[Round]) -> bool:
     return set(matches) == snapshot.by_round.get(last.pk, {}).keys()
 
 
-def _may_bring_notices(event: Event, snapshot: Snapshot | None, tables: list[Table]) -> bool:
+def _may_bring_notices(event: Event, snapshot: Snapshot | None, tables: list[LiveTable]) -> bool:
     """An ordinary result brings none, and must cost no further reading."""
     if snapshot is None or snapshot.event.inbox_revision != event.inbox_revision:
         return True
     return bool(tables) and snapshot.rounds[-1].was_reopened  # correcting a closed round counts as a pairing
 
 
-def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[Table]:
+def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iterator[LiveTable]:
     claims, scoring = claims_on(matches), event.regulation.scoring
     counted = {round_.pk for round_ in rounds if round_.is_regular and not round_.stage.is_top_cut}
     played = games_in(Game.objects.filter(result__match__in=matches, result__voided_at=None))
@@ -256,7 +256,7 @@ def _tables(event: Event, matches: QuerySet[Match], rounds: list[Round]) -> Iter
         last = others[-1] if others else row
         score, games = played.get(match_id, (None, ()))
         counted_outcome = row.outcome if row.round_id in counted else None
-        yield Table(
+        yield LiveTable(
             *(match_id, row.round_id, row.table, row.kind, row.slot),
             has_ended=row.ended_at is not None,
             is_changed=row.is_changed,

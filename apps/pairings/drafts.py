@@ -7,8 +7,8 @@ from apps.events.models import Event
 from apps.infra.errors import Stale
 from apps.pairings.models import Match, Objection, Round
 from apps.pairings.scores.carried_losses import take_back_carried
+from apps.pairings.selectors.next_step import is_current
 from apps.pairings.selectors.pairing_input import fields_to_pair
-from apps.pairings.selectors.progress import is_current
 from apps.pairings.selectors.seating import can_be_rearranged, seating_of
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.stage_members import void_members

@@ -18,7 +18,7 @@ from apps.pairings.models import PairingJob, Stage
 from apps.pairings.round_transitions import end_job, mark_closed, require_every_result
 from apps.pairings.scores.forfeits import carry_again
 from apps.pairings.selectors.loose_ends import through_to_the_cut, unserved_losses
-from apps.pairings.selectors.progress import Ending, Progress, progress_of
+from apps.pairings.selectors.next_step import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.storage import void_round
 from apps.players.announcements import post_announcement

@@ -15,6 +15,7 @@ from apps.infra.errors import NeedsReason, Refusal
 from apps.pairings.amendments.knockout_corrections import seat_again
 from apps.pairings.amendments.re_pair import drop_needless_review
 from apps.pairings.amendments.replace_matches import ask_for_review
+from apps.pairings.barred_players import require_not_barred
 from apps.pairings.capacity import (
     end_of_the_line,
     move_up,
@@ -34,7 +35,6 @@ from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.losses import last_match_of, pending_forfeits
 from apps.pairings.selectors.rounds import latest_published
 from apps.pairings.selectors.stages import members_of, stage_of
-from apps.pairings.standing_marks import require_not_barred
 from apps.pairings.storage import set_dropped, void_matches
 from apps.players.models import Entry
 from apps.players.selectors import entry_in, listed_entry_in

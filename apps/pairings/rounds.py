@@ -24,8 +24,8 @@ from apps.pairings.round_transitions import (
 )
 from apps.pairings.scores.forfeits import carry_again
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
+from apps.pairings.selectors.next_step import Ending, Progress, progress_of
 from apps.pairings.selectors.pairing_input import fields_to_pair
-from apps.pairings.selectors.progress import Ending, Progress, progress_of
 from apps.pairings.selectors.rounds import is_unplayed, play_has_started, round_in
 from apps.pairings.selectors.stages import planned_rounds
 from apps.pairings.standings import outdate_standings

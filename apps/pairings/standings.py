@@ -11,10 +11,10 @@ from django.utils import timezone
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
 from apps.infra import broker
+from apps.pairings.barred_players import unranked_entries
 from apps.pairings.models import Stage, StandingsCache
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.stages import first_stage, public_stages
-from apps.pairings.standing_marks import unranked_entries
 from apps.players.models import Entry
 from apps.players.selectors import Player, players_of
 from apps.rules.cut import final_places, rounds_played

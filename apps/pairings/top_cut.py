@@ -17,7 +17,7 @@ from apps.pairings.models import Lot, PairingJob, Stage
 from apps.pairings.models.stages import new_seed
 from apps.pairings.round_transitions import end_job
 from apps.pairings.selectors.cut import preview_cut
-from apps.pairings.selectors.progress import Progress, progress_of
+from apps.pairings.selectors.next_step import Progress, progress_of
 from apps.pairings.selectors.rounds import active_job, played_results
 from apps.pairings.selectors.stages import members_of, stage_of
 from apps.pairings.stage_members import store_members, void_members

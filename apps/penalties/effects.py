@@ -12,14 +12,14 @@ from django.utils.translation import gettext
 from apps.events.gate import EventWrite
 from apps.events.guards import require_unfinished
 from apps.infra.errors import Refusal, Stale
-from apps.pairings import roster, standing_marks
+from apps.pairings import barred_players, roster
 from apps.pairings.capacity import set_status
 from apps.pairings.models import Forfeit, Match, Result, Round
 from apps.pairings.scores import forfeits
 from apps.pairings.scores.stored_result import entered_in
 from apps.pairings.selectors.loose_ends import with_no_match_to_come
 from apps.pairings.selectors.losses import matches_of
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.stages import first_stage
 from apps.pairings.selectors.tables import match_in, table_of
 from apps.penalties.models import Overtime, Penalty
@@ -70,7 +70,7 @@ def apply(
         _lose(write, match_in(write.scope, match_id), losers, is_known=is_known, asks_first=asks_first)
     for penalty, entry, _ in costly:
         if penalty.disqualifies:
-            penalty.mark = standing_marks.set_mark(write, entry, loses_rank=penalty.level == Level.NO_PRIZES)
+            penalty.mark = barred_players.set_mark(write, entry, loses_rank=penalty.level == Level.NO_PRIZES)
             penalty.made_them_leave = take_out(write, entry)
     queue_push(write)
 
@@ -165,7 +165,7 @@ def take_out(write: EventWrite, entry: Entry) -> bool:
 def undo(write: EventWrite, penalty: Penalty) -> list[NotUndone]:
     remainders = []
     if penalty.mark:
-        standing_marks.void_mark(write, penalty.mark)
+        barred_players.void_mark(write, penalty.mark)
     forfeit = penalty.forfeit if penalty.forfeit and penalty.forfeit.voided_at is None else None
     if penalty.entry and penalty.made_them_leave:
         remainders += _bring_back(write, penalty, penalty.entry)  # first, or a reopened table is a walkover

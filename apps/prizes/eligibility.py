@@ -9,9 +9,9 @@ from django.utils.translation import gettext
 
 from apps.events.models import Event
 from apps.events.staff.members import staff_of
+from apps.pairings.barred_players import unranked_entries
 from apps.pairings.models import Match, Result, Seat
 from apps.pairings.selectors.stages import first_stage
-from apps.pairings.standing_marks import unranked_entries
 from apps.penalties.models import Penalty
 from apps.players.models import Entry
 from apps.players.names import search_key

@@ -28,7 +28,7 @@ from apps.publisher.application_terms import CARD_POOL, OFFICIAL_FORMAT
 from apps.publisher.application_text import term_lines, unagreed_lines
 from apps.publisher.rules_check import findings_of
 from apps.publisher.selectors import Sanction, reportable_penalties
-from apps.publisher.workbooks import Table
+from apps.publisher.workbooks import Worksheet
 from apps.rules.penalties import Level
 from apps.rules.tiebreakers import Tiebreakers
 
@@ -36,7 +36,7 @@ Row = dict[str, Any]
 _CARDS = CARD_POOL | {OFFICIAL_FORMAT}
 
 
-def event_report_of(sanction: Sanction, *, with_matches: bool = False) -> list[Table]:
+def event_report_of(sanction: Sanction, *, with_matches: bool = False) -> list[Worksheet]:
     event = sanction.event
     with timezone.override(event.zone):
         return [
@@ -50,7 +50,7 @@ def event_report_of(sanction: Sanction, *, with_matches: bool = False) -> list[T
         ]
 
 
-def event_report_for_publisher(sanction: Sanction, *, with_matches: bool = False) -> list[Table]:
+def event_report_for_publisher(sanction: Sanction, *, with_matches: bool = False) -> list[Worksheet]:
     """Until the organizer submits it, only a sanctioned event's penalties (§10.1)."""
     if sanction.submission:
         return event_report_of(sanction, with_matches=with_matches)
@@ -97,7 +97,7 @@ def _penalty_row(penalty: Penalty, player_number: str) -> Row:
     }
 
 
-def _summary(sanction: Sanction) -> Table:
+def _summary(sanction: Sanction) -> Worksheet:
     event, submission = sanction.event, sanction.submission
     staff = event.staff_roles.filter(revoked_at=None).select_related("user").order_by("id")
     if event.finished_at is None:
@@ -133,7 +133,7 @@ def _summary(sanction: Sanction) -> Table:
         (gettext("The organizer's remarks"), submission.remarks if submission else ""),
     ]
     columns = {"item": gettext("Item"), "text": gettext("Particulars")}
-    return Table("summary", gettext("Summary"), columns, [{"item": a, "text": b} for a, b in facts if b])
+    return Worksheet("summary", gettext("Summary"), columns, [{"item": a, "text": b} for a, b in facts if b])
 
 
 def _top_cut(event: Event) -> str:
@@ -146,7 +146,7 @@ def _top_cut(event: Event) -> str:
     return "\n".join([*lines, note]) if lines else ""
 
 
-def _penalties(event: Event) -> Table:
+def _penalties(event: Event) -> Worksheet:
     columns = {
         "at": gettext("Date and time"),
         "round": gettext("Round"),
@@ -159,10 +159,12 @@ def _penalties(event: Event) -> Table:
         "standing": gettext("Status"),
     }
     rows = penalty_rows(event.game, reportable_penalties().filter(event=event).order_by("id"))
-    return Table("penalties", gettext("Penalties"), columns, rows, gettext("No penalty from a warning up."))
+    return Worksheet(
+        "penalties", gettext("Penalties"), columns, rows, gettext("No penalty from a warning up.")
+    )
 
 
-def _overrides(event: Event) -> Table:
+def _overrides(event: Event) -> Worksheet:
     entries = log_of(event).filter(Q(text__reason__gt="") | Q(kind="check.overridden")).order_by("id")
     columns = {
         "at": gettext("Date and time"),
@@ -171,12 +173,12 @@ def _overrides(event: Event) -> Table:
         "reason": gettext("Reason"),
     }
     rows = [line._asdict() for line in log_lines(event, list(entries))]
-    return Table(
+    return Worksheet(
         "overrides", gettext("Overridden warnings"), columns, rows, gettext("No warning was overridden.")
     )
 
 
-def _changes(event: Event) -> Table:
+def _changes(event: Event) -> Worksheet:
     """A write logs itself last, under the event's lock, so a change's entry is the first that follows it."""
     made = list(Amendment.objects.filter(round__event=event).select_related("round").order_by("id"))
     log, names = [], {}
@@ -211,7 +213,7 @@ def _changes(event: Event) -> Table:
         "actor": gettext("Done by"),
         "reason": gettext("Reason"),
     }
-    return Table(
+    return Worksheet(
         "changes", gettext("Changes by hand"), columns, rows, gettext("Nothing was changed by hand.")
     )
 
@@ -225,7 +227,7 @@ def _listed(matches: list[Row], names: dict[int, str]) -> str:
     return "\n".join(lines)
 
 
-def _prizes(event: Event) -> Table:
+def _prizes(event: Event) -> Worksheet:
     columns = {
         "name": gettext("Prize"),
         "terms": gettext("Given for"),
@@ -234,10 +236,10 @@ def _prizes(event: Event) -> Table:
         "left": gettext("Number left"),
     }
     rows = [account._asdict() for account in prize_accounts(event)]
-    return Table("prizes", gettext("Prizes"), columns, rows, gettext("No prize was recorded."))
+    return Worksheet("prizes", gettext("Prizes"), columns, rows, gettext("No prize was recorded."))
 
 
-def _standings(event: Event) -> Table:
+def _standings(event: Event) -> Worksheet:
     entries, ties = Entry.objects.live().filter(event=event), event.profile.tiebreakers
     people, numbers = (
         dict(entries.values_list("id", "person")),
@@ -270,7 +272,9 @@ def _standings(event: Event) -> Table:
         "oomwp": ties.labels[1],
         "standing": gettext("Status"),
     }
-    return Table("standings", gettext("Standings"), columns, rows, gettext("Nobody has been entered yet."))
+    return Worksheet(
+        "standings", gettext("Standings"), columns, rows, gettext("Nobody has been entered yet.")
+    )
 
 
 def _standing_row(row: StandingRow, ties: Tiebreakers) -> Row:
@@ -294,7 +298,7 @@ def _standing_row(row: StandingRow, ties: Tiebreakers) -> Row:
     }
 
 
-def _matches(event: Event) -> Table:
+def _matches(event: Event) -> Worksheet:
     matches = Match.objects.filter(round__in=Round.objects.published().filter(event=event), voided_at=None)
     views = sorted(
         views_of(event, matches), key=lambda view: (view.round_number, not view.table, view.table or 0)
@@ -316,4 +320,4 @@ def _matches(event: Event) -> Table:
         "b": gettext("Opponent"),
         "result": gettext("Result"),
     }
-    return Table("matches", gettext("All matches"), columns, rows, gettext("No match was played."))
+    return Worksheet("matches", gettext("All matches"), columns, rows, gettext("No match was played."))

@@ -23,7 +23,7 @@ _ROWS_MEASURED = 200
 _LONGEST_IN_TEXT_FORMAT = 255  # older versions of Excel show ### for more
 
 
-class Table(NamedTuple):
+class Worksheet(NamedTuple):
     key: str
     title: str
     columns: Mapping[str, str]  # a row's keys that are shown, with their headings
@@ -35,13 +35,13 @@ class Table(NamedTuple):
         return [[row[key] for key in self.columns] for row in self.rows]
 
 
-def download_of(event: Event, tables: Sequence[Table]) -> HttpResponse:
+def download_of(event: Event, tables: Sequence[Worksheet]) -> HttpResponse:
     disposition = content_disposition_header(True, f"report-{event.slug}.xlsx")
     headers = {"Content-Disposition": str(disposition), "Cache-Control": "no-store"}
     return HttpResponse(workbook_of(tables, event.zone), content_type=XLSX, headers=headers)
 
 
-def workbook_of(tables: Sequence[Table], zone: datetime.tzinfo) -> bytes:
+def workbook_of(tables: Sequence[Worksheet], zone: datetime.tzinfo) -> bytes:
     """A sheet for each table. Every cell is written by its type, so no text is ever read as a formula."""
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
@@ -62,7 +62,7 @@ def workbook_of(tables: Sequence[Table], zone: datetime.tzinfo) -> bytes:
     return content.getvalue()
 
 
-def _fill(sheet: Any, table: Table, styles: dict[str, Any], zone: datetime.tzinfo) -> None:
+def _fill(sheet: Any, table: Worksheet, styles: dict[str, Any], zone: datetime.tzinfo) -> None:
     rows = table.cells
     sheet.set_paper(9)  # A4
     sheet.set_landscape()

@@ -63,7 +63,7 @@ def _attempt(webhook: Webhook, delivery: Delivery) -> None:
         body = payloads.body_of(webhook, delivery)
         answer = http.post(webhook.url, webhook.secret, str(delivery.message_id), body)
     else:
-        answer = http.Answer(failure=Failure.NOT_PUBLIC)
+        answer = http.PostResult(failure=Failure.NOT_PUBLIC)
     is_hopeless = answer.status == HTTPStatus.GONE or answer.failure in (Failure.NOT_PUBLIC, Failure.PRIVATE)
     is_last = is_hopeless or delivery.type == PING or delivery.attempts >= len(RETRY_SECONDS)
     wait = RETRY_SECONDS[delivery.attempts] if answer.failure and not is_last else None

@@ -13,7 +13,7 @@ woken = threading.Event()
 _events_with_webhooks: set[int] = set()
 
 
-def hand_out() -> None:
+def start_due_turns() -> None:
     now = timezone.now()
     has_work = Q(pk__in=Delivery.objects.filter(due_at__lte=now).values("webhook"))
     for part in FOLLOWED:
@@ -25,6 +25,6 @@ def hand_out() -> None:
 
 
 def hint(event_id: int) -> None:
-    """`hand_out` is run every second anyway. The gate's hints only hasten it."""
+    """`start_due_turns` is run every second anyway. The gate's hints only hasten it."""
     if event_id in _events_with_webhooks:
         woken.set()

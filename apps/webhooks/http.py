@@ -22,7 +22,7 @@ _CONNECT_SECONDS = 4
 _ADDRESSES_TO_TRY = 3
 
 
-class Answer(NamedTuple):
+class PostResult(NamedTuple):
     status: int | None = None
     failure: str = ""
 
@@ -33,7 +33,7 @@ def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
     return f"v1,{b64encode(digest).decode()}"
 
 
-def post(url: str, secret: str, message_id: str, body: bytes) -> Answer:
+def post(url: str, secret: str, message_id: str, body: bytes) -> PostResult:
     timestamp = int(time.time())
     headers = {
         "Content-Type": "application/json",
@@ -46,16 +46,16 @@ def post(url: str, secret: str, message_id: str, body: bytes) -> Answer:
     try:
         status = _exchange(Target.parse(url), headers, body)
     except PrivateAddress:
-        return Answer(failure=Failure.PRIVATE)
+        return PostResult(failure=Failure.PRIVATE)
     except socket.gaierror:
-        return Answer(failure=Failure.NO_HOST)
+        return PostResult(failure=Failure.NO_HOST)
     except TimeoutError:
-        return Answer(failure=Failure.TIMEOUT)
+        return PostResult(failure=Failure.TIMEOUT)
     except ssl.SSLError:
-        return Answer(failure=Failure.TLS)
+        return PostResult(failure=Failure.TLS)
     except (OSError, HTTPException, ValueError):
-        return Answer(failure=Failure.NO_CONNECTION)
-    return Answer(status, {2: "", 3: Failure.REDIRECT}.get(status // 100, Failure.REFUSED))
+        return PostResult(failure=Failure.NO_CONNECTION)
+    return PostResult(status, {2: "", 3: Failure.REDIRECT}.get(status // 100, Failure.REFUSED))
 
 
 def _exchange(target: Target, headers: dict[str, str], body: bytes) -> int:

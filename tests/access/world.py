@@ -16,7 +16,7 @@ from apps.events.staff import access_links, invitations
 from apps.events.staff.roles import appoint, revoke_role
 from apps.installation.organizations import issue_token
 from apps.pairings import end_event
-from apps.pairings.amendments import tables
+from apps.pairings.amendments import table_assignment
 from apps.pairings.models import PairingJob
 from apps.pairings.settings import services
 from apps.penalties import calls, watch_list
@@ -188,10 +188,10 @@ class World:
 
     def _draft(self, scene):
         scene.desk.enter_all()
-        scene.desk.run(tables.plan_tables, f"1-9, {DRAFT_TABLE - 1}-{DRAFT_TABLE + 1}", "")
+        scene.desk.run(table_assignment.plan_tables, f"1-9, {DRAFT_TABLE - 1}-{DRAFT_TABLE + 1}", "")
         scene.desk.pair(publish=False)
         table = scene.desk.match_of(PLAYER)
-        scene.desk.run(tables.move_match, table.id, DRAFT_TABLE)
+        scene.desk.run(table_assignment.move_match, table.id, DRAFT_TABLE)
         scene.values |= {"number": 2, "match_id": table.id, "job_id": PairingJob.objects.latest("id").pk}
 
     def _webhook(self, event):

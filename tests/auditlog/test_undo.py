@@ -16,7 +16,7 @@ from apps.pairings.roster import bring_back
 from apps.pairings.scores.self_reports import accept_reports, report_result
 from apps.pairings.scores.slips import mark_no_show
 from apps.pairings.scores.staff_entry import clear_result, enter_result
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.rules.results import Outcome
 from tests.support.desk import Desk
 

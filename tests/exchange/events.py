@@ -15,7 +15,7 @@ from apps.exchange.event_file.container import unpack
 from apps.exchange.event_file.event_export import export_event
 from apps.exchange.event_file.event_import import import_event_file
 from apps.pairings import clock, roster
-from apps.pairings.amendments import manual_pairing, tables
+from apps.pairings.amendments import manual_pairing, table_assignment
 from apps.pairings.scores import objections, self_reports
 from apps.pairings.settings import seeding
 from apps.penalties import approvals, calls, extensions, overtime, watch_list, zones
@@ -132,7 +132,7 @@ def busy_event(open_event):
     desk.pair()
     first, second = desk.tables()[:2]
     desk.run(manual_pairing.swap_players, 3, first.a.player.id, second.a.player.id, reason="Siblings")
-    desk.run(tables.move_match, desk.tables()[0].id, 20)
+    desk.run(table_assignment.move_match, desk.tables()[0].id, 20)
     desk.run(clock.start_clock, 3)
     one, two, three, four, five, six = desk.tables()
     desk.as_player(one.a.player.id, self_reports.report_result, one.id, "win", GameScore(2, 0))

@@ -26,7 +26,7 @@ from apps.pairings import casual_tables, jobs, rounds, top_cut
 from apps.pairings.amendments.manual_pairing import swap_players
 from apps.pairings.end_event import finish_event
 from apps.pairings.scores import self_reports
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import create_event
 from apps.penalties import calls
 from apps.privacy.erasure import erase_own_entry

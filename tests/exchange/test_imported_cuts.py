@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import reverse
 
 from apps.pairings import end_event, top_cut
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.rules.results import Outcome
 from tests.exchange.test_sided_files import community, in_event, in_file
 from tests.rules import cuts

@@ -8,7 +8,7 @@ from apps.auditlog.undo import undo
 from apps.desk.merge_people import join_entries
 from apps.infra.errors import Invalid
 from apps.pairings import casual_tables, end_event, roster, rounds, top_cut
-from apps.pairings.amendments import manual_pairing, manual_rounds, re_pair, tables
+from apps.pairings.amendments import manual_pairing, manual_rounds, re_pair, table_assignment
 from apps.pairings.amendments.re_pair import Remedy
 from apps.pairings.models import Round
 from apps.pairings.selectors.stages import first_stage
@@ -97,7 +97,7 @@ def test_a_day_of_mending_verifies(open_event, key):
     first, second = desk.tables()[:2]
     desk.run(manual_pairing.swap_players, 1, first.a.player.id, second.a.player.id, reason="Siblings")
     desk.run(undo, desk.event.log.latest("pk").pk, reason="No need")
-    desk.run(tables.move_match, desk.tables()[0].id, 40)
+    desk.run(table_assignment.move_match, desk.tables()[0].id, 40)
     desk.enter_all()
     desk.pair()
     correct(desk, 1)

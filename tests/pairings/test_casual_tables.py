@@ -7,7 +7,7 @@ from apps.pairings.casual_tables import start_match
 from apps.pairings.roster import bring_back
 from apps.pairings.scores.staff_entry import clear_result
 from apps.pairings.selectors.casual_tables import casual_tables_of
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import change_settings
 from apps.players.selectors import players_of
 from apps.rules.results import Outcome

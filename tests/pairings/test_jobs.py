@@ -6,7 +6,7 @@ from apps.infra.bulk import insert_rows
 from apps.pairings import jobs, storage
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.selectors.history import plays_of
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.standings import _compute_and_keep, refresh_standings
 from apps.players.services import rename_player

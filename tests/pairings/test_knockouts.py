@@ -4,7 +4,7 @@ from apps.infra.errors import Invalid, NeedsReason, Refusal
 from apps.pairings import end_event, rounds
 from apps.pairings.roster import bring_back, remove_player
 from apps.pairings.scores.staff_entry import clear_result
-from apps.pairings.selectors.progress import Ending, Step
+from apps.pairings.selectors.next_step import Ending, Step
 from apps.pairings.settings.seeding import set_seeds
 from apps.pairings.settings.services import change_settings
 from apps.rules.results import Outcome

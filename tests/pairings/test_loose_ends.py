@@ -10,7 +10,7 @@ from apps.pairings.amendments import manual_pairing
 from apps.pairings.amendments.re_pair import Remedy, repair_round
 from apps.pairings.end_event import UnservedLosses
 from apps.pairings.selectors.cut import cut_view
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.penalties.unserved_losses import serve_loss, waive_loss
 from apps.players.numbers import record_number
 from tests.publisher.office import Office

@@ -11,7 +11,7 @@ from apps.pairings import casual_tables, end_event, roster, rounds, top_cut
 from apps.pairings.models import PairingJob, Round
 from apps.pairings.scores import staff_entry
 from apps.pairings.selectors.cut import cut_view
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import change_settings
 from apps.players.selectors import players_of
 from apps.rules.formats import FORMATS

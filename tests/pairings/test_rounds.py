@@ -4,7 +4,7 @@ from apps.events.models import Role
 from apps.infra.errors import Forbidden, NeedsReason, Refusal, Stale
 from apps.pairings import end_event, roster, rounds
 from apps.pairings.models import Round
-from apps.pairings.selectors.progress import Ending, Step
+from apps.pairings.selectors.next_step import Ending, Step
 from apps.rules.results import Outcome
 from tests.rules.notation import event
 from tests.support.desk import everything_stored

@@ -4,7 +4,7 @@ from apps.events.models import Role
 from apps.infra.errors import Forbidden, Invalid, NeedsReason, Refusal, Stale
 from apps.pairings import end_event, top_cut
 from apps.pairings.selectors.cut import cut_view
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.selectors.stages import first_stage, top_cut_of
 from apps.pairings.settings.services import change_settings
 from apps.pairings.standings import standings_of

@@ -12,7 +12,7 @@ from apps.infra.errors import NeedsReason, Stale
 from apps.pairings import roster, rounds
 from apps.pairings.amendments.corrections import correct_result, preview_correction
 from apps.pairings.scores import self_reports, staff_entry
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.penalties import overtime, services
 from apps.penalties.models import Penalty
 from apps.penalties.stale_screens import Seen

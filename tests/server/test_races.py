@@ -18,7 +18,7 @@ from apps.infra import broker
 from apps.infra.errors import Stale
 from apps.pairings.models import Match, PairingJob, Result, Round, Seat, StandingsCache
 from apps.pairings.scores.self_reports import report_result
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.penalties import calls
 from apps.penalties.models import Call
 from apps.rules.results import Outcome

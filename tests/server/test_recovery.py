@@ -14,7 +14,7 @@ from apps.infra.leases import Lease
 from apps.installation import periodic
 from apps.pairings import jobs
 from apps.pairings.models import PairingJob, Round
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from tests.support.processes import wait_until
 
 Status = PairingJob.Status

@@ -10,7 +10,7 @@ from apps.infra.errors import Refusal
 from apps.pairings import jobs
 from apps.pairings.models import Result, Round
 from apps.pairings.scores.self_reports import report_result
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.rules.penalties import Level
 from tests.support.judging import penalise
 from tests.support.processes import wait_until

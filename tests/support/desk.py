@@ -28,7 +28,7 @@ from apps.installation.organizations import issue_token
 from apps.pairings import roster, rounds
 from apps.pairings.amendments.manual_rounds import read_typed_round, type_round
 from apps.pairings.scores import staff_entry
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.rounds import latest_round, round_in
 from apps.pairings.selectors.tables import tables_of
 from apps.pairings.settings.services import create_event

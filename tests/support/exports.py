@@ -5,7 +5,7 @@ import json
 from django.test import Client
 
 from apps.pairings import rounds
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.rules.audit import audit
 from apps.rules.results import Outcome
 from apps.rules.results_file import parse_results

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from apps.events.staff.briefing import briefing_of, write_briefing
 from apps.pairings import clock
-from apps.pairings.amendments.tables import fix_seat, plan_tables
+from apps.pairings.amendments.table_assignment import fix_seat, plan_tables
 from apps.pairings.settings.seeding import set_seeds
 from apps.pairings.settings.services import change_settings
 from apps.penalties.models import Zone

@@ -219,6 +219,6 @@ def test_a_turn_that_an_earlier_release_left_with_the_broker_is_taken_here(desk,
     desk.enter_all()
     settings.CELERY_BROKER_URL = "memory://"
     Webhook.objects.update(queued_at=timezone.now())
-    dispatch.hand_out()
+    dispatch.start_due_turns()
     deliveries._turns[hooked.id].result(30)
     assert receiver.types == ["result.recorded"] * 2

@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.api.serializers.common import MomentField, Output, ReasonSerializer
-from apps.api.serializers.rounds import JobSerializer
-from apps.pairings.selectors.progress import Ending, Step
+from apps.api.serializers.rounds.rounds import JobSerializer
+from apps.pairings.selectors.next_step import Ending, Step
 from apps.pairings.settings.fields import SETTINGS
 from apps.pairings.settings.presets import LAST_TIME, PRESETS
 from apps.rules.profiles import PROFILES

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer
 from apps.api.serializers.hall import HallSerializer
-from apps.api.serializers.rounds import GamesSerializer, played_field
+from apps.api.serializers.rounds.rounds import GamesSerializer, played_field
 from apps.pairings.selectors.self_reports import OWN_OUTCOMES
 
 

@@ -23,7 +23,7 @@ from apps.exchange.copy_event import repeat_event
 from apps.exchange.upload import open_file
 from apps.infra.errors import refusing_bad_values
 from apps.pairings.end_event import finish_event, reopen_event
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.settings.fields import SettingRows
 from apps.pairings.settings.presets import LAST_TIME, last_event_of, rows_for
 from apps.pairings.settings.services import change_settings, create_event

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from apps.api.endpoints import endpoint
 from apps.api.serializers import players as serializers
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.serializers.rounds import MatchSerializer, PlayerRecordSerializer
+from apps.api.serializers.rounds.rounds import MatchSerializer, PlayerRecordSerializer
 from apps.api.serializers.self_service import ExplanationSerializer
 from apps.api.views.base import EventView
 from apps.desk.check_in import mark_attendance

@@ -10,7 +10,7 @@ from apps.accounts import rate_limits
 from apps.api.endpoints import endpoint
 from apps.api.serializers import entries as entry_serializers
 from apps.api.serializers import self_service as serializers
-from apps.api.serializers.rounds import games_in, score_in
+from apps.api.serializers.rounds.rounds import games_in, score_in
 from apps.api.views.base import GuestView, PlayerView, View
 from apps.api.views.hall import hall_values
 from apps.desk import check_in, entry_checks, self_service

@@ -12,6 +12,7 @@ from apps.events.permissions import Action
 from apps.infra.errors import Forbidden, Refusal
 from apps.pairings.amendments.knockout_corrections import Effect
 from apps.pairings.amendments.replace_matches import needs_the_organizer
+from apps.pairings.barred_players import require_not_barred
 from apps.pairings.drafts import require_current
 from apps.pairings.models import Amendment, Match, Round, Seat, Stage
 from apps.pairings.scores.games import way_named
@@ -20,7 +21,6 @@ from apps.pairings.selectors.rounds import active_job, play_has_started, played_
 from apps.pairings.selectors.seating import has_begun_at
 from apps.pairings.selectors.stages import planned_rounds, stage_of
 from apps.pairings.selectors.tables import TableView, views_of
-from apps.pairings.standing_marks import require_not_barred
 from apps.players.models import Entry
 from apps.players.suspensions import require_not_suspended
 from apps.rules.match_formats import GameScore

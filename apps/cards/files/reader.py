@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from apps.cards.files import cells
 from apps.cards.files.columns import NAME, PRINTINGS, READING, SETS, TYPE, Column, Headings, columns_of
-from apps.cards.files.tables import TOP_ROWS, Table, read_table
+from apps.cards.files.tables import TOP_ROWS, CardRows, read_table
 from apps.players.entry_lists.cells import shorten
 from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS
 from apps.players.entry_lists.types import Record
@@ -99,7 +99,7 @@ def read_card_file(content: bytes, rules: DeckRules, choices: Choices | None = N
     )
 
 
-def _header_position(table: Table, headings: Headings, has_header: bool | None) -> int | None:
+def _header_position(table: CardRows, headings: Headings, has_header: bool | None) -> int | None:
     if table.is_json:
         return 0
     merits = [headings.merit(record.cells) for record in table.records[:TOP_ROWS]]
@@ -122,7 +122,7 @@ def _examples(rows: list[Record], position: int) -> list[str]:
     return [shorten(cell, 30) for cell in islice(filled, 3)]
 
 
-def _doubts_about(table: Table, header_at: int, choices: Choices) -> list[Problem]:
+def _doubts_about(table: CardRows, header_at: int, choices: Choices) -> list[Problem]:
     doubts = [
         Problem("above", _ABOVE, {"text": shorten(" ".join(row.filled))}, (row.line,))
         for row in table.records[:header_at]

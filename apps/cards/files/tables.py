@@ -23,7 +23,7 @@ _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[{\]"\[])')
 _AROUND_JSON = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:```|//).*")
 
 
-class Table(NamedTuple):
+class CardRows(NamedTuple):
     records: list[Record]
     is_json: bool = False  # then the first record holds the keys, and a line is a card's place in the list
     encoding: str | None = None
@@ -31,18 +31,18 @@ class Table(NamedTuple):
     sheet: int | None = None
 
 
-def read_table(content: bytes, headings: Headings, encoding: str | None, sheet: int | None) -> Table:
+def read_table(content: bytes, headings: Headings, encoding: str | None, sheet: int | None) -> CardRows:
     if len(content) > MAX_BYTES:
         raise _too_large()
     if _JSON.match(_AROUND_JSON.sub(b"", content[:400]).translate(None, b"\x00\xef\xbb\xbf\xfe\xff")):
         is_utf8 = b"\0" not in content[:400]
         bare = _AROUND_JSON.sub(b"", content) if is_utf8 else content
-        return Table(_from_json(bare, headings), is_json=True)
+        return CardRows(_from_json(bare, headings), is_json=True)
     try:
         if is_workbook(content):
             return _from_workbook(content, headings, sheet)
         text, encoding = decode(content, encoding)
-        return Table(list(split_records(text, _separator(text, headings))), encoding=encoding)
+        return CardRows(list(split_records(text, _separator(text, headings))), encoding=encoding)
     except limits.TooLarge:
         raise _too_large() from None
 
@@ -59,7 +59,7 @@ def _best_merit(records: list[Record], headings: Headings) -> tuple[bool, int]:
     return max((headings.merit(record.cells) for record in records[:TOP_ROWS]), default=(False, 0))
 
 
-def _from_workbook(content: bytes, headings: Headings, sheet: int | None) -> Table:
+def _from_workbook(content: bytes, headings: Headings, sheet: int | None) -> CardRows:
     books = [read_workbook(content, sheet)]
     if sheet is None and _best_merit(books[0].records, headings) < (True, 2):
         for other in range(min(len(books[0].sheets), _MOST_SHEETS_TRIED)):
@@ -67,7 +67,7 @@ def _from_workbook(content: bytes, headings: Headings, sheet: int | None) -> Tab
                 with suppress(RulesError):
                     books.append(read_workbook(content, other))
     book = max(books, key=lambda book: _best_merit(book.records, headings))
-    return Table(book.records, sheets=tuple(book.sheets), sheet=book.sheet)
+    return CardRows(book.records, sheets=tuple(book.sheets), sheet=book.sheet)
 
 
 def _separator(text: str, headings: Headings) -> str:

@@ -17,7 +17,7 @@ from apps.exchange.event_file.container import EXTENSION, MEDIA_TYPE, Document, 
 from apps.exchange.event_file.event_schema import PARTS, Part
 from apps.infra import progress
 from apps.pairings.models import Round
-from apps.pairings.selectors.progress import is_current
+from apps.pairings.selectors.next_step import is_current
 
 EXPORTED = "event.exported"
 

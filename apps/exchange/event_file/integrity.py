@@ -18,7 +18,7 @@ from apps.pairings.models import Forfeit, Match, Member, Result, Round, Seat
 from apps.pairings.selectors.fairness import fairness_of
 from apps.pairings.selectors.hall import hall_of
 from apps.pairings.selectors.inbox import inbox_of
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.tables import SEAT_OUTCOMES, tables_of
 from apps.pairings.settings.fields import SettingRows

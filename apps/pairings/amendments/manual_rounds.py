@@ -20,7 +20,7 @@ from apps.pairings.round_transitions import end_job, mark_published
 from apps.pairings.scores.staff_entry import follow_losses, record_result
 from apps.pairings.scores.stored_result import EnteredResult, as_counted
 from apps.pairings.selectors.losses import losses_in
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.seating import seating_of
 from apps.pairings.sides import side_keys_of
 from apps.pairings.storage import void_round

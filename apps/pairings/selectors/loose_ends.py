@@ -11,7 +11,7 @@ from apps.pairings.models import Amendment, Forfeit, Mark, Match, Round, Seat, S
 from apps.pairings.selectors.cut import preview_cut
 from apps.pairings.selectors.history import plays_of
 from apps.pairings.selectors.losses import has_given_a_walkover, last_match_of, pending_forfeits
-from apps.pairings.selectors.progress import Progress
+from apps.pairings.selectors.next_step import Progress
 from apps.pairings.selectors.seating import can_be_rearranged, seating_of
 from apps.pairings.selectors.stages import members_of
 from apps.players.models import Entry

@@ -17,7 +17,7 @@ from apps.pairings.capacity import move_up
 from apps.pairings.casual_tables import refill_tables
 from apps.pairings.models import Match, Round, Stage, StandingsCache
 from apps.pairings.scores.game_points import rescore_games
-from apps.pairings.selectors.progress import Progress, progress_of
+from apps.pairings.selectors.next_step import Progress, progress_of
 from apps.pairings.selectors.stages import members_of
 from apps.pairings.settings.fields import EVENT_SETTINGS, SettingRows
 from apps.pairings.settings.presets import rows_for

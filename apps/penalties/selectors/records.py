@@ -98,13 +98,13 @@ def removals_of(event: Event) -> list[Removal]:
     )
 
 
-class KeptOut(NamedTuple):
+class EjectedPerson(NamedTuple):
     name: str
     is_ejected: bool  # otherwise removed, with no penalty
     like_names: list[int]  # the numbers of other entries that may be the same person
 
 
-def kept_out(event: Event) -> list[KeptOut]:
+def kept_out(event: Event) -> list[EjectedPerson]:
     """Whom the desk must not let in (§8.10, §10.1.7)."""
     ejected = (
         Penalty.objects.in_force().filter(event=event, is_ejected=True).select_related("entry", "person")
@@ -117,5 +117,6 @@ def kept_out(event: Event) -> list[KeptOut]:
     for name, number in others.values_list("name", "number"):
         numbers[search_key(name)].append(number)
     return [
-        KeptOut(row.name, isinstance(row, Penalty), numbers[search_key(row.name)]) for row in people.values()
+        EjectedPerson(row.name, isinstance(row, Penalty), numbers[search_key(row.name)])
+        for row in people.values()
     ]

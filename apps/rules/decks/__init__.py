@@ -2,7 +2,7 @@
 
 from apps.rules.decks.checking import ListVerdict, check_deck
 from apps.rules.decks.decoding import MAX_BYTES, MAX_LINES, decode_list
-from apps.rules.decks.lists import DeckList, Item, Line, TextLine
+from apps.rules.decks.lists import CardLine, DeckList, Item, TextLine
 from apps.rules.decks.names import loose_key, name_key
 from apps.rules.decks.pools import Card, Format, Pool
 from apps.rules.decks.problems import Problem
@@ -14,6 +14,7 @@ __all__ = [
     "MAX_BYTES",
     "MAX_LINES",
     "Card",
+    "CardLine",
     "DeckKind",
     "DeckList",
     "DeckRules",
@@ -23,7 +24,6 @@ __all__ = [
     "Item",
     "Leader",
     "Limit",
-    "Line",
     "ListVerdict",
     "Pool",
     "Problem",

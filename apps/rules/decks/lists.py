@@ -7,7 +7,7 @@ from typing import NamedTuple
 from apps.rules.decks.names import name_key
 
 
-class Line(NamedTuple):
+class CardLine(NamedTuple):
     number: int  # from 1, in the text that was read
     section: str  # a Section's key; "" for the leader
     name: str
@@ -31,11 +31,11 @@ class Item(NamedTuple):
 @dataclass(frozen=True)
 class DeckList:
     section_keys: tuple[str, ...]
-    lines: tuple[Line, ...] = ()
-    leaders: tuple[Line, ...] = ()  # more than one is a problem
+    lines: tuple[CardLine, ...] = ()
+    leaders: tuple[CardLine, ...] = ()  # more than one is a problem
     unread: tuple[TextLine, ...] = ()  # each is a problem
     remarks: tuple[TextLine, ...] = ()  # understood, and no card: comments, totals, an export's footer
-    guessed: tuple[Line, ...] = ()  # those of `lines` whose count could be at either end
+    guessed: tuple[CardLine, ...] = ()  # those of `lines` whose count could be at either end
     title: str = ""
     stated_sizes: Mapping[str, int] = field(default_factory=dict)  # what the headings say
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from apps.rules.decks.counts import Confidence, Reading, count_alone, is_name, readings_of, unwrap
 from apps.rules.decks.decoding import MAX_LINES, decode_list
 from apps.rules.decks.headings import GROUP, LEADER, Heading, Vocabulary, is_remark, labelled_title
-from apps.rules.decks.lists import DeckList, Line, TextLine
+from apps.rules.decks.lists import CardLine, DeckList, TextLine
 from apps.rules.decks.markup import tidy, without_pack
 from apps.rules.decks.names import UNREADABLE, name_key
 from apps.rules.decks.pools import Card, Pool
@@ -57,7 +57,7 @@ class _Reader:
     def __init__(self, rules: DeckRules, pool: Pool) -> None:
         self.rules, self.pool = rules, pool
         self.vocabulary = Vocabulary(rules, pool)
-        self.guessed: list[Line] = []
+        self.guessed: list[CardLine] = []
         self.spare_lines = 0  # for cards that share a line, which count toward the limit too
 
     def read(self, text: str) -> DeckList:
@@ -244,7 +244,7 @@ class _Reader:
             return self._known_part(name)
         return without_pack(name) if may_have_pack else name
 
-    def _leader_line(self, row: _Row) -> Line | None:
+    def _leader_line(self, row: _Row) -> CardLine | None:
         text = row.leader or row.text
         readings = () if self._card(unwrap(text)) else readings_of(text)
         # "Unit 7" is a name; "1 Unit 7" and "Unit 7 ×2" are counts.
@@ -252,11 +252,11 @@ class _Reader:
         known = (reading for reading in readings if self._card(reading.name))
         name, copies, *_ = next(known, None) or next(counted, None) or (unwrap(text), 1)
         may_have_pack = self.rules.names_packs and name == text
-        return Line(row.number, "", self._name(name, may_have_pack), copies) if is_name(name) else None
+        return CardLine(row.number, "", self._name(name, may_have_pack), copies) if is_name(name) else None
 
     def _collect(self, rows: list[_Row]) -> DeckList:
         section, title, awaits_leader = self.rules.sections[0].key, "", False
-        lines: list[Line] = []
+        lines: list[CardLine] = []
         unread: list[TextLine] = []
         remarks: list[TextLine] = []
         sizes: dict[str, int] = {}
@@ -290,14 +290,14 @@ class _Reader:
             stated_sizes=sizes,
         )
 
-    def _card_line(self, row: _Row, section: str) -> Line | None:
+    def _card_line(self, row: _Row, section: str) -> CardLine | None:
         reading = self._best_reading(row) if row.text else None
         if reading is None:
             return None
         exported = self.has_packs and _EXPORTED.match(row.text) and reading.sureness is not Confidence.FENCED
         name = self._name(reading.name, bool(exported))
         card = self._card(name)
-        line = Line(row.number, "" if card and card.is_leader else section, name, reading.copies)
+        line = CardLine(row.number, "" if card and card.is_leader else section, name, reading.copies)
         if card is None and self._is_a_guess(reading, row):
             self.guessed.append(line)
         return line

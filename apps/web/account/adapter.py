@@ -23,14 +23,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return bool(settings.SIGNUP_OPEN) and installation_owner() is not None
 
-    def clean_email(self, email: str) -> str:
-        validate_text(email)  # Django lets a quoted address hold control characters
-        return email
-
-    def clean_password(self, password: str, user: User | None = None) -> str:
-        validate_text(password)
-        return str(super().clean_password(password, user))
-
     @transaction.atomic
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         user.name = form.cleaned_data["name"]
@@ -55,10 +47,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_email(self, email: str) -> str:
         self._refuse_name_only()
+        validate_text(email)  # Django lets a quoted address hold control characters
         return email
 
     def clean_password(self, password: str, user: User | None = None) -> str:
         self._refuse_name_only()
+        validate_text(password)
         return str(super().clean_password(password, user))
 
     def _refuse_name_only(self) -> None:

@@ -22,16 +22,16 @@ from apps.web.writes import whole_number
 ROWS_A_PAGE = 50
 
 
-class Sheet(NamedTuple):
+class DeckSheet(NamedTuple):
     version: ListVersion | None  # None for a blank one
     readings: list[CheckedDeck]
     format_name: str
 
 
-def sheets_of(event: Event, versions: Sequence[ListVersion | None]) -> list[Sheet]:
+def sheets_of(event: Event, versions: Sequence[ListVersion | None]) -> list[DeckSheet]:
     construction, name = construction_of(event), format_name_of(event)
     return [
-        Sheet(version, read_texts(construction, version.texts if version else {}), name)
+        DeckSheet(version, read_texts(construction, version.texts if version else {}), name)
         for version in versions
     ]
 

@@ -15,7 +15,7 @@ from apps.players.selectors import Player, players_of
 from apps.rules.formats.base import Box, BoxSeat
 from apps.rules.play import Section
 from apps.rules.results import Outcome
-from apps.web.public.bracket_layout import Placed, Sheet, lay_out, lay_out_close_up
+from apps.web.public.bracket_layout import BracketSheet, Placed, lay_out, lay_out_close_up
 
 # templates/public/parts/bracket_sheets.html draws a box of this size.
 _BOX_WIDTH, _BOX_HEIGHT = 200, 56
@@ -24,7 +24,7 @@ _NAME_CELLS, _NOTE_CELLS, _SIDE_CELLS = 15, 29, 4
 _FEWEST_COLUMNS = 5  # keeps a small bracket from being blown up
 
 
-class Line(NamedTuple):
+class BoxLine(NamedTuple):
     text: str
     seed: int | None = None
     is_player: bool = False
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 class Shape(NamedTuple):
     x: int
     y: int
-    lines: list[Line]
+    lines: list[BoxLine]
     table: int | None  # while the match is being played
     is_marked: bool
 
@@ -88,7 +88,7 @@ class _BracketPainter:
     marked: str
     side_names: list[str]
 
-    def panel(self, sheet: Sheet, title: str) -> Panel:
+    def panel(self, sheet: BracketSheet, title: str) -> Panel:
         ordered = sorted(sheet.boxes, key=lambda placed: (placed.column, placed.row))
         columns = {placed.column: describe_slot(placed.box.slot) for placed in ordered}
         x_of = {column: _MARGIN + index * _COLUMN for index, column in enumerate(columns)}
@@ -118,12 +118,14 @@ class _BracketPainter:
     def _holds_marked(self, box: Box) -> bool:
         return any(corner.player == self.marked for corner in box.corners)
 
-    def _line(self, box: Box, corner: BoxSeat, is_linked: bool) -> Line:
+    def _line(self, box: Box, corner: BoxSeat, is_linked: bool) -> BoxLine:
         if (player := corner.player) is None:
-            return Line("" if is_linked and corner.is_pending else _clipped(self._name(corner), _NOTE_CELLS))
+            return BoxLine(
+                "" if is_linked and corner.is_pending else _clipped(self._name(corner), _NOTE_CELLS)
+            )
         side = self._side(box, corner)
         name = _clipped(self._name(corner), _NAME_CELLS - (_SIDE_CELLS if side else 0))
-        return Line(name, self.seeds.get(player), True, player == box.winner, player == self.marked, side)
+        return BoxLine(name, self.seeds.get(player), True, player == box.winner, player == self.marked, side)
 
     def _side(self, box: Box, corner: BoxSeat) -> str:
         first = box.bout.first_side if box.bout else None

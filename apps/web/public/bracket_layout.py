@@ -17,17 +17,17 @@ class Placed(NamedTuple):
     feeders: list["Placed"]
 
 
-class Sheet(NamedTuple):
+class BracketSheet(NamedTuple):
     tree: tuple[Section, int]  # which bracket, and the best place at stake
     boxes: list[Placed]
 
 
-def lay_out(boxes: Sequence[Box]) -> list[Sheet]:
+def lay_out(boxes: Sequence[Box]) -> list[BracketSheet]:
     trees = _trees_of(boxes)
-    return [Sheet(tree, placed) for tree in trees for placed in _sheets_of(trees[tree], ROWS_A_SHEET)]
+    return [BracketSheet(tree, placed) for tree in trees for placed in _sheets_of(trees[tree], ROWS_A_SHEET)]
 
 
-def lay_out_close_up(boxes: Sequence[Box]) -> list[Sheet]:
+def lay_out_close_up(boxes: Sequence[Box]) -> list[BracketSheet]:
     """For the venue screen: the round in play and the next, or else the last two, a few boxes a sheet."""
     trees = _trees_of(boxes)
     is_over = not any(map(_is_to_come, boxes))
@@ -38,7 +38,7 @@ def lay_out_close_up(boxes: Sequence[Box]) -> list[Sheet]:
         shown = rounds[: min(to_come, default=len(rounds)) + 2][-2:]
         near = {slot: box for slot, box in own.items() if slot[:2] in shown}
         if (to_come or is_over) and any(corner.player for box in near.values() for corner in box.corners):
-            sheets += [Sheet(tree, placed) for placed in _sheets_of(near, ROWS_A_CLOSE_UP)]
+            sheets += [BracketSheet(tree, placed) for placed in _sheets_of(near, ROWS_A_CLOSE_UP)]
     return sheets
 
 

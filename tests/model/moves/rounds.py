@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from apps.pairings import end_event, rounds, top_cut
 from apps.pairings.selectors.cut import cut_view
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.prizes.services import settle_shared_rank
 from tests.model.moves.base import Moves
 from tests.model.plain.records import Refused

@@ -9,7 +9,7 @@ from apps.pairings.amendments.corrections import correct_result, preview_correct
 from apps.pairings.amendments.knockout_corrections import Effect
 from apps.pairings.amendments.re_pair import Remedy
 from apps.pairings.models import Amendment, Match
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.rules.profiles import ACG
 from apps.rules.results import Outcome
 from apps.rules.scoring import tally

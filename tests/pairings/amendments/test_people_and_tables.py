@@ -5,9 +5,9 @@ from apps.events.models import Role
 from apps.infra.errors import Forbidden, Invalid, NeedsReason
 from apps.pairings import rounds
 from apps.pairings.amendments.manual_pairing import swap_players
-from apps.pairings.amendments.tables import fix_seat, move_match, plan_tables
+from apps.pairings.amendments.table_assignment import fix_seat, move_match, plan_tables
 from apps.pairings.models import Match
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 
 WHY = {"reason": "Because"}
 

@@ -17,13 +17,13 @@ from apps.events.selectors import log_of
 from apps.infra.errors import Refusal
 from apps.live.snapshot import Snapshot, read_changes
 from apps.pairings import casual_tables, clock, end_event, roster, rounds
-from apps.pairings.amendments import manual_pairing, tables
+from apps.pairings.amendments import manual_pairing, table_assignment
 from apps.pairings.amendments.corrections import correct_result, preview_correction
 from apps.pairings.amendments.manual_rounds import TypedMatch, type_round
 from apps.pairings.amendments.re_pair import Remedy, propose, repair_round
 from apps.pairings.models import Match, PairingJob, Round, Seat, StandingsCache
 from apps.pairings.scores import slips, staff_entry
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.seating import seating_of
 from apps.players.selectors import players_of
@@ -168,9 +168,9 @@ class Scorekeeper(RuleBasedStateMachine):
             (rounds.close_round, [number], {}),
             (rounds.reopen_round, [number - pick % 2], {}),
             (clock.start_clock, [number], {}),
-            (tables.lock_match, [match_id], {"locked": True}),
-            (tables.move_match, [match_id, pick % 8 + 1], {}),
-            (tables.fix_seat, [player, pick % 4 + 1], {}),
+            (table_assignment.lock_match, [match_id], {"locked": True}),
+            (table_assignment.move_match, [match_id, pick % 8 + 1], {}),
+            (table_assignment.fix_seat, [player, pick % 4 + 1], {}),
             (manual_pairing.award_bye, [player, number + pick % 2], {}),
             (manual_pairing.rearrange, [number, [match_id], []], {}),
             (type_round, [number + 1, [TypedMatch((player, other), Outcome.A)]], {}),

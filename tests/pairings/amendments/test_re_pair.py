@@ -5,11 +5,11 @@ from apps.infra.errors import Forbidden, Invalid, NeedsReason, Stale
 from apps.pairings import clock, rounds
 from apps.pairings.amendments.manual_pairing import SeatedTwice, award_bye, rearrange, swap_players
 from apps.pairings.amendments.re_pair import Remedy, repair_round
-from apps.pairings.amendments.tables import lock_match
+from apps.pairings.amendments.table_assignment import lock_match
 from apps.pairings.models import Amendment, Match
 from apps.pairings.roster import bring_back
 from apps.pairings.scores.self_reports import report_result
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import change_settings
 from apps.rules.play import Purpose
 from apps.rules.results import Outcome

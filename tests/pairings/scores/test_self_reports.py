@@ -5,7 +5,7 @@ from apps.events.models import Role
 from apps.infra.errors import Forbidden, Invalid, Missing, Refusal, Stale
 from apps.pairings import jobs
 from apps.pairings.scores.self_reports import accept_reports, report_result, withdraw_report
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import change_settings
 from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome

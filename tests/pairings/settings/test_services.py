@@ -4,7 +4,7 @@ import pytest
 
 from apps.events.models import Event
 from apps.infra.errors import Invalid, NeedsReason, Stale
-from apps.pairings.selectors.progress import Step
+from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.fields import SETTINGS, SettingRows
 from apps.pairings.settings.services import change_settings
 from apps.pairings.settings.text import SECTIONS

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from apps.rules.decks import Card, DeckList, Line, Pool, check_deck, name_key, read_deck, write_deck
+from apps.rules.decks import Card, CardLine, DeckList, Pool, check_deck, name_key, read_deck, write_deck
 from apps.rules.decks.markup import tidy
 from apps.rules.decks.splitting import cards_on
 from apps.rules.errors import RulesError
@@ -357,8 +357,8 @@ NAMES = st.sampled_from(ODD_NAMES) | st.text("14x× *()猫a:#•", min_size=1).m
 )
 def test_a_written_list_reads_back(rules, cards, leader):
     keys = tuple(section.key for section in rules.sections)
-    lines = tuple(Line(0, keys[copies % len(keys)], name, copies) for name, copies in cards)
-    deck = DeckList(keys, lines, (Line(0, "", leader, 1),) if rules.leader else ())
+    lines = tuple(CardLine(0, keys[copies % len(keys)], name, copies) for name, copies in cards)
+    deck = DeckList(keys, lines, (CardLine(0, "", leader, 1),) if rules.leader else ())
     again = read_deck(write_deck(deck, rules), rules)
     assert (sorted(line[1:] for line in again.lines), again.leader) == (
         sorted(c[1:] for c in lines),

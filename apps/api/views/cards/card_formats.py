@@ -2,7 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import cards as serializers
+from apps.api.serializers.cards import card_pools as serializers
 from apps.api.views.base import View
 from apps.api.views.cards.card_pools import CardLibraryView
 from apps.cards import formats

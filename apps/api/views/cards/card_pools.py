@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
 from apps.api.parsers import CardFileParser
-from apps.api.serializers import cards as serializers
+from apps.api.serializers.cards import card_pools as serializers
 from apps.api.views.base import View
 from apps.cards import files, pool_import, services
 from apps.cards.access import CardLibrary

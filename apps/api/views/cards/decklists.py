@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import decklists as serializers
+from apps.api.serializers.cards import decklists as serializers
 from apps.api.views.base import EventView, PlayerView, View
 from apps.cards.selectors import search_cards
 from apps.decklists import services

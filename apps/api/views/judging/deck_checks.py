@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import decklists as serializers
+from apps.api.serializers.cards import decklists as serializers
 from apps.api.views.base import EventView
 from apps.decklists import deck_checks
 from apps.decklists.checked_lists import read_texts

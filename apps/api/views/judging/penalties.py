@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import penalties as serializers
 from apps.api.serializers.common import ReasonSerializer
+from apps.api.serializers.judging import penalties as serializers
 from apps.api.views.base import EventView, StaffView, View
 from apps.events.gate import Receipt
 from apps.events.models import Event

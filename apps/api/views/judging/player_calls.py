@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from apps.accounts.rate_limits import CALLS_FROM_A_LINK
 from apps.api.endpoints import endpoint
-from apps.api.serializers.table_grid import OwnCallSerializer, OwnJudgingSerializer
+from apps.api.serializers.judging.table_grid import OwnCallSerializer, OwnJudgingSerializer
 from apps.api.views.base import PlayerView
 from apps.penalties import calls
 from apps.penalties.selectors.players import JudgingStatus, judging_status_of

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import table_grid as serializers
 from apps.api.serializers.common import FOR_STAFF, ReasonSerializer
+from apps.api.serializers.judging import table_grid as serializers
 from apps.api.views.base import StaffView
 from apps.events.gate import Receipt
 from apps.events.models import Event
@@ -84,7 +84,7 @@ class Zones(_JudgingView):
         return self.respond({"zones": table_grid.zones_of(event)})
 
 
-class Table(_JudgingView):
+class TableSheet(_JudgingView):
     @endpoint("get_table_sheet", serializers.TableSheetSerializer)
     def get(self, request: Request, slug: str, match_id: int) -> Response:
         """One table, with both players' earlier penalties."""

@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from apps.accounts.models import Publisher
 from apps.accounts.selectors import with_first_member
 from apps.api.endpoints import endpoint
-from apps.api.serializers import discipline as serializers
-from apps.api.serializers.publisher import OrganizationChoiceSerializer
+from apps.api.serializers.publisher import discipline as serializers
+from apps.api.serializers.publisher.office import OrganizationChoiceSerializer
 from apps.api.views.publisher.office import SEARCH, OfficeView
 from apps.privacy.account_history import history_rows
 from apps.publisher import discipline, player_numbers
@@ -63,7 +63,7 @@ class Number(OfficeView):
         return self.respond(_number_record(self.office, done["registration"]))
 
 
-class Holding(OfficeView):
+class NumberHolder(OfficeView):
     @endpoint("take_number_off", serializers.PersonRecordSerializer)
     def delete(self, request: Request, game: str, number: str, person_id: int) -> Response:
         """Take the number off someone else's record."""

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from apps.accounts.models import Organization, Publisher, User
 from apps.accounts.selectors import office_of, with_first_member
 from apps.api.endpoints import endpoint
-from apps.api.serializers import publisher as serializers
+from apps.api.serializers.publisher import office as serializers
 from apps.api.views.base import GivesFile, View
 from apps.api.views.publisher.sanctions import SPREADSHEET, report_rows
 from apps.events.callers import Caller
@@ -22,7 +22,7 @@ from apps.events.models import Event
 from apps.infra.errors import Missing
 from apps.publisher import complaints, offices, sanctions, selectors
 from apps.publisher.event_report import event_report_for_publisher, penalty_rows
-from apps.publisher.workbooks import Table, download_of
+from apps.publisher.workbooks import Worksheet, download_of
 
 SEARCH = OpenApiParameter("q", str)
 
@@ -71,7 +71,7 @@ class Organizations(View):
         return self.paged(with_first_member(Organization.objects.order_by("id")))
 
 
-class Naming(View):
+class NamePublisher(View):
     tag = "publisher"
 
     @endpoint("name_publisher", serializers.NamedPublisherSerializer, body=serializers.NamingSerializer)
@@ -139,7 +139,7 @@ class EventSanction(OfficeView):
         return self.respond(selectors.sanction_of(self.event()))
 
 
-class Answer(OfficeView):
+class ApplicationAnswer(OfficeView):
     @endpoint(
         "answer_application", serializers.SanctionSerializer, body=serializers.ApplicationAnswerSerializer
     )
@@ -161,7 +161,7 @@ class Revoke(OfficeView):
         return self.respond(selectors.sanction_of(event))
 
 
-def _tables_of(event: Event) -> list[Table]:
+def _tables_of(event: Event) -> list[Worksheet]:
     if tables := event_report_for_publisher(selectors.sanction_of(event), with_matches=True):
         return tables
     raise Missing(gettext("The organizer has not submitted the report yet."))

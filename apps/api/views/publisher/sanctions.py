@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from apps.accounts.selectors import office_of
 from apps.api.endpoints import endpoint
-from apps.api.serializers import publisher as serializers
 from apps.api.serializers.entries import PlayerNumberSerializer, VisitorSerializer
+from apps.api.serializers.publisher import office as serializers
 from apps.api.views.base import EventView, GivesFile, PlayerView
 from apps.api.views.desk import desk_row
 from apps.events.permissions import Action
@@ -19,12 +19,12 @@ from apps.players.private_links import entry_with_token
 from apps.publisher import complaints, sanctions
 from apps.publisher.event_report import event_report_of
 from apps.publisher.selectors import sanction_of
-from apps.publisher.workbooks import XLSX, Table, download_of
+from apps.publisher.workbooks import XLSX, Worksheet, download_of
 
 SPREADSHEET = {(200, XLSX): OpenApiTypes.BINARY}
 
 
-def report_rows(tables: list[Table]) -> dict[str, Any]:
+def report_rows(tables: list[Worksheet]) -> dict[str, Any]:
     return {table.key: table.rows for table in tables}
 
 

@@ -3,9 +3,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import corrections as serializers
 from apps.api.serializers.common import FOR_STAFF, ErrorSerializer
-from apps.api.serializers.rounds import OutcomeSerializer, RoundSerializer, games_in, result_in
+from apps.api.serializers.rounds import corrections as serializers
+from apps.api.serializers.rounds.rounds import OutcomeSerializer, RoundSerializer, games_in, result_in
 from apps.api.views.base import EventView
 from apps.api.views.rounds.rounds import round_response
 from apps.events.permissions import Action

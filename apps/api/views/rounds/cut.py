@@ -3,9 +3,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import formats as serializers
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.serializers.rounds import JobSerializer
+from apps.api.serializers.rounds import formats as serializers
+from apps.api.serializers.rounds.rounds import JobSerializer
 from apps.api.views.base import EventView
 from apps.api.views.rounds.rounds import job_in
 from apps.events.models import Event

@@ -3,9 +3,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import formats as serializers
 from apps.api.serializers.common import FOR_STAFF
-from apps.api.serializers.rounds import PairedMatchSerializer
+from apps.api.serializers.rounds import formats as serializers
+from apps.api.serializers.rounds.rounds import PairedMatchSerializer
 from apps.api.views.base import EventView
 from apps.api.views.rounds.rounds import table_in
 from apps.events.models import Event

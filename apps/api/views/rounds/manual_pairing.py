@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import manual_pairing as serializers
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.serializers.rounds import RoundSerializer, result_in
+from apps.api.serializers.rounds import manual_pairing as serializers
+from apps.api.serializers.rounds.rounds import RoundSerializer, result_in
 from apps.api.views.base import EventView
 from apps.api.views.rounds.rounds import round_response
 from apps.events.permissions import Action

@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import objections as serializers
 from apps.api.serializers.common import ReasonSerializer
-from apps.api.serializers.rounds import score_in
+from apps.api.serializers.rounds import objections as serializers
+from apps.api.serializers.rounds.rounds import score_in
 from apps.api.views.base import EventView, PlayerView
 from apps.events.permissions import Action
 from apps.pairings.models import Objection, Seat
@@ -99,7 +99,7 @@ class OwnObjection(PlayerView):
         return self.respond(_own_objections(token))
 
 
-class Answer(PlayerView):
+class ObjectionAnswer(PlayerView):
     @endpoint("answer_objection", serializers.OwnObjectionsSerializer, body=serializers.AnswerSerializer)
     def put(self, request: Request, token: str, objection_id: int) -> Response:
         """Confirm or deny the result that an opponent claims."""

@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import slips as serializers
 from apps.api.serializers.common import FOR_STAFF
-from apps.api.serializers.rounds import games_in, result_in
+from apps.api.serializers.rounds import slips as serializers
+from apps.api.serializers.rounds.rounds import games_in, result_in
 from apps.api.views.base import EventView
 from apps.events.gate import Receipt
 from apps.events.models import Event

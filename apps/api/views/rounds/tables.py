@@ -2,15 +2,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.endpoints import endpoint
-from apps.api.serializers import tables as serializers
 from apps.api.serializers.common import FOR_STAFF
 from apps.api.serializers.entries import VisitorSerializer
-from apps.api.serializers.rounds import PairedMatchSerializer
+from apps.api.serializers.rounds import tables as serializers
+from apps.api.serializers.rounds.rounds import PairedMatchSerializer
 from apps.api.views.base import EventView
 from apps.api.views.desk import desk_row
 from apps.api.views.rounds.rounds import table_in
 from apps.events.permissions import Action
-from apps.pairings.amendments import tables
+from apps.pairings.amendments import table_assignment
 from apps.pairings.selectors.seating import table_plan_of
 
 
@@ -18,7 +18,7 @@ class _TablesView(EventView):
     tag = "tables"
 
 
-class Plan(_TablesView):
+class TablePlan(_TablesView):
     @endpoint("get_table_plan", serializers.TablePlanSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Table ranges, feature tables and fixed seats."""
@@ -36,7 +36,7 @@ class Plan(_TablesView):
         """Set the table ranges and feature tables, for the rounds still to be published."""
         event = self.access(Action.RUN_ROUNDS).event
         caller, given = self.read()
-        tables.plan_tables(caller, event, **given)
+        table_assignment.plan_tables(caller, event, **given)
         return self.get(request, slug)
 
 
@@ -46,7 +46,7 @@ class FixedSeat(_TablesView):
         """Keep a player at one table, from the next round that is published."""
         event = self.event_with_player(Action.MANAGE_PLAYERS)
         caller, given = self.read()
-        tables.fix_seat(caller, event, player_id, given["table"])
+        table_assignment.fix_seat(caller, event, player_id, given["table"])
         return self.respond(desk_row(event, player_id))
 
 
@@ -56,7 +56,7 @@ class Move(_TablesView):
         """Move a match to a free table."""
         event = self.event_with_match(Action.RUN_ROUNDS)
         caller, given = self.read()
-        tables.move_match(caller, event, match_id, given["table"])
+        table_assignment.move_match(caller, event, match_id, given["table"])
         return self.respond(table_in(event, match_id), FOR_STAFF)
 
 
@@ -66,5 +66,5 @@ class Lock(_TablesView):
         """Keep a match out of any re-pair, or free it."""
         event = self.event_with_match(Action.RUN_ROUNDS)
         caller, given = self.read()
-        tables.lock_match(caller, event, match_id, locked=given["locked"])
+        table_assignment.lock_match(caller, event, match_id, locked=given["locked"])
         return self.respond(table_in(event, match_id), FOR_STAFF)

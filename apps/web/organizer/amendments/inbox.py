@@ -10,7 +10,7 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.scores.objections import dismiss_objection
 from apps.pairings.selectors.inbox import inbox_of
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.selectors.seating import can_be_rearranged
 from apps.web.organizer.access import back, staff_page, staff_view

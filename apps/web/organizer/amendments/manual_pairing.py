@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.infra.errors import Invalid, NeedsReason, refusing_bad_values
-from apps.pairings.amendments import manual_pairing, tables
+from apps.pairings.amendments import manual_pairing, table_assignment
 from apps.pairings.amendments.manual_rounds import read_typed_round, type_round
-from apps.pairings.selectors.progress import progress_of
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.seating import match_at, open_round, round_to_rearrange, seating_of
 from apps.web.organizer.access import back, staff_page, staff_view
 from apps.web.organizer.amendments.forms import TypedRoundForm
@@ -39,7 +39,7 @@ def arrange(request: HttpRequest, access: Access) -> HttpResponse:
 def move(request: HttpRequest, access: Access) -> HttpResponse:
     round_ = open_round(access.event, posted_number(request, "round"))
     match = match_at(round_, posted_number(request, "table"))
-    tables.move_match(caller_of(request), access.event, match.pk, posted_number(request, "to"))
+    table_assignment.move_match(caller_of(request), access.event, match.pk, posted_number(request, "to"))
     messages.success(request, gettext("Saved."))
     return back(request, access, "tables")
 
@@ -71,7 +71,7 @@ def _change(request: HttpRequest, access: Access) -> None:
     if "lock" in request.POST or "unlock" in request.POST:
         locked = "lock" in request.POST
         match_id = posted_number(request, "lock" if locked else "unlock")
-        tables.lock_match(caller, event, match_id, locked=locked)
+        table_assignment.lock_match(caller, event, match_id, locked=locked)
         return
     # Each is a player and the match that the screen showed them in, or 0.
     chosen, mode = posted_numbers(request, "chosen"), request.POST.get("mode")

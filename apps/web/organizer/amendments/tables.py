@@ -9,7 +9,7 @@ from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings.amendments.manual_pairing import award_bye
-from apps.pairings.amendments.tables import fix_seat, plan_tables
+from apps.pairings.amendments.table_assignment import fix_seat, plan_tables
 from apps.pairings.selectors.rounds import latest_round
 from apps.pairings.selectors.seating import awarded_byes_of, table_plan_of
 from apps.pairings.selectors.stages import stage_of

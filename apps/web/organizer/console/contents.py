@@ -10,7 +10,7 @@ from apps.pairings.casual_tables import open_casual_tables
 from apps.pairings.models import PairingJob, Round, Stage
 from apps.pairings.selectors.casual_tables import casual_tables_of
 from apps.pairings.selectors.hall import hall_of
-from apps.pairings.selectors.progress import Progress, Step
+from apps.pairings.selectors.next_step import Progress, Step
 from apps.pairings.selectors.stages import plan_of
 from apps.pairings.selectors.table_pages import changed_among, tables_among
 from apps.pairings.selectors.tables import tables_of
@@ -24,7 +24,7 @@ from apps.web.writes import whole_number
 NEEDS_A_NEW_PAGE = (Revision.PAIRINGS, Revision.STAFF)
 
 
-class Seen(NamedTuple):
+class SeenRevisions(NamedTuple):
     """How far a screen has got, from the part that needs a whole new page to the part that needs a row."""
 
     page: str
@@ -33,7 +33,7 @@ class Seen(NamedTuple):
     results: int | None
 
     @classmethod
-    def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "Seen":
+    def now(cls, event: Event, stage: Stage, job: PairingJob | None) -> "SeenRevisions":
         page, parts = event.revision_of(*NEEDS_A_NEW_PAGE), [Revision.ENTRIES, Revision.NOTICE]
         if stage.rules.is_continuous and open_casual_tables(event):
             page, parts = "floor", [*parts, Revision.PAIRINGS]  # matches start all the time, with no reload
@@ -46,7 +46,7 @@ class Seen(NamedTuple):
         )
 
     @classmethod
-    def parse(cls, text: str) -> "Seen":
+    def parse(cls, text: str) -> "SeenRevisions":
         page, every_table, hall, results, *_ = [*text.split("|"), "", "", ""]
         return cls(page, every_table, hall, whole_number(results))
 
@@ -86,7 +86,7 @@ def console_contents(
     contents: dict[str, Any] = {
         "progress": progress,
         "buttons": buttons_for(access, progress),
-        "seen": Seen.now(event, stage, progress.job),
+        "seen": SeenRevisions.now(event, stage, progress.job),
     }
     if round_ and round_.is_running:
         contents["hall"] = hall_of(event)

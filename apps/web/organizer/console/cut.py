@@ -10,8 +10,8 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.pairings import top_cut
 from apps.pairings.selectors.cut import cut_view
+from apps.pairings.selectors.next_step import progress_of
 from apps.pairings.selectors.pairing_input import level_fields
-from apps.pairings.selectors.progress import progress_of
 from apps.pairings.selectors.rounds import rounds_of
 from apps.pairings.standings import standings_of
 from apps.players.selectors import players_of

@@ -14,8 +14,8 @@ from apps.events.selectors import Access, access_to, has_changed_since_read
 from apps.events.signed_links import LinkKind
 from apps.infra.progress import reading_of
 from apps.pairings.jobs import progress_key
+from apps.pairings.selectors.next_step import Progress, progress_of
 from apps.pairings.selectors.players_without_phone import seated_without_phones
-from apps.pairings.selectors.progress import Progress, progress_of
 from apps.pairings.selectors.rounds import active_job, latest_round, round_in, rounds_of
 from apps.pairings.selectors.stages import stage_of
 from apps.pairings.selectors.table_pages import changed_among
@@ -25,7 +25,7 @@ from apps.web.htmx import nothing_new
 from apps.web.organizer.access import WHO_IS_LISTED, staff_page, staff_view
 from apps.web.organizer.console.contents import (
     NEEDS_A_NEW_PAGE,
-    Seen,
+    SeenRevisions,
     console_contents,
     may_see,
     result_buttons_at,
@@ -89,19 +89,19 @@ def past_round(request: HttpRequest, access: Access, number: int) -> HttpRespons
 @staff_view(Action.VIEW_CONSOLE)
 @require_safe
 def changes(request: HttpRequest, access: Access) -> HttpResponse:
-    seen, stage = Seen.parse(request.GET.get("seen", "")), stage_of(access.event)
+    seen, stage = SeenRevisions.parse(request.GET.get("seen", "")), stage_of(access.event)
     job, shown = active_job(stage), shown_in(request.GET)
-    if seen != Seen.now(access.event, stage, job) or (shown and changed_among(access.event, shown)):
+    if seen != SeenRevisions.now(access.event, stage, job) or (shown and changed_among(access.event, shown)):
         return patch_since(request, access, seen)
     if job and not job.round_id and not job.is_stuck and (reading := reading_of(progress_key(job.pk))):
         return staff_page(request, access, "organizer/console/parts/pairing_progress.html", reading=reading)
     return nothing_new()
 
 
-def patch_since(request: HttpRequest, access: Access, seen: Seen, status: int = 200) -> HttpResponse:
+def patch_since(request: HttpRequest, access: Access, seen: SeenRevisions, status: int = 200) -> HttpResponse:
     """Brings a console up to date. One result costs one row, whatever the size of the round."""
     progress = progress_of(access.event)
-    now = Seen.now(access.event, progress.stage, progress.job)
+    now = SeenRevisions.now(access.event, progress.stage, progress.job)
     if seen.page != now.page:
         return HttpResponseClientRefresh()
     since = seen.results if seen.every_table == now.every_table else None

@@ -23,7 +23,7 @@ from apps.rules.match_formats import GameScore
 from apps.rules.results import Outcome
 from apps.web.htmx import wants_fragment
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.organizer.console.contents import Seen
+from apps.web.organizer.console.contents import SeenRevisions
 from apps.web.organizer.console.main_page import patch_since
 from apps.web.organizer.console.result_buttons import button_value, result_buttons_for
 from apps.web.organizer.console.result_form import GamesResultForm
@@ -45,7 +45,7 @@ def tap_result(request: HttpRequest, access: Access, match_id: int) -> HttpRespo
     if not wants_fragment(request):
         return back(request, access)
     fresh = access_to(access.event.slug, request.user)
-    return patch_since(request, fresh, Seen.parse(request.POST.get("seen", "")), status)
+    return patch_since(request, fresh, SeenRevisions.parse(request.POST.get("seen", "")), status)
 
 
 @staff_view(Action.ENTER_RESULT)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from apps.events.permissions import Action
 from apps.events.selectors import Access
-from apps.pairings.selectors.progress import Progress, Step
+from apps.pairings.selectors.next_step import Progress, Step
 
 
 class Button(NamedTuple):

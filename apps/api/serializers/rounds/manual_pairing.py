@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Output, ReasonSerializer, require_one_of
-from apps.api.serializers.rounds import OutcomeSerializer
+from apps.api.serializers.rounds.rounds import OutcomeSerializer
 from apps.rules.results_file import MAX_PLAYERS
 
 _LONGEST_LINE = 200

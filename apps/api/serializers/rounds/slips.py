@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Output, ReasonSerializer
-from apps.api.serializers.rounds import ClearResultSerializer, OutcomeSerializer, PairedMatchSerializer
+from apps.api.serializers.rounds.rounds import ClearResultSerializer, OutcomeSerializer, PairedMatchSerializer
 
 SEATS = ["a", "b"]
 

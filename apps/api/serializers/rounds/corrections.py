@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Output, ReasonSerializer
 from apps.api.serializers.players import PlayerSerializer
-from apps.api.serializers.rounds import MatchSerializer, PairedMatchSerializer, ResultSerializer
+from apps.api.serializers.rounds.rounds import MatchSerializer, PairedMatchSerializer, ResultSerializer
 from apps.pairings.amendments.knockout_corrections import Effect
 from apps.pairings.amendments.re_pair import Remedy
 

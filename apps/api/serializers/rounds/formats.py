@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer
 from apps.api.serializers.players import PlayerSerializer
-from apps.api.serializers.rounds import MatchSerializer
+from apps.api.serializers.rounds.rounds import MatchSerializer
 from apps.rules.cut import Verdict
 from apps.rules.results_file import MAX_PLAYERS
 

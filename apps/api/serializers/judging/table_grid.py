@@ -3,8 +3,8 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, MomentField, Output, ReasonSerializer
-from apps.api.serializers.penalties import PenaltySerializer
-from apps.api.serializers.rounds import MatchSerializer
+from apps.api.serializers.judging.penalties import PenaltySerializer
+from apps.api.serializers.rounds.rounds import MatchSerializer
 from apps.penalties.models import Call, Extension
 
 _AT = "When it was entered, if it is sent later."

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from apps.accounts.models import Ban
 from apps.api.serializers.common import IdField, Input, Output, require_one_of
-from apps.api.serializers.publisher import EventBriefSerializer, ReportedPenaltySerializer, text_field
+from apps.api.serializers.publisher.office import EventBriefSerializer, ReportedPenaltySerializer, text_field
 from apps.players.models import Suspension
 from apps.publisher.discipline import MAX_NAMED_EVENTS, Term
 

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from apps.api.serializers.common import IdField, Input, Output
 from apps.api.serializers.players import PlayerSerializer
-from apps.api.serializers.rounds import GamesSerializer, MatchSerializer
+from apps.api.serializers.rounds.rounds import GamesSerializer, MatchSerializer
 from apps.api.serializers.self_service import OwnReportSerializer, ReportedMatchSerializer, SaidSerializer
 from apps.pairings.models import Objection
 
