@@ -21,6 +21,7 @@ def correction(desk, rest=""):
     return desk.endpoint(f"matches/{desk.tables(1)[0].id}/correction/{rest}")
 
 
+@pytest.mark.slow("event")
 def test_a_correction_is_previewed_and_then_made_with_the_smallest_repair(desk):
     api = desk.api()
     stored = everything_stored()
@@ -59,6 +60,7 @@ def test_a_round_needs_review_until_it_gets_a_remedy(desk, remedy, kind):
     assert ok(api.get(at("log/")))["results"][0]["kind"] == kind
 
 
+@pytest.mark.slow("event")
 def test_a_locked_table_stays_out_of_the_repair(desk):
     api, at = desk.api(), desk.endpoint
     locked = desk.tables()[0]
@@ -80,6 +82,7 @@ def test_once_play_has_gone_on_only_the_organizer_corrects_and_gives_a_reason(de
     assert ok(api.post(correction(desk), body | WHY))["match"]["result"] == "b"
 
 
+@pytest.mark.slow("event")
 def test_a_bracket_follows_a_correction(open_event):
     desk = open_event(list("ABCD"), format="single_bracket")
     desk.play(1)
@@ -100,6 +103,7 @@ def test_a_preview_shows_who_enters_and_leaves_the_cut(open_event):
     assert (cut["enters"][0]["name"], cut["leaves"][0]["name"], cut["is_made"]) == ("B", "A", False)
 
 
+@pytest.mark.slow("event")
 def test_an_objection_is_confirmed_by_the_opponent_and_settled_by_the_correction(desk):
     api, phone = desk.api(), APIClient()
     a, b, c = (own_address(desk, name) + "objections/" for name in "ABC")
@@ -126,6 +130,7 @@ def test_an_objection_is_confirmed_by_the_opponent_and_settled_by_the_correction
     assert ok(phone.get(own_address(desk, "B")))["match"]["opponent"] == "C"
 
 
+@pytest.mark.slow("event")
 def test_the_inbox_holds_objections_drop_requests_and_disputes(desk):
     api, phone, at = desk.api(), APIClient(), desk.endpoint
     first, second = (table.id for table in desk.tables()[:2])

@@ -116,6 +116,7 @@ def test_two_records_of_one_person_are_joined(desk):
     assert ok(api.get(at("log/")))["results"][0]["subject"] == {"entry": kept, "person": regular.pk}
 
 
+@pytest.mark.slow("event")
 def test_a_judge_enters_slips_but_does_not_see_or_change_the_rest(desk):
     judge, at = desk.api(desk.staff(Role.JUDGE)), desk.endpoint
     match, player = desk.tables()[0].id, desk.id_of("A")
@@ -137,6 +138,7 @@ def test_a_judge_enters_slips_but_does_not_see_or_change_the_rest(desk):
     assert ok(judge.post(at("rounds/1/slips/"), {"line": "1 a"}))["match"]["result"] == "a"
 
 
+@pytest.mark.slow("event")
 def test_bad_input_gets_a_code_and_changes_nothing(desk):
     api, (match, _, bye), (a, b) = desk.api(), (table.id for table in desk.tables()), map(desk.id_of, "AB")
     invalid, missing, stale = (400, "invalid"), (404, "not_found"), (409, "stale")

@@ -29,6 +29,7 @@ def undo_last(desk, kind, **options):
 
 
 class TestResults:
+    @pytest.mark.slow("event")
     def test_each_step_goes_back_once_and_nothing_is_erased(self, posted):
         posted.enter(posted.match_of("A"))
         posted.enter(posted.match_of("A"), Outcome.DRAW)
@@ -80,6 +81,7 @@ class TestDrops:
         undo_last(posted, "player.dropped")
         assert (posted.entry("C").dropped_at, posted.match_of("C").is_open) == (None, True)
 
+    @pytest.mark.slow("event")
     def test_a_no_show_gets_the_match_and_the_place_back(self, posted):
         posted.run(mark_no_show, posted.match_of("C").id, 0, [posted.id_of("C")])
         undo_last(posted, "result.entered")
@@ -138,6 +140,7 @@ class TestPublications:
         desk.run(bring_back, leaver)
         assert desk.progress.step is Step.PAIR_AGAIN
 
+    @pytest.mark.slow("event")
     def test_a_swap_goes_back_until_a_table_is_played(self, posted):
         before = posted.seating()
         posted.run(swap_players, 2, posted.id_of("C"), posted.id_of("G"), **WHY)
@@ -157,6 +160,7 @@ class TestPublications:
 
 
 class TestClosings:
+    @pytest.mark.slow("event")
     def test_a_closed_round_runs_again_until_the_next_is_published(self, desk):
         desk.enter_all()
         desk.run(rounds.close_round, 1)
@@ -171,6 +175,7 @@ class TestClosings:
         undo_last(desk, "round.requested", **WHY)
         assert (desk.progress.round.number, desk.progress.round.is_running) == (1, True)
 
+    @pytest.mark.slow("event")
     def test_a_cut_goes_back_until_a_match_of_it_is_played(self, open_event):
         desk = open_event(4, planned_rounds=1, cut_format="single_bracket", cut_size=2)
         desk.play(1)
@@ -225,6 +230,7 @@ class TestAllThatTheLineSays:
         desk.run(correct_result, wrong.id, wrong.version, Outcome.B, remedy=Remedy.SMALLEST)
         return desk
 
+    @pytest.mark.slow("event")
     def test_a_correction_takes_its_new_tables_and_the_bye_back(self, repaired):
         assert (repaired.seating()[None], offered(repaired)["result.changed"]) == ("A", "")
         undo_last(repaired, "result.changed")
@@ -266,6 +272,7 @@ class TestAllThatTheLineSays:
         )
         assert posted.event.unannounced == []
 
+    @pytest.mark.slow("event")
     def test_a_re_pair_for_a_drop_goes_back_to_the_walkover(self, open_event):
         desk = open_event(list("ABC"))
         desk.type_round("A B; C")
@@ -276,6 +283,7 @@ class TestAllThatTheLineSays:
             undo_last(desk, kind)
         assert (desk.meetings(), desk.progress.round.needs_review) == (["AB"], False)
 
+    @pytest.mark.slow("event")
     def test_a_result_entered_over_a_walkover_goes_back_to_it_in_a_closed_round(self, desk):
         desk.drop(desk.tables()[0].a.player.id)
         desk.enter_all()
@@ -284,6 +292,7 @@ class TestAllThatTheLineSays:
         undo_last(desk, "result.changed")
         assert desk.tables(1)[0].kind == "walkover"
 
+    @pytest.mark.slow("event")
     def test_two_changes_by_hand_go_back_one_after_the_other(self, posted):
         before = posted.seating()
         changes = []

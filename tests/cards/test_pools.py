@@ -102,6 +102,7 @@ def test_netrunner_from_its_json_to_a_checked_list(open_event):
     assert [deck["key"] for deck in rules["netrunner"]["decks"]] == ["corp", "runner"]
 
 
+@pytest.mark.slow("event")
 def test_bad_values_are_refused_and_change_nothing(shop):
     stored, cards = everything_stored(), f"{shop.pool}cards/"
     misspelt = shop.new_format(pool=shop.pool_id, banned=["カワウソ"], allowed_sets=["第9弾"])
@@ -133,6 +134,7 @@ def test_bad_values_are_refused_and_change_nothing(shop):
     assert everything_stored() == stored
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.5")
 def test_only_a_publishers_pools_and_formats_are_open_to_others_and_only_to_use(shop, open_event):
     other, card = Shop(open_event()), shop.search()[0]["id"]

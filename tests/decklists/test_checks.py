@@ -49,6 +49,7 @@ def test_the_lot_is_recorded_and_draws_each_open_table_once(desk):
         desk.run(deck_checks.check_by_lot)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("9.5")
 @pytest.mark.rule("9.7")
 def test_a_finding_leads_to_the_head_judge_and_the_usual_penalty(desk):
@@ -83,6 +84,7 @@ def test_a_finding_leads_to_the_head_judge_and_the_usual_penalty(desk):
     assert desk.log()[0] == "Settled the finding in the deck of A."
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("9.7")
 def test_the_list_is_sorted_for_counting_and_without_one_the_rules_are_shown(desk):
     tablet = desk.browser()
@@ -152,6 +154,7 @@ def test_a_finding_stands_above_the_tables_and_its_penalty_leads_back_to_it(desk
     assert tablet.get(address).context["penalties"] == [penalty]
 
 
+@pytest.mark.slow("event")
 def test_a_milder_view_of_the_fault_answers_its_check_but_another_checks_penalty_does_not(desk):
     def found(name, finding):
         check = desk.run(deck_checks.check_player, desk.id_of(name))["check"]

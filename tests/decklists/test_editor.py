@@ -63,6 +63,7 @@ def test_every_problem_is_told_at_once_and_a_suggestion_waits_for_its_tap(open_e
     assert "<b>10</b><bdi>葦の原" in sheet
 
 
+@pytest.mark.slow("event")
 def test_cards_are_picked_or_uploaded_and_nothing_typed_is_lost(open_event):
     desk = open_event(list("AB"))
     use_pool(desk)

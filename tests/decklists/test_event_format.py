@@ -239,6 +239,7 @@ def test_events_share_one_copy_which_is_made_once_and_which_nobody_can_edit(desk
     assert KITE in APIClient().get(own_address(desk, "A") + "cards/?q=kite").text
 
 
+@pytest.mark.slow("event")
 def test_an_event_file_carries_the_format_as_it_was_at_round_1(desk):
     edit(desk, banned=[NEWT])
     desk.pair()

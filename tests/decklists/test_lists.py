@@ -90,6 +90,7 @@ def test_the_deadline_binds_players_but_not_late_entrants_and_staff_give_a_reaso
     assert [row["player"]["name"] for row in missing] == ["B"]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.5.2")
 def test_a_player_sees_no_list_of_their_own_during_a_match(open_event):
     desk = open_event(list("AB"), deck_lists_open=True, deck_changes_allowed=True)
@@ -114,6 +115,7 @@ def test_a_player_sees_no_list_of_their_own_during_a_match(open_event):
     assert showing() == before
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.4")
 def test_lists_are_secret_until_the_end_and_then_public_only_with_consent(open_event):
     desk = open_event(list("AB"))
@@ -152,6 +154,7 @@ def test_lists_are_secret_until_the_end_and_then_public_only_with_consent(open_e
     assert "Kite of the Marsh" not in visitor.get(desk.page("decks/")).text
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("6.4")
 def test_open_lists_open_only_between_players_whose_own_are_locked(open_event):
     desk = open_event(list("AB"), deck_lists_open=True)

@@ -35,6 +35,7 @@ def role_id(desk, user):
     return live_roles(desk.event).get(user=user).pk
 
 
+@pytest.mark.slow("sweep")
 @pytest.mark.rule("2.3.4")
 def test_each_role_may_do_what_the_staff_page_says(open_event):
     desk = open_event(4)

@@ -87,6 +87,7 @@ def test_a_wrong_value_is_refused_by_its_place(db, part, values, match):
     refused(packed(change(document, part, index, **values)), match)
 
 
+@pytest.mark.slow("event")
 def test_a_file_cannot_name_a_row_that_is_here_already(desk):
     other = imported(STORED)
     document = opened(exported(desk))
@@ -137,6 +138,7 @@ def test_an_unpacked_file_and_one_without_later_columns_import(db):
     assert there.event.entries.count() == len(rows_of(document, "entries"))
 
 
+@pytest.mark.slow("event")
 def test_an_address_is_kept_while_it_is_free(db):
     slug = rows_of(opened(STORED), "event")[0]["slug"]
     assert [imported(STORED).slug for _ in range(2)] == [slug, f"{slug}-2"]

@@ -19,6 +19,7 @@ from tests.support.processes import torikumi
 STORED = Path(__file__).parent / "stored" / "version-1.torikumi"
 
 
+@pytest.mark.slow("event")
 def test_an_organizer_downloads_the_file_and_the_import_page_takes_it(desk):
     browser = desk.browser()
     assert b"export-event" in browser.get(desk.page("console/export/")).content

@@ -126,6 +126,7 @@ def test_a_player_who_was_drawn_and_then_removed_is_dropped_and_nameless(desk):
     assert download(desk)["players"][-1] == {"id": str(gone.a.player.id), "dropped": True}
 
 
+@pytest.mark.slow("event")
 @pytest.mark.parametrize("key", ["swiss", "random"])
 def test_joined_records_verify(open_event, key):
     desk = open_event(6, format=key, late_entry_allowed=True)
@@ -148,6 +149,7 @@ def test_a_typed_round_is_named_and_not_judged(desk):
     assert (typed.is_judged, typed.round.changes[0].bends) == (False, ["rematch"])
 
 
+@pytest.mark.slow("event")
 def test_points_changed_later_are_no_fault(open_event):
     desk = open_event(8)
     desk.play(2)

@@ -113,6 +113,7 @@ def test_the_games_of_a_split_keep_their_sides_through_export_and_import(open_ev
         assert Desk.open(parsed(document)).tables()[0].games == desk.tables()[0].games
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("10.1.6")
 def test_a_player_without_a_rank_has_none_in_either_file_and_no_reason_is_given(open_event):
     desk = open_event(6, game="netrunner", planned_rounds=2)

@@ -55,6 +55,7 @@ def read(response):
     return [dict(zip(head, row, strict=True)) for row in rows]
 
 
+@pytest.mark.slow("event")
 def test_names_stay_text_in_every_sheet(open_event):
     desk = open_event(MISREAD + ERRORS + PLAIN)
     desk.play(1)

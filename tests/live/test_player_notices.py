@@ -30,6 +30,7 @@ def told(board, desk):
     }
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.1")
 def test_both_players_of_a_corrected_result_are_told_until_the_round_after_next(desk):
     board = Snapshot.read(desk.event)

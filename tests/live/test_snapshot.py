@@ -113,6 +113,7 @@ def test_one_player_at_each_table_chooses_by_lot_and_the_slip_names_the_same(ope
     assert "The loser of the last game chooses" in html
 
 
+@pytest.mark.slow("event")
 def test_a_card_tells_of_a_lost_lottery_a_knockout_and_the_final_rank(open_event):
     desk = open_event(format="single_bracket", capacity=4, admission="lottery")
     for name in "ABCDE":
@@ -129,6 +130,7 @@ def test_a_card_tells_of_a_lost_lottery_a_knockout_and_the_final_rank(open_event
     assert [told(f"Rank {rank}<") for rank in (1, 2, 3)] == [1, 1, 2]
 
 
+@pytest.mark.slow("event")
 def test_a_round_that_was_mended_and_closed_between_two_reads_is_read_again(open_event):
     desk = open_event(list("ABC"))
     desk.pair()

@@ -99,6 +99,7 @@ def test_the_end_of_the_round_is_sent_only_where_it_may_be_shown(lane, open_even
     assert ["data-ends-at" in lane.listen(path).until("hall") for path in paths] == [False, False, True]
 
 
+@pytest.mark.slow("event")
 def test_a_stream_is_refused_without_its_pass(lane, desk, open_event):
     desk.run(change_settings, {"is_public": False})
     other, token = open_event(2), token_of(desk.event, desk.entry("Player 001"))
@@ -149,6 +150,7 @@ def test_a_page_that_polls_gets_304_until_there_is_news_and_a_full_server_sends_
     wait_until(lambda: lane.get(path, If_None_Match=first.headers["ETag"]).status == 200)
 
 
+@pytest.mark.slow("event")
 def test_a_crowd_shares_a_public_page_until_the_event_changes(lane, desk):
     page = desk.page("pairings/")
     with ThreadPoolExecutor(20) as crowd:

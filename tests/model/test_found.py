@@ -23,6 +23,7 @@ def four(open_event):
     return desk
 
 
+@pytest.mark.slow("event")
 def test_an_event_file_opens_after_a_correction_that_kept_the_pairings(four):
     four.enter_all()
     four.pair()
@@ -39,6 +40,7 @@ def test_a_disqualification_that_is_rescinded_after_the_end_leaves_no_drop(four)
     assert (rescind(four, penalty), four.entry("A").dropped_at, four.places()[:2]) == ([], None, "1A")
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("10.1.4")
 def test_a_loss_for_the_next_match_waits_again_once_a_change_of_tables_is_undone(four):
     penalise(four, "A", 4, timing="next_match")
@@ -92,6 +94,7 @@ class TestALossThatTookTheLastMatch:
         desk.run(undo, desk.last_entry("cut.made").pk, **WHY)
         assert desk.match_of("B", 1).is_forfeit
 
+    @pytest.mark.slow("event")
     def test_it_waits_again_when_the_player_returns_a_round_later(self, four):
         four.enter_all()
         penalise(four, "A", 4)

@@ -17,6 +17,7 @@ from tests.support.desk import Desk
 from tests.support.exports import close, download, faults_of, parsed, play_out, reports_of
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.3")
 def test_a_change_by_hand_that_parts_the_leaders_is_named_and_fails_nothing(open_event):
     desk = open_event(list("ABCDEF"), planned_rounds=3)
@@ -69,6 +70,7 @@ def test_below_the_cut_someone_who_left_a_group_early_is_placed_by_their_points(
     assert (len(below), below) == (10, sorted(below, reverse=True))
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.2.3")
 def test_double_elimination_explains_and_exports_its_ranks(open_event):
     desk = open_event(list("ABCD"), format="double_elimination")

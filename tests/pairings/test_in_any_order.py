@@ -56,6 +56,7 @@ def test_no_show_where_both_dropped_after_the_result(open_event):
     assert (points(desk)["A"], points(desk)["B"]) == (3, 0)
 
 
+@pytest.mark.slow("event")
 def test_undo_of_the_end_keeps_a_loss_that_an_earlier_closing_served(open_event):
     desk = open_event(list("ABCD"), planned_rounds=3)
     desk.type_round("A B a; C D a")

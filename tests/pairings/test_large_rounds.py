@@ -58,6 +58,7 @@ def test_turning_a_round_takes_as_many_queries_at_any_size_and_the_phones_read_o
     assert counts[0] == counts[1]
 
 
+@pytest.mark.slow("event")
 def test_the_database_counts_the_same_unbeaten_players_as_the_rules(open_event):
     chances = Chances(draw=0.1, double_loss=0.05, walkover=0.15)
     desk = open_event(simulate(61, 2, 3, planned_rounds=6, chances=chances))

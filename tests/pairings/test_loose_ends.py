@@ -50,6 +50,7 @@ class TestUnservedLosses:
         rescind(desk, penalty)
         assert desk.standings()[winner].rank == 1
 
+    @pytest.mark.slow("event")
     def test_the_console_names_it_and_the_next_round_takes_it_unasked(self, early):
         assert named(early) == {"unserved": "A"}
         assert "Unserved: <bdi>A</bdi>, Match loss." in console(early)
@@ -107,6 +108,7 @@ class TestUnservedLosses:
         with desk.refuses(Forbidden, "head judge must waive"):
             desk.run(end_event.finish_event, **WHY)
 
+    @pytest.mark.slow("event")
     def test_the_cut_waits_for_one_that_is_below_the_line_and_carries_one_above_it(self, open_event):
         desk = open_event(list("ABCD"), planned_rounds=2, cut_format="single_bracket", cut_size=2)
         desk.type_round("A B a; C D a")

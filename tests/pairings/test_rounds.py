@@ -20,6 +20,7 @@ def test_the_plan_follows_the_players_until_round_1_is_published(open_event):
     assert desk.progress.planned_rounds == 4
 
 
+@pytest.mark.slow("event")
 def test_the_next_step_leads_through_the_day(open_event):
     desk = open_event(1, planned_rounds=2)
     steps = []
@@ -42,6 +43,7 @@ def test_the_next_step_leads_through_the_day(open_event):
     ]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.6")
 def test_pairing_with_one_table_open_is_refused_and_names_it(open_event):
     """Scenario 5."""

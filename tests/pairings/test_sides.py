@@ -129,6 +129,7 @@ def test_one_game_of_netrunner_has_its_own_minutes_until_the_organizer_sets_them
     assert minutes(open_event(game="gate-ruler")) == (25, 25)
 
 
+@pytest.mark.slow("event")
 def test_swiss_evens_the_sides_and_a_repair_keeps_them_even(open_event):
     desk = open_event(list("ABCDEFGH"), **SINGLE)
     desk.play(1)

@@ -142,6 +142,7 @@ def test_when_seed_2_leaves_a_paired_top_4_the_organizer_may_promote_5th(qualifi
     assert len(desk.api().get(desk.endpoint("standings/?stage=1")).data["results"]) == 6
 
 
+@pytest.mark.slow("event")
 def test_cutting_early_and_ending_without_the_cut_each_need_the_organizer_and_a_reason(open_event):
     desk = open_event(8, cut_format="single_bracket", cut_size=4)
     desk.play(1)

@@ -86,6 +86,7 @@ def test_a_call_is_claimed_by_one_judge_ruled_on_and_appealed_once(desk):
     assert len(desk.log()) > 8
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.5.6")
 def test_only_the_head_judge_or_the_organizer_extends_a_table(desk):
     table, staff = desk.tables()[0], {role: desk.staff(role) for role in Role}
@@ -184,6 +185,7 @@ def test_leave_needs_the_opponent_too_and_its_time_is_offered(desk):
     assert (on_the_floor(desk)[0].away, Extension.objects.get(state="offered").minutes) == ([], 3)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.6.1")
 @pytest.mark.rule("5.6.2")
 def test_the_panel_ends_in_the_result(open_event):

@@ -89,6 +89,7 @@ class TestGameLosses:
         three.enter(three.match_of("A"), None, GameScore(0, 2))
         assert result(three) == ("b", (0, 2))
 
+    @pytest.mark.slow("event")
     def test_phones_and_the_result_form_offer_only_what_is_left(self, three):
         penalise(three, ["A", "B"], 3)
         penalise(three, "A", 3)
@@ -142,6 +143,7 @@ def test_penalties_rescinded_in_any_order_leave_what_was_played(three, order):
     )
 
 
+@pytest.mark.slow("event")
 def test_rescinding_in_a_later_round_puts_back_what_was_played_as_a_correction(open_event):
     desk = open_event(list("ABCD"))
     desk.play(1)
@@ -169,6 +171,7 @@ class TestDisqualifications:
         penalise(three, "A", 5)
         assert result(three) == ("a", None)
 
+    @pytest.mark.slow("event")
     @pytest.mark.parametrize("order", list(permutations(range(2))))
     def test_the_player_is_back_once_both_of_two_are_rescinded(self, three, order):
         given = [penalise(three, "A", level) for level in (5, 6)]
@@ -177,6 +180,7 @@ class TestDisqualifications:
         assert rescind(three, given[order[1]]) == []
         assert (three.entry("A").dropped_at, three.match_of("A").is_open) == (None, True)
 
+    @pytest.mark.slow("event")
     @pytest.mark.parametrize("places", [2, 4])
     def test_a_semifinalist_who_is_let_back_in_and_given_her_win_plays_the_final(self, open_event, places):
         desk = open_event(list("ABCD"), format="single_bracket", places_played=places)
@@ -195,6 +199,7 @@ class TestDisqualifications:
         assert set(desk.match_of(her.name).entry_ids) == {her.id, finalist.id}
         assert (len(desk.meetings()), desk.progress.step) == (places // 2, Step.ENTER_RESULTS)
 
+    @pytest.mark.slow("event")
     def test_the_preview_says_so_where_the_new_winner_has_left(self, open_event):
         desk = open_event(4, format="single_bracket")
         desk.play(1)
@@ -261,6 +266,7 @@ class TestEntriesThatArriveLate:
         turn_the_round(three)
         assert penalise(three, "B", 2, seen=Seen(table.id, round=1)).match_id == table.id
 
+    @pytest.mark.slow("event")
     def test_one_that_would_overturn_a_result_entered_since_asks_and_then_takes_that_match(self, three):
         seen = Seen(three.match_of("A").id, round=1)
         turn_the_round(three)
@@ -296,6 +302,7 @@ class TestEntriesThatArriveLate:
         assert [result(desk, "A", number)[0] for number in (1, 2)] == outcomes
 
 
+@pytest.mark.slow("event")
 def test_a_loss_put_off_to_the_next_match_passes_over_this_one_when_it_opens_again(three):
     three.enter(three.match_of("A"))
     penalise(three, "A", 4)

@@ -221,6 +221,7 @@ def test_nothing_is_erased_without_confirmation_or_the_password(open_event, acco
     assert desk.entry(NAME).account.is_active
 
 
+@pytest.mark.slow("event")
 def test_a_link_erases_one_event_and_the_organizer_all_or_none(open_event):
     first = open_event([NAME, "Heron"])
     first.play(1)
@@ -281,6 +282,7 @@ def test_only_whole_names_are_blotted_out(name, text, left):
     assert NameRedactor([name], "X")(text) == left
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("10.2")
 def test_a_running_suspension_keeps_the_name_number_and_address_until_it_is_over(open_event, office, account):
     desk, number = open_event(["Heron"]), office.issue(NAME, email=EMAIL)

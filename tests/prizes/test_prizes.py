@@ -124,6 +124,7 @@ def test_a_shared_rank_is_split_by_one_lot_for_every_prize(played):
     assert desk.places() == "1A 2B 2C 4D"
 
 
+@pytest.mark.slow("event")
 def test_places_follow_an_extra_round_a_top_cut_and_groups(open_event):
     desk = open_event(event("ABCD", "A>B C>D", "A>C B>D"))
     prize = add(desk, "place", last_place=2)
@@ -149,6 +150,7 @@ def test_a_tie_that_a_correction_widens_keeps_the_order_drawn_before():
     assert settled_order({1, 3}, [[3, 2, 1], [1, 3, 4]]) == [3, 1]
 
 
+@pytest.mark.slow("event")
 def test_a_lot_can_be_checked_from_its_seed_and_is_never_drawn_again(open_event):
     desk = open_event(list("ABCDEF"))
     desk.drop(desk.id_of("F"))
@@ -182,6 +184,7 @@ def test_a_lot_can_be_checked_from_its_seed_and_is_never_drawn_again(open_event)
     assert f"Players: 4. Seed: {lot.seed}." in "".join(desk.log())
 
 
+@pytest.mark.slow("event")
 def test_a_prize_for_all_warns_when_short_and_accounts_for_what_is_left(open_event):
     desk = open_event(list("ABCD"), capacity=8)
     helper, prize = desk.staff(Role.STAFF), add(desk, "taking_part", each=2, quantity=10)

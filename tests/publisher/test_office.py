@@ -186,6 +186,7 @@ def eventful(desk):
     )
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.12")
 @pytest.mark.rule("10.1")
 def test_the_publisher_sees_penalties_at_once_and_the_rest_with_the_report(open_event, office):
@@ -229,6 +230,7 @@ def test_the_publisher_sees_penalties_at_once_and_the_rest_with_the_report(open_
     assert ok(publisher.get(office.endpoint(f"events/{desk.slug}/")))["has_changed_since_submission"]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.12")
 def test_a_shop_with_no_publisher_downloads_a_workbook_whose_text_stays_text(open_event):
     desk = open_event(["Fox", "Owl", "=1+1", "山田"])

@@ -159,6 +159,7 @@ def test_a_term_of_years_ends_on_the_eve_of_its_anniversary(monkeypatch, start, 
     assert str(Term(years).last_day()) == last
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("10.2")
 def test_a_disqualified_walk_in_gets_a_number_that_follows_them_and_a_like_name_is_only_flagged(
     open_event, office

@@ -59,6 +59,7 @@ def two_fields(desk, which):
     }[which]
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.parametrize("which", ["settings", "player", "seeding", "tables", "briefing"])
 def test_two_people_edit_one_form(open_event, which):
     desk = open_event(list("AB"), format="single_bracket", seeding="seeded")

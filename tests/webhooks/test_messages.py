@@ -30,6 +30,7 @@ def make_due():
     Delivery.objects.exclude(due_at=None).update(due_at=timezone.now())
 
 
+@pytest.mark.slow("event")
 def test_an_event_is_told_from_its_first_round_to_its_final_standings(open_event, hook):
     desk = open_event(5)
     hooked = hook(desk, everyone_agreed=True)

@@ -39,6 +39,7 @@ def test_each_round_and_the_end_make_one_backup_and_results_wait_five_minutes(op
     assert backups_after_a_look(schedule) == 3
 
 
+@pytest.mark.slow("event")
 def test_a_start_backs_up_only_what_the_last_backup_lacks(desk):
     assert [backups_after_a_look(automatic.Schedule()) for _ in range(2)] == [1, 1]
     desk.enter_all()

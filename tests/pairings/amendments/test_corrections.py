@@ -30,6 +30,7 @@ def changed_tables(desk):
 
 @pytest.mark.rule("5.3.1")
 class TestBeforePlayStarts:
+    @pytest.mark.slow("event")
     def test_scenario_16_one_result_backwards_among_100_tables_moves_two(self, open_event):
         desk = open_event(
             event([f"P{n}" for n in range(200)], " ".join(f"P{n}>P{n + 100}" for n in range(100)))
@@ -43,6 +44,7 @@ class TestBeforePlayStarts:
         assert moved == changed_tables(desk) == {table.table for table in proposal.old}
         assert all(table.a.points_before == table.b.points_before for table in desk.tables())
 
+    @pytest.mark.slow("event")
     def test_the_preview_changes_nothing_and_is_what_then_happens(self, posted):
         wrong, before = posted.match_of("A", 1), everything_stored()
         preview = posted.run(preview_correction, wrong.id, Outcome.B)
@@ -76,6 +78,7 @@ class TestBeforePlayStarts:
         assert (amendment.kind, type(amendment.seed)) == ("paired_again", int)
         assert all(table.a.points_before == table.b.points_before for table in posted.tables())
 
+    @pytest.mark.slow("event")
     def test_a_stale_result_or_a_stale_proposal_is_refused(self, posted):
         wrong = posted.match_of("A", 1)
         shown = posted.run(preview_correction, wrong.id, Outcome.B).proposal.digest
@@ -93,6 +96,7 @@ class TestBeforePlayStarts:
 
 
 class TestOncePlayHasStarted:
+    @pytest.mark.slow("event")
     @pytest.mark.parametrize("by_the_clock", [False, True])
     def test_it_takes_the_organizer_and_a_reason(self, posted, by_the_clock):
         scorekeeper, wrong = posted.staff(Role.SCOREKEEPER), posted.match_of("A", 1)
@@ -131,6 +135,7 @@ class TestOncePlayHasStarted:
         assert (entry.user, entry.text.reason, entry.subject["round"]) == (desk.user, "The slip says so", 2)
         assert entry.created_at > desk.progress.round.published_at
 
+    @pytest.mark.slow("event")
     def test_after_the_end_too_but_not_once_called_off(self, posted):
         scorekeeper = posted.staff(Role.SCOREKEEPER)
         posted.enter_all()

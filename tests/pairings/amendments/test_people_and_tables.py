@@ -67,6 +67,7 @@ class TestJoining:
         assert set(desk.statuses()) == {"Sato", "B"}
         assert desk.log()[0] == "Joined the record of Satou to that of Sato."
 
+    @pytest.mark.slow("event")
     @pytest.mark.rule("8.5")
     def test_the_organizer_joins_the_matches_of_someone_who_was_entered_again(self, open_event):
         desk = open_event(list("ABCD"))

@@ -102,6 +102,7 @@ class TestByHand:
             swap(posted, names)
         assert bend in Amendment.objects.get(pk=swap(posted, names, **WHY)["amendment"]).bends
 
+    @pytest.mark.slow("event")
     def test_a_table_is_broken_and_made_again(self, posted):
         broken = [posted.match_of("A").id]
         with posted.refuses(NeedsReason, "Left without a table: A, C"):
@@ -111,6 +112,7 @@ class TestByHand:
         swap(posted, "AC", **WHY)
         assert (posted.seating()[1], posted.progress.round.needs_review) == ("AC", False)
 
+    @pytest.mark.slow("event")
     def test_nobody_is_seated_twice_or_after_leaving(self, posted):
         a, c, e = map(posted.id_of, "ACE")
         broken = [posted.match_of("A").id]
@@ -121,6 +123,7 @@ class TestByHand:
         with posted.refuses(match="C has dropped"):
             posted.run(rearrange, 2, broken, [(a,), (c,)], **WHY)
 
+    @pytest.mark.slow("event")
     def test_a_stale_screen_changes_nothing(self, posted):
         seen = [posted.match_of(name).id for name in "AE"]
         swap(posted, "CG", seen, **WHY)
@@ -133,6 +136,7 @@ class TestByHand:
         with posted.refuses(Invalid, "different tables"):
             swap(posted, "BD", **WHY)
 
+    @pytest.mark.slow("event")
     @pytest.mark.rule("8.5")
     def test_once_play_has_started_it_takes_the_organizer(self, posted):
         scorekeeper = posted.staff(Role.SCOREKEEPER)
@@ -195,6 +199,7 @@ class TestAwardedByes:
             desk.run(award_bye, desk.id_of("C"), 1, **WHY)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.2")
 def test_the_organizer_plans_more_or_fewer_rounds_down_to_those_paired(posted):
     scorekeeper = posted.staff(Role.SCOREKEEPER)

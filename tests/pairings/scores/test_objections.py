@@ -58,6 +58,7 @@ class TestMyRecordIsWrong:
         with posted.refuses(match="no result yet"):
             posted.as_player("A", objections.object_to_record, posted.match_of("A").id, "win")
 
+    @pytest.mark.slow("event")
     def test_a_second_replaces_the_first_and_either_side_can_close_it(self, posted):
         object_(posted, "B")
         assert not object_(posted, "B").changed
@@ -71,6 +72,7 @@ class TestMyRecordIsWrong:
         assert posted.log()[0] == "Closed “My record is wrong” from D, with no change."
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.3")
 def test_we_have_met_shows_the_round_and_ends_with_the_table(posted):
     posted.run(swap_players, 2, posted.id_of("B"), posted.id_of("C"), reason="A slip of the hand")
@@ -82,6 +84,7 @@ def test_we_have_met_shows_the_round_and_ends_with_the_table(posted):
     assert items(posted) == []
 
 
+@pytest.mark.slow("event")
 def test_one_inbox_holds_objections_requests_to_drop_and_reports_that_disagree(posted):
     posted.as_player("A", objections.object_to_pairing, posted.match_of("A").id, "wrong_opponent")
     posted.as_player("B", objections.ask_to_drop)

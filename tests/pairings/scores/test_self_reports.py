@@ -18,6 +18,7 @@ def say(desk, table, seat, outcome, score=None):
     )
 
 
+@pytest.mark.slow("event", keep_first=True)
 @pytest.mark.rule("5.6")
 @pytest.mark.parametrize("first", ["a", "b"])
 @pytest.mark.parametrize(

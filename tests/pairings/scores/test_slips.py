@@ -86,6 +86,7 @@ class TestNoShows:
         table = desk.match_of(names[0])
         return desk.run(mark_no_show, table.id, table.version, list(map(desk.id_of, names)))
 
+    @pytest.mark.slow("event", keep_first=True)
     @pytest.mark.parametrize(
         ("steps", "points"), [(["A"], (3, 6)), (["C"], (6, 3)), (["AC"], (3, 3)), (["A", "C"], (3, 3))]
     )

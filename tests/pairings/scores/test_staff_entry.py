@@ -83,6 +83,7 @@ def test_a_cleared_table_is_open_again_but_not_in_a_closed_round(desk):
         desk.run(clear_result, table.id, desk.tables()[0].version)
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.5")
 def test_staff_correct_until_play_goes_on_and_then_the_organizer_alone(desk):
     judge, scorekeeper = desk.staff(Role.JUDGE), desk.staff(Role.SCOREKEEPER)

@@ -82,6 +82,7 @@ def test_settings_from_a_stale_screen_change_nothing(open_event):
     assert everything_stored() == stored
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("3.2")
 def test_the_plan_can_change_but_not_below_the_rounds_paired(open_event):
     desk = open_event(16)

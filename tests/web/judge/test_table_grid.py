@@ -39,6 +39,7 @@ def test_the_floors_queries_do_not_grow_from_4_tables_to_256(open_event):
     assert counts[0] == counts[1]
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.8")
 def test_nothing_about_a_penalty_is_public_or_told_to_the_opponent(desk):
     table = desk.tables()[0]
@@ -67,6 +68,7 @@ def test_nothing_about_a_penalty_is_public_or_told_to_the_opponent(desk):
     assert ("Disqualification without prizes" in own, "MARKER" in own) == (True, False)
 
 
+@pytest.mark.slow("event")
 def test_the_outbox_saves_an_entry_once_and_shows_a_conflict(desk):
     table, judge = desk.tables()[0], desk.browser(desk.staff(Role.JUDGE))
     sent = {
@@ -144,6 +146,7 @@ def test_a_tables_sheet_offers_each_role_only_its_own_forms(desk, role, forms):
     } == forms
 
 
+@pytest.mark.slow("event")
 def test_at_the_end_of_a_round_the_floor_shows_only_the_open_tables(open_event):
     desk = open_event(40)
     desk.pair()

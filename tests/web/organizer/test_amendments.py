@@ -82,6 +82,7 @@ def test_after_play_has_gone_on_the_preview_asks_why_and_only_the_organizer_gets
     assert (refused.status_code, "Back to the console" in refused.text) == (403, True)
 
 
+@pytest.mark.slow("event")
 def test_a_finished_event_can_be_corrected_with_a_reason(desk):
     desk.enter_all()
     desk.run(end_event.finish_event, 2, reason="Closing time")
@@ -104,6 +105,7 @@ def test_the_console_offers_a_repair_after_a_late_entry(open_event):
     assert "See the smallest re-pair" not in console.text
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("5.3.3")
 def test_a_swap_says_what_it_bends_and_a_stale_one_changes_nothing(desk):
     top, bottom, before = desk.tables()[0], desk.tables()[-1], pairs(desk)
@@ -124,6 +126,7 @@ def test_a_swap_says_what_it_bends_and_a_stale_one_changes_nothing(desk):
     assert pairs(desk) == swapped
 
 
+@pytest.mark.slow("event")
 def test_a_table_is_locked_broken_and_made_again(desk):
     first, second = desk.tables()[:2]
     post(desk, "arrange/", round=2, lock=first.id)
@@ -166,6 +169,7 @@ def test_slips_go_in_by_number_or_by_code(desk):
     assert desk.tables()[0].b.player.dropped
 
 
+@pytest.mark.slow("event")
 def test_tables_seats_and_byes_are_set_ahead(open_event):
     desk = open_event(["A", "B", "C", "D", "E", "F"])
     assert "is not one" in post(desk, "tables/", form="plan", table_ranges="five").text
@@ -187,6 +191,7 @@ def test_tables_seats_and_byes_are_set_ahead(open_event):
     assert desk.entry("A").fixed_table is None
 
 
+@pytest.mark.slow("event")
 def test_a_no_show_gives_a_walkover_and_leaves_and_the_log_undoes_both(desk):
     table = desk.tables()[0]
     post(desk, f"matches/{table.id}/no-show/", version=table.version, absent=table.a.player.id)
@@ -252,6 +257,7 @@ def test_tables_that_stay_after_a_correction_say_so(desk):
         assert ("before an earlier result was corrected" in table.explanation) == is_theirs
 
 
+@pytest.mark.slow("event")
 @pytest.mark.rule("8.5")
 def test_reopening_a_round_hides_no_changed_result_from_the_public_record(open_event):
     desk = open_event(4)

@@ -108,6 +108,7 @@ CHOSEN = {
 }
 
 
+@pytest.mark.slow("event")
 def test_the_rules_reach_the_notice_the_next_event_and_the_event_file(open_event):
     desk = open_event()
     typed = {name: {True: "on", False: None}.get(value, value) for name, value in CHOSEN.items()}

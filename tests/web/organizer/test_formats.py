@@ -83,6 +83,7 @@ def test_the_notice_leaves_out_settings_that_do_not_matter(open_event, client):
     assert "Points for a win" not in client.get(open_event(preset="workshop").page("about/")).text
 
 
+@pytest.mark.slow("event")
 def test_a_physical_draw_is_typed_in_and_a_muddled_one_is_refused(open_event):
     desk = open_event(list("ABCDEF"), planned_rounds=1, cut_format="single_bracket", cut_size=2)
     desk.play(1)

@@ -95,6 +95,7 @@ def test_a_draft_shows_nowhere(open_event):
     assert "It bent no pairing rule." in page(desk)
 
 
+@pytest.mark.slow("event")
 def test_the_stage_seed_and_what_is_derived_from_it_are_sealed_until_the_end(desk):
     desk.add("Late", reason="Train")
     desk.run(re_pair.repair_round, 1, Remedy.SMALLEST)
@@ -115,6 +116,7 @@ def test_a_removed_entry_is_not_named(desk):
     assert "(a removed entry)" in page(desk)
 
 
+@pytest.mark.slow("event")
 def test_lots_for_the_cut_drawn_and_physical(open_event):
     desk = open_event(8, planned_rounds=1, cut_format="single_bracket", cut_size=2)
     desk.play(1)
