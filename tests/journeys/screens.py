@@ -13,17 +13,18 @@ SIZES = {
     "desktop": {"width": 1280, "height": 860},
 }
 
-_SCAN = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+_SCAN = """async (runOnly) => {
+    const options = { resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run(runOnly ? { ...options, runOnly } : options);
     return JSON.stringify(violations);
 }"""
 
 
-def assert_usable(page):
+def assert_usable(page, only_rules=None):
     """No accessibility violation, and nothing wider than the screen."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
-    found = AxeResults({"violations": json.loads(page.evaluate(_SCAN))})
+    found = AxeResults({"violations": json.loads(page.evaluate(_SCAN, only_rules))})
     assert found.violations_count == 0, f"{page.url}\n{found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth"), page.url
 

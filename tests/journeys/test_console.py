@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.screens import assert_usable, create_event, create_owner, double_tap, table, tap
+from tests.journeys.screens import SIZES, assert_usable, create_event, create_owner, double_tap, table, tap
 from tests.support.processes import serving
 
 pytestmark = pytest.mark.browser
@@ -13,12 +13,17 @@ def demo(tmp_path):
         yield server
 
 
-@pytest.mark.parametrize(
-    ("size", "language", "scheme"),
-    [("phone", "ja", "light"), ("phone", "en", "dark"), ("desktop", "en", "light")],
-)
-def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, language, scheme):
-    page = open_page(size, language, color_scheme=scheme)
+def assert_usable_on_a_desktop_and_a_dark_phone(page):
+    """A scheme changes nothing but colours, so the dark look needs no other rule of the scan."""
+    for size, scheme, rules in (("desktop", "light", None), ("phone", "dark", ["color-contrast"])):
+        page.set_viewport_size(SIZES[size])
+        page.emulate_media(color_scheme=scheme)
+        assert_usable(page, rules)
+
+
+def test_the_demos_pages_are_accessible_and_fit_the_screen_in_english(open_page, demo):
+    """test_every_page.py does the same in Japanese."""
+    page = open_page()
     for address in (
         f"{demo.url}/",
         f"{demo.url}/accounts/login/",
@@ -26,7 +31,7 @@ def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, lan
         demo.link("Organizer"),
     ):
         page.goto(address)
-        assert_usable(page)
+        assert_usable_on_a_desktop_and_a_dark_phone(page)
     public = ("", "pairings/?by=name", "standings/", "about/", "players/1/")
     staff = ("players", "players/1", "standings", "share", "settings", "log", "rounds/1", "matches/1")
     staff += ("desk", "desk/regulars", "desk/last-call", "desk/list", "desk/lottery", "hall", "call-off")
@@ -47,7 +52,7 @@ def test_every_page_is_accessible_and_fits_the_screen(open_page, demo, size, lan
     ]
     for path in paths + [f"e/demo/{p}" for p in public] + [f"e/demo/console/{p}/" for p in staff]:
         page.goto(f"{demo.url}/{path}")
-        assert_usable(page)
+        assert_usable_on_a_desktop_and_a_dark_phone(page)
 
 
 def test_the_api_docs_work_offline(open_page, demo):
