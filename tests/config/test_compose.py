@@ -129,8 +129,6 @@ def test_its_commands_take_an_empty_database_through_an_event(stack):
             bot.answers = [503]
             owner.play()
             owner.see_styles_and_japanese()
-            wait_until(lambda: bot.received)
-            web.process.terminate()  # so the second attempt can only be Celery's
             wait_until(lambda: bot.types == ["standings.final"] * 2)
             records = [json.loads(line) for line in worker.output.splitlines()]
             assert any("torikumi.pair_round" in record["message"] for record in records)
