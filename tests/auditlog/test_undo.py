@@ -1,6 +1,6 @@
 import pytest
 
-from apps.auditlog.undo import Overtaken, offers_among, undo
+from apps.auditlog.undo import CannotUndo, offers_among, undo
 from apps.events.callers import Caller
 from apps.events.models import Role
 from apps.events.permissions import Action
@@ -35,7 +35,7 @@ class TestResults:
         posted.enter(posted.match_of("A"), Outcome.DRAW)
         entered, changed = (posted.last_entry(kind).pk for kind in ("result.entered", "result.changed"))
         log = posted.log()
-        with posted.refuses(Overtaken, "changed again"):
+        with posted.refuses(CannotUndo, "changed again"):
             posted.run(undo, entered)
         posted.run(undo, changed)
         assert posted.match_of("A").outcome == "a"
@@ -91,7 +91,7 @@ class TestDrops:
         posted.enter_all()
         posted.drop(posted.id_of("C"))
         posted.pair(extra=True)
-        with posted.refuses(Overtaken, "Round 3 was paired without C"):
+        with posted.refuses(CannotUndo, "Round 3 was paired without C"):
             undo_last(posted, "player.dropped")
 
     def test_an_earlier_drop_does_not_undo_a_later_one(self, posted):
@@ -99,7 +99,7 @@ class TestDrops:
         first = posted.last_entry("player.dropped").pk
         posted.run(bring_back, posted.id_of("C"))
         posted.drop(posted.id_of("C"))
-        with posted.refuses(Overtaken):
+        with posted.refuses(CannotUndo):
             posted.run(undo, first)
 
 
@@ -148,7 +148,7 @@ class TestPublications:
         assert posted.seating() == before
         posted.run(swap_players, 2, posted.id_of("C"), posted.id_of("G"), **WHY)
         posted.enter(posted.match_of("A"))
-        with posted.refuses(Overtaken, "has been played"):
+        with posted.refuses(CannotUndo, "has been played"):
             undo_last(posted, "round.by_hand")
 
     def test_undoing_a_repair_offers_it_again(self, desk):
@@ -183,7 +183,7 @@ class TestClosings:
         first = desk.last_entry("cut.made").pk
         desk.run(top_cut.take_back_cut)
         desk.run(top_cut.start_top_cut, publish=True)
-        with desk.refuses(Overtaken):
+        with desk.refuses(CannotUndo):
             desk.run(undo, first)
         undo_last(desk, "cut.made")
         assert desk.progress.step is Step.CUT
@@ -198,7 +198,7 @@ class TestClosings:
         first = posted.last_entry("event.finished").pk
         posted.run(end_event.reopen_event)
         posted.run(end_event.finish_event)
-        with posted.refuses(Overtaken):
+        with posted.refuses(CannotUndo):
             posted.run(undo, first)
         undo_last(posted, "event.finished")
         assert posted.progress.step is Step.FINISH
