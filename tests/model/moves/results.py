@@ -94,7 +94,7 @@ class ResultMoves(Moves):
         self.can_undo("result.", undoing)
 
     def require_as_previewed(self, before, table, preview, remedy):
-        shifts = preview.repaired if remedy is Remedy.SMALLEST else preview.kept
+        shifts = preview.re_paired if remedy is Remedy.SMALLEST else preview.kept
         rows = before.rows | {s.after.player.name: s.after for s in shifts.in_points + shifts.in_rank_only}
         same("points", self.sight.facts, {name: row.points for name, row in rows.items()})
         same("ranks", self.sight.facts, {name: row.rank for name, row in rows.items()})

@@ -51,14 +51,14 @@ class TestBeforePlayStarts:
         assert everything_stored() == before
         assert (preview.before.outcome, preview.after.outcome, preview.warning) == ("a", "b", "")
         assert [
-            (s.after.player.name, s.before.points, s.after.points) for s in preview.repaired.in_points
+            (s.after.player.name, s.before.points, s.after.points) for s in preview.re_paired.in_points
         ] == [
             ("B", 1, 3),
             ("A", 3, 1),
         ]
         correct(posted, wrong, remedy=Remedy.SMALLEST, by=posted.staff(Role.SCOREKEEPER))
         assert all(
-            posted.standings()[shift.after.player.id] == shift.after for shift in preview.repaired.every
+            posted.standings()[shift.after.player.id] == shift.after for shift in preview.re_paired.every
         )
         shown = {t.table: "".join(sorted(p.name for p in t.players)) for t in preview.proposal.new_tables}
         assert posted.seating() == {2: "EG", 4: "FH"} | shown
@@ -235,7 +235,7 @@ def test_the_preview_counts_the_bye_where_each_button_leaves_it(open_event, reme
     desk.type_round("A C; B")
     wrong = desk.match_of("A", 1)
     preview = desk.run(preview_correction, wrong.id, Outcome.B)
-    shown = preview.repaired if remedy is Remedy.SMALLEST else preview.kept
+    shown = preview.re_paired if remedy is Remedy.SMALLEST else preview.kept
     correct(desk, wrong, remedy=remedy)
     points = {shift.after.player.name: shift.after.points for shift in shown.in_points}
     assert points == ({"A": 4, "B": 3} if remedy is Remedy.SMALLEST else {"A": 1, "B": 6})

@@ -120,7 +120,7 @@ class Scorekeeper(RuleBasedStateMachine):
             now = self.desk.standings()
             assert done.subject.get("bracket") == preview.bracket
             if remedy is not Remedy.AGAIN:
-                shown = preview.repaired if remedy is Remedy.SMALLEST else preview.kept
+                shown = preview.re_paired if remedy is Remedy.SMALLEST else preview.kept
                 assert all(now[shift.after.player.id] == shift.after for shift in shown.every)
 
     @rule(pick=PICKS)
