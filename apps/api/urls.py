@@ -233,6 +233,7 @@ _play = [
     path("deck-list/", decklists.OwnList.as_view()),
     path("deck-list/trial/", decklists.Trial.as_view()),
     path("deck-list/consent/", decklists.Consent.as_view()),
+    path("deck-list/opening/", decklists.Opening.as_view()),
     path("deck-list/earlier/", decklists.Earlier.as_view()),
     path("deck-lists/", decklists.OpenLists.as_view()),
     path("cards/", decklists.CardSearch.as_view()),

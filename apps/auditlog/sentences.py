@@ -173,6 +173,7 @@ SENTENCES = {
     "deck_list.reopened": gettext_noop("Let %(name)s correct their deck list."),
     "deck_list.locked": gettext_noop("Locked the deck list of %(name)s again."),
     "deck_list.consented": gettext_noop("%(name)s agreed to publish their deck list."),
+    "deck_list.opened": gettext_noop("%(name)s opened their deck list to the other players."),
     "deck_list.withheld": gettext_noop("%(name)s took back consent to publish their deck list."),
     "deck_check.drawn": gettext_noop(
         "Drew table %(table)s for a deck check, out of %(among)s, with the seed %(seed)s."

@@ -8,7 +8,7 @@ from django.utils.translation import get_language, gettext
 
 from apps.decklists.checked_lists import sorted_cards
 from apps.decklists.selectors import construction_of, lists_of
-from apps.decklists.visibility import public_lists
+from apps.decklists.visibility import are_published, public_lists
 from apps.events.models import Event, Revision
 from apps.rules.decks import DeckKind, DeckRules, name_key
 
@@ -35,7 +35,7 @@ class Chart(NamedTuple):
 def charts_of(event: Event, *, with_secret: bool = False) -> list[Chart]:
     """One for each part of each deck. `with_secret` gives exact counts, for Action.VIEW_DECKS only."""
     revision = event.revision_of(Revision.STAFF, Revision.NOTICE, Revision.ENTRIES)
-    key = f"deck-charts:{event.pk}:{event.created_at.timestamp()}:{revision}:{bool(event.finished_at)}"
+    key = f"deck-charts:{event.pk}:{event.created_at.timestamp()}:{revision}:{are_published(event)}"
     key += f":{with_secret}:{get_language()}"
     charts: list[Chart] | None = cache.get(key)
     if charts is None:

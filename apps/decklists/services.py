@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from apps.decklists.checked_lists import vetted_texts
 from apps.decklists.locks import Lock, has_started, is_past_deadline, lock_on
 from apps.decklists.models import ListVersion
-from apps.decklists.selectors import current_list, terms_of
+from apps.decklists.selectors import current_list, terms_of, version_of
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
 from apps.events.models import Revision
@@ -27,9 +27,17 @@ class Locked(Refusal):
 
 @command(Action.ACT_AS_PLAYER)
 def hand_in_list(
-    write: EventWrite, texts: Mapping[str, str], may_be_published: bool | None = None, seen: int | None = None
+    write: EventWrite,
+    texts: Mapping[str, str],
+    may_be_published: bool | None = None,
+    seen: int | None = None,
+    *,
+    as_secret: bool = False,
 ) -> Done | Unchanged:
-    """A list with problems is taken too: the pool may lack a card, and the judges decide."""
+    """A list with problems is taken too: the pool may lack a card, and the judges decide.
+
+    `as_secret`: the page that the player had before them said that lists are secret.
+    """
     entry = own_entry(write)
     if (lock := lock_on(write.scope, entry)) is not Lock.OPEN:
         raise Locked(lock.text)
@@ -40,7 +48,7 @@ def hand_in_list(
     _require_latest(current, seen)
     if current and current.number >= MAX_OWN_VERSIONS:
         raise Refusal(gettext("You have sent many of these. Please speak to the staff."))
-    subject = _subject(_store(write, entry, current, vetted, by_staff=False))
+    subject = _subject(_store(write, entry, current, vetted, by_staff=False, may_open=not as_secret))
     return Done("deck_list.handed_in", subject, after={"may_be_published": terms_of(entry).may_be_published})
 
 
@@ -56,7 +64,8 @@ def enter_list(
         return Unchanged(_subject(current))
     _require_latest(current, seen)
     _require_right_to_enter(write, entry, is_change=current is not None)
-    return Done("deck_list.entered", _subject(_store(write, entry, current, vetted, by_staff=True)))
+    stored = _store(write, entry, current, vetted, by_staff=True, may_open=current is None or current.is_open)
+    return Done("deck_list.entered", _subject(stored))
 
 
 @command(Action.DECIDE)
@@ -79,10 +88,24 @@ def consent_to_publish(write: EventWrite, *, agrees: bool) -> Done | Unchanged:
     return _set_consent(write, entry, agrees) or Unchanged({"entry": entry.pk})
 
 
+@command(Action.ACT_AS_PLAYER)
+def open_own_list(write: EventWrite) -> Done | Unchanged:
+    """For a list from before the regulation opened the lists. What has been read cannot be taken back."""
+    version = version_of(own_entry(write))
+    if not write.scope.regulation.deck_lists_open:
+        raise Refusal(gettext("In this event, players do not see each other's deck lists (§6.4)."))
+    if version.is_open:
+        return Unchanged(_subject(version))
+    version.is_open = True
+    version.save(update_fields=["is_open"])
+    write.raise_revision(Revision.STAFF)
+    return Done("deck_list.opened", _subject(version))
+
+
 def take_over_list(write: EventWrite, kept: Entry, other: Entry) -> None:
     """For merging two records of one player, of which only the spare has a list. Consent stays behind."""
     if current_list(kept) is None and (theirs := current_list(other)):
-        _store(write, kept, None, theirs.texts, by_staff=True)
+        _store(write, kept, None, theirs.texts, by_staff=True, may_open=theirs.is_open)
 
 
 def _require_latest(current: ListVersion | None, seen: int | None) -> None:
@@ -111,7 +134,13 @@ def _vetted(write: EventWrite, texts: Mapping[str, str]) -> dict[str, str]:
 
 
 def _store(
-    write: EventWrite, entry: Entry, current: ListVersion | None, texts: dict[str, str], *, by_staff: bool
+    write: EventWrite,
+    entry: Entry,
+    current: ListVersion | None,
+    texts: dict[str, str],
+    *,
+    by_staff: bool,
+    may_open: bool,
 ) -> ListVersion:
     entry.deck_lists.current().update(voided_at=timezone.now())
     if (terms := terms_of(entry)).is_reopened:
@@ -124,6 +153,7 @@ def _store(
         number=current.number + 1 if current else 1,
         texts=texts,
         by_staff=by_staff,
+        is_open=may_open and write.scope.regulation.deck_lists_open,
         entered_by=write.caller.user,
     )
 

@@ -20,28 +20,38 @@ class InMatch(Forbidden):
     code = "in_match"
 
 
+def are_published(event: Event) -> bool:
+    """An event that was called off may yet go ahead, or be held again with the same decks."""
+    return event.finished_at is not None and not event.is_called_off
+
+
 def public_lists(event: Event) -> QuerySet[ListVersion]:
     """Once the event has ended, those whose players have agreed."""
     agreed = ListVersion.objects.of_players(event).filter(entry__list_terms__may_be_published=True)
-    return agreed if event.finished_at else agreed.none()
+    return agreed if are_published(event) else agreed.none()
 
 
 def require_ended(event: Event) -> None:
-    if event.finished_at is None:
+    if event.is_called_off:
+        raise Missing(gettext("The event was called off, so its deck lists stay secret."))
+    if not are_published(event):
         raise Missing(gettext("Deck lists are secret until the event ends (§6.4)."))
 
 
 def open_lists(event: Event, viewer: Entry) -> QuerySet[ListVersion]:
     """The other players' lists, where the regulation announces that they are open.
 
-    Both sides must have started, or one could still build a deck against the other's.
+    Both sides must have started, or one could still build a deck against the other's. A list that
+    was handed in as secret stays so until its player opens it, and until then they read no other.
     """
     if not event.regulation.deck_lists_open:
         raise Forbidden(gettext("In this event, players do not see each other's deck lists (§6.4)."))
     if not has_started(viewer):
         raise Forbidden(gettext("The other lists open once you have been paired."))
+    if viewer.deck_lists.current().filter(is_open=False).exists():
+        raise Forbidden(gettext("To read the other lists, first open yours on the page My deck list."))
     started = seats_so_far().filter(round__event=event).values("entry")
-    return ListVersion.objects.of_players(event).filter(entry__in=started).exclude(entry=viewer)
+    return ListVersion.objects.of_players(event).filter(is_open=True, entry__in=started).exclude(entry=viewer)
 
 
 def require_out_of_match(event: Event, entry: Entry) -> None:

@@ -16,13 +16,14 @@ from apps.decklists.formats import choose_format
 from apps.decklists.selectors import format_name_of, leaders_of
 from apps.events.models import Role
 from apps.infra.errors import Forbidden, Invalid, NeedsReason, Stale
-from apps.pairings.end_event import finish_event
+from apps.pairings.end_event import call_off, finish_event, reopen_event
 from apps.pairings.rounds import withdraw_round
 from apps.pairings.settings.services import change_settings
 from apps.players.models import Entry
 from apps.rules.profiles import PROFILES
 from tests.api.calls import WHY, ok, own_address, refusal
 from tests.decklists.decks import ACG_LIST, NETRUNNER_LISTS, OTHER_LIST, hand_in, make_pool
+from tests.exchange.events import exported, imported, moved, opened, packed
 
 
 def finish(desk):
@@ -180,6 +181,86 @@ def test_open_lists_open_only_between_players_whose_own_are_locked(open_event):
     desk.run(withdraw_round, 1, reason="Paired too soon")
     with desk.refuses(services.Locked):  # A has seen B's
         hand_in(desk, "A")
+
+
+@pytest.mark.rule("6.4")
+@pytest.mark.parametrize("rounds", [0, 1])
+def test_calling_an_event_off_publishes_no_list(open_event, rounds):
+    desk = open_event(list("AB"), game="gate-ruler")
+    hand_in(desk, "A", "Ruler: Wizard\n4 Secret Newt", publish=True)
+    desk.play(rounds)
+    addresses = [desk.page("decks/"), desk.page(f"decks/?player={desk.id_of('A')}")]
+    addresses += [desk.endpoint(f"deck-lists/{path}/") for path in ("public", "charts")]
+    desk.run(call_off, "A typhoon")
+    assert {Client().get(address).status_code for address in addresses} == {404}
+    assert (leaders_of(desk.event), charts_of(desk.event)) == ({}, [])
+    for page in (desk.page("about/"), desk.own_page("A")):
+        assert desk.page("decks/") not in Client().get(page).text
+    desk.run(reopen_event)
+    desk.play(1 - rounds)
+    finish(desk)
+    assert all("Secret Newt" in Client().get(address).text for address in addresses)
+
+
+def reads_the_newt(desk, who):
+    page = Client().get(desk.own_page(who) + f"decks/?player={desk.id_of('B')}", follow=True)
+    api = APIClient().get(own_address(desk, who) + "deck-lists/")
+    (found,) = {"Secret Newt" in answer.text for answer in (page, api)}
+    return found
+
+
+@pytest.mark.rule("6.4")
+@pytest.mark.parametrize("is_paired", [False, True])
+def test_a_list_handed_in_as_secret_is_opened_only_by_its_player(open_event, is_paired):
+    desk = open_event(list("ABCD"))
+    hand_in(desk, "A")
+    hand_in(desk, "B", OTHER_LIST)
+    opening = own_address(desk, "A") + "deck-list/opening/"
+    assert refusal(APIClient().post(opening))[0] == 409
+    if is_paired:
+        desk.pair()
+    desk.run(change_settings, {"deck_lists_open": True})
+    if not is_paired:
+        desk.pair()
+    desk.run(services.enter_list, desk.id_of("B"), {"deck": OTHER_LIST + "\n1 Vole"}, reason="A slip")
+    assert not reads_the_newt(desk, "C")
+
+    assert desk.own_page("B") + "deck/open/" in Client().get(desk.own_page("B") + "deck/").text
+    for _ in range(2):
+        Client().post(desk.own_page("B") + "deck/open/")
+    assert sum("opened their deck list" in line for line in desk.log()) == 1
+    assert (reads_the_newt(desk, "C"), reads_the_newt(desk, "A")) == (True, False)
+    assert ok(APIClient().post(opening))["is_open"]
+    assert reads_the_newt(desk, "A")
+    for is_open in (False, True):
+        desk.run(change_settings, {"deck_lists_open": is_open})
+        assert reads_the_newt(desk, "A") == is_open
+
+
+@pytest.mark.rule("6.4")
+def test_a_list_sent_from_a_page_that_promised_secrecy_stays_secret(open_event):
+    desk = open_event(list("AB"))
+    editor = desk.own_page("B") + "deck/edit/"
+    assert 'name="as_secret"' in Client().get(editor).text
+    desk.run(change_settings, {"deck_lists_open": True})
+    assert 'name="as_secret"' not in Client().get(editor).text
+    Client().post(editor, {"text_deck": OTHER_LIST, "hand_in": "as_it_is", "as_secret": "1"})
+    assert "Secret Newt" in desk.entry("B").deck_lists.get().texts["deck"]
+    desk.pair()
+    assert not reads_the_newt(desk, "A")
+
+
+def test_an_event_file_keeps_a_list_secret_and_an_older_file_keeps_it_open(open_event):
+    desk = open_event(list("AB"))
+    hand_in(desk, "B", OTHER_LIST)
+    desk.run(change_settings, {"deck_lists_open": True})
+    desk.pair()
+    assert not reads_the_newt(moved(desk), "A")
+    lists = (older := opened(exported(desk)))["parts"]["deck_lists"]
+    at = lists["columns"].index("is_open")
+    for row in (lists["columns"], *lists["rows"]):
+        del row[at]
+    assert reads_the_newt(imported(packed(older)), "A")
 
 
 @pytest.mark.rule("4.1.8")

@@ -57,6 +57,7 @@ class ListVersion(models.Model):
     number = models.PositiveIntegerField()
     texts = models.JSONField()  # by the key of each deck that the game has
     by_staff = models.BooleanField(default=False)
+    is_open = models.BooleanField(default=False)  # given for the other players to read (§6.4)
     entered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     voided_at = models.DateTimeField(null=True)  # a later version has taken its place

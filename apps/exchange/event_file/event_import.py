@@ -49,6 +49,8 @@ def import_event_file(write: Write[Organization], file: EventFile, *, slug: str 
     event = Event.objects.get(pk=event_id)
     StandingsCache.objects.bulk_create(StandingsCache(stage=stage) for stage in event.stages.all())
     require_integrity(event)
+    if "is_open" not in sheets["deck_lists"].columns:  # from when the regulation alone decided that
+        event.deck_lists.filter(event__regulation__deck_lists_open=True).update(is_open=True)
     if file.document.get("draft_is_current") is True:
         _keep_draft_current(event)
     for job in PairingJob.objects.filter(stage__event=event, ended_at=None, status=PairingJob.Status.QUEUED):

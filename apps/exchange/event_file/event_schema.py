@@ -352,7 +352,7 @@ PARTS = (
         "deck_lists",
         decklists.ListVersion,
         "event",
-        "entry number texts by_staff entered_by created_at voided_at",
+        "entry number texts by_staff is_open entered_by created_at voided_at",
         {"texts": by_name(text)},
     ),
     Part("deck_list_terms", decklists.ListTerms, "entry__event", "entry may_be_published is_reopened"),

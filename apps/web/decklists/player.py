@@ -62,7 +62,12 @@ def edit(request: HttpRequest, entry: Entry) -> HttpResponse:
             editor.reuse(found.texts)
     agrees = "publish" in request.POST if editor.is_posted else terms_of(entry).may_be_published
     seen = whole_number(request.POST.get("version"))
-    if editor.hand_in(lambda texts: services.hand_in_list(caller_for(entry), event, texts, agrees, seen)):
+    as_secret = "as_secret" in request.POST
+    if editor.hand_in(
+        lambda texts: services.hand_in_list(
+            caller_for(entry), event, texts, agrees, seen, as_secret=as_secret
+        )
+    ):
         messages.success(request, gettext("Your deck list is in."))
         response = redirect(own_address)
         if not is_staff:
@@ -75,13 +80,20 @@ def edit(request: HttpRequest, entry: Entry) -> HttpResponse:
         request,
         entry,
         "decklists/own_edit.html",
-        context | {"format_name": format_name_of(event), "seen": seen},
+        context | {"format_name": format_name_of(event), "seen": seen, "as_secret": as_secret},
     )
 
 
 @player_write
 def consent(request: HttpRequest, entry: Entry) -> HttpResponse:
     services.consent_to_publish(caller_for(entry), entry.event, agrees="agrees" in request.POST)
+    messages.success(request, gettext("Saved."))
+    return redirect(private_path(entry.event, entry) + "deck/")
+
+
+@player_write
+def open_list(request: HttpRequest, entry: Entry) -> HttpResponse:
+    services.open_own_list(caller_for(entry), entry.event)
     messages.success(request, gettext("Saved."))
     return redirect(private_path(entry.event, entry) + "deck/")
 

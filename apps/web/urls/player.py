@@ -27,6 +27,7 @@ urlpatterns = [
     path("deck/", player.own_list),
     path("deck/edit/", player.edit),
     path("deck/consent/", player.consent),
+    path("deck/open/", player.open_list),
     path("deck/sheet/", player.sheet),
     path("decks/", player.others),
     path("call/", player_calls.call),

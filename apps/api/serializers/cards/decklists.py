@@ -103,6 +103,7 @@ class OwnDeckListSerializer(Output):
     lock = serializers.CharField(help_text=f"What keeps the player from handing one in: {_LOCKS}.")
     version = serializers.IntegerField(allow_null=True)
     may_be_published = serializers.BooleanField()
+    is_open = serializers.BooleanField(help_text="Whether other players may read it during the event.")
     is_reopened = serializers.BooleanField()
     decks = CheckedDeckSerializer(many=True, help_text="Empty without a list, and for a player in a match.")
 

@@ -51,6 +51,7 @@ def _state(event: Event, entry: Entry, *, for_staff: bool) -> dict[str, Any]:
         "lock": lock,
         "version": version and version.number,
         "may_be_published": terms.may_be_published,
+        "is_open": bool(version and version.is_open and event.regulation.deck_lists_open),
         "is_reopened": terms.is_reopened,
         "decks": read_texts(construction_of(event), version.texts) if version and not is_hidden else [],
     }
@@ -248,6 +249,15 @@ class Consent(PlayerView):
         """Agree to publish the list after the event, or take that back."""
         caller, event, given = self.act()
         services.consent_to_publish(caller, event, **given)
+        return self.respond(_own_list(token))
+
+
+class Opening(PlayerView):
+    @endpoint("open_own_deck_list", serializers.OwnDeckListSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Let the other players read a list that was handed in before the regulation opened the lists."""
+        caller, event, _ = self.act()
+        services.open_own_list(caller, event)
         return self.respond(_own_list(token))
 
 
