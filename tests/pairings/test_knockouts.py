@@ -1,7 +1,12 @@
-import pytest
+from random import Random
 
+import pytest
+from django.db import transaction
+
+from apps.events.callers import Caller
 from apps.infra.errors import Invalid, NeedsReason, Refusal
 from apps.pairings import end_event, rounds
+from apps.pairings.amendments.corrections import correct_result, preview_correction
 from apps.pairings.roster import bring_back, remove_player
 from apps.pairings.scores.staff_entry import clear_result
 from apps.pairings.selectors.next_step import Ending, Step
@@ -81,6 +86,64 @@ def test_the_lot_for_a_drawn_match_is_logged_and_not_drawn_again(bracket):
         desk.run(clear_result, table.id, table.version)
     assert chosen in ({0}, {1})
     assert "goes on by the decider" in desk.browser().get(desk.page("console/log/")).text
+
+
+@pytest.fixture
+def chance(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", Random(1).getrandbits)
+
+
+def who_a_draw_sends_on(desk):
+    """Enters a draw in the only match, and clears it."""
+    desk.enter(desk.tables()[0], Outcome.DRAW)
+    (table,) = desk.tables()
+    desk.run(clear_result, table.id, table.version)
+    return table.advances
+
+
+def test_nothing_that_is_stored_says_who_a_draw_will_send_on(bracket, chance):
+    """So neither does any page, export or backup."""
+    desk = bracket("AB")
+    desk.pair()
+    chosen = set()
+    for _ in range(8):
+        with transaction.atomic():
+            chosen.add(who_a_draw_sends_on(desk))
+            transaction.set_rollback(True)
+    assert chosen == {0, 1}
+
+
+def test_taking_the_round_back_gives_no_second_chance(bracket, chance):
+    desk = bracket("AB")
+    chosen = set()
+    for _ in range(6):
+        desk.pair()
+        chosen.add(who_a_draw_sends_on(desk))
+        desk.run(rounds.withdraw_round, 1, reason="Once more")
+    assert len(chosen) == 1
+
+
+def test_going_on_as_the_higher_seed_is_not_kept_as_a_random_choice(bracket, chance):
+    desk = bracket("AB", decider="higher_seed")
+    desk.pair()
+    assert who_a_draw_sends_on(desk) == 0
+    desk.run(change_settings, {"decider": "lot"})
+    chosen = set()
+    for _ in range(8):
+        with transaction.atomic():
+            chosen.add(who_a_draw_sends_on(desk))
+            transaction.set_rollback(True)
+    assert chosen == {0, 1}
+
+
+def test_a_correction_to_a_draw_sends_on_whom_its_preview_named(bracket, chance):
+    desk = bracket("ABCD")
+    desk.play(1)
+    desk.pair()
+    table = desk.tables(1)[0]
+    previews = [preview_correction(Caller(desk.user), desk.event, table.id, Outcome.DRAW) for _ in range(5)]
+    desk.run(correct_result, table.id, table.version, Outcome.DRAW, reason="A slip")
+    assert {preview.after.advances for preview in previews} == {desk.tables(1)[0].advances}
 
 
 def test_a_round_is_taken_back_with_a_reason_and_only_while_it_has_no_result(bracket):

@@ -93,7 +93,7 @@ class Stage(models.Model):
     cut_points = models.PositiveIntegerField(
         _("Or everyone with at least these points"), null=True, blank=True, validators=_between(1, MAX_POINTS)
     )
-    lot_seed = models.BigIntegerField(default=new_seed)  # for seeding and for drawn knockout matches
+    lot_seed = models.BigIntegerField(default=new_seed)  # for seeding, sides and re-pairs
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_stage_a_number")]

@@ -1,14 +1,52 @@
+"""Who advances from a drawn knockout match. No stored seed says so, since an organizer can read those."""
+
+from datetime import datetime
+
+from django.utils.crypto import salted_hmac
+
 from apps.events.models import Event
-from apps.pairings.models import Match
+from apps.pairings.models import Match, Result
+from apps.pairings.models.stages import new_seed
 from apps.pairings.selectors.stages import members_of
 from apps.rules.formats.drawn_knockouts import who_advances
 from apps.rules.play import Decider, Slot
+from apps.rules.results import Outcome
 
 
 def seat_that_advances(event: Event, match: Match) -> int | None:
-    """From a drawn knockout match."""
-    stage, seated = match.round.stage, match.entry_ids()
-    members = members_of(stage).filter(entry__in=seated)
+    seated, decider = match.entry_ids(), Decider(event.regulation.decider)
+    members = members_of(match.round.stage).filter(entry__in=seated)
     seeds = {str(pk): seed for pk, seed in members.values_list("entry_id", "seed")}
-    chosen = who_advances(Slot.parse(match.slot), seeds, Decider(event.regulation.decider), stage.lot_seed)
-    return None if chosen is None else seated.index(int(chosen))
+    chosen = who_advances(Slot.parse(match.slot), seeds, decider, _seed_for(match))
+    if chosen is None:
+        return None
+    earlier = None if decider is Decider.HIGHER_SEED else _chosen_before(event, match)
+    return seated.index(earlier or int(chosen))
+
+
+def _seed_for(match: Match) -> int:
+    """Made only now, unless this replaces a result: a correction must come out as its preview did."""
+    if not match.results.filter(voided_at=None).exists():
+        return new_seed()
+    return int.from_bytes(salted_hmac("drawn-knockout", str(match.pk), algorithm="sha256").digest()[:6])
+
+
+def _chosen_before(event: Event, match: Match) -> int | None:
+    """The entry. A choice stands if the draw is entered again, even after the round was taken back."""
+    draws = Result.objects.filter(
+        match__round__stage=match.round.stage_id, match__slot=match.slot, outcome=Outcome.DRAW
+    )
+    players = set(match.entry_ids())
+    for draw in draws.order_by("pk"):
+        if draw.advances is None or _decider_at(event, draw.created_at) == Decider.HIGHER_SEED:
+            continue
+        seated = dict(draw.match.seats.order_by("pk").values_list("position", "entry"))
+        if set(seated.values()) == players:
+            return seated[draw.advances]
+    return None
+
+
+def _decider_at(event: Event, moment: datetime) -> str:
+    changes = event.log.filter(kind="event.changed", created_at__gt=moment, before__has_key="decider")
+    first = changes.order_by("pk").first()
+    return str(first.before["decider"] if first else event.regulation.decider)

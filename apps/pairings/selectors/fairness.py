@@ -120,7 +120,7 @@ def is_imported(round_: Round, kinds: list[Any]) -> bool:
 
 
 def stage_seed(event: Event, stage: Stage) -> StageSeed:
-    """Secret until the end: it would tell who goes on from a drawn knockout match."""
+    """Secret until the end: it would tell how a placing or a re-pair comes out."""
     return StageSeed(
         stage.number, _commitment_to(stage.lot_seed), stage.lot_seed if event.finished_at else None
     )

@@ -6,12 +6,9 @@ from random import Random
 from apps.rules.play import Decider, Slot
 
 
-def who_advances(slot: Slot, seeds: Mapping[str, int], decider: Decider, lot_seed: int) -> str | None:
-    """`seeds` holds the two players. None: both lose, which never settles a final.
-
-    A random choice depends on the stage's seed and the slot alone, so entering the draw again keeps it.
-    """
+def who_advances(slot: Slot, seeds: Mapping[str, int], decider: Decider, seed: int) -> str | None:
+    """`seeds` holds the two players. None: both lose, which never settles a final."""
     if decider is Decider.BOTH_OUT and not slot.is_final:
         return None
     players = sorted(seeds, key=seeds.__getitem__)
-    return players[0] if decider is Decider.HIGHER_SEED else Random(f"{lot_seed}/{slot}").choice(players)
+    return players[0] if decider is Decider.HIGHER_SEED else Random(f"{seed}/{slot}").choice(players)
