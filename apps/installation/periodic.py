@@ -13,6 +13,7 @@ from apps.infra import change_hints
 from apps.installation.backups import automatic
 from apps.pairings.jobs import take_up_lost_jobs
 from apps.players.emails import resume_emails
+from apps.players.push_subscriptions import resume_push
 from apps.privacy.retention import forget_what_has_lapsed
 from apps.webhooks import dispatch
 
@@ -34,7 +35,7 @@ WEBHOOKS = PeriodicJob(dispatch.start_due_turns, 1, dispatch.woken)
 
 def all_jobs() -> list[PeriodicJob]:
     """Redis keeps nothing, so whatever was queued there may be lost."""
-    lost = [PeriodicJob(take_up_lost_jobs, 1), PeriodicJob(resume_emails, 300)]
+    lost = [PeriodicJob(take_up_lost_jobs, 1), PeriodicJob(resume_emails, 300), PeriodicJob(resume_push, 5)]
     backups = [PeriodicJob(automatic.Schedule().back_up_if_due, 1)] if automatic.is_laptop() else []
     return [*lost, WEBHOOKS, PeriodicJob(forget_what_has_lapsed, 600), *backups]
 

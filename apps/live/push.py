@@ -2,9 +2,12 @@
 
 import json
 import logging
+import math
+import time
 from base64 import urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives import serialization
@@ -12,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.conf import settings
 from django.utils import translation
 from django.utils.crypto import salted_hmac
+from django.utils.http import parse_http_date_safe
 
 from apps.events.models import Event
 from apps.events.selectors import announcements_of
@@ -19,13 +23,21 @@ from apps.live.player_status import status_of
 from apps.live.snapshot import Snapshot
 from apps.players.models import PushSubscription
 from apps.players.private_links import private_path
-from apps.players.push_subscriptions import is_push_service
+from apps.players.push_subscriptions import RETRY_AT, is_push_service
 
 _AT_ONCE = 16
 _WORTH_SECONDS = 15 * 60  # a table is stale news after that
-_GONE = (404, 410)
+_SHORTEST_WAIT_SECONDS = 5
+_GONE, _BUSY = (404, 410), (408, 429)
+_FAILING_SINCE = "failing_since"
 
 logger = logging.getLogger(__name__)
+
+
+class _Failure(NamedTuple):
+    status: int | None
+    may_pass: bool
+    seconds_to_wait: int = 0
 
 
 def public_key() -> str:
@@ -44,31 +56,62 @@ def send_push(event_id: int) -> None:
     snapshot, announcements = Snapshot.read(event), announcements_of(event)
     due = []
     for subscription in subscriptions:
-        if subscription.entry_id not in snapshot.entrants or not is_push_service(subscription.endpoint):
+        told = subscription.told
+        if told.get(RETRY_AT, 0) > time.time():
             continue
-        with translation.override(subscription.language or None):
-            headlines = {"card": status_of(snapshot, subscription.entry_id).headline}
-        is_new = announcements and announcements[0].created_at > subscription.created_at
-        headlines["hall"] = announcements[0].text if is_new else ""
+        headlines = {topic: told[topic] for topic in ("card", "hall") if topic in told}
+        if subscription.entry_id in snapshot.entrants and is_push_service(subscription.endpoint):
+            with translation.override(subscription.language or None):
+                headlines["card"] = status_of(snapshot, subscription.entry_id).headline
+            is_new = announcements and announcements[0].created_at > subscription.created_at
+            headlines["hall"] = announcements[0].text if is_new else ""
         # Claimed first, so that two workers do not both send it.
-        if headlines != subscription.told and PushSubscription.objects.filter(
-            pk=subscription.pk, told=subscription.told
-        ).update(told=headlines):
+        if headlines != told and _replace_told(subscription.pk, told, headlines):
             message = {"title": event.name, "url": private_path(event, subscription.entry)}
             due += [
                 (subscription, message | {"body": text, "tag": topic})
                 for topic, text in headlines.items()
-                if text and text != subscription.told.get(topic)
+                if text and text != told.get(topic)
             ]
     with ThreadPoolExecutor(_AT_ONCE) as threads:
-        statuses = list(threads.map(lambda item: _send(*item), due))
-    gone = [
-        subscription.pk for (subscription, _), status in zip(due, statuses, strict=True) if status in _GONE
-    ]
-    PushSubscription.objects.filter(pk__in=gone).delete()
+        failures = list(threads.map(lambda item: _send(*item), due))
+    for (subscription, message), failure in zip(due, failures, strict=True):
+        if failure is None:
+            continue
+        if failure.status in _GONE:
+            PushSubscription.objects.filter(pk=subscription.pk).delete()
+            continue
+        logger.warning("A push to entry %s failed: %s", subscription.entry_id, failure.status or "no answer")
+        if failure.may_pass:
+            _try_later(subscription, message["tag"], message["body"], failure.seconds_to_wait)
 
 
-def _send(subscription: PushSubscription, message: dict[str, Any]) -> int | None:
+def _replace_told(pk: int, told: dict[str, Any], new: dict[str, Any]) -> bool:
+    return bool(PushSubscription.objects.filter(pk=pk, told=told).update(told=new))
+
+
+def _try_later(subscription: PushSubscription, topic: str, text: str, asked_seconds: int) -> None:
+    """Forgets that the phone was told. The next try then sends what is new by that time."""
+    now = math.ceil(time.time())
+    since = subscription.told.get(_FAILING_SINCE, now)
+    if now - since >= _WORTH_SECONDS:
+        return
+    retry_at = now + min(max(asked_seconds, now - since, _SHORTEST_WAIT_SECONDS), _WORTH_SECONDS)
+    stored = PushSubscription.objects.filter(pk=subscription.pk).values_list("told", flat=True)
+    while (told := stored.first()) and told.get(topic) == text:
+        waiting = {topic: "", _FAILING_SINCE: since, RETRY_AT: max(retry_at, told.get(RETRY_AT, 0))}
+        if _replace_told(subscription.pk, told, told | waiting):
+            return
+
+
+def _seconds_in(retry_after: str) -> int:
+    """It is a number of seconds or a date (RFC 9110 §10.2.3)."""
+    with suppress(ValueError):
+        return int(retry_after)
+    return int((parse_http_date_safe(retry_after) or 0) - time.time())
+
+
+def _send(subscription: PushSubscription, message: dict[str, Any]) -> _Failure | None:
     # Imported here: they are slow to load, and a laptop never needs them.
     import requests
     from py_vapid import Vapid
@@ -88,9 +131,12 @@ def _send(subscription: PushSubscription, message: dict[str, Any]) -> int | None
                 requests_session=session,
             )
         except WebPushException as error:
-            return getattr(error.response, "status_code", None)
+            if (answer := error.response) is None:
+                return _Failure(None, may_pass=False)
+            may_pass = answer.status_code in _BUSY or answer.status_code >= 500
+            return _Failure(answer.status_code, may_pass, _seconds_in(answer.headers.get("Retry-After", "")))
         except (requests.RequestException, ValueError) as error:
-            logger.warning("A push to entry %s failed: %s", subscription.entry_id, type(error).__name__)
+            return _Failure(None, may_pass=isinstance(error, requests.ConnectionError | requests.Timeout))
     return None
 
 

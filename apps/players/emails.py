@@ -1,11 +1,18 @@
 """Email to players. Each email is a row until it is sent, so a mail server that is down loses none."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from datetime import timedelta
+from enum import StrEnum, auto
 from functools import partial
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPResponseException, SMTPServerDisconnected
 
 from django.conf import settings
 from django.core import mail
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
@@ -16,6 +23,20 @@ from apps.infra import broker
 from apps.players.models import Entry, Letter
 from apps.players.private_links import private_path
 from apps.players.selectors import lottery_outcomes
+
+_CLOSING, _SIGN_IN_FIRST, _TOO_MUCH = 421, 530, 552
+_ABOUT_ONE_EMAIL = (SMTPRecipientsRefused, SMTPDataError)
+_GIVE_UP_AFTER = timedelta(days=5)  # RFC 5321 §4.5.4.1
+_MOST_BREAKS_IN_A_ROW = 3
+
+logger = logging.getLogger(__name__)
+
+
+class _Outcome(StrEnum):
+    SENT = auto()
+    DEFERRED = auto()
+    BROKEN_OFF = auto()
+    REJECTED = auto()
 
 
 def write_to(write: EventWrite, entries: Iterable[Entry], announcement: Announcement | None = None) -> int:
@@ -38,21 +59,83 @@ def resume_emails() -> None:
 
 
 def send_emails(event_id: int) -> None:
+    """Raises OSError if the server takes no mail at all. An email that it defers waits for the next run."""
     event = Event.objects.select_related("organization").get(pk=event_id)
-    unsent = Letter.objects.filter(entry__event=event, sent_at=None)
-    drawn = lottery_outcomes(event)
-    with mail.get_connection() as server:
-        for email in list(unsent.select_related("entry", "announcement").order_by("id")):
-            own_row = Letter.objects.filter(pk=email.pk)
-            if not own_row.filter(sent_at=None).update(sent_at=timezone.now()):
-                continue  # another worker has it
-            try:
-                server.send_messages([_message(event, email, drawn.get(email.entry.number))])
-            except (SMTPRecipientsRefused, ValueError):
-                Entry.objects.filter(pk=email.entry_id).update(email_refused_at=timezone.now())
-            except OSError:
-                own_row.update(sent_at=None)
-                raise
+    unsent = Letter.objects.filter(entry__event=event, sent_at=None).order_by("id")
+    drawn, deferred, breaks = lottery_outcomes(event), set(), 0
+    # Every email is written by a logged action, so none is younger than the log's last entry.
+    is_last_try = not event.log.filter(created_at__gt=timezone.now() - _GIVE_UP_AFTER).exists()
+    server = mail.get_connection()
+    try:
+        for email_id, entry_id in list(unsent.values_list("id", "entry")):
+            if entry_id in deferred:
+                continue  # or "called off" could arrive after "goes ahead after all"
+            with _claimed(unsent.filter(pk=email_id)) as email:
+                if email is None:
+                    continue
+                outcome = _send(server, event, email, drawn.get(email.entry.number))
+                is_over = outcome in (_Outcome.SENT, _Outcome.REJECTED) or is_last_try
+                if is_over:
+                    unsent.filter(pk=email_id).update(sent_at=timezone.now())
+            if not is_over:
+                deferred.add(entry_id)
+            elif outcome is not _Outcome.SENT:
+                Entry.objects.filter(pk=entry_id, email=email.entry.email).update(
+                    email_refused_at=timezone.now()
+                )
+            breaks = breaks + 1 if outcome is _Outcome.BROKEN_OFF else 0
+            if breaks == _MOST_BREAKS_IN_A_ROW:
+                raise SMTPServerDisconnected("The mail server keeps breaking off.")
+    finally:
+        _hang_up(server)
+
+
+@contextmanager
+def _claimed(row: QuerySet[Letter]) -> Iterator[Letter | None]:
+    """None if another worker has it. The lock ends with its process, so a crash loses no email.
+
+    SQLite has no such lock and needs none, since one thread sends.
+    """
+    with transaction.atomic() if connection.features.has_select_for_update else nullcontext():
+        yield (
+            row.select_for_update(skip_locked=True, of=["self"])
+            .select_related("entry", "announcement")
+            .first()
+        )
+
+
+def _send(server: BaseEmailBackend, event: Event, email: Letter, lottery: str | None) -> _Outcome:
+    server.open()  # a failed greeting, TLS handshake or sign-in says nothing about this email
+    try:
+        server.send_messages([_message(event, email, lottery)])
+    except (OSError, ValueError) as error:
+        _hang_up(server)  # the dialogue may be half done
+        outcome = _outcome_of(error)
+        logger.warning("An email to entry %s was not sent (%s): %r", email.entry_id, outcome, error)
+        return outcome
+    return _Outcome.SENT
+
+
+def _outcome_of(error: OSError | ValueError) -> _Outcome:
+    """4xx is for now, and 5xx for good (RFC 5321 §4.2.1). Raises a refusal that every email would get."""
+    if isinstance(error, SMTPRecipientsRefused):
+        code = next(iter(error.recipients.values()))[0]
+        if code == _TOO_MUCH:
+            return _Outcome.DEFERRED  # meant as 452 (§4.5.3.1.10)
+    elif isinstance(error, SMTPResponseException):
+        code = error.smtp_code
+    else:
+        return _Outcome.BROKEN_OFF if isinstance(error, OSError) else _Outcome.REJECTED
+    if code == _CLOSING:
+        return _Outcome.BROKEN_OFF
+    if code == _SIGN_IN_FIRST or (code != _TOO_MUCH and not isinstance(error, _ABOUT_ONE_EMAIL)):
+        raise error
+    return _Outcome.REJECTED if code // 100 == 5 else _Outcome.DEFERRED
+
+
+def _hang_up(server: BaseEmailBackend) -> None:
+    with suppress(OSError):
+        server.close()
 
 
 def _message(event: Event, email: Letter, lottery: str | None) -> mail.EmailMessage:

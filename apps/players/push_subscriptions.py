@@ -1,6 +1,7 @@
 """Which phones asked for web push. `apps.live.push` sends it."""
 
 import re
+import time
 from collections.abc import Mapping
 from functools import partial
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ from apps.players.models import Entry, PushSubscription
 from apps.players.private_links import own_entry
 
 MAX_PHONES = 3
+RETRY_AT = "retry_at"  # in `told`, as Unix time, while a push service asks for patience
 _PLAIN_ADDRESS = re.compile(r"https://[a-z0-9.-]+/[!-~]{1,900}")
 _KEY_LENGTHS = {"p256dh": 87, "auth": 22}  # in base64, unpadded
 
@@ -23,6 +25,12 @@ _KEY_LENGTHS = {"p256dh": 87, "auth": 22}  # in base64, unpadded
 def queue_push(write: EventWrite) -> None:
     if PushSubscription.objects.filter(entry__event=write.scope).exists():
         write.afterwards(partial(broker.send_or_start, broker.SEND_PUSH, write.scope.pk))
+
+
+def resume_push() -> None:
+    due = PushSubscription.objects.filter(**{f"told__{RETRY_AT}__lte": int(time.time())})
+    for event_id in set(due.values_list("entry__event", flat=True)):
+        broker.send_or_start(broker.SEND_PUSH, event_id)
 
 
 def is_push_service(endpoint: str) -> bool:

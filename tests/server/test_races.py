@@ -21,6 +21,8 @@ from apps.pairings.scores.self_reports import report_result
 from apps.pairings.selectors.next_step import Step
 from apps.penalties import calls
 from apps.penalties.models import Call
+from apps.players.emails import send_emails
+from apps.players.models import Letter
 from apps.rules.results import Outcome
 from tests.live.client import Visitor, card_path
 from tests.support.processes import serving, wait_until
@@ -233,3 +235,13 @@ def test_of_eight_judges_who_claim_one_call_together_one_gets_it(desk, at_once):
         judge for judge, outcome in zip(judges, outcomes, strict=True) if not isinstance(outcome, Stale)
     ]
     assert Call.objects.get().judge == winner
+
+
+@pytest.mark.server
+def test_two_workers_send_each_email_once(open_event, at_once, settings, mailoutbox):
+    desk = open_event(20)
+    desk.event.entries.update(email="player@example.com")
+    Letter.objects.bulk_create(Letter(entry=entry) for entry in desk.event.entries.all())
+    event_id = desk.event.pk
+    at_once([lambda: send_emails(event_id)] * 2)
+    assert len(mailoutbox) == 20
