@@ -11,25 +11,12 @@ from python_calamine import CalamineWorkbook
 
 from apps.desk import front_desk
 from apps.events.models import Role
-from apps.exchange.csv_text import KEEPS_TEXT
 from apps.players.entry_lists import read_entry_list
 from tests.support.factories import UserFactory
 
-MISREAD = [
-    *(
-        "=1+1",
-        '=HYPERLINK("x")',
-        "+81",
-        "-ゆう-",
-        "@taro",
-        "＝２＋２",
-        "007",
-        "1-2",
-        "3/4",
-        "1E5",
-        "12:30",
-        "50%",
-    ),
+FORMULAS = ["=1+1", '=HYPERLINK("x")', "+81", "-ゆう-", "@taro", "＝２＋２", "'=3", "''-4"]
+LIKE_NUMBERS = [
+    *("007", "1-2", "3/4", "1E5", "12:30", "50%"),
     *("(5)", "TRUE", "Mar-1", "R6.1.1", "1月2日", "０１２"),
     *("Jun1", "SEPT2", "3 March", "1 p", "9am", "￥100", "1.5e-3", "令和6年1月"),
 ]
@@ -56,8 +43,8 @@ def read(response):
 
 
 @pytest.mark.slow("event")
-def test_names_stay_text_in_every_sheet(open_event):
-    desk = open_event(MISREAD + ERRORS + PLAIN)
+def test_names_are_exact_in_every_sheet_and_none_runs_as_a_formula(open_event):
+    desk = open_event(FORMULAS + LIKE_NUMBERS + ERRORS + PLAIN)
     desk.play(1)
     for sheet in ("standings", "pairings", "entries"):
         as_csv, as_excel = (get(desk, f"{sheet}.{kind}") for kind in ("csv", "xlsx"))
@@ -65,9 +52,9 @@ def test_names_stay_text_in_every_sheet(open_event):
             {row.get(key) for row in read(response) for key in ("Name", "Player", "Opponent")} - {None, ""}
             for response in (as_csv, as_excel)
         )
-        assert in_excel == {*MISREAD, *ERRORS, *PLAIN}
+        assert in_excel == {*FORMULAS, *LIKE_NUMBERS, *ERRORS, *PLAIN}
         assert b"<f>" not in zipfile.ZipFile(io.BytesIO(as_excel.content)).read("xl/worksheets/sheet1.xml")
-        assert in_csv == {*(KEEPS_TEXT + name for name in MISREAD + ERRORS), *PLAIN}
+        assert in_csv == {*(f"'{name}" for name in FORMULAS), *LIKE_NUMBERS, *ERRORS, *PLAIN}
         assert as_csv.content.startswith(b"\xef\xbb\xbf")
         assert as_csv.content.count(b"\n") == as_csv.content.count(b"\r\n") > 1
 
@@ -100,7 +87,7 @@ def test_a_sheet_and_its_name_are_in_the_readers_language(open_event):
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_exported_entry_list_reads_back_with_those_who_have_a_place(open_event, kind, language):
-    names = [*MISREAD, *PLAIN]
+    names = [*FORMULAS, *LIKE_NUMBERS, *PLAIN]
     desk = open_event(names, capacity=len(names) + 2)
     desk.sign_up("山田 花子", reading="やまだ はなこ", email="hanako@example.com")
     desk.run(front_desk.cancel_entry, desk.sign_up("Gone").pk)

@@ -3,7 +3,7 @@
 import string
 from itertools import islice
 
-from apps.players.entry_lists import limits, warnings
+from apps.players.entry_lists import formulas, limits, warnings
 from apps.players.entry_lists.cells import shorten
 from apps.players.entry_lists.columns import find_columns
 from apps.players.entry_lists.decoding import UNCERTAIN_ENCODINGS, decode
@@ -29,6 +29,8 @@ def read_entry_list(content: bytes, choices: Choices = _DETECT_EVERYTHING) -> En
         return table._replace(sheets=sheets, sheet=sheet, doubts=found + table.doubts)
     text, encoding = decode(content, choices.encoding)
     records, found = read_text(text)
+    if "'" in text:
+        records = [record._replace(cells=list(map(formulas.unescape, record.cells))) for record in records]
     if choices.encoding is None and encoding in UNCERTAIN_ENCODINGS:
         found += (warnings.ENCODING_GUESSED.about(encoding=encoding.upper()),)
     table = _read_table(records, choices)
