@@ -8,14 +8,17 @@ from rest_framework.parsers import BaseParser, JSONParser
 
 from apps.cards import files as card_files
 from apps.exchange.event_file.container import MEDIA_TYPE
+from apps.exchange.limits import MAX_BYTES
 from apps.players import entry_lists
 from apps.rules.characters import UNSTORABLE
-from apps.rules.results_file import MAX_BYTES
 
 MAX_BODY_BYTES = 5 * 1024 * 1024
 
 
-class BoundedJSONParser(JSONParser):
+class BoundedJSONParser(BaseParser):
+    """No subclass of JSONParser, whose body REST framework holds to Django's lower limit for forms."""
+
+    media_type = JSONParser.media_type
     most_bytes = MAX_BODY_BYTES
 
     def parse(
@@ -25,7 +28,7 @@ class BoundedJSONParser(JSONParser):
         if len(body) > MAX_BODY_BYTES:
             raise ParseError(gettext("The request is larger than the limit of 5 MB."))
         try:
-            data = super().parse(io.BytesIO(body), media_type, parser_context)
+            data = JSONParser().parse(io.BytesIO(body), media_type, parser_context)
             place = next(_unstorable_in(data), None)
         except ParseError as error:
             cause = str(error.detail).removeprefix("JSON parse error - ")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from apps.accounts.models import Organization
 from apps.events.callers import Caller
+from apps.exchange import limits
 from apps.exchange.event_file.container import unpack
 from apps.exchange.event_file.detect import is_event_file
 from apps.exchange.event_file.event_import import import_event_file
@@ -20,10 +21,14 @@ class ImportedEvent(NamedTuple):
 def open_file(
     caller: Caller, organization: Organization, content: bytes, *, slug: str | None, fallback_name: str
 ) -> ImportedEvent:
-    if is_event_file(content):
-        return ImportedEvent(import_event_file(caller, organization, unpack(content), slug=slug)["slug"], [])
-    with refusing_bad_values():
-        results = parse_results(content)
-    receipt = import_results(caller, organization, results, slug=slug, fallback_name=fallback_name)
+    with limits.one_import_at_a_time():
+        if is_event_file(content):
+            return ImportedEvent(
+                import_event_file(caller, organization, unpack(content), slug=slug)["slug"], []
+            )
+        limits.RESULTS_FILE.require(content)
+        with refusing_bad_values():
+            results = parse_results(content)
+        receipt = import_results(caller, organization, results, slug=slug, fallback_name=fallback_name)
     remarks = [": ".join(filter(None, (remark.place, describe(remark)))) for remark in results.remarks]
     return ImportedEvent(receipt["slug"], remarks)

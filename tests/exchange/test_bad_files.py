@@ -16,8 +16,8 @@ from apps.events.callers import Caller
 from apps.events.models import Event
 from apps.exchange.event_file.container import unpack
 from apps.exchange.event_file.event_import import import_event_file
+from apps.exchange.limits import MAX_BYTES
 from apps.infra.errors import Forbidden, Invalid
-from apps.rules.results_file import MAX_BYTES
 from tests.exchange.events import change, exported, imported, opened, packed, rows_of
 from tests.support.desk import everything_stored
 from tests.support.factories import MembershipFactory, UserFactory
@@ -51,8 +51,8 @@ BROKEN = {
     "other JSON": (lambda: packed([1]), "no event file"),
     "a later version": (lambda: packed(opened(STORED) | {"format": "torikumi-event/999"}), "newer Torikumi"),
     "no event": (lambda: packed(opened(STORED) | {"parts": {}}), "damaged at event"),
-    "a bomb": (bomb, "128 MB"),
-    "a bomb of lists": (lambda: gzip.compress(b"[" + b"[]," * 5_000_000 + b"[]]", 1), "128 MB"),
+    "a bomb": (bomb, "too large"),
+    "a bomb of lists": (lambda: gzip.compress(b"[" + b"[]," * 6_250_000 + b"[]]", 1), "too large"),
 }
 
 

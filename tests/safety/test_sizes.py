@@ -1,6 +1,8 @@
 """What is too large or too many is refused, before the work that it would cost."""
 
+import gzip
 import io
+import json
 import socket
 import struct
 import zipfile
@@ -9,6 +11,7 @@ from datetime import timedelta
 from http.client import HTTPConnection, HTTPResponse
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
@@ -18,6 +21,8 @@ from apps.cards.models import CardPool
 from apps.events import quotas
 from apps.events.callers import Caller
 from apps.events.models import LogEntry
+from apps.exchange import limits
+from apps.exchange.event_file import row_parser
 from apps.live import request_bodies
 from apps.pairings.scores import self_reports
 from apps.pairings.settings.services import create_event
@@ -26,6 +31,7 @@ from apps.players.entry_lists import read_entry_list, workbooks
 from apps.rules.errors import RulesError
 from apps.rules.profiles import PROFILES
 from tests.decklists.decks import make_pool
+from tests.exchange.events import exported
 from tests.players.entry_lists.test_workbooks import archive, ods, saved, workbook
 from tests.support.desk import next_week
 
@@ -54,7 +60,7 @@ def test_a_body_over_its_routes_limit_is_refused_unread(desk):
         (desk.page("console/desk/list/"), 13 * MB, "10 MB"),
         (f"/cards/pools/{pool}/import/", 13 * MB, "10 MB"),
         (desk.own_page("Player 001") + "deck/edit/", 13 * MB, "10 MB"),
-        ("/events/import/", 10_000 * MB, " MB"),
+        ("/events/import/", 120 * MB, "96 MB"),
     ]:
         refused = claiming(browser, address, size, FILE)
         assert (refused.status_code, limit in refused.text) == (413, True), address
@@ -63,7 +69,7 @@ def test_a_body_over_its_routes_limit_is_refused_unread(desk):
         (desk.endpoint("players/"), 5 * MB + 1),
         (desk.endpoint("desk/lists/"), 10 * MB + 1),
         (f"/api/v1/card-pools/{pool}/import/", 10 * MB + 1),
-        ("/api/v1/imports/", 10_000 * MB),
+        ("/api/v1/imports/", 96 * MB + 1),
     ]:
         refused = claiming(api, address, size, "application/json")
         assert (refused.status_code, "larger than" in refused.json()["detail"]) == (400, True), address
@@ -72,9 +78,49 @@ def test_a_body_over_its_routes_limit_is_refused_unread(desk):
 def test_a_strangers_large_upload_is_not_read(desk):
     stranger = Client(enforce_csrf_checks=True)
     stranger.cookies["csrftoken"] = "a" * 32
-    assert claiming(stranger, "/events/import/", 100 * MB, FILE).url.startswith("/accounts/login/")
-    assert claiming(stranger, "/api/v1/imports/", 100 * MB, "application/json").status_code == 401
+    assert claiming(stranger, "/events/import/", 90 * MB, FILE).url.startswith("/accounts/login/")
+    assert claiming(stranger, "/api/v1/imports/", 90 * MB, "application/json").status_code == 401
     assert claiming(stranger, "/p/1.1.guessed/deck/edit/", 9 * MB, FILE).status_code == 404
+
+
+def test_the_api_takes_a_body_of_5_mb(open_event):
+    desk, body = open_event(), json.dumps({"players": [{"name": "Otter"}]})
+    answer = desk.api().post(desk.endpoint("players/"), body.ljust(5 * MB), content_type="application/json")
+    assert (answer.status_code, desk.event.entries.get().name) == (201, "Otter")
+
+
+@pytest.mark.slow("large", keep_first=True)
+@pytest.mark.parametrize(
+    ("item", "count", "pack"),
+    [
+        (b"[],", 4_000_000, bytes),
+        (b'"ab",', 9_000_000, lambda content: gzip.compress(content, 1)),
+        (b'{"a":{}},', 3_000_000, lambda content: b'{"format":"torikumi-event/2","parts":' + content + b"}"),
+    ],
+    ids=["results file", "event file", "unpacked event file"],
+)
+def test_a_file_of_very_many_small_values_is_refused_unparsed(open_event, monkeypatch, item, count, pack):
+    desk, content, loads = open_event(), pack(b"[" + item * count + b"0]"), json.loads
+    monkeypatch.setattr(row_parser, "parse", lambda _: pytest.fail("Parsed"))
+    monkeypatch.setattr(
+        json, "loads", lambda text, **more: loads(text, **more) if len(text) < MB else pytest.fail("Parsed")
+    )
+    by_api = desk.api().post("/api/v1/imports/", content, content_type="application/octet-stream")
+    by_page = desk.browser().post("/events/import/", {"file": SimpleUploadedFile("a.json", content)})
+    assert by_api.status_code == 400
+    assert all("too large to import" in answer.text for answer in (by_api, by_page))
+
+
+def test_only_one_file_is_imported_at_a_time(desk, monkeypatch):
+    monkeypatch.setattr(limits, "_PATIENCE_SECONDS", 0)
+    api, content = desk.api(), exported(desk)
+
+    def upload(content):
+        return api.post("/api/v1/imports/", content, content_type="application/gzip")
+
+    with limits.one_import_at_a_time():
+        assert upload(content).json()["code"] == "import_running"
+    assert [upload(given).status_code for given in (content[:-9], content)] == [400, 201]
 
 
 def begin_post(lane, address, size, start=b""):

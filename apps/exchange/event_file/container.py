@@ -11,11 +11,12 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from apps.exchange.event_file import row_parser
 from apps.exchange.event_file.detect import GZIP
 from apps.exchange.event_file.upgrades import played_apart_from_penalties
 from apps.exchange.event_file.validators import to_json
+from apps.exchange.limits import EVENT_FILE, MAX_BYTES
 from apps.infra.errors import Invalid, Refusal
-from apps.rules.results_file import MAX_BYTES
 
 Document = dict[str, Any]
 
@@ -27,9 +28,6 @@ MEDIA_TYPE = "application/gzip"
 UPGRADES: list[Callable[[Document], Document]] = [played_apart_from_penalties]
 
 _VERSION = re.compile(rf"{FORMAT}/([1-9][0-9]{{0,5}})")
-# Parsed, "[]," takes 20 times its size. These keep a file within the limit to about a gigabyte.
-_MOST_CONTAINERS = 4_000_000
-_MOST_VALUES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -47,17 +45,16 @@ def version() -> int:
 def pack(document: Document) -> bytes:
     whole = {"format": f"{FORMAT}/{version()}"} | document
     content = json.dumps(whole, ensure_ascii=False, separators=(",", ":"), default=to_json).encode()
-    if _is_too_large(content):  # better said now than in a hall with no internet
+    if not EVENT_FILE.admits(content):  # better said now than in a hall with no internet
         raise Refusal(gettext("This event is too large for an event file. Use a backup instead."))
     return gzip.compress(content, compresslevel=4, mtime=0)
 
 
 def unpack(content: bytes) -> EventFile:
     unpacked = _gunzip(content) if content.startswith(GZIP) and len(content) <= MAX_BYTES else content
-    if _is_too_large(unpacked):
-        raise Invalid(gettext("The file holds more than an event file may: 128 MB, once unpacked."))
+    EVENT_FILE.require(unpacked)
     try:
-        document = json.loads(unpacked.decode("utf-8-sig"))
+        document = row_parser.parse(unpacked)
     except (ValueError, RecursionError):
         raise _broken() from None
     named = document.get("format") if isinstance(document, dict) else None
@@ -96,11 +93,3 @@ def _gunzip(content: bytes) -> bytes:
     if len(unpacked) <= MAX_BYTES and (not stream.eof or stream.unused_data):
         raise _broken()
     return unpacked
-
-
-def _is_too_large(content: bytes) -> bool:
-    return (
-        len(content) > MAX_BYTES
-        or content.count(b"[") + content.count(b"{") > _MOST_CONTAINERS
-        or content.count(b",") > _MOST_VALUES
-    )

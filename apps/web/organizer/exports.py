@@ -4,12 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.accounts.models import Organization
 from apps.events.permissions import Action
 from apps.events.selectors import Access, log_of
-from apps.exchange.event_file.container import unpack
 from apps.exchange.event_file.event_export import EXPORTED, export_event
-from apps.exchange.event_file.event_import import import_event_file
 from apps.exchange.spreadsheets import sheet_download
 from apps.infra.errors import nothing_here
 from apps.infra.progress import Phase
@@ -41,13 +38,6 @@ def sheet(request: HttpRequest, access: Access, sheet: str, kind: str) -> HttpRe
 @require_POST
 def event_file(request: HttpRequest, access: Access) -> HttpResponse:
     return export_event(caller_of(request), access.event).response(access.event)
-
-
-def take_event_file(
-    request: HttpRequest, organization: Organization, content: bytes, slug: str | None
-) -> HttpResponse:
-    receipt = import_event_file(caller_of(request), organization, unpack(content), slug=slug)
-    return redirect("imported", receipt["slug"])
 
 
 @staff_view(Action.MANAGE_EVENT)

@@ -17,8 +17,9 @@ from apps.events.permissions import Action
 from apps.events.selectors import Access, organization_to_use
 from apps.exchange.copy_event import repeat_event
 from apps.exchange.event_file.detect import is_event_file
-from apps.exchange.results_import import import_results
-from apps.infra.errors import Refusal, describe, refusing_bad_values
+from apps.exchange.limits import MAX_BYTES
+from apps.exchange.upload import open_file
+from apps.infra.errors import Refusal, refusing_bad_values
 from apps.infra.progress import Phase
 from apps.pairings import end_event
 from apps.pairings.selectors.rounds import count_active
@@ -27,10 +28,9 @@ from apps.pairings.settings.presets import LAST_TIME, last_event_of, rows_for
 from apps.pairings.settings.services import change_settings, create_event
 from apps.pairings.text import describe_estimate
 from apps.rules.profiles import DEFAULT_PROFILE, PROFILES
-from apps.rules.results_file import MAX_BYTES, MAX_PLAYERS, parse_results
+from apps.rules.results_file import MAX_PLAYERS
 from apps.web.edit_conflicts import Edit
 from apps.web.organizer.access import back, staff_page, staff_view
-from apps.web.organizer.exports import take_event_file
 from apps.web.organizer.forms import AnnouncementForm
 from apps.web.organizer.setup.forms import ImportForm, NewEventForm, SettingsForm
 from apps.web.progress import shows_progress
@@ -109,15 +109,11 @@ def import_event(request: HttpRequest) -> HttpResponse:
         with showing_refusal_in(form):
             file, organization = form.cleaned_data["file"], organization_to_use(user_of(request))
             slug, stem = form.cleaned_data["slug"] or None, PurePath(file.name).stem
-            if is_event_file(content := file.read(MAX_BYTES + 1)):
-                return take_event_file(request, organization, content, slug)
-            with refusing_bad_values():
-                results = parse_results(content)
-            receipt = import_results(caller_of(request), organization, results, slug=slug, fallback_name=stem)
-            for remark in results.remarks:
-                place = f"{remark.place}: " if remark.place else ""
-                messages.warning(request, place + describe(remark))
-            return redirect("console", receipt["slug"])
+            content = file.read(MAX_BYTES + 1)
+            made = open_file(caller_of(request), organization, content, slug=slug, fallback_name=stem)
+            for remark in made.remarks:
+                messages.warning(request, remark)
+            return redirect("imported" if is_event_file(content) else "console", made.slug)
     return render(request, "organizer/setup/import_event.html", {"form": form})
 
 
