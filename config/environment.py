@@ -10,7 +10,7 @@ from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -178,6 +178,16 @@ def database(folder: Path) -> dict[str, Any]:
     if password_file := text("DATABASE_PASSWORD_FILE"):
         settings["PASSWORD"] = _read_secret(Path(password_file), "DATABASE_PASSWORD_FILE")
     return settings
+
+
+def broker_url() -> str:
+    """Unless its address says otherwise, Celery takes any certificate. Every client reads these options."""
+    if (broker := url("REDIS_URL", ("redis", "rediss"))) is None:
+        return ""
+    if broker.scheme != "rediss":
+        return broker.geturl()
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(broker.query))
+    return broker._replace(query=urlencode(options)).geturl()
 
 
 def mail() -> dict[str, Any]:

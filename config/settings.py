@@ -157,8 +157,7 @@ WEBHOOK_NETWORKS = environment.webhook_networks()
 MAIL_IS_SET_UP = bool(environment.text("EMAIL_URL"))
 globals().update(environment.mail())
 
-_redis = environment.url("REDIS_URL", ("redis", "rediss"))
-CELERY_BROKER_URL = _redis.geturl() if _redis else ""  # empty: tasks run in the web process
+CELERY_BROKER_URL = environment.broker_url()  # empty: tasks run in the web process
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True

@@ -63,8 +63,9 @@ def serve(
     _address_file().write_text(own_url := f"http://{own_host}:{port}")
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
     application.max_streams = web_server.room_for_streams()
+    has_no_proxy = lan and not os.environ.get("TORIKUMI_URL")
     with suppress(KeyboardInterrupt), periodic.running(periodic.all_jobs()):
-        web_server.Server(application, application.close).run([listener])
+        web_server.Server(application, application.close, has_no_proxy=has_no_proxy).run([listener])
 
 
 def worker(

@@ -13,10 +13,15 @@ from apps.infra.garbage_collector import collect_less_often
 _FILES_WANTED = 65_536
 _FILES_KEPT_FREE = 512  # for the database, static files and ordinary requests
 _STREAMS_ON_WINDOWS = 5_000
+# A proxy must be the one to close an idle connection, or a write that it sends just then gets a 502.
+# Caddy closes its own after 2 minutes. A browser retries by itself, so a hall's phones need not hold files.
+_IDLE_SECONDS_FOR_A_PROXY, _IDLE_SECONDS_FOR_PHONES = 150, 5
 
 
 class Server(uvicorn.Server):
-    def __init__(self, application: Any, before_shutdown: Callable[[], None]) -> None:
+    def __init__(
+        self, application: Any, before_shutdown: Callable[[], None], *, has_no_proxy: bool = False
+    ) -> None:
         super().__init__(
             uvicorn.Config(
                 application,
@@ -25,6 +30,7 @@ class Server(uvicorn.Server):
                 lifespan="off",
                 server_header=False,
                 timeout_graceful_shutdown=5,
+                timeout_keep_alive=_IDLE_SECONDS_FOR_PHONES if has_no_proxy else _IDLE_SECONDS_FOR_A_PROXY,
             )
         )
         self._before_shutdown = before_shutdown
