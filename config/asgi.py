@@ -3,15 +3,15 @@
 import os
 import warnings
 
-from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 warnings.filterwarnings("ignore", message="No directory at", module="django.core.handlers.base")
 
 
-_django = WSGIMiddleware(get_wsgi_application(), workers=8)  # type: ignore[arg-type]
+_django = get_wsgi_application()
 
 from apps.live.lane import Lane  # noqa: E402 - it needs Django loaded
+from apps.live.thread_pools import ThreadPools  # noqa: E402
 
-application = Lane(_django)  # type: ignore[arg-type]
+application = Lane(ThreadPools(_django))

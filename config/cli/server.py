@@ -81,14 +81,14 @@ def worker(
 
     from django.db import connection
 
-    from apps.infra.celery import app
+    from apps.infra.celery import run_worker
     from config.cli import startup_checks
 
     startup_checks.warn_of_another_key()
     connection.close()  # or the pool's processes would share it
     pool = "threads" if sys.platform in ("win32", "darwin") else "prefork"
     options = [f"--concurrency={concurrency}", f"--pool={pool}", "--without-gossip", "--without-mingle"]
-    app.worker_main(["--quiet", "worker", *options])
+    raise typer.Exit(run_worker(options))
 
 
 def health(
