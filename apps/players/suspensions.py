@@ -45,10 +45,11 @@ def suspended_from(event: Event) -> QuerySet[Registration]:
 
 
 def kept_out_of(event: Event) -> KeptOut:
-    """One query where nobody is suspended, and otherwise two."""
-    suspended = suspended_from(event)
+    """Two queries where nobody is suspended."""
+    suspended, carried = suspended_from(event), _carried_in_file(event, "kept_out")
+    from_file = frozenset(event.entries.filter(pk__in=carried).values_list("person", flat=True))
     if not (accounts := list(suspended.values_list("account", flat=True))):
-        return KeptOut()
+        return KeptOut(from_file)
     holders = Person.objects.filter(registrations__in=suspended)
     people = Person.objects.filter(
         Q(pk__in=holders)
@@ -56,7 +57,13 @@ def kept_out_of(event: Event) -> KeptOut:
         | Exists(holders.filter(user=OuterRef("user"), name=OuterRef("name"))),
         organization=event.organization_id,
     )
-    return KeptOut(frozenset(people.values_list("id", flat=True)), frozenset(filter(None, accounts)))
+    return KeptOut(from_file | set(people.values_list("id", flat=True)), frozenset(filter(None, accounts)))
+
+
+def _carried_in_file(event: Event, flag: str) -> set[int]:
+    """The entries that had this flag where the event was exported. A file holds no player numbers."""
+    arrivals = event.log.filter(kind="event.arrived").values_list("subject", flat=True)
+    return {entry_id for subject in arrivals for entry_id in subject.get(flag, ())}
 
 
 def admissible(event: Event, entries: Iterable[Entry]) -> list[Entry]:
@@ -94,19 +101,23 @@ def desk_flags(event: Event) -> DeskFlags:
     """Someone who has shown a number of their own is no longer taken for a namesake."""
     suspended = suspended_from(event)
     fields = ("name", "reading", "people__name", "people__reading", "account__email")
-    if not (known := list(suspended.values_list(*fields))):
+    known, kept_out = list(suspended.values_list(*fields)), kept_out_of(event)
+    carried = _carried_in_file(event, "like_suspended")
+    if not (known or kept_out.people or carried):
         return DeskFlags([], [])
     spellings = {spelling for row in known for text in row[:4] for spelling in _spellings(text or "")}
     addresses = {row[4].lower() for row in known if row[4]}
     numbered = entry_numbers(event)
     expected = Entry.objects.listed().filter(event=event, dropped_at=None)
     expected = expected.exclude(status__in=(Entry.Status.CANCELLED, Entry.Status.ABSENT))
-    kept_out, flags = kept_out_of(event), DeskFlags([], [])
+    flags = DeskFlags([], [])
     for entry in expected.order_by("number"):
         own = _spellings(entry.name) | _spellings(entry.reading) | _spellings(entry.listed_as)
         if kept_out.covers(entry):
             flags.suspended.append(entry)
-        elif entry.pk not in numbered and (own & spellings or entry.email.lower() in addresses):
+        elif entry.pk not in numbered and (
+            entry.pk in carried or own & spellings or entry.email.lower() in addresses
+        ):
             flags.alike.append(entry)
     return flags
 

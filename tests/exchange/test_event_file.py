@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.db import connection, models
+from django.utils import timezone
 
 from apps.accounts.models import Organization, Publisher, User
 from apps.auditlog.undo import undo
@@ -21,7 +22,7 @@ from apps.events.staff.members import known_people, staff_of
 from apps.exchange.event_file import container, event_export
 from apps.exchange.event_file.event_schema import LEFT_OUT, PART_OF, PARTS
 from apps.exchange.event_file.log_validators import SUBJECT_IDS
-from apps.infra.errors import Forbidden
+from apps.infra.errors import Forbidden, Invalid
 from apps.pairings import casual_tables, jobs, rounds, top_cut
 from apps.pairings.amendments.manual_pairing import swap_players
 from apps.pairings.end_event import finish_event
@@ -29,13 +30,27 @@ from apps.pairings.scores import self_reports
 from apps.pairings.selectors.next_step import Step
 from apps.pairings.settings.services import create_event
 from apps.penalties import calls
+from apps.players.models import Suspension
+from apps.players.numbers import record_number
+from apps.players.suspensions import desk_flags
 from apps.privacy.erasure import erase_own_entry
 from apps.publisher.models import Complaint
 from apps.rules.audit import Replay
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
 from tests.decklists.decks import ACG_LIST
-from tests.exchange.events import as_seen, busy_event, change, exported, imported, moved, opened, rows_of
+from tests.exchange.events import (
+    as_seen,
+    busy_event,
+    change,
+    exported,
+    imported,
+    moved,
+    opened,
+    packed,
+    rows_of,
+)
+from tests.publisher.office import Office
 from tests.support.desk import Desk, next_week
 from tests.support.exports import close, download, faults_of, reports_of
 from tests.support.factories import MembershipFactory, UserFactory
@@ -319,7 +334,7 @@ def test_the_file_holds_nothing_of_another_event_and_no_complaint(desk):
 
 
 @pytest.mark.slow("event")
-def test_only_an_organizer_exports_and_deck_checks_go_only_to_one_who_judges(busy):
+def test_only_an_organizer_exports_and_notes_on_deck_checks_go_only_to_one_who_judges(busy):
     assert "Judges only" in str(opened(exported(busy)))
     for role in set(Role) - {Role.ORGANIZER, Role.DEPUTY_ORGANIZER}:
         user = busy.staff(role)
@@ -327,7 +342,31 @@ def test_only_an_organizer_exports_and_deck_checks_go_only_to_one_who_judges(bus
             exported(busy, by=user)
     content = exported(busy)
     assert "Judges only" not in str(opened(content))
-    assert as_seen(imported(content)) == as_seen(busy)
+    there = imported(content)
+    assert as_seen(there) == as_seen(busy)
+    checks = [
+        list(desk.event.deck_checks.order_by("pk").values_list("entry__name", "finding", "lot__seed"))
+        for desk in (busy, there)
+    ]
+    assert (checks[1], checks[1][0][1]) == (checks[0], "mendable")
+
+
+@pytest.mark.rule("10.2")
+def test_a_suspended_entrant_and_a_namesake_stay_flagged(open_event):
+    desk, office = open_event(["Aya", "Ben", "Cho", "Dai", "Eri"]), Office.open()
+    desk.run(record_number, desk.id_of("Aya"), number := office.issue("Aya"))
+    for suspended in (number, office.issue("Ben")):
+        office.suspend(number=suspended)
+    content = exported(desk)
+    assert number not in str(opened(content))
+    with desk.refuses(Invalid, "damaged at flags"):
+        imported(packed(opened(content) | {"kept_out": [10**9]}), desk.event.organization.memberships.get())
+    Suspension.objects.update(lifted_at=timezone.now())  # as on a laptop, which knows of none
+    there = moved(imported(content))
+    assert [[entry.name for entry in flagged] for flagged in desk_flags(there.event)] == [["Aya"], ["Ben"]]
+    there.pair()
+    assert there.entry("Aya").dropped_at
+    assert "Aya" not in "".join(there.seating().values())
 
 
 @pytest.mark.slow("event")

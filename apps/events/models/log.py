@@ -27,7 +27,7 @@ class LogEntry(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["event", "-id"])]
+        indexes = [models.Index(fields=["event", "-id"]), models.Index(fields=["event", "kind"])]
 
 
 class LogText(models.Model):

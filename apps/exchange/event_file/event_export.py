@@ -18,6 +18,7 @@ from apps.exchange.event_file.event_schema import PARTS, Part
 from apps.infra import progress
 from apps.pairings.models import Round
 from apps.pairings.selectors.next_step import is_current
+from apps.players.suspensions import desk_flags, kept_out_of
 
 EXPORTED = "event.exported"
 
@@ -29,12 +30,9 @@ _ONLY = {
     "log": _STAFF_LOG,
     "log_texts": Q(entry__audience=Audience.STAFF),
 }
-# Deck checks are for judges, which an organizer stops being once a head judge is appointed.
-_FOR_JUDGES = {
-    "deck_checks": Q(pk__in=[]),
-    "deck_check_lots": Q(pk__in=[]),
-    "log_texts": _ONLY["log_texts"] & ~Q(entry__kind__startswith="deck_check."),
-}
+# What judges wrote in a deck check is for judges, which an organizer stops being once there is a head judge.
+_FOR_JUDGES = {"log_texts": _ONLY["log_texts"] & ~Q(entry__kind__startswith="deck_check.")}
+_WRITTEN_BY_JUDGES = ("note", "decision")
 _IDS_A_QUERY = 10_000
 
 
@@ -66,6 +64,8 @@ def document_of(event: Event, *, is_judge: bool = True) -> Document:
         if part.way_to_event
     }
     _hide_players_accounts(rows)
+    if not is_judge:
+        _hide_judges_notes(rows)
     for part in reversed(PARTS):  # a format names its pool
         if not part.way_to_event and part.name != "cards":
             named = sorted(_named(part, rows))
@@ -77,6 +77,8 @@ def document_of(event: Event, *, is_judge: bool = True) -> Document:
     return {
         "exported_at": timezone.now(),
         "draft_is_current": bool(draft and is_current(event, draft)),
+        "kept_out": _kept_out(event),
+        "like_suspended": [entry.pk for entry in desk_flags(event).alike],
         "parts": {part.name: {"columns": part.columns, "rows": rows[part.name]} for part in PARTS},
     }
 
@@ -100,6 +102,21 @@ def _hide_players_accounts(rows: Rows) -> None:
     columns = next(part for part in PARTS if part.name == "log").columns
     user, player = columns.index("user"), columns.index("player")
     rows["log"] = [(*row[:user], None, *row[user + 1 :]) if row[player] else row for row in rows["log"]]
+
+
+def _hide_judges_notes(rows: Rows) -> None:
+    columns = next(part for part in PARTS if part.name == "deck_checks").columns
+    rows["deck_checks"] = [
+        ["" if column in _WRITTEN_BY_JUDGES else value for column, value in zip(columns, row, strict=True)]
+        for row in rows["deck_checks"]
+    ]
+
+
+def _kept_out(event: Event) -> list[int]:
+    """What the desk knows of a suspension: who, and neither why nor how long (§10.2)."""
+    kept_out = kept_out_of(event)
+    covered = event.entries.filter(Q(person__in=kept_out.people) | Q(account__in=kept_out.accounts))
+    return list(covered.order_by("pk").values_list("pk", flat=True))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from apps.exchange.event_file import new_ids
 from apps.exchange.event_file.container import Document, EventFile, damaged_at, from_a_newer_version
 from apps.exchange.event_file.event_schema import ENTRIES_AS_TEXT, PART_OF, PARTS, Part, Row
 from apps.exchange.event_file.integrity import reading, require_integrity
+from apps.exchange.event_file.log_validators import FLAGS, SUBJECT_IDS
 from apps.exchange.event_file.validators import Ids, id_in, shape_of
 from apps.infra import progress
 from apps.infra.bulk import insert_stored_values
@@ -39,6 +40,7 @@ def import_event_file(write: Write[Organization], file: EventFile, *, slug: str 
     if not sheets["event"].rows:
         raise damaged_at("event")
     ids = _ids_for(sheets)
+    flags = _flags_in(file.document, ids)
     (event_id,) = ids["event"].values()
     given = {"event": event_id, "organization": write.scope.pk}
     for sheet in progress.counting(progress.Phase.SAVING, sheets.values()):
@@ -59,7 +61,14 @@ def import_event_file(write: Write[Organization], file: EventFile, *, slug: str 
         "players": event.entries.live().count(),
         "rounds": Round.objects.published().filter(event=event).count(),
     }
-    return Done("event.arrived", {"slug": event.slug} | counts, created_event=event)
+    return Done("event.arrived", {"slug": event.slug} | counts | flags, created_event=event)
+
+
+def _flags_in(document: Document, ids: Ids) -> dict[str, list[int]]:
+    try:
+        return {flag: SUBJECT_IDS[flag](document[flag], ids) for flag in FLAGS if document.get(flag)}
+    except ValueError:
+        raise damaged_at("flags") from None
 
 
 class _Sheet:

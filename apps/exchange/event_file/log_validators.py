@@ -17,6 +17,11 @@ from apps.exchange.event_file.validators import (
     whole,
 )
 
+FLAGS = (
+    "kept_out",
+    "like_suspended",
+)  # lists of entries: in the file, then in its import's log entry
+
 _ENTRY, _MATCH = id_in("entries"), id_in("matches")
 _ENTRIES = list_of(_ENTRY)
 _TABLES = list_of(record({"match": _MATCH, "entries": _ENTRIES}))
@@ -24,6 +29,7 @@ _TABLES = list_of(record({"match": _MATCH, "entries": _ENTRIES}))
 SUBJECT_IDS: dict[str, Shape] = {
     **dict.fromkeys(("entry", "other"), _ENTRY),
     **dict.fromkeys(("entries", "absent", "moved_up", "leaving", "served"), _ENTRIES),
+    **dict.fromkeys(FLAGS, _ENTRIES),
     **dict.fromkeys(("accepted", "started"), _TABLES),
     "match": _MATCH,
     "amendment": optional(id_in("amendments")),
