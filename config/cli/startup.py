@@ -37,6 +37,7 @@ def migrate() -> None:
     from django.core.management import call_command
     from django.db import DatabaseError, connection
 
+    from apps.installation.backups import archive
     from apps.installation.backups.automatic import back_up_before_upgrade, is_laptop
 
     share_data()
@@ -46,6 +47,12 @@ def migrate() -> None:
                 connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
             back_up_before_upgrade()
             call_command("migrate", interactive=False, verbosity=0)
+    except archive.BackupError as error:
+        fail(
+            f"The upgrade was not started, and the data is unchanged. {error}. "
+            f"Make room in {archive.folder()}, or make it a link to a writable folder on another disk, "
+            "and start again. Until then, the earlier version of Torikumi still runs on this data."
+        )
     except DatabaseError as error:
         advice = " If it is damaged, `torikumi restore` takes a file from the data folder's backups."
         fail(f"The database cannot be opened: {' '.join(str(error).split())}." + advice * is_laptop())

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -51,8 +52,13 @@ def new_path(kind: str, at: datetime | None = None) -> Path:
 
 def write_backup(target: Path) -> None:
     """Safe while the server runs. The file appears whole or not at all."""
-    manifest = {"format": FORMAT, "version": version("torikumi"), "made_at": timezone.now().isoformat()}
     try:
+        manifest = {
+            "format": FORMAT,
+            "version": version("torikumi"),
+            "made_at": timezone.now().isoformat(),
+            "migrations": len(rows.applied_migrations()),
+        }
         with scratch_folder() as scratch:
             rows.take_snapshot(scratch / DATABASE)
             _require_intact(scratch / DATABASE)
@@ -62,6 +68,16 @@ def write_backup(target: Path) -> None:
                 archive.write(scratch / DATABASE, DATABASE, compresslevel=1)
     except (OSError, sqlite3.Error, DatabaseError, rows.UnknownSchema) as error:
         raise BackupError(f"No backup was written to {target}: {cause_of(error)}") from error
+
+
+def manifest_of(file: Path) -> dict[str, Any]:
+    """Empty if the file is no backup, or cannot be read."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            manifest = json.loads(_note(archive, MANIFEST))
+        return manifest if manifest["format"].startswith("torikumi-backup/") else {}
+    except (OSError, AttributeError, *_DAMAGE):
+        return {}
 
 
 @contextmanager

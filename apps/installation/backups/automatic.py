@@ -1,4 +1,4 @@
-"""The backups that a laptop makes by itself. A failure is reported, and stops nothing."""
+"""The backups that Torikumi makes by itself: a laptop's during events, and one before each upgrade."""
 
 import logging
 import shutil
@@ -36,9 +36,14 @@ def is_laptop() -> bool:
 
 
 def back_up_before_upgrade() -> None:
-    applied = rows.applied_migrations() if is_laptop() else set()
-    if applied and rows.known_migrations() - applied and _back_up(_BEFORE_UPGRADE):
-        _delete(_files_of(_BEFORE_UPGRADE)[:-KEPT_UPGRADES])
+    """Raises BackupError, since a migration cannot be reversed."""
+    if not (applied := rows.applied_migrations()) or rows.known_migrations() <= applied:
+        return
+    _back_up(_BEFORE_UPGRADE)
+    files = _files_of(_BEFORE_UPGRADE)
+    # An upgrade that fails halfway is tried at every start, and must not push out the way back.
+    earlier = [file for file in files if archive.manifest_of(file).get("migrations") != len(applied)]
+    _delete([file for file in files[:-KEPT_UPGRADES] if file not in earlier[-1:]])
 
 
 class _Marks(NamedTuple):
@@ -64,13 +69,18 @@ class Schedule:
             self._saved = _Marks.read()
 
     def back_up_if_due(self) -> None:
+        global _failure
         if (started := time.monotonic()) < self._rest_until or (marks := _Marks.read()) == self._saved:
             return
         if marks.rounds == self._saved.rounds and started < self._made_at + SECONDS_BETWEEN_ROUNDS:
             return
-        if not (made := _back_up(_AUTOMATIC)):
-            self._rest_until = started + SECONDS_AFTER_FAILURE
+        try:
+            made = _back_up(_AUTOMATIC)
+        except archive.BackupError as error:  # the event goes on
+            logger.error("%s", error)
+            _failure, self._rest_until = str(error), started + SECONDS_AFTER_FAILURE
             return
+        _failure = ""
         self._saved, self._made_at = marks, started
         self._rest_until = started + _REST_FACTOR * (time.monotonic() - started)
         _delete([file for file in outdated(_files_of(_AUTOMATIC)) if file != made])  # a clock can go back
@@ -83,16 +93,9 @@ def outdated(files: list[Path]) -> list[Path]:
     return [file for file in files if file not in kept]
 
 
-def _back_up(kind: str) -> Path | None:
-    global _failure
+def _back_up(kind: str) -> Path:
     _delete_abandoned_drafts()
-    try:
-        archive.write_backup(target := archive.new_path(kind))
-    except archive.BackupError as error:
-        logger.error("%s", error)
-        _failure = str(error)
-        return None
-    _failure = ""
+    archive.write_backup(target := archive.new_path(kind))
     return target
 
 

@@ -1,11 +1,14 @@
 import errno
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import typer
 
 from apps.installation.backups import archive, automatic, rows
 from apps.pairings.end_event import finish_event
+from config.cli import startup
 
 
 @pytest.fixture(autouse=True)
@@ -84,10 +87,42 @@ def test_the_newest_twenty_and_the_last_of_fourteen_days_are_kept_and_no_other_k
     assert all(file.exists() for file in others)
 
 
-def test_a_failed_backup_does_not_stop_an_upgrade(transactional_db, monkeypatch):
-    later = rows.known_migrations() | {("events", "9999_later")}
+@pytest.fixture
+def upgrade(transactional_db, monkeypatch):
+    """Starts as a later version would. Gives the backups that were there at each migration."""
+    later, migrated = rows.known_migrations() | {("events", "9999_later")}, []
     monkeypatch.setattr(rows, "known_migrations", lambda: later)
-    monkeypatch.setattr(automatic, "is_laptop", lambda: True)
+    monkeypatch.setattr(
+        "django.core.management.call_command", lambda *_, **__: migrated.append(backups_before_upgrades())
+    )
+    return migrated
+
+
+def backups_before_upgrades():
+    return sorted(archive.folder().glob("before-upgrade-*.zip"))
+
+
+def test_an_upgrade_stops_until_its_backup_is_written_on_either_database(upgrade, capsys):
     archive.folder().write_text("A file where the folder should be")
-    automatic.back_up_before_upgrade()
-    assert "No backup was written" in automatic.last_failure()
+    with pytest.raises(typer.Exit) as stopped:
+        startup.migrate()
+    told = capsys.readouterr().err
+    assert (stopped.value.exit_code, upgrade, told.count("\n")) == (2, [], 1)
+    assert all(part in told for part in ("was not started", "File exists", f"room in {archive.folder()}"))
+
+    archive.folder().unlink()
+    startup.migrate()
+    ((made,),) = upgrade
+    with archive.read_backup(made) as backup:
+        assert backup.migrations == rows.applied_migrations()
+
+
+def test_an_upgrade_that_keeps_failing_halfway_keeps_the_backup_from_before_it(upgrade, monkeypatch):
+    monkeypatch.setattr(rows, "take_snapshot", Path.touch)
+    startup.migrate()
+    (first,) = backups_before_upgrades()
+    halfway = rows.applied_migrations() | {("events", "9998_halfway")}
+    monkeypatch.setattr(rows, "applied_migrations", lambda: halfway)
+    for _ in range(7):
+        startup.migrate()
+    assert (backups_before_upgrades()[0], len(backups_before_upgrades())) == (first, 6)
