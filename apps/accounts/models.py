@@ -1,9 +1,10 @@
 import datetime
 import zoneinfo
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -23,6 +24,15 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """A new password ends the API tokens, as it ends the sessions. Every way to set one comes here."""
+        # Django leaves `_password` unset when it only hashes the same password again.
+        has_new_password = self.pk and getattr(self, "_password", None) is not None
+        with transaction.atomic():
+            super().save(*args, **kwargs)
+            if has_new_password:
+                self.api_tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 class Organization(models.Model):

@@ -10,11 +10,11 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 
 from apps.infra import change_hints
-from apps.installation.backups import automatic
+from apps.installation.backups import automatic, purge
 from apps.pairings.jobs import take_up_lost_jobs
 from apps.players.emails import resume_emails
 from apps.players.push_subscriptions import resume_push
-from apps.privacy.retention import forget_what_has_lapsed
+from apps.privacy.retention import erased_just_now, forget_what_has_lapsed
 from apps.webhooks import dispatch
 
 _BURST_SECONDS = 0.05  # changes that come together share one turn
@@ -37,7 +37,11 @@ def all_jobs() -> list[PeriodicJob]:
     """Redis keeps nothing, so whatever was queued there may be lost."""
     lost = [PeriodicJob(take_up_lost_jobs, 1), PeriodicJob(resume_emails, 300), PeriodicJob(resume_push, 5)]
     backups = [PeriodicJob(automatic.Schedule().back_up_if_due, 1)] if automatic.is_laptop() else []
-    return [*lost, WEBHOOKS, PeriodicJob(forget_what_has_lapsed, 600), *backups]
+    erasures = [
+        PeriodicJob(forget_what_has_lapsed, 600),
+        PeriodicJob(purge.purge_erased_data, 10, erased_just_now),
+    ]
+    return [*lost, WEBHOOKS, *erasures, *backups]
 
 
 @contextmanager

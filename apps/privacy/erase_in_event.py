@@ -18,8 +18,8 @@ from apps.pairings.capacity import move_up, void_entry
 from apps.pairings.roster import has_been_paired
 from apps.pairings.storage import end_objections
 from apps.penalties.models import Call, Penalty, Removal, Watch
-from apps.players.models import Entry, Letter, ListUpload, Person, PushSubscription
-from apps.players.names import label_of
+from apps.players.models import EXPECTED, Entry, Letter, ListUpload, Person, PushSubscription
+from apps.players.names import label_of, search_key
 from apps.privacy.mentions import NameRedactor, redact_names
 from apps.privacy.retention import anonymous, suspended_numbers
 from apps.rules.penalties import Level
@@ -28,6 +28,8 @@ IDLE = timedelta(days=7)  # an event that nobody ended must not hold an erasure 
 TIME_TO_SUSPEND = timedelta(days=30)
 ERASED = "[…]"
 NOTED: dict[str, Any] = {"penalty": Penalty, "watch": Watch, "removal": Removal}  # by their kinds in the log
+BELONGINGS = (ListVersion, ListTerms, Letter, PushSubscription)
+NULLED_COLUMNS = ("account_id", "fixed_table", "email_refused_at")
 
 _NO_SIGN_OF_LIFE = ["erased.player", "erased.spectator", "erased.staff", "event.exported"]
 _SHOWS_NAMES = (Revision.ENTRIES, Revision.HALL, Revision.INBOX, Revision.FLOOR, Revision.STAFF)
@@ -35,6 +37,10 @@ _SHOWS_NAMES = (Revision.ENTRIES, Revision.HALL, Revision.INBOX, Revision.FLOOR,
 
 class CannotEraseYet(Refusal):
     code = "not_yet"
+
+
+def anonymous_entry(number: int) -> str:
+    return gettext("Anonymous %(number)s") % {"number": number}
 
 
 def is_under_way(event: Event) -> bool:
@@ -71,7 +77,10 @@ def erase_player(write: EventWrite, entry: Entry, *, is_own_request: bool) -> Do
         require_erasable(event, record.person, record)
     ids, people = [record.pk for record in records], {record.person for record in records}
     names = _names_of(event, records)
-    stand_in = gettext("Anonymous %(number)s") % {"number": entry.number}
+    stand_in = anonymous_entry(entry.number)
+    for record in records:
+        if record != entry and record.voided_at is None:  # one person has one listed entry
+            void_entry(write, record)
     moved_up = []
     if entry.voided_at is None and is_under_way(event):
         void_entry(write, entry)
@@ -81,7 +90,7 @@ def erase_player(write: EventWrite, entry: Entry, *, is_own_request: bool) -> Do
     for record in records:
         Entry.objects.filter(pk=record.pk).update(
             **dict.fromkeys(("reading", "source_id", "email", "language", "listed_as"), ""),
-            **dict.fromkeys(("account", "fixed_table", "email_refused_at")),
+            **dict.fromkeys(NULLED_COLUMNS),
             name=stand_in,
             person=nobody,
             link_serial=record.link_serial + 1,
@@ -118,16 +127,49 @@ def _was_paired(event: Event, entry: Entry | None) -> bool:
 
 
 def _records_of(entry: Entry) -> list[Entry]:
-    """With the spare ones that staff removed, or merged into it."""
-    merges = list(
-        entry.event.log.filter(kind="players.joined").order_by("-id").values_list("subject", flat=True)
-    )
-    ids = {entry.pk}
-    for merge in merges:
-        if merge["entry"] in ids:
-            ids.add(merge["other"])
-    spare = Q(voided_at__isnull=False) & (Q(person=entry.person_id) | Q(name=entry.name))
-    return list(Entry.objects.filter(Q(pk__in=ids) | spare, event=entry.event_id).select_related("person"))
+    """With the spare ones: those that were cancelled, or that staff removed or merged into it."""
+    event, entries = entry.event, Entry.objects.filter(event=entry.event_id).select_related("person")
+    removed = dict(entries.exclude(voided_at=None).values_list("pk", "person"))
+    logged = event.log.filter(kind="players.joined").order_by("-id").values_list("subject", flat=True)
+    merges = [merge for merge in logged if merge["other"] in removed]
+
+    def with_merged(ids: set[int]) -> set[int]:
+        for merge in merges:
+            if merge["entry"] in ids:
+                ids.add(merge["other"])
+        return ids
+
+    ids = with_merged({entry.pk, *(pk for pk, person in removed.items() if person == entry.person_id)})
+    names = {search_key(name) for name in _own_names(event, list(entries.filter(pk__in=ids)))}
+    spare = entries.filter(Q(pk__in=removed) | ~Q(status__in=EXPECTED), person__erased_at=None)
+    # One that was merged into someone else's entry is theirs.
+    for other in spare.exclude(pk__in=[merge["other"] for merge in merges]):
+        if _is_same_person(entry, names, other) and not _was_paired(event, other):
+            ids.add(other.pk)
+    return list(entries.filter(pk__in=with_merged(ids)))
+
+
+def _is_same_person(entry: Entry, names: set[str], other: Entry) -> bool:
+    """Someone who enters again gets a new record. A namesake is told apart by whatever else differs."""
+    if entry.account_id and other.account_id:
+        return entry.account_id == other.account_id
+    has_name = not names.isdisjoint(search_key(name) for name in (other.name, other.listed_as) if name)
+    has_email = bool(entry.email) and entry.email.lower() == other.email.lower()
+    if not (has_name or has_email):
+        return False
+    own, theirs = (set(one.person.registrations.values_list("pk", flat=True)) for one in (entry, other))
+    if own and theirs:
+        return not own.isdisjoint(theirs)
+    if has_name:
+        return has_email or not (entry.email and other.email)
+    # A family may share one address.
+    return not (entry.reading and other.reading) or search_key(entry.reading) == search_key(other.reading)
+
+
+def _own_names(event: Event, records: list[Entry]) -> set[str]:
+    renamings = _renamings(event, [record.pk for record in records])
+    names = {name for record in records for name in (record.name, record.listed_as)}
+    return (names | {text.before.get("name", "") for text in renamings}) - {""}
 
 
 def _names_of(event: Event, records: list[Entry]) -> set[str]:
@@ -156,7 +198,7 @@ def _nobody(event: Event, name: str, people: Collection[Person]) -> Person:
 def _forget_belongings(event: Event, ids: list[int]) -> None:
     DeckCheck.objects.filter(entry__in=ids).update(note="", decision="", deck_list=None)
     Call.objects.filter(entry__in=ids).update(ruling="", final_ruling="")
-    for model in (ListVersion, ListTerms, Letter, PushSubscription):
+    for model in BELONGINGS:
         model.objects.filter(entry__in=ids).delete()
     ListUpload.objects.filter(event=event).only("id").delete()  # a file cannot be searched for one row
     # A digest would confirm a guessed name. The receipt stays, so that a repeated request is refused.
@@ -188,13 +230,13 @@ def _forget_notes(write: EventWrite, about: Q, nobody: Person, entry_ids: list[i
         is_theirs = _mentions(subject, entry_ids, "entry", "other") or _mentions(subject, calls, "call")
         if is_theirs or (model and _mentions(subject, own[model], "penalties", "id")):
             text.reason = text.reason and ERASED
-            text.before, text.after = (_emptied(typed, nobody.name) for typed in (text.before, text.after))
+            text.before, text.after = (emptied(typed, nobody.name) for typed in (text.before, text.after))
         if (text.reason, text.before, text.after) != was:
             text.save()
     write.raise_revision(*_SHOWS_NAMES)
 
 
-def _emptied(typed: dict[str, str], name: str) -> dict[str, str]:
+def emptied(typed: dict[str, str], name: str) -> dict[str, str]:
     blanks = {"name": name, "reading": "", "text": ERASED}
     return {key: blanks.get(key, value) for key, value in typed.items()}
 

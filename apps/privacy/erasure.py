@@ -4,14 +4,14 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import Organization
 from apps.events.callers import Caller
-from apps.events.gate import Done, EventWrite, Write, command
+from apps.events.gate import Done, EventWrite, Unchanged, Write, command
 from apps.events.permissions import Action
 from apps.infra.errors import Invalid
 from apps.players.models import Entry, Person, Registration
 from apps.players.private_links import own_entry
 from apps.privacy import erase_in_event
 from apps.privacy.find_person import people_in, watched_as_spectator
-from apps.privacy.retention import forget_number, forget_what_has_lapsed, suspended_numbers
+from apps.privacy.retention import NUMBER_ERASED, forget_number, forget_what_has_lapsed, suspended_numbers
 from apps.publisher.offices import OfficeWrite, office_in
 from apps.publisher.player_numbers import registration_in
 
@@ -48,7 +48,7 @@ def erase_number(write: OfficeWrite, game: str, number: str) -> Done:
     subject = {"registration": registration.pk}
     forget_number(registration)
     forget_what_has_lapsed()
-    return Done("number.erased", subject)
+    return Done(NUMBER_ERASED, subject)
 
 
 def require_no_suspension(registration: Registration) -> None:
@@ -59,8 +59,10 @@ def require_no_suspension(registration: Registration) -> None:
 
 
 @command(Action.MANAGE_EVENT)
-def _erase_player(write: EventWrite, entry_id: int) -> Done:
-    return erase_in_event.erase_player(write, Entry.objects.get(pk=entry_id), is_own_request=False)
+def _erase_player(write: EventWrite, entry_id: int) -> Done | Unchanged:
+    if (entry := Entry.objects.get(pk=entry_id)).person.erased_at:  # with another of their entries
+        return Unchanged()
+    return erase_in_event.erase_player(write, entry, is_own_request=False)
 
 
 @command(Action.MANAGE_EVENT)

@@ -25,7 +25,7 @@ class _Texts(NamedTuple):
 
 
 # Other people's complaints are not here: an organizer could redact one by naming a player after its words.
-_TEXTS = (
+TEXTS = (
     _Texts(LogText, ("reason", "before", "after"), "entry__created_at", "entry__event"),
     _Texts(Announcement, ("text",)),
     _Texts(Briefing, ("evacuation", "equipment", "contacts", "notes"), None),
@@ -66,7 +66,7 @@ class NameRedactor:
 
 def redact_names(event: Event, redactor: NameRedactor, since: datetime | None = None) -> None:
     """`since` spares older texts, or anyone could enter under one of their words, and then ask."""
-    for model, fields, written, of_event in _TEXTS:
+    for model, fields, written, of_event in TEXTS:
         rows = model._default_manager.filter(**{of_event: event})
         if since and written:
             rows = rows.filter(**{f"{written}__gte": since})

@@ -1,10 +1,12 @@
 """What outlasts an erasure, and for how long: a running suspension or ban (§10.2), an open complaint."""
 
+import hashlib
 import secrets
+from threading import Event
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils.translation import gettext
 
 from apps.accounts.models import Ban, User, term_runs
@@ -14,7 +16,10 @@ from apps.players.numbers import Holding
 from apps.publisher.models import Complaint
 
 ACCOUNT_CLOSED = "account.closed"
-_CLOSED_DOMAIN = "@closed.invalid"  # no mail reaches .invalid
+NUMBER_ERASED = "number.erased"
+CLOSED_DOMAIN = "@closed.invalid"  # no mail reaches .invalid
+
+erased_just_now = Event()  # wakes whatever takes erased data out of files
 
 
 def anonymous() -> str:
@@ -43,9 +48,30 @@ def forget_what_has_lapsed() -> None:
     )
     # An open one stays, or the organizer could be rid of a complaint by erasing its writer.
     Complaint.objects.filter(entry__person__in=erased).exclude(closed_at=None).delete()
-    closed = User.objects.filter(is_active=False, pk__in=_closings()).exclude(email__endswith=_CLOSED_DOMAIN)
+    closed = User.objects.filter(is_active=False, pk__in=_closings()).exclude(email__endswith=CLOSED_DOMAIN)
     for user in closed:
         _let_go(user)
+    transaction.on_commit(erased_just_now.set)
+
+
+def erasure_mark() -> str:
+    """It changes with each erasure, and with each delayed step of one. Empty if there has been none."""
+    erased = Person.objects.exclude(erased_at=None)
+    logged = LogEntry.objects.filter(event=None, kind__in=(ACCOUNT_CLOSED, NUMBER_ERASED))
+    made = [
+        *erased.aggregate(Count("id"), Max("id"), Max("erased_at")).values(),
+        *logged.aggregate(Count("id"), Max("id"), Max("created_at")).values(),
+    ]
+    if not any(made):
+        return ""
+    held = (
+        Holding.objects.filter(person__in=erased),
+        Complaint.objects.filter(entry__person__in=erased),
+        User.objects.filter(pk__in=_closings()).exclude(email__endswith=CLOSED_DOMAIN),
+        Registration.objects.filter(account__in=_closings()),
+        Ban.objects.filter(user__in=_closings()),
+    )
+    return hashlib.sha256(" ".join(map(str, [*made, *(rows.count() for rows in held)])).encode()).hexdigest()
 
 
 def _closings() -> QuerySet[LogEntry, Any]:
@@ -61,4 +87,4 @@ def _let_go(user: User) -> None:
     bans.exclude(pk__in=bans.filter(term_runs()).values("pk")).delete()
     if not (suspended.exists() or bans.exists()):
         user.people.update(user=None)
-        User.objects.filter(pk=user.pk).update(email=secrets.token_hex(16) + _CLOSED_DOMAIN)
+        User.objects.filter(pk=user.pk).update(email=secrets.token_hex(16) + CLOSED_DOMAIN)

@@ -40,6 +40,7 @@ def migrate() -> None:
     from apps.installation.backups import archive
     from apps.installation.backups.automatic import back_up_before_upgrade, is_laptop
 
+    _delete_drafts_of_a_crash()
     share_data()
     try:
         with closing(connection):  # which gives the lock back
@@ -58,6 +59,15 @@ def migrate() -> None:
         fail(f"The database cannot be opened: {' '.join(str(error).split())}." + advice * is_laptop())
 
 
+def _delete_drafts_of_a_crash() -> None:
+    """They hold every row, beyond the reach of an erasure. With no other process here, none is in use."""
+    from apps.installation.backups.automatic import delete_abandoned_drafts
+
+    with suppress(sqlite3.Error), closing(sqlite3.connect(_lock_file(), timeout=0)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        delete_abandoned_drafts(older_than=0)
+
+
 @cache
 def share_data() -> sqlite3.Connection:
     """Until this process ends, however it ends, no restore can start."""
@@ -72,12 +82,16 @@ def sole_use_of_data() -> Iterator[None]:
 
 def _lock(statements: str, if_taken: str) -> sqlite3.Connection:
     """On an empty SQLite file: its shared and exclusive locks work alike on every system."""
-    from django.conf import settings
-
-    file = Path(settings.DATA_DIR) / "in-use"
+    file = _lock_file()
     try:
         lock = sqlite3.connect(file, timeout=1, isolation_level=None)
         lock.executescript(statements)
     except sqlite3.Error as error:
         fail(if_taken if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else f"{file} cannot be used: {error}")
     return lock
+
+
+def _lock_file() -> Path:
+    from django.conf import settings
+
+    return Path(settings.DATA_DIR) / "in-use"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -20,17 +21,24 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from apps.installation.backups import rows
+from apps.privacy.retention import erasure_mark
 
 FORMAT = "torikumi-backup/1"
 MANIFEST, KEY, DATABASE = "manifest.json", "secret-key", "torikumi.sqlite3"
 DRAFT_PREFIX = ".unfinished-"
+BEFORE_RESTORE = "before-restore"
 
+_OWN_NAME = re.compile(r"(auto|before-upgrade|before-restore|torikumi)-[0-9]{8}-[0-9]{6}-[0-9]{6}")
 _MAX_NOTE_BYTES = 65_536  # the manifest, and the key
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
 
 class BackupError(Exception):
     """Its text is for whoever runs the installation."""
+
+
+class UnusableBackup(BackupError):
+    """The fault is in the file, so another try would not help."""
 
 
 @dataclass(frozen=True)
@@ -50,24 +58,46 @@ def new_path(kind: str, at: datetime | None = None) -> Path:
     return folder() / f"{kind}-{at or timezone.now():%Y%m%d-%H%M%S-%f}.zip"
 
 
+def stored_files() -> list[Path]:
+    """Every backup in the data folder, oldest first, and any that is too damaged to say what it is."""
+    found = {*folder().glob("*.zip"), *folder().glob(f"{BEFORE_RESTORE}-*"), *folder().parent.glob("*.zip")}
+    made_at = {file: str(manifest_of(file).get("made_at", "")) for file in found}
+    return sorted(
+        (file for file in found if made_at[file] or _OWN_NAME.match(file.name)), key=made_at.__getitem__
+    )
+
+
 def write_backup(target: Path) -> None:
     """Safe while the server runs. The file appears whole or not at all."""
     try:
+        applied = rows.applied_migrations()
         manifest = {
             "format": FORMAT,
             "version": version("torikumi"),
             "made_at": timezone.now().isoformat(),
-            "migrations": len(rows.applied_migrations()),
+            "migrations": len(applied),
+            # Read before the rows, so that an erasure in between is made up for later.
+            "erasures": erasure_mark() if applied == rows.known_migrations() else "",
         }
-        with scratch_folder() as scratch:
-            rows.take_snapshot(scratch / DATABASE)
-            _require_intact(scratch / DATABASE)
-            with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr(MANIFEST, json.dumps(manifest))
-                archive.writestr(KEY, settings.SECRET_KEY)
-                archive.write(scratch / DATABASE, DATABASE, compresslevel=1)
+        with present_rows() as database:
+            pack(target, manifest, settings.SECRET_KEY, database)
     except (OSError, sqlite3.Error, DatabaseError, rows.UnknownSchema) as error:
         raise BackupError(f"No backup was written to {target}: {cause_of(error)}") from error
+
+
+@contextmanager
+def present_rows() -> Iterator[Path]:
+    with scratch_folder() as scratch:
+        rows.take_snapshot(scratch / DATABASE)
+        yield scratch / DATABASE
+
+
+def pack(target: Path, manifest: dict[str, Any], key: str, database: Path) -> None:
+    _require_intact(database)
+    with replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest))
+        archive.writestr(KEY, key)
+        archive.write(database, DATABASE, compresslevel=1)
 
 
 def manifest_of(file: Path) -> dict[str, Any]:
@@ -89,13 +119,13 @@ def read_backup(file: Path) -> Iterator[Backup]:
         except OSError as error:
             raise BackupError(f"{file} cannot be read: {cause_of(error)}") from error
         except (*_DAMAGE, sqlite3.Error) as error:
-            raise BackupError(f"{file} is damaged: {cause_of(error)}. Try another backup.") from error
+            raise UnusableBackup(f"{file} is damaged: {cause_of(error)}. Try another backup.") from error
         yield backup
 
 
 def _unpack(file: Path, scratch: Path) -> Backup:
-    foreign = BackupError(f"{file} is not a Torikumi backup. For one event's file, use `torikumi import`.")
-    newer = BackupError(f"{file} was made by a newer Torikumi. Upgrade this one, then restore it.")
+    foreign = UnusableBackup(f"{file} is not a Torikumi backup. For one event's file, use `torikumi import`.")
+    newer = UnusableBackup(f"{file} was made by a newer Torikumi. Upgrade this one, then restore it.")
     with file.open("rb") as stream:
         if stream.read(2) != b"PK":
             raise foreign

@@ -94,7 +94,7 @@ def outdated(files: list[Path]) -> list[Path]:
 
 
 def _back_up(kind: str) -> Path:
-    _delete_abandoned_drafts()
+    delete_abandoned_drafts()
     archive.write_backup(target := archive.new_path(kind))
     return target
 
@@ -109,8 +109,9 @@ def _delete(files: list[Path]) -> None:
             file.unlink()
 
 
-def _delete_abandoned_drafts() -> None:
+def delete_abandoned_drafts(older_than: float = _ABANDONED_SECONDS) -> None:
+    drafts = f"{archive.DRAFT_PREFIX}*"
     with suppress(OSError):
-        for draft in archive.folder().glob(f"{archive.DRAFT_PREFIX}*"):
-            if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+        for draft in (*archive.folder().glob(drafts), *archive.folder().parent.glob(drafts)):
+            if abs(time.time() - draft.stat().st_mtime) >= older_than:
                 (shutil.rmtree if draft.is_dir() else Path.unlink)(draft)

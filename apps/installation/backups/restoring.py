@@ -12,14 +12,15 @@ from django.db import connection, transaction
 
 from apps.installation.backups import archive, rows
 from apps.installation.backups.archive import Backup, BackupError
+from apps.installation.backups.carry_over import carry_over
 
-_BEFORE_RESTORE = "before-restore"
 _SQLITE_PARTS = ("", "-wal", "-shm", "-journal")
 
 
 def restore(backup: Backup) -> Path | None:
     """Gives where the former data is, if there was any. The caller migrates afterwards."""
     try:
+        carry_over(backup)
         with archive.replacing(Path(settings.DATA_DIR) / archive.KEY) as key:
             key.write_text(backup.secret_key)
             return _restore_sqlite(backup) if connection.vendor == "sqlite" else _restore_postgres(backup)
@@ -35,7 +36,7 @@ def _restore_postgres(backup: Backup) -> Path | None:
         )
         if cursor.fetchone()[0]:
             raise BackupError("The database is in use. Stop every web process and worker, then restore.")
-    if kept := archive.new_path(_BEFORE_RESTORE) if rows.applied_migrations() else None:
+    if kept := archive.new_path(archive.BEFORE_RESTORE) if rows.applied_migrations() else None:
         archive.write_backup(kept)
     with transaction.atomic():  # on Postgres, a failure brings even dropped tables back
         rows.drop_tables()
@@ -57,7 +58,7 @@ def _restore_sqlite(backup: Backup) -> Path | None:
 
 def _keep_copy(present: Path) -> Path:
     """A database that is too damaged to back up is kept as it lies."""
-    kept = archive.new_path(_BEFORE_RESTORE)
+    kept = archive.new_path(archive.BEFORE_RESTORE)
     as_it_lies = kept.with_suffix("")
     as_it_lies.mkdir(mode=0o700)
     for file in (*(Path(f"{present}{part}") for part in _SQLITE_PARTS), present.with_name(archive.KEY)):

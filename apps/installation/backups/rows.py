@@ -1,9 +1,8 @@
 """Moves every row between the installation's database and an SQLite file, whichever database that is."""
 
 import secrets
-import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +40,7 @@ def applied_migrations() -> set[Migration]:
 def take_snapshot(file: Path) -> None:
     """Of one instant, and no writer waits for it."""
     if connection.vendor == "sqlite":
-        connection.ensure_connection()
-        with closing(sqlite3.connect(file)) as copy:
-            connection.connection.backup(copy)
-            copy.execute("PRAGMA journal_mode=DELETE")
+        _execute(connection, "VACUUM INTO %s", str(file))  # a copy of the pages would bring the free ones
         return
     with transaction.atomic(), _opened(file) as copy, transaction.atomic(_FILE):
         _execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")

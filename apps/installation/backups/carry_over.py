@@ -1,0 +1,66 @@
+"""What a restore must not undo: erasures, and the end of links, roles, tokens and passwords."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from apps.infra.database_pair import opened_pair
+from apps.infra.disk import is_damage
+from apps.installation.backups import archive, purge, revocations, rows
+from apps.installation.backups.archive import Backup
+from apps.privacy.erase_in_backup import erase_in_backup
+
+
+def carry_over(backup: Backup) -> None:
+    """Edits the unpacked rows. The newest backup speaks for a database that is lost or damaged.
+
+    What an earlier restore replaced counts too: the present data may lack the very person who was erased.
+    """
+    files = archive.stored_files()
+    for file in files[:-1]:  # oldest first, so that the latest password is the last to be written
+        if file.name.startswith(archive.BEFORE_RESTORE):
+            _carry_from_file(file, backup)
+    for file in reversed(files):
+        if _carry_from_file(file, backup):
+            break
+    _carry_from_present(backup)
+
+
+def _carry_from_file(file: Path, backup: Backup) -> bool:
+    """False if the file is of no use. Any other failure, such as a full disk, stops the restore."""
+    if not archive.manifest_of(file):
+        return False
+    try:
+        with archive.read_backup(file) as other:
+            _carry_from(other.database, backup, is_later=other.made_at > backup.made_at)
+    except archive.UnusableBackup:
+        return False
+    return True
+
+
+def _carry_from_present(backup: Backup) -> None:
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return
+    try:
+        with closing(connection):
+            if not (applied := rows.applied_migrations()):
+                return
+            with archive.present_rows() as present:
+                _carry_from(present, backup, is_later=True)
+            if applied == rows.known_migrations():
+                purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
+    except (sqlite3.Error, DatabaseError) as error:
+        if not is_damage(error):
+            raise
+
+
+def _carry_from(database: Path, backup: Backup, *, is_later: bool) -> None:
+    with opened_pair(backup.database, database) as pair:
+        if purge.is_one_installation(pair):
+            erase_in_backup(pair)
+            revocations.revoke_in_backup(pair)
+            if is_later:
+                revocations.keep_later_sign_ins(pair)

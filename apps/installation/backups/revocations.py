@@ -1,0 +1,61 @@
+"""Ends in a backup each link, role, token, password and sign-in that newer data shows to have ended."""
+
+import json
+
+from django.apps import apps
+from django.contrib.sessions.models import Session
+
+from apps.accounts.models import Membership, Publisher, User
+from apps.events.models import LogEntry, NameOnlyAccount, StaffInvitation
+from apps.infra.database_pair import DatabasePair
+from apps.players.models import Entry, PushSubscription
+from apps.webhooks.models import Webhook
+
+
+def revoke_in_backup(pair: DatabasePair) -> None:
+    """Each step only takes away, so it does no harm if the other copy turns out to be the older."""
+    _close_spent_links(pair)
+    for old, new in pair.both(Entry, "new.link_serial > old.link_serial"):
+        if new["account_id"] != old["account_id"]:  # its history would show the new link
+            pair.update(Entry, old, account_id=None)
+        pair.delete(PushSubscription, pair.old_with(PushSubscription, "entry_id", [old["id"]]))
+    for table in apps.get_models():
+        # A publisher can be named again. Its serial tells which copy has the later word.
+        is_later = "new.link_serial > old.link_serial" if table is Publisher else "1"
+        for old, new in pair.both(table, f"old.revoked_at IS NULL AND new.revoked_at NOTNULL AND {is_later}"):
+            pair.update(table, old, revoked_at=new["revoked_at"])
+        for old, new in pair.both(table, "new.link_serial > old.link_serial"):
+            pair.update(table, old, link_serial=new["link_serial"])
+    _delete_what_was_removed(pair)
+
+
+def keep_later_sign_ins(pair: DatabasePair) -> None:
+    """Only from a copy that was made after the backup."""
+    is_later = "old.last_login IS NULL OR new.last_login >= old.last_login"
+    for old, new in pair.both(User, f"old.is_active AND old.password <> new.password AND ({is_later})"):
+        pair.update(User, old, password=new["password"], last_login=new["last_login"])
+    pair.delete(Session, pair.gone(Session))
+
+
+def _close_spent_links(pair: DatabasePair) -> None:
+    is_spent = "new.link_serial = old.link_serial AND new.link_expires_at IS NULL"
+    for old, _ in pair.both(NameOnlyAccount, f"new.link_serial > old.link_serial OR {is_spent}"):
+        pair.update(NameOnlyAccount, old, link_expires_at=None)
+    uses = StaffInvitation.roles_given.through
+    for old, new in pair.both(StaffInvitation, "old.revoked_at IS NULL"):
+        before = pair.old_with(uses, "staffinvitation_id", [old["id"]])
+        if len(before) < new["people"] <= len(pair.new_with(uses, "staffinvitation_id", [old["id"]])):
+            pair.update(StaffInvitation, old, revoked_at=old["created_at"])
+
+
+def _delete_what_was_removed(pair: DatabasePair) -> None:
+    """By the log: a row that the other copy merely lacks may be one that it never had."""
+    for logged in pair.new(LogEntry, "new.kind = 'webhook.removed'"):
+        webhook = json.loads(logged["subject"])["webhook"]
+        pair.delete(
+            Webhook, pair.gone(Webhook, "old.id = ? AND old.event_id = ?", webhook, logged["event_id"])
+        )
+    for logged in pair.new(LogEntry, "new.kind = 'publisher.member_removed'"):
+        member = (json.loads(logged["subject"])["user"], logged["organization_id"], logged["created_at"])
+        was_member = "old.user_id = ? AND old.organization_id = ? AND old.created_at <= ?"
+        pair.delete(Membership, pair.gone(Membership, was_member, *member))

@@ -1,0 +1,239 @@
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+
+from apps.desk import entry_checks
+from apps.desk.self_service import cancel_own_entry
+from apps.events.callers import Caller
+from apps.events.models import Briefing, Event
+from apps.installation.backups import archive, purge, restoring
+from apps.pairings.end_event import finish_event
+from apps.penalties import watch_list
+from apps.players.announcements import announce
+from apps.players.models import Entry, Person, Registration, Suspension
+from apps.privacy.close_account import close_account
+from apps.privacy.erasure import erase_number, erase_own_entry, erase_people
+from apps.privacy.retention import erased_just_now, forget_what_has_lapsed
+from tests.privacy.traces import EMAIL, NAME, holds, play_and_leave_traces, tables_holding
+from tests.publisher.office import Office
+from tests.support.databases import new_installation
+from tests.support.factories import UserFactory
+from tests.upgrades import files
+from tests.upgrades.answers import rows_in
+
+pytestmark = pytest.mark.rule("8.8")
+
+KANJI, READING = "獺祭 鼎", "だっさい かなえ"
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(settings, tmp_path, monkeypatch):
+    settings.DATA_DIR = tmp_path / "data"
+    settings.DATA_DIR.mkdir()
+    monkeypatch.setattr(purge, "_failed_at", {})
+
+
+def back_up(kind="auto"):
+    archive.write_backup(file := archive.new_path(kind))
+    return file
+
+
+def files_holding(*words):
+    """By their bytes, and inside each zip. JSON may hold a word in escapes."""
+    folder, found = archive.folder().parent, set()
+    database = connection.settings_dict["NAME"]
+    live = database.parent.glob(f"{database.name}*") if connection.vendor == "sqlite" else ()
+    for file in (*live, *(file for file in folder.rglob("*") if file.is_file())):
+        content = read_keeping_locks(file)
+        if file.suffix == ".zip":
+            with zipfile.ZipFile(file) as packed:
+                content += b"".join(map(packed.read, packed.namelist()))
+        text = content.decode(errors="replace")
+        if holds(text) or any(form in text for word in words for form in (word, json.dumps(word)[1:-1])):
+            found.add(file.name)
+    return found
+
+
+_open_files = {}
+
+
+def read_keeping_locks(file):
+    """Closing a file would end every lock that SQLite holds on it in this process."""
+    if file.suffix == ".zip":
+        return file.read_bytes()
+    key = (file, file.stat().st_ino)
+    stream = _open_files.get(key) or _open_files.setdefault(key, file.open("rb", buffering=0))
+    stream.seek(0)
+    return stream.read()
+
+
+def rows_of(file):
+    with archive.read_backup(file) as backup:
+        with closing(sqlite3.connect(backup.database)) as database:
+            assert database.execute("PRAGMA foreign_key_check").fetchall() == []
+        return rows_in(backup.database)
+
+
+def test_an_erased_name_and_reading_leave_every_byte_of_the_data_folder_and_the_others_stay(open_event):
+    desk = open_event(["Heron", "Newt", "Stoat"])
+    desk.run(announce, f"{KANJI} is on the way")
+    before_entry = back_up()
+    desk.sign_up(KANJI, reading=READING, email=EMAIL)
+    Briefing.objects.create(event=desk.event, notes=f"{KANJI} needs a ramp")
+    desk.pair()
+    in_play = back_up("torikumi")
+    Briefing.objects.update(notes="Doors open at six")
+    desk.enter_all()
+    desk.run(finish_event, reason="Closing time")
+    made, was = {before_entry, in_play, back_up("before-upgrade")}, rows_of(in_play)
+    assert files_holding(KANJI, READING) >= {file.name for file in made}
+
+    erased_just_now.clear()
+    erase_people(Caller(desk.user), desk.event.organization, [desk.entry(KANJI).person_id])
+    assert erased_just_now.is_set()
+    purge.purge_erased_data()
+
+    assert (files_holding(KANJI, READING), set(archive.folder().iterdir())) == (set(), made)
+    now = rows_of(in_play)
+    assert now["players_entry"]["name"] == ["Heron", "Newt", "Stoat", "Anonymous 4"]
+    assert now["events_briefing"]["notes"] == ["Anonymous needs a ramp"]
+    changed = {table for table in was if was[table] != now[table]} - {"sqlite_sequence"}
+    assert changed == {
+        "players_entry",
+        "players_person",
+        "events_announcement",
+        "events_briefing",
+        "events_logtext",
+    }
+
+    untouched = [file.stat().st_mtime_ns for file in made]
+    purge.purge_erased_data()
+    assert [file.stat().st_mtime_ns for file in made] == untouched
+
+
+@pytest.mark.slow("sweep")
+@pytest.mark.parametrize("way", ["link", "organizer", "account"])
+def test_every_kind_of_trace_leaves_the_backups(open_event, way):
+    office, desk = Office.open(), open_event(5)
+    user = UserFactory(name="Zqxname", email=EMAIL) if way == "account" else None
+    entry = play_and_leave_traces(desk, office, user)
+    if user:
+        office.issue(NAME, email=EMAIL)
+        desk.api(user).post("/api/v1/tokens/", {"name": "zqxphone"})
+    file = back_up()
+    if user:
+        close_account(Caller(user), user)
+    elif way == "link":
+        desk.as_player(NAME, erase_own_entry)
+    else:
+        erase_people(Caller(desk.user), desk.event.organization, [entry.person_id])
+    purge.purge_erased_data()
+    assert files_holding("Ｚｑｘ") == set()
+    assert len(rows_of(file)["players_entry"]["id"]) == 6
+
+
+def test_spectators_numbers_and_what_a_suspension_held_leave_the_backups_in_their_turn(open_event):
+    office, desk = Office.open(), open_event([NAME, "Heron"])
+    desk.run(watch_list.watch, "zqxword: films tables", spectator="Zqxfirst")
+    number = Registration.objects.get(number=office.issue(NAME))
+    number.people.add(desk.entry(NAME).person)
+    Suspension.objects.create(registration=number, scope="all", grounds="zqxword")
+    file = back_up()
+    people = Person.objects.filter(name__startswith="Zqx").values_list("pk", flat=True)
+    erase_people(Caller(desk.user), desk.event.organization, list(people))
+    purge.purge_erased_data()
+    names = rows_of(file)["players_person"]["name"]
+    assert (NAME in names, "Zqxfirst" in names) == (True, False)
+
+    Suspension.objects.update(lifted_at=desk.event.created_at)
+    forget_what_has_lapsed()
+    purge.purge_erased_data()
+    assert NAME not in rows_of(file)["players_person"]["name"]
+    office.run(erase_number, number.number)
+    purge.purge_erased_data()
+    assert (files_holding(), rows_of(file)["players_registration"]["id"]) == (set(), [])
+
+
+def test_a_backup_that_cannot_be_rewritten_is_kept_and_told_and_holds_up_no_other(open_event, caplog):
+    desk = open_event([NAME, "Heron"])
+    damaged, sound = back_up(), back_up()
+    damaged.write_bytes(damaged.read_bytes()[:-40])
+    desk.as_player(NAME, erase_own_entry)
+    purge.purge_erased_data()
+    assert (damaged.exists(), str(damaged) in caplog.text) == (True, True)
+    assert NAME not in rows_of(sound)["players_entry"]["name"]
+    assert "Erased data may still be" in desk.browser().get(desk.page("console/")).text
+    damaged.unlink()
+    purge.purge_erased_data()
+    assert "Erased data may still be" not in desk.browser().get(desk.page("console/")).text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one_person"),
+    [
+        ({"name": NAME, "reading": "Zqxreading"}, {"name": NAME}, True),
+        ({"name": "ＺＱＸNAME otter", "email": EMAIL}, {"name": NAME}, True),
+        ({"name": "Zqxfirst", "email": EMAIL}, {"name": NAME, "email": EMAIL.upper()}, True),
+        ({"name": NAME, "email": "other@example.org"}, {"name": NAME, "email": EMAIL}, False),
+        (
+            {"name": "Ken", "reading": "けん", "email": EMAIL},
+            {"name": NAME, "reading": "あや", "email": EMAIL},
+            False,
+        ),
+        ({"name": "Heron"}, {"name": NAME}, False),
+    ],
+)
+def test_an_earlier_cancelled_entry_goes_too_unless_it_is_someone_elses(
+    open_event, first, second, is_one_person
+):
+    desk = open_event()
+    earlier = desk.sign_up(**first)
+    link = desk.own_page(earlier.pk)
+    desk.as_player(earlier.pk, cancel_own_entry)
+    desk.as_player(desk.sign_up(**second).pk, erase_own_entry)
+    assert Client().get(link).status_code == (404 if is_one_person else 200)
+    if is_one_person:
+        assert tables_holding() == set()
+    else:
+        assert Entry.objects.get(pk=earlier.pk).name == first["name"]
+
+
+def restore(file):
+    with archive.read_backup(file) as backup:
+        restoring.restore(backup)
+
+
+@pytest.mark.slow("migration")
+def test_a_backup_of_an_older_version_is_purged_as_it_is_and_restores_without_the_person(
+    transactional_db, settings, tmp_path
+):
+    stored = files.STORED / "database-0.1.0.zip"
+    with new_installation(settings, tmp_path / "shop"):
+        restore(stored)
+        call_command("migrate", verbosity=0)
+        (kept := archive.new_path("before-upgrade")).write_bytes(stored.read_bytes())
+        event = Event.objects.get(name="Night run")
+        Event.objects.update(finished_at=event.created_at)
+        entry, other = Entry.objects.live().filter(event=event, person__erased_at=None).order_by("id")[:2]
+        owner = event.organization.memberships.get().user
+        erase_people(Caller(owner), event.organization, [entry.person_id])
+        entry_checks.replace_link(Caller(owner), event, other.pk)
+        purge.purge_erased_data()
+        with archive.read_backup(stored) as original, archive.read_backup(kept) as purged:
+            assert (purged.migrations, purged.made_at) == (original.migrations, original.made_at)
+        now = rows_of(kept)
+        assert now["players_entry"]["name"][now["players_entry"]["id"].index(entry.pk)].startswith(
+            "Anonymous"
+        )
+
+        restore(stored)
+        call_command("migrate", verbosity=0)
+        assert Event.objects.get(pk=event.pk).finished_at is None
+        assert Entry.objects.get(pk=entry.pk).name == f"Anonymous {entry.number}"
+        assert Entry.objects.get(pk=other.pk).link_serial == other.link_serial + 1
