@@ -1,4 +1,4 @@
-"""Whether the database, the broker and a worker are there. docs/server/operations.md says how to ask."""
+"""The state of the database, the broker, the workers and the disk. docs/server/operations.md says more."""
 
 import socket
 from collections.abc import Callable, Iterable
@@ -9,7 +9,9 @@ import redis
 from django.conf import settings
 from django.db import Error, connection
 
-OK, DOWN, UNUSED = "ok", "down", "unused"
+from apps.infra.disk import is_full, is_low
+
+OK, LOW, DOWN, UNUSED = "ok", "low", "down", "unused"
 BEAT_SECONDS = 5
 _BEAT_LASTS_SECONDS = 20
 _ANY_WORKER = "torikumi:worker"
@@ -37,7 +39,14 @@ def local_worker() -> str:
     return _ask_broker(lambda client: client.exists(_own_mark()))
 
 
-PARTS = {"database": database, "broker": broker, "worker": worker}
+def disk() -> str:
+    try:
+        return DOWN if is_full() else LOW if is_low() else OK
+    except OSError:  # the data folder is gone
+        return DOWN
+
+
+PARTS = {"database": database, "broker": broker, "worker": worker, "disk": disk}
 
 
 def check(parts: Iterable[str]) -> dict[str, str]:

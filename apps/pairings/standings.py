@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from apps.events.gate import EventWrite
 from apps.events.models import Event, Revision
-from apps.infra import broker
+from apps.infra import broker, disk
 from apps.pairings.barred_players import unranked_entries
 from apps.pairings.models import Stage, StandingsCache
 from apps.pairings.selectors.history import plays_of
@@ -111,7 +111,8 @@ def _compute_and_keep(event: Event, stage: Stage) -> list[list[Any]]:
     """`event` was read before the results, so the rows are at least as new as its revision."""
     rows = _combined_rows(event, stage) if stage.is_top_cut else _stage_rows(event, stage)
     older = StandingsCache.objects.filter(stage=stage, revision__lt=event.standings_revision)
-    older.update(revision=event.standings_revision, rows=rows)  # a slow job never replaces a newer one
+    with disk.skipping_if_full():
+        older.update(revision=event.standings_revision, rows=rows)  # a slow job never replaces a newer one
     return rows
 
 

@@ -3,6 +3,7 @@ import secrets
 from django.conf import settings
 from django.http import HttpRequest
 
+from apps.infra import health
 from apps.installation.backups import purge
 from apps.installation.backups.automatic import last_failure
 from apps.web.htmx import wants_fragment
@@ -13,6 +14,7 @@ def installation(request: HttpRequest) -> dict[str, object]:
         "signup_open": settings.SIGNUP_OPEN,
         "mail_is_set_up": settings.MAIL_IS_SET_UP,
         "is_server": bool(settings.CELERY_BROKER_URL),
+        "disk_state": health.disk,  # called only by a page that shows it
         "backup_failure": last_failure(),
         "purge_failure": purge.is_incomplete(),
         "is_refresh": request.method == "GET" and wants_fragment(request),

@@ -1,11 +1,15 @@
 """Error pages. Under /api/ they are JSON, in the API's own shape."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 from apps.accounts.rate_limits import too_fast
+from apps.infra import disk
+from apps.web.htmx import wants_fragment
 
 
 def error_page(
@@ -46,8 +50,21 @@ def too_many_tries(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.is_lack_of_room(sys.exception()):
+        return _disk_full(request)
     message = gettext("Something went wrong on the server. What was saved before is safe. Try again.")
     return error_page(request, 500, "server_error", message)
+
+
+def _disk_full(request: HttpRequest) -> HttpResponse:
+    disk.note_refused_write()
+    message = gettext(
+        "The disk of the computer that runs Torikumi is full, so this was not saved. "
+        "What was saved before is safe. Make room on it, then try again."
+    )
+    if wants_fragment(request) and request.method == "POST":  # the page stays, with what was typed
+        return HttpResponse(render_to_string("components/error_update.html", {"text": message}), status=507)
+    return error_page(request, 507, "disk_full", message)
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:

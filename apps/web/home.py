@@ -9,6 +9,7 @@ from apps.accounts.models import User
 from apps.accounts.selectors import installation_owner, organization_of
 from apps.events.selectors import coming_events, events_staffed_by, public_events
 from apps.infra import health as health_checks
+from apps.installation.backups.automatic import is_laptop
 from apps.pairings.settings.presets import last_event_of
 from apps.privacy.account_history import entries_of, history_rows
 from apps.web.writes import user_of
@@ -53,15 +54,23 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    """Without `check`, the database alone: an event goes on with no broker and no worker."""
+    """Without `check`, only what this process needs: an event goes on with no broker and no worker."""
     if not (asked := request.GET.get("check")):
-        is_up = health_checks.database() == health_checks.OK
-        return JsonResponse({"status": "ok" if is_up else "no database"}, status=200 if is_up else 503)
+        # Were a full disk to take a server's processes out of service, it would stop the reading too.
+        needed = ["database", "disk"] if is_laptop() else ["database"]
+        status, code = _summary(health_checks.check(needed))
+        return JsonResponse({"status": status}, status=code)
     parts = list(health_checks.PARTS if asked == "all" else dict.fromkeys(asked.split(",")))
     if not set(parts) <= health_checks.PARTS.keys():
         return JsonResponse(
             {"status": f"check takes all, or any of {','.join(health_checks.PARTS)}"}, status=400
         )
     found = health_checks.check(parts)
-    down = next((part for part, state in found.items() if state == health_checks.DOWN), None)
-    return JsonResponse({"status": f"no {down}" if down else "ok"} | found, status=503 if down else 200)
+    status, code = _summary(found)
+    return JsonResponse({"status": status} | found, status=code)
+
+
+def _summary(found: dict[str, str]) -> tuple[str, int]:
+    if down := next((part for part, state in found.items() if state == health_checks.DOWN), None):
+        return "disk full" if down == "disk" else f"no {down}", 503
+    return "ok", 200

@@ -1,6 +1,9 @@
 """The commands that copy the whole installation, and put a copy back."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -34,17 +37,46 @@ def backup(
             target = file / target.name if file.is_dir() else file
         if target.exists():
             fail(f"{target} exists already. Choose another name.")
-        if not rows.applied_migrations():
-            fail(f"There is nothing to back up yet. Is {settings.DATA_DIR} the right data folder?")
-        archive.write_backup(target)
+        with _readable_database(target.parent):
+            if not rows.applied_migrations():
+                fail(f"There is nothing to back up yet. Is {settings.DATA_DIR} the right data folder?")
+            archive.write_backup(target)
+            doubt = startup_checks.secret_key_warning()
     except (OSError, DatabaseError) as error:
         fail(f"No backup was written to {target}: {archive.cause_of(error)}")
     except archive.BackupError as error:
         fail(str(error))
     print(f"Backed up to {printable(str(target))}")
-    if doubt := startup_checks.secret_key_warning():
+    if doubt:
         note(f"{doubt} This backup has every row, but no private link would open after a restore.")
         raise typer.Exit(1)
+
+
+@contextmanager
+def _readable_database(spare_folder: Path) -> Iterator[None]:
+    """Even to read, SQLite makes files beside the database. Where it cannot, a copy is read instead."""
+    from django.db import OperationalError, connection
+
+    from apps.infra import disk
+    from apps.installation.backups import archive, rows
+
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        file = Path(connection.settings_dict["NAME"])
+        is_unwritable = disk.is_lack_of_room(error) or not os.access(file.parent, os.W_OK)
+        if not (connection.vendor == "sqlite" and is_unwritable and file.exists()):
+            raise
+    else:
+        yield
+        return
+    # Those files would be there if any process had the database open, so nothing is writing to it.
+    with archive.scratch_folder(spare_folder) as scratch:
+        for part in (file, Path(f"{file}-wal")):
+            if part.exists():
+                shutil.copyfile(part, scratch / part.name)
+        with rows.connected_to(scratch / file.name):
+            yield
 
 
 def restore(

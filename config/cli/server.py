@@ -52,15 +52,18 @@ def serve(
     startup_checks.warn_of_another_key()
 
     from apps.desk.list_uploads import forget_old_uploads
+    from apps.infra import disk
     from apps.installation import periodic
     from apps.pairings.jobs import resume_unfinished_jobs
     from apps.players.emails import resume_emails
     from config.asgi import application
 
-    resume_unfinished_jobs()
-    resume_emails()
-    forget_old_uploads()
-    _address_file().write_text(own_url := f"http://{own_host}:{port}")
+    own_url = f"http://{own_host}:{port}"
+    with disk.skipping_if_full():
+        resume_unfinished_jobs()
+        resume_emails()
+        forget_old_uploads()
+        _address_file().write_text(own_url)
     banner.print_addresses(own_url, venue_urls if lan else None, demo)
     application.max_streams = web_server.room_for_streams()
     has_no_proxy = lan and not os.environ.get("TORIKUMI_URL")
@@ -97,7 +100,7 @@ def health(
         bool, typer.Option("--local-worker", help="Count only a worker on this host, as in its container.")
     ] = False,
 ) -> None:
-    """Check the database, the broker and the workers. The exit status is 1 where one is down."""
+    """Check the database, the broker, the workers and the disk. The exit status is 1 where one is down."""
     startup.load_django(data_dir)
 
     from apps.infra import health as health_checks

@@ -11,6 +11,7 @@ from apps.infra.garbage_collector import collect_less_often
 from config.cli.output import fail
 
 _MIGRATION_LOCK = 0x746F7269  # any number that no other program uses
+_RESERVE_BYTES = 512 * 1024
 
 
 def load_django(data_dir: Path | None) -> None:
@@ -37,10 +38,12 @@ def migrate() -> None:
     from django.core.management import call_command
     from django.db import DatabaseError, connection
 
+    from apps.infra import disk
     from apps.installation.backups import archive
     from apps.installation.backups.automatic import back_up_before_upgrade, is_laptop
 
     _delete_drafts_of_a_crash()
+    _keep_reserve()
     share_data()
     try:
         with closing(connection):  # which gives the lock back
@@ -55,6 +58,8 @@ def migrate() -> None:
             "and start again. Until then, the earlier version of Torikumi still runs on this data."
         )
     except DatabaseError as error:
+        if disk.is_lack_of_room(error):
+            fail("The disk that holds the database is full. Make room on it, and start again.")
         advice = " If it is damaged, `torikumi restore` takes a file from the data folder's backups."
         fail(f"The database cannot be opened: {' '.join(str(error).split())}." + advice * is_laptop())
 
@@ -66,6 +71,20 @@ def _delete_drafts_of_a_crash() -> None:
     with suppress(sqlite3.Error), closing(sqlite3.connect(_lock_file(), timeout=0)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         delete_abandoned_drafts(older_than=0)
+
+
+def _keep_reserve() -> None:
+    """SQLite needs a little room even to read. On a full disk, this file gives it that."""
+    from django.conf import settings
+
+    from apps.infra import disk
+
+    reserve = Path(settings.DATA_DIR) / "reserve"
+    with suppress(OSError):
+        if disk.is_full():
+            reserve.unlink(missing_ok=True)
+        elif disk.has_room_for_copies() and not reserve.exists():
+            reserve.write_bytes(os.urandom(_RESERVE_BYTES))  # zeros might be compressed away
 
 
 @cache

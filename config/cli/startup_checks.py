@@ -50,6 +50,8 @@ def print_warnings() -> None:
         logger.warning("REDIS_URL is set without DATABASE_URL, so no worker can take its jobs.")
     if text("EMAIL_FROM") and not text("EMAIL_URL"):
         logger.warning("EMAIL_FROM is set without EMAIL_URL, so no mail is sent.")
+    if health.disk() != health.OK:
+        logger.warning("The disk that holds %s is full, or nearly. Make room on it.", settings.DATA_DIR)
 
 
 def warn_of_another_key() -> None:

@@ -10,6 +10,7 @@ const list = box.querySelector("ul");
 const prefix = `outbox:${box.dataset.owner}:`;
 const unkept = new Map(); // where the browser refuses to store
 let isSending = false;
+let isDiskFull = false;
 let isShutOut = false;
 let retry;
 
@@ -87,6 +88,7 @@ async function answerTo(entry) {
   // A sign-in page, or a Wi-Fi portal's, is no answer.
   const isAnswer = response.headers.get("Content-Type")?.includes("json");
   isShutOut = !isAnswer && response.status < 500;
+  isDiskFull = response.status === 507;
   return isAnswer ? response.json() : null;
 }
 
@@ -132,7 +134,7 @@ function rowOf(entry) {
   const needsReason = refusal?.code === "needs_reason";
   row.classList.add(refusal ? "notice-error" : "notice-warning");
   part("label").textContent = entry.label;
-  part("detail").textContent = refusal?.detail ?? box.dataset[isShutOut ? "shutOut" : unkept.has(entry.id) ? "unkept" : "waiting"];
+  part("detail").textContent = refusal?.detail ?? box.dataset[isShutOut ? "shutOut" : unkept.has(entry.id) ? "unkept" : isDiskFull ? "diskFull" : "waiting"];
   part("now").hidden = !refusal;
   part("reason").hidden = !needsReason;
   part("force").hidden = !(needsReason || refusal?.anyway);
@@ -155,7 +157,7 @@ function rowOf(entry) {
 function show() {
   const old = new Map([...list.children].map((row) => [row.dataset.state, row]));
   const rows = entries().map((entry) => {
-    const state = `${entry.id} ${entry.refusal?.detail} ${isShutOut}`;
+    const state = `${entry.id} ${entry.refusal?.detail} ${isShutOut} ${isDiskFull}`;
     const row = old.get(state) ?? rowOf(entry);
     row.dataset.state = state;
     return row;

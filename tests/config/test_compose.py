@@ -120,10 +120,10 @@ def test_its_commands_take_an_empty_database_through_an_event(stack):
     with stack.redis() as redis, receiving() as bot, stack.start("web", "Ctrl+C") as web:
         owner = Owner(web.url).move_in(web.link("Create the owner"))
         assert (stack.is_healthy("web"), stack.is_healthy("worker")) == (True, False)
-        assert health() == (503, "no worker", "ok", "ok", "down")
+        assert health() == (503, "no worker", "ok", "ok", "down", "ok")
         with stack.start("worker", "ready.") as worker:
             assert stack.is_healthy("worker")
-            assert health() == (200, "ok", "ok", "ok", "ok")
+            assert health() == (200, "ok", "ok", "ok", "ok", "ok")
             owner.open_event()
             owner.api("POST", "events/cup/webhooks/", url=bot.url, topics=["standings"])
             bot.answers = [503]
@@ -136,7 +136,7 @@ def test_its_commands_take_an_empty_database_through_an_event(stack):
         redis.wait()
         with stack.start("web", "Ctrl+C") as web:
             assert stack.is_healthy("web")
-            assert health() == (503, "no broker", "ok", "down", "down")
+            assert health() == (503, "no broker", "ok", "down", "down", "ok")
             assert json.loads(web.output.splitlines()[0])["message"].startswith("REDIS_URL: ")
             owner.api("POST", "events/cup/webhooks/1/test/")
             wait_until(lambda: "ping" in bot.types)

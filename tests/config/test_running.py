@@ -10,9 +10,11 @@ from tests.support.processes import serving, torikumi
 @pytest.mark.django_db
 def test_a_laptop_is_healthy_with_no_broker_and_no_worker(client):
     unused = {"broker": "unused", "worker": "unused"}
-    assert client.get("/healthz?check=all").json() == {"status": "ok", "database": "ok"} | unused
+    assert (
+        client.get("/healthz?check=all").json() == {"status": "ok", "database": "ok", "disk": "ok"} | unused
+    )
     assert client.get("/healthz?check=broker,worker").json() == {"status": "ok"} | unused
-    assert client.get("/healthz?check=disk").status_code == 400
+    assert client.get("/healthz?check=printer").status_code == 400
 
 
 @pytest.mark.django_db

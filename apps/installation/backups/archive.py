@@ -20,6 +20,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
+from apps.infra import disk
 from apps.installation.backups import rows
 from apps.privacy.retention import erasure_mark
 
@@ -79,15 +80,20 @@ def write_backup(target: Path) -> None:
             # Read before the rows, so that an erasure in between is made up for later.
             "erasures": erasure_mark() if applied == rows.known_migrations() else "",
         }
-        with present_rows() as database:
+        with present_rows(None if _has_own_room() else target.parent) as database:
             pack(target, manifest, settings.SECRET_KEY, database)
     except (OSError, sqlite3.Error, DatabaseError, rows.UnknownSchema) as error:
         raise BackupError(f"No backup was written to {target}: {cause_of(error)}") from error
 
 
+def _has_own_room() -> bool:
+    """If not, a backup to another disk must do all its work there."""
+    return not disk.is_low() and os.access(settings.DATA_DIR, os.W_OK)
+
+
 @contextmanager
-def present_rows() -> Iterator[Path]:
-    with scratch_folder() as scratch:
+def present_rows(within: Path | None = None) -> Iterator[Path]:
+    with scratch_folder(within) as scratch:
         rows.take_snapshot(scratch / DATABASE)
         yield scratch / DATABASE
 
@@ -164,10 +170,11 @@ def _require_intact(database: Path) -> None:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(within: Path | None = None) -> Iterator[Path]:
     """Beside the data, since the system's temporary folder may be small or shared."""
-    folder().mkdir(mode=0o700, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder(), ignore_cleanup_errors=True) as name:
+    if (within := within or folder()) == folder():
+        within.mkdir(mode=0o700, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=within, ignore_cleanup_errors=True) as name:
         yield Path(name)
 
 

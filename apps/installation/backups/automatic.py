@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models import Max
 
 from apps.events.models import Event, LogEntry
+from apps.infra import disk
 from apps.installation.backups import archive, rows
 from apps.pairings.models import Round
 
@@ -33,6 +34,12 @@ def last_failure() -> str:
 
 def is_laptop() -> bool:
     return connection.vendor == "sqlite"
+
+
+def require_room() -> None:
+    """For work in the background, which would otherwise fill the disk under a result that is being saved."""
+    if not disk.has_room_for_copies():
+        raise archive.BackupError(f"The disk has too little room to write in {archive.folder()}")
 
 
 def back_up_before_upgrade() -> None:
@@ -75,6 +82,7 @@ class Schedule:
         if marks.rounds == self._saved.rounds and started < self._made_at + SECONDS_BETWEEN_ROUNDS:
             return
         try:
+            require_room()
             made = _back_up(_AUTOMATIC)
         except archive.BackupError as error:  # the event goes on
             logger.error("%s", error)

@@ -53,6 +53,7 @@ def purge_erased_data() -> None:
         present = cache(lambda: stack.enter_context(archive.present_rows()))
         for file in due:
             try:
+                automatic.require_room()
                 if file != Path(connection.settings_dict["NAME"]):
                     _purge_backup(file, present(), mark)
                 elif _rebuild(file):

@@ -2,8 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
@@ -48,7 +47,7 @@ def _restore_sqlite(backup: Backup) -> Path | None:
     """The new file is built aside, so that a failure leaves the present one as it is."""
     present = Path(connection.settings_dict["NAME"])
     with archive.replacing(present) as draft:
-        with _connected_to(draft):
+        with rows.connected_to(draft):
             rows.load_snapshot(backup.database, backup.migrations)
         kept = _keep_copy(present) if present.exists() else None
         for part in _SQLITE_PARTS[1:]:  # the old file's log would corrupt the new one
@@ -71,16 +70,3 @@ def _keep_copy(present: Path) -> Path:
         return as_it_lies
     shutil.rmtree(as_it_lies)
     return kept
-
-
-@contextmanager
-def _connected_to(file: Path) -> Iterator[None]:
-    """Migrations write to the default connection, so that is the one that moves."""
-    present = connection.settings_dict["NAME"]
-    connection.close()
-    connection.settings_dict["NAME"] = file
-    try:
-        yield
-    finally:
-        connection.close()
-        connection.settings_dict["NAME"] = present

@@ -137,3 +137,16 @@ def _name(table: Table) -> str:
 
 def _columns(table: Table) -> str:
     return ", ".join(f'"{field.column}"' for field in table._meta.local_concrete_fields)
+
+
+@contextmanager
+def connected_to(file: Path) -> Iterator[None]:
+    """Migrations write to the default connection, so that is the one that moves."""
+    present = connection.settings_dict["NAME"]
+    connection.close()
+    connection.settings_dict["NAME"] = file
+    try:
+        yield
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = present
