@@ -87,7 +87,9 @@ def restore(
     startup.load_django(data_dir)
 
     from apps.installation.backups import archive, restoring
+    from config.cli import data_checks
 
+    data_checks.require_writable_folder()
     try:
         with archive.read_backup(file) as found, startup.sole_use_of_data():
             kept = restoring.restore(found)

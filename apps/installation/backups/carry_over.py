@@ -7,8 +7,8 @@ from pathlib import Path
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from apps.infra import disk
 from apps.infra.database_pair import opened_pair
-from apps.infra.disk import is_damage
 from apps.installation.backups import archive, purge, revocations, rows
 from apps.installation.backups.archive import Backup
 from apps.privacy.erase_in_backup import erase_in_backup
@@ -42,7 +42,7 @@ def _carry_from_file(file: Path, backup: Backup) -> bool:
 
 
 def _carry_from_present(backup: Backup) -> None:
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+    if connection.vendor == "sqlite" and not disk.database_bytes():
         return
     try:
         with closing(connection):
@@ -53,7 +53,7 @@ def _carry_from_present(backup: Backup) -> None:
             if applied == rows.known_migrations():
                 purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
     except (sqlite3.Error, DatabaseError) as error:
-        if not is_damage(error):
+        if not disk.is_damage(error):
             raise
 
 

@@ -49,10 +49,14 @@ def _restore_sqlite(backup: Backup) -> Path | None:
     with archive.replacing(present) as draft:
         with rows.connected_to(draft):
             rows.load_snapshot(backup.database, backup.migrations)
-        kept = _keep_copy(present) if present.exists() else None
+        kept = _keep_copy(present) if _holds_anything(present) else None
         for part in _SQLITE_PARTS[1:]:  # the old file's log would corrupt the new one
             Path(f"{present}{part}").unlink(missing_ok=True)
     return kept
+
+
+def _holds_anything(present: Path) -> bool:
+    return any(file.exists() and file.stat().st_size for file in (present, Path(f"{present}-wal")))
 
 
 def _keep_copy(present: Path) -> Path:
