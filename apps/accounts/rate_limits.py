@@ -112,7 +112,7 @@ def _add_one(request: HttpRequest, count: RateCount, now: datetime) -> bool:
     """Gives whether this opened a new period."""
     fresh = {"count": 0, "ends_at": now + timedelta(seconds=count.rate.seconds)}
     tally, _ = Tally.objects.select_for_update().get_or_create(key=count.key, defaults=fresh)
-    if tally.ends_at <= now:
+    if not now < tally.ends_at < now + timedelta(seconds=2 * count.rate.seconds):  # a clock can go back
         tally = Tally(key=count.key, **fresh)
     if tally.count >= count.rate.most:
         raise too_fast(request, min(math.ceil((tally.ends_at - now).total_seconds()), count.rate.seconds))

@@ -56,6 +56,7 @@ SENTENCES = {
     "clock.corrected": gettext_noop(
         "Corrected the clock of round %(round)s to %(minutes)s min %(seconds)s s left."
     ),
+    "clock.shifted": gettext_noop("The computer's time was changed. Round %(round)s kept its time left."),
     "clock.break_set": gettext_noop("Called a break until %(time)s."),
     "clock.break_cleared": gettext_noop("Ended the break."),
     "clock.next_round_set": gettext_noop("Set the next round's start to %(time)s."),

@@ -1,4 +1,4 @@
-"""Periodic work in a web process: lost jobs, unsent emails, webhooks, erasures and backups."""
+"""Periodic work in a web process: lost jobs, unsent emails, webhooks, erasures, backups and the clock."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +11,7 @@ from django.db import close_old_connections, connection
 
 from apps.infra import change_hints
 from apps.installation.backups import automatic, purge
+from apps.installation.system_clock import ClockWatch
 from apps.pairings.jobs import take_up_lost_jobs
 from apps.players.emails import resume_emails
 from apps.players.push_subscriptions import resume_push
@@ -41,7 +42,7 @@ def all_jobs() -> list[PeriodicJob]:
         PeriodicJob(forget_what_has_lapsed, 600),
         PeriodicJob(purge.purge_erased_data, 10, erased_just_now),
     ]
-    return [*lost, WEBHOOKS, *erasures, *backups]
+    return [*lost, WEBHOOKS, *erasures, *backups, PeriodicJob(ClockWatch().follow_system_clock, 1)]
 
 
 @contextmanager

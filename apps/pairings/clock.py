@@ -36,12 +36,8 @@ def pause_clock(write: EventWrite, number: int) -> Done | Unchanged:
     round_ = _running_round(write, number)
     if round_.clock_running_since is None:
         return Unchanged({"round": number})
-    _set(
-        write,
-        round_,
-        None,
-        (round_.clock_spent or timedelta()) + (timezone.now() - round_.clock_running_since),
-    )
+    run = max(timezone.now() - round_.clock_running_since, timedelta())  # the computer's clock can go back
+    _set(write, round_, None, (round_.clock_spent or timedelta()) + run)
     return Done("clock.paused", {"round": number})
 
 
@@ -77,6 +73,12 @@ def set_next_round_time(write: EventWrite, at: datetime | None, seen: str | None
         write.scope.next_round_number = _round_that_starts(write.scope, at)
         write.scope.save(update_fields=["next_round_number"])
     return _set_moment(write, "next_round_at", at, "next_round")
+
+
+def shift_clock(write: EventWrite, round_: Round, by: timedelta) -> None:
+    """After the computer's clock was set by that much, so that the time left stays."""
+    since = round_.clock_running_since
+    _set(write, round_, since and since + by, round_.clock_spent or timedelta())
 
 
 def moment_mark(moment: datetime | None) -> str:

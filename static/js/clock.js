@@ -1,12 +1,14 @@
 // Counts down by the server's time. The device's own clock is never read, since it may say anything.
 
+const SMALLEST_JUMP_MILLISECONDS = 9000; // a little under that of apps/installation/system_clock.py
+
 let offset = null; // the server's time, less performance.now()
 
 // A new connection starts afresh, since performance.now() may have stood still while the device slept.
 export function setServerTime(now, isAfresh) {
   const reading = now - performance.now();
-  // A message can only be late, so the highest reading is the truest.
-  offset = isAfresh || offset === null ? reading : Math.max(offset, reading);
+  // A message can only be late, so the highest reading is the truest, unless the server's clock was set back.
+  offset = isAfresh || offset === null || reading <= offset - SMALLEST_JUMP_MILLISECONDS ? reading : Math.max(offset, reading);
   tick();
 }
 

@@ -9,9 +9,9 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ DRAFT_PREFIX = ".unfinished-"
 BEFORE_RESTORE = "before-restore"
 
 _OWN_NAME = re.compile(r"(auto|before-upgrade|before-restore|torikumi)-[0-9]{8}-[0-9]{6}-[0-9]{6}")
+_TIME_IN_A_NAME = "%Y%m%d-%H%M%S-%f"
 _MAX_NOTE_BYTES = 65_536  # the manifest, and the key
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
@@ -55,24 +56,32 @@ def folder() -> Path:
 
 
 def new_path(kind: str, at: datetime | None = None) -> Path:
-    """Names of one kind sort by time, which is in UTC."""
-    return folder() / f"{kind}-{at or timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+    """Names of one kind sort in the order made. They hold the time in UTC, unless the clock went back."""
+    at = at or max([timezone.now(), *(made + timedelta(microseconds=1) for made in _named_times(kind))])
+    return folder() / f"{kind}-{at:{_TIME_IN_A_NAME}}.zip"
+
+
+def _named_times(kind: str) -> Iterator[datetime]:
+    for file in folder().glob(f"{kind}-*"):
+        with suppress(ValueError):
+            yield datetime.strptime(file.stem.removeprefix(f"{kind}-"), _TIME_IN_A_NAME).replace(tzinfo=UTC)
 
 
 def stored_files() -> list[Path]:
     """Every backup in the data folder, oldest first, and any that is too damaged to say what it is."""
     found = {*folder().glob("*.zip"), *folder().glob(f"{BEFORE_RESTORE}-*"), *folder().parent.glob("*.zip")}
     made_at = {file: str(manifest_of(file).get("made_at", "")) for file in found}
-    return sorted(
-        (file for file in found if made_at[file] or _OWN_NAME.match(file.name)), key=made_at.__getitem__
-    )
+    own = {file for file in found if _OWN_NAME.match(file.name)}
+    # By the time in the name where there is one, which stays in order when the clock goes back.
+    times = {file: re.sub(r"\D", "", file.name if file in own else made_at[file])[:20] for file in found}
+    return sorted((file for file in found if file in own or made_at[file]), key=times.__getitem__)
 
 
-def write_backup(target: Path) -> None:
+def write_backup(target: Path, **notes: object) -> None:
     """Safe while the server runs. The file appears whole or not at all."""
     try:
         applied = rows.applied_migrations()
-        manifest = {
+        manifest = notes | {
             "format": FORMAT,
             "version": version("torikumi"),
             "made_at": timezone.now().isoformat(),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Count, Max
 
 from apps.events.models import Event, LogEntry
 from apps.infra import disk
@@ -59,8 +59,11 @@ class _Marks(NamedTuple):
 
     @classmethod
     def read(cls) -> "_Marks":
-        rounds = Round.objects.aggregate(Max("published_at"), Max("closed_at"))
-        events = Event.objects.aggregate(Max("finished_at"))
+        # With counts, since the latest time stays as it is after the clock is set back.
+        rounds = Round.objects.aggregate(
+            *(of(at) for at in ("published_at", "closed_at") for of in (Max, Count))
+        )
+        events = Event.objects.aggregate(Max("finished_at"), Count("finished_at"))
         return cls((*rounds.values(), *events.values()), LogEntry.objects.aggregate(id=Max("id"))["id"])
 
 
@@ -69,11 +72,10 @@ class Schedule:
 
     def __init__(self) -> None:
         self._made_at = self._rest_until = time.monotonic()
-        self._saved = _Marks((None,) * 3, None)
-        newest_write = LogEntry.objects.order_by("id").last()
-        files = _files_of(_AUTOMATIC)
-        if newest_write and files and files[-1] > archive.new_path(_AUTOMATIC, newest_write.created_at):
-            self._saved = _Marks.read()
+        self._saved = _Marks((None, 0) * 3, None)
+        marks, files = _Marks.read(), _files_of(_AUTOMATIC)
+        if files and archive.manifest_of(files[-1]).get("last_write") == marks.last_write:
+            self._saved = marks
 
     def back_up_if_due(self) -> None:
         global _failure
@@ -83,7 +85,7 @@ class Schedule:
             return
         try:
             require_room()
-            made = _back_up(_AUTOMATIC)
+            _back_up(_AUTOMATIC, last_write=marks.last_write)
         except archive.BackupError as error:  # the event goes on
             logger.error("%s", error)
             _failure, self._rest_until = str(error), started + SECONDS_AFTER_FAILURE
@@ -91,20 +93,24 @@ class Schedule:
         _failure = ""
         self._saved, self._made_at = marks, started
         self._rest_until = started + _REST_FACTOR * (time.monotonic() - started)
-        _delete([file for file in outdated(_files_of(_AUTOMATIC)) if file != made])  # a clock can go back
+        _delete(outdated(_files_of(_AUTOMATIC)))
 
 
 def outdated(files: list[Path]) -> list[Path]:
     """`files` are automatic backups, oldest first."""
-    last_of_day = {file.name.split("-")[1]: file for file in files}
+    last_of_day = {_day_of(file): file for file in files}
     kept = {*files[-KEPT_NEWEST:], *list(last_of_day.values())[-KEPT_DAYS:]}
     return [file for file in files if file not in kept]
 
 
-def _back_up(kind: str) -> Path:
+def _day_of(file: Path) -> str:
+    """Not by the name alone: after a clock that was far ahead, every name has that one day."""
+    return str(archive.manifest_of(file).get("made_at", ""))[:10].replace("-", "") or file.name.split("-")[1]
+
+
+def _back_up(kind: str, **notes: object) -> None:
     delete_abandoned_drafts()
-    archive.write_backup(target := archive.new_path(kind))
-    return target
+    archive.write_backup(archive.new_path(kind), **notes)
 
 
 def _files_of(kind: str) -> list[Path]:

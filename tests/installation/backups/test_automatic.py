@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import typer
+from django.utils import timezone
 
 from apps.installation.backups import archive, automatic, rows
 from apps.pairings.end_event import finish_event
@@ -126,3 +127,23 @@ def test_an_upgrade_that_keeps_failing_halfway_keeps_the_backup_from_before_it(u
     for _ in range(7):
         startup.migrate()
     assert (backups_before_upgrades()[0], len(backups_before_upgrades())) == (first, 6)
+
+
+def test_backups_go_on_after_the_clock_is_set_back_and_the_newest_are_kept(open_event, monkeypatch):
+    monkeypatch.setattr(automatic, "KEPT_NEWEST", 2)
+    desk, schedule = open_event(4), automatic.Schedule()
+    desk.play(1)
+    schedule.back_up_if_due()
+    desk.pair()
+    schedule.back_up_if_due()
+    earlier = set(archive.stored_files())
+
+    monkeypatch.setattr(timezone, "now", lambda: datetime.now(UTC) - timedelta(hours=1))
+    desk.enter_all()
+    desk.pair()
+    schedule.back_up_if_due()
+    desk.enter_all()
+    automatic.Schedule().back_up_if_due()  # as after a restart
+    later = sorted(set(archive.stored_files()) - earlier)
+    assert (len(later), archive.stored_files()[-2:]) == (2, later)
+    assert archive.manifest_of(later[-1])["last_write"] == desk.event.log.latest("id").pk

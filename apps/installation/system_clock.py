@@ -1,0 +1,82 @@
+"""Notices when the computer's clock is set, so that a running round keeps its time left (§8.4)."""
+
+import sys
+import time
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from apps.events.callers import SYSTEM
+from apps.events.gate import Done, EventWrite, Unchanged, command
+from apps.events.models import Revision
+from apps.events.permissions import Action
+from apps.pairings.clock import shift_clock
+from apps.pairings.models import PairingJob, Round
+from apps.penalties.models import Absence, Overtime
+from apps.webhooks.models import Webhook
+
+_SMALLEST_JUMP = timedelta(seconds=10)  # static/js/clock.js depends on it
+_LONGEST_READING_SECONDS = 1
+_LONGEST_LEASE = timedelta(minutes=5)
+
+
+def steady_seconds() -> float:
+    """Nobody can set it, and it goes on while a laptop sleeps, as the round does."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    elif sys.platform == "darwin":  # noqa: RET505 - mypy needs the branches
+        return time.clock_gettime(time.CLOCK_MONOTONIC)
+    else:
+        return time.monotonic()
+
+
+class ClockWatch:
+    def __init__(self) -> None:
+        self._booted_at: datetime | None = None  # it moves only when the clock is set
+        self._running: dict[Round, datetime] = {}
+
+    def follow_system_clock(self) -> None:
+        running, before, now = _running_clocks(), steady_seconds(), timezone.now()
+        if steady_seconds() - before > _LONGEST_READING_SECONDS:
+            return
+        booted_at = now - timedelta(seconds=before)
+        jump = booted_at - (self._booted_at or booted_at)
+        has_jumped, has_shifted = abs(jump) >= _SMALLEST_JUMP, False
+        for round_, since in running.items():
+            if has_jumped and self._running.get(round_) == since:
+                by = jump
+            else:
+                # Set back while nobody watched: by at least as much as the last known moment lies ahead.
+                last = round_.event.log.order_by("id").last() if self._booted_at is None else None
+                by = min(now - max(since, last.created_at if last else since), timedelta())
+            if abs(by) >= _SMALLEST_JUMP:
+                has_shifted = _shift_round(SYSTEM, round_.event, round_.pk, since, by).changed or has_shifted
+        if has_jumped or self._booted_at is None:
+            _end_leases_after(now + _LONGEST_LEASE)
+        self._booted_at, self._running = booted_at, _running_clocks() if has_shifted else running
+
+
+def _running_clocks() -> dict[Round, datetime]:
+    rounds = Round.objects.published().filter(closed_at=None, event__finished_at=None)
+    running = rounds.exclude(clock_running_since=None).only("event", "clock_running_since")
+    return {round_: round_.clock_running_since for round_ in running if round_.clock_running_since}
+
+
+@command(Action.ADMINISTER)
+def _shift_round(write: EventWrite, round_id: int, seen: datetime, by: timedelta) -> Done | Unchanged:
+    """Every web process sees the jump, and only the first finds the clock as it was."""
+    if (round_ := Round.objects.filter(pk=round_id, clock_running_since=seen).first()) is None:
+        return Unchanged()
+    shift_clock(write, round_, by)
+    Overtime.objects.filter(match__round=round_).update(started_at=F("started_at") + by)
+    Absence.objects.filter(match__round=round_, back_at=None).update(left_at=F("left_at") + by)
+    write.raise_revision(Revision.FLOOR)
+    return Done("clock.shifted", {"round": round_.number})
+
+
+def _end_leases_after(moment: datetime) -> None:
+    """Or their work would wait until the clock had caught up."""
+    for held in (PairingJob.objects.filter(ended_at=None), Webhook.objects.all()):
+        if (late := held.filter(lease_until__gt=moment)).exists():
+            late.update(lease_until=timezone.now())
