@@ -164,7 +164,7 @@ class _Erasure:
                 redactor = redactors.get(owner.get("event_id", 0))
                 for field in fields:
                     is_json = is_log and field != "reason"
-                    was = json.loads(old[field]) if is_json else old.get(field)
+                    was: Any = json.loads(old[field]) if is_json else old.get(field)
                     now = new and (json.loads(new[field]) if is_json else new.get(field))
                     if is_log and new is None and self._is_about_them(owner):
                         now = emptied(was, anonymous()) if is_json else was and ERASED

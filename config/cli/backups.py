@@ -42,7 +42,7 @@ def backup(
                 fail(f"There is nothing to back up yet. Is {settings.DATA_DIR} the right data folder?")
             archive.write_backup(target)
             doubt = startup_checks.secret_key_warning()
-    except (OSError, DatabaseError) as error:
+    except (OSError, DatabaseError, UnicodeDecodeError) as error:
         fail(f"No backup was written to {target}: {archive.cause_of(error)}")
     except archive.BackupError as error:
         fail(str(error))

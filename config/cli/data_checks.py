@@ -3,10 +3,9 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import NoReturn
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from apps.infra import disk
 from apps.installation.backups import archive, rows
@@ -27,31 +26,35 @@ def require_writable_folder() -> None:
             fail(f"{file} is read-only. {advice}")
 
 
-def require_data_beside_backups() -> None:
-    """Otherwise a lost database would look like a first start, and new backups would push out the old."""
+def require_sound_database() -> None:
     # Not by opening it: SQLite deletes the log beside an empty file.
     is_absent = is_laptop() and not disk.database_bytes()
+    if is_laptop() and not is_absent:
+        _require_intact()
+    # Otherwise a lost database would look like a first start, and new backups would push out the old.
     if (is_absent or not rows.applied_migrations()) and archive.stored_files():
         fail(
-            f"The database is missing or empty, but {settings.DATA_DIR} has backups. {restore_advice()} "
+            f"The database is missing or empty, but {settings.DATA_DIR} has backups. {_restore_advice()} "
             "To start a new installation instead, move the backups away, or use another --data-dir."
         )
 
 
-def require_intact_database() -> None:
-    if is_laptop():
+def _require_intact() -> None:
+    try:
         with connection.cursor() as cursor:
             (verdict,) = cursor.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            fail_as_damaged(verdict)
+    except UnicodeDecodeError:  # SQLite's message quotes the damage
+        verdict = "its schema cannot be read"
+    except DatabaseError as error:
+        if not disk.is_damage(error):
+            raise
+        verdict = str(error)
+    if verdict != "ok":
+        file, said = connection.settings_dict["NAME"], " ".join(verdict.split())
+        fail(f"The database {file} is damaged: {said}. {_restore_advice()} The damaged file will be kept.")
 
 
-def fail_as_damaged(cause: object) -> NoReturn:
-    file, said = connection.settings_dict["NAME"], " ".join(str(cause).split())
-    fail(f"The database {file} is damaged: {said}. {restore_advice()} The damaged file will be kept.")
-
-
-def restore_advice() -> str:
+def _restore_advice() -> str:
     sound = [file for file in archive.stored_files() if archive.manifest_of(file)]
     newest = f" The newest here is {sound[-1]}." if sound else ""
     return f"Put a backup in its place with `torikumi restore`.{newest}"

@@ -51,8 +51,7 @@ def migrate() -> None:
         with closing(connection):  # which gives the lock back
             if not is_laptop():  # web processes that start together migrate in turn
                 connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            data_checks.require_data_beside_backups()
-            data_checks.require_intact_database()
+            data_checks.require_sound_database()
             back_up_before_upgrade()
             call_command("migrate", interactive=False, verbosity=0)
     except archive.BackupError as error:
@@ -64,9 +63,8 @@ def migrate() -> None:
     except DatabaseError as error:
         if disk.is_lack_of_room(error):
             fail("The disk that holds the database is full. Make room on it, and start again.")
-        if disk.is_damage(error):
-            data_checks.fail_as_damaged(error)
-        fail(f"The database cannot be opened: {archive.cause_of(error)}.")
+        advice = " If it is damaged, `torikumi restore` takes a file from the data folder's backups."
+        fail(f"The database cannot be opened: {archive.cause_of(error)}." + advice * is_laptop())
 
 
 def _delete_drafts_of_a_crash() -> None:

@@ -9,6 +9,7 @@ import typer
 from django.db import connection
 
 from apps.installation.backups import archive, rows
+from apps.installation.backups.carry_over import carry_over
 from config.cli import backups, data_checks, startup
 from tests.support.databases import new_installation
 from tests.upgrades import files
@@ -50,7 +51,7 @@ def test_a_lost_database_beside_backups_is_no_new_installation(refusal, settings
         assert rows.applied_migrations() == set()
 
 
-@pytest.mark.parametrize("place", ["head", "schema", "a table", "cut short"])
+@pytest.mark.parametrize("place", ["head", "schema", "a statement", "a table", "cut short"])
 def test_a_damaged_file_is_named_and_left_as_it_is(on_sqlite, refusal, settings, tmp_path, place):
     rows.take_snapshot(file := tmp_path / "torikumi.sqlite3")
     with closing(sqlite3.connect(file)) as database:
@@ -60,11 +61,14 @@ def test_a_damaged_file_is_named_and_left_as_it_is(on_sqlite, refusal, settings,
         ).fetchone()
     sound = file.read_bytes()
     at = {"head": 0, "schema": 100, "a table": (page - 1) * 4096}.get(place)
+    at = sound.index(b'CREATE TABLE "events_event"') + 7 if place == "a statement" else at
     damaged = sound[: len(sound) // 2] if at is None else sound[:at] + b"\xff" * 64 + sound[at + 64 :]
     file.write_bytes(damaged)
     with new_installation(settings, tmp_path):
         backup = store_backup()
         told = refusal()
+        with archive.read_backup(backup) as unpacked:
+            carry_over(unpacked)  # the step of a restore that reads the present data
     assert all(part in told for part in (f"{file} is damaged", "`torikumi restore`", str(backup)))
     assert file.read_bytes() == damaged
 

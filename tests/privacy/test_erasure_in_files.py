@@ -1,7 +1,7 @@
 import json
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from django.core.management import call_command
@@ -12,12 +12,15 @@ from apps.desk import entry_checks
 from apps.desk.self_service import cancel_own_entry
 from apps.events.callers import Caller
 from apps.events.models import Briefing, Event
+from apps.infra.database_pair import opened_pair
 from apps.installation.backups import archive, purge, restoring
+from apps.installation.backups.revocations import revoke_in_backup
 from apps.pairings.end_event import finish_event
 from apps.penalties import watch_list
 from apps.players.announcements import announce
 from apps.players.models import Entry, Person, Registration, Suspension
 from apps.privacy.close_account import close_account
+from apps.privacy.erase_in_backup import erase_in_backup
 from apps.privacy.erasure import erase_number, erase_own_entry, erase_people
 from apps.privacy.retention import erased_just_now, forget_what_has_lapsed
 from tests.privacy.traces import EMAIL, NAME, holds, play_and_leave_traces, tables_holding
@@ -237,3 +240,19 @@ def test_a_backup_of_an_older_version_is_purged_as_it_is_and_restores_without_th
         assert Event.objects.get(pk=event.pk).finished_at is None
         assert Entry.objects.get(pk=entry.pk).name == f"Anonymous {entry.number}"
         assert Entry.objects.get(pk=other.pk).link_serial == other.link_serial + 1
+
+
+@pytest.mark.parametrize("stored", sorted(files.STORED.glob("database-*.zip")), ids=lambda file: file.stem)
+def test_a_backup_of_any_stored_version_can_be_edited(stored):
+    with archive.read_backup(stored) as old, archive.read_backup(stored) as new:
+        with closing(sqlite3.connect(new.database)) as later, later:
+            for table, column in (("person", "erased_at"), ("entry", "link_serial")):
+                with suppress(sqlite3.OperationalError):  # this version has it already
+                    later.execute(f"ALTER TABLE players_{table} ADD {column}")
+            later.execute("UPDATE players_person SET name = 'Anonymous', erased_at = created_at")
+            later.execute("UPDATE players_entry SET name = 'Anonymous 1', link_serial = 9")
+        with opened_pair(old.database, new.database) as pair:
+            erase_in_backup(pair)
+            revoke_in_backup(pair)
+        found = rows_in(old.database)
+    assert {*found["players_entry"]["name"], *found["players_person"]["name"]} == {"Anonymous", "Anonymous 1"}

@@ -91,7 +91,7 @@ def write_backup(target: Path, **notes: object) -> None:
         }
         with present_rows(None if _has_own_room() else target.parent) as database:
             pack(target, manifest, settings.SECRET_KEY, database)
-    except (OSError, sqlite3.Error, DatabaseError, rows.UnknownSchema) as error:
+    except (OSError, sqlite3.Error, DatabaseError, UnicodeDecodeError, rows.UnknownSchema) as error:
         raise BackupError(f"No backup was written to {target}: {cause_of(error)}") from error
 
 

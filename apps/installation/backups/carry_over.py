@@ -1,7 +1,6 @@
 """What a restore must not undo: erasures, and the end of links, roles, tokens and passwords."""
 
-import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from django.db import Error as DatabaseError
@@ -44,17 +43,18 @@ def _carry_from_file(file: Path, backup: Backup) -> bool:
 def _carry_from_present(backup: Backup) -> None:
     if connection.vendor == "sqlite" and not disk.database_bytes():
         return
-    try:
-        with closing(connection):
+    with closing(connection), ExitStack() as stack:
+        try:
             if not (applied := rows.applied_migrations()):
                 return
-            with archive.present_rows() as present:
-                _carry_from(present, backup, is_later=True)
-            if applied == rows.known_migrations():
-                purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
-    except (sqlite3.Error, DatabaseError) as error:
-        if not disk.is_damage(error):
-            raise
+            present = stack.enter_context(archive.present_rows())
+        except (DatabaseError, UnicodeDecodeError) as error:  # damage shows in many ways
+            if connection.vendor != "sqlite" or disk.is_lack_of_room(error):
+                raise
+            return
+        _carry_from(present, backup, is_later=True)
+        if applied == rows.known_migrations():
+            purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
 
 
 def _carry_from(database: Path, backup: Backup, *, is_later: bool) -> None:
