@@ -81,6 +81,7 @@ _event = [
     path("players/<int:player_id>/explanation/", players.Explanation.as_view()),
     path("players/<int:player_id>/fee/", desk.Fee.as_view()),
     path("players/<int:player_id>/id-check/", desk.IdCheck.as_view()),
+    path("players/<int:player_id>/different-person/", desk.DifferentPerson.as_view()),
     path("players/<int:player_id>/let-in/", desk.LetIn.as_view()),
     path("players/<int:player_id>/cancel/", desk.Cancel.as_view()),
     path("players/<int:player_id>/link/", desk.Link.as_view()),

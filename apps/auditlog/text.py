@@ -67,7 +67,8 @@ def _text(entry: LogEntry, values: dict[str, Any], names: dict[int, str]) -> str
         added = _added([names[entry_id] for entry_id in entry.subject["entries"]])
         unplaced = values.get("waiting") or values.get("applied")
         note = gettext("(Without a place yet: %(count)s.)") % {"count": unplaced}
-        return f"{added} {note}" if unplaced else added
+        closings = [gettext(template) % values for key, template in CLOSINGS.items() if values.get(key)]
+        return " ".join([added, *([note] if unplaced else []), *closings])
     templates = [
         *(template for key, template in OPENINGS.items() if values.get(key)),
         SENTENCES[entry.kind],
@@ -84,6 +85,9 @@ def _values(
         values["changes"] = _changes(entry.before | typed.before, entry.after | typed.after)
     for key in values.keys() & {"absent", "moved_up", "leaving", "served"}:
         values[key] = ", ".join(names[entry_id] for entry_id in values[key])
+    for key in values.keys() & {"list_cancelled", "list_returned", "list_corrected"}:
+        more = ", …" if len(values[key]) > _NAMES_SHOWN else ""
+        values[key] = ", ".join(names[entry_id] for entry_id in values[key][:_NAMES_SHOWN]) + more
     if "accepted" in values:
         values["results"] = "; ".join(
             f"{match['table']}: "

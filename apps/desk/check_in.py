@@ -1,5 +1,6 @@
 """Checking in, at the desk or by the venue's code (§5.1). It can move the waiting list."""
 
+from collections import Counter
 from dataclasses import replace
 
 from django.utils.translation import gettext
@@ -14,6 +15,7 @@ from apps.events.signed_links import LinkKind, kind_of_code
 from apps.infra.errors import Forbidden, Refusal
 from apps.pairings.capacity import move_up
 from apps.players.models import EXPECTED, Entry
+from apps.players.names import search_key
 from apps.players.private_links import is_link_open_to, links_open_to, own_entry
 from apps.players.selectors import listed_entry_in
 from apps.players.suspensions import kept_out_of, require_not_suspended, turned_away
@@ -43,6 +45,7 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     entry = listed_entry_in(write.scope, entry_id)
     # To a stranger, a suspended player's name is like one that has been picked.
     is_taken = bool(entry.consented_at or entry.attended_at) or kept_out_of(write.scope).covers(entry)
+    is_taken = is_taken or entry.pk in {namesake.id for namesake in _indistinct(desk_entries_of(write.scope))}
     if not (_can_be_picked(write.scope, is_taken=is_taken) and is_link_open_to(write.scope, entry)):
         raise Refusal(gettext("This name cannot be picked here. Ask at the desk for your link."))
     checked_in = _check_in(write, entry, attended=True)
@@ -50,15 +53,30 @@ def claim_entry(write: EventWrite, code: str, entry_id: int) -> Done:
     return Done("player.claimed", checked_in.subject | {"serial": entry.link_serial})
 
 
-def names_to_pick(event: Event) -> list[DeskEntry]:
-    """Those whom the venue's page offers for `claim_entry`."""
-    without_list = set(links_open_to(event).values_list("pk", flat=True))
-    return [
+def names_to_pick(event: Event) -> tuple[list[DeskEntry], list[DeskEntry]]:
+    """Those whom the venue's page offers for `claim_entry`, and the namesakes whom it sends to the desk."""
+    entries, without_list = desk_entries_of(event), set(links_open_to(event).values_list("pk", flat=True))
+    indistinct = {entry.id for entry in _indistinct(entries)}
+    unclaimed = [
         entry
-        for entry in desk_entries_of(event)
+        for entry in entries
         if entry.status in EXPECTED
         and entry.id in without_list
         and _can_be_picked(event, is_taken=entry.consented or entry.attended)
+    ]
+    return [e for e in unclaimed if e.id not in indistinct], [e for e in unclaimed if e.id in indistinct]
+
+
+def _indistinct(entries: list[DeskEntry]) -> list[DeskEntry]:
+    """Nobody knows their entry number, so only a reading tells namesakes which one they are."""
+    namesakes = [entry for entry in entries if entry.has_namesake and entry.status in EXPECTED]
+    names = Counter(entry.name for entry in namesakes)
+    readings = Counter((entry.name, search_key(entry.reading)) for entry in namesakes)
+    return [
+        entry
+        for entry in namesakes
+        if names[entry.name] > 1
+        and (readings[entry.name, ""] or readings[entry.name, search_key(entry.reading)] > 1)
     ]
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from apps.desk.possible_duplicates import possible_duplicates
+from apps.desk.regulars import matches_of
 from apps.desk.self_service import cancel
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
@@ -18,13 +20,14 @@ from apps.pairings.roster import add_entries
 from apps.pairings.selectors.entry_window import awaits_lottery
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.emails import write_to
-from apps.players.models import Entry, Lottery, Person
-from apps.players.numbers import hold, vetted_at_desk
+from apps.players.identities import By, Keys
+from apps.players.matching import Matcher
+from apps.players.models import EXPECTED, Entry, Lottery, Person
+from apps.players.numbers import hold, registration_with, vetted_at_desk
 from apps.players.push_subscriptions import queue_push
 from apps.players.selectors import free_places, listed_entry_in
-from apps.players.services import Duplicates, new_person, vet_names, vet_newcomers
+from apps.players.services import Duplicates, describe_duplicate, duplicate_names, new_person, vet_names
 from apps.players.suspensions import admissible, require_not_suspended
-from apps.players.typed_names import NewPlayer
 from apps.rules.random_order import drawn_order
 
 
@@ -37,17 +40,29 @@ def add_walk_in(
     player_number: str = "",
 ) -> Done | Unchanged:
     vet_names(name.strip(), reading.strip())
-    newcomers = vet_newcomers(write.scope, [NewPlayer(name, reading)], duplicates)
-    new = [Entry(name=player.name, reading=player.reading) for player in newcomers]
-    if new and player_number.strip():
-        registration = vetted_at_desk(write.scope, player_number)
-        new[0].person = new_person(write.scope, new[0])
-        hold(new[0].person, registration)
-    return _add_present(write, new)
+    event, entry = write.scope, Entry(name=name.strip(), reading=reading.strip())
+    if duplicates is not Duplicates.KEEP:
+        held = registration_with(event.game, player_number) if player_number.strip() else None
+        keys = Keys.of(entry.name, entry.reading, players=[held.pk] if held else [])
+        if matches := Matcher(event).candidates(keys, with_similar=True):
+            if duplicates is Duplicates.ASK:
+                if held and matches[0].by == (By.PLAYER,):
+                    vetted_at_desk(event, player_number)  # says whose number it is
+                raise duplicate_names(
+                    [describe_duplicate(entry.name, matches)], [m.known.number for m in matches]
+                )
+            return _add_present(write, [])
+    if player_number.strip():
+        registration = vetted_at_desk(event, player_number)
+        entry.person = new_person(event, entry)
+        hold(entry.person, registration)
+    return _add_present(write, [entry])
 
 
 @command(Action.RUN_DESK)
-def add_regulars(write: EventWrite, person_ids: Sequence[int]) -> Done | Unchanged:
+def add_regulars(
+    write: EventWrite, person_ids: Sequence[int], duplicates: Duplicates = Duplicates.ASK
+) -> Done | Unchanged:
     if not person_ids:
         raise Invalid(gettext("Tick at least one name."))
     people = Person.objects.filter(
@@ -56,10 +71,19 @@ def add_regulars(write: EventWrite, person_ids: Sequence[int]) -> Done | Unchang
     if people.count() != len(set(person_ids)):
         raise no_such_person()
     here = Entry.objects.listed().filter(event=write.scope).values("person")
-    new = people.exclude(pk__in=here).order_by("id")
-    return _add_present(
-        write, [Entry(person=p, name=p.name, reading=p.reading, account_id=p.user_id) for p in new]
-    )
+    chosen = list(people.exclude(pk__in=here).order_by("id"))
+    matches, new, repeated = matches_of(write.scope, chosen), [], []
+    for person in chosen:
+        found = matches[person.pk]
+        if found and duplicates is Duplicates.ASK:
+            repeated.append(describe_duplicate(person.name, found))
+        elif not found or (duplicates is Duplicates.KEEP and found[0].by[0] is not By.PLAYER):
+            new.append(
+                Entry(person=person, name=person.name, reading=person.reading, account_id=person.user_id)
+            )
+    if repeated:
+        raise duplicate_names(repeated)
+    return _add_present(write, new)
 
 
 @command(Action.RUN_DESK)
@@ -72,6 +96,8 @@ def let_in(write: EventWrite, entry_id: int) -> Done | Unchanged:
     require_not_barred(entry)
     require_not_suspended(event, [entry])
     capacity.require_room(write, 1)
+    if entry.status not in EXPECTED:
+        _warn_of_second_entry(write, entry)
     if entry.status == Entry.Status.APPLIED and awaits_lottery(event):
         write.require_reason(gettext("Places are to be drawn by lottery."))
     if entry.status == Entry.Status.ABSENT:
@@ -81,6 +107,13 @@ def let_in(write: EventWrite, entry_id: int) -> Done | Unchanged:
     write_to(write, [entry])
     queue_push(write)
     return Done("entry.let_in", {"entry": entry.pk})
+
+
+def _warn_of_second_entry(write: EventWrite, entry: Entry) -> None:
+    matcher = Matcher(write.scope)
+    for second in matcher.second_entries([known for known in matcher.known if known.id == entry.pk]).values():
+        warning = gettext("This person may have entered again, as %(player)s.")
+        write.require_reason(warning % {"player": second.label})
 
 
 @command(Action.RUN_DESK)
@@ -106,6 +139,9 @@ def draw_lottery(write: EventWrite) -> Done:
         and not event.entry_closed_at
     ):
         write.require_reason(gettext("The deadline for applications has not passed."))
+    if twice := possible_duplicates(event).filter(status=Entry.Status.APPLIED).first():
+        warning = gettext("%(name)s may have entered twice, and the desk has not decided.")
+        write.require_reason(warning % {"name": twice.name})
     seed, free = new_seed(), free_places(event)
     order = [applicants[number] for number in drawn_order(applicants, seed)]
     winners = order[:free]

@@ -1,20 +1,41 @@
-"""Tells which rows of an entry list are people whom the event has already."""
+"""Tells which rows of an entry list are people whom the event has already, and what each row would change."""
 
-from collections import defaultdict, deque
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from django.utils.translation import gettext
 
 from apps.events.models import Event
-from apps.players.entry_lists import Doubt, Row
-from apps.players.models import Entry, Registration
-from apps.players.names import search_key
+from apps.pairings.roster import paired_entries
+from apps.players.entry_lists import Doubt, Row, warnings
+from apps.players.identities import By, Keys, Known
+from apps.players.matching import Intent, Match, Matcher, Newcomer, Verdict
+from apps.players.models import Entry, Identifier, Registration
 from apps.players.numbers import digits_of, registrations_in
 from apps.players.services import shown_name_problem
-from apps.players.suspensions import not_admitted, suspended_from
+from apps.players.suspensions import kept_out_of, not_admitted, suspended_from
+from apps.rules.characters import UNSTORABLE
 
-_ANY_ADDRESS = None
+_MOST_IDS = 4
+_LONGEST_ID = Identifier._meta.get_field("value").max_length or 0
+
+
+class Effect(StrEnum):
+    ENTER = auto()
+    SKIP = auto()
+    CANCEL = auto()
+    RETURN = auto()  # an earlier list cancelled them
+    ASK = auto()
+
+
+class Obstacle(StrEnum):
+    """Why a row cannot change the entry that it matches."""
+
+    PAIRED = auto()
+    SEVERAL = auto()
+    STILL_COMING = auto()  # by another row, or as a second entry
+    SUSPENDED = auto()
 
 
 class Line(NamedTuple):
@@ -22,25 +43,89 @@ class Line(NamedTuple):
 
     position: int
     row: Row
-    known: Entry | None
-    registration: Registration | None = None
-    is_suspended: bool = False
+    keys: Keys
+    members: list[str]
+    registration: Registration | None
+    is_suspended: bool
+    match: Match | None = None
+    obstacle: Obstacle | None = None
+    is_contested: bool = False  # a row that is coming may be the same player
+
+    @property
+    def cancels(self) -> bool:
+        return any(doubt.code == warnings.CANCELLED.code for doubt in self.row.doubts)
+
+    @property
+    def known(self) -> Known | None:
+        return self.match.known if self.match and self.match.verdict is Verdict.SAME else None
+
+    @property
+    def effect(self) -> Effect:
+        """Unless the organizer says otherwise."""
+        match = self.match
+        if match is None or match.verdict is Verdict.NAMESAKE:
+            return Effect.ENTER if self.row.enters and not self.is_suspended else Effect.SKIP
+        is_sure = match.verdict is Verdict.SAME
+        if (effect := self.effect_if_same) is Effect.CANCEL:
+            # They may have changed their mind since, or be someone else of that name.
+            is_doubtful = match.known.attended or match.known.came_alone or self.is_contested
+            return effect if is_sure and not is_doubtful else Effect.ASK
+        return effect if is_sure or not self.row.enters or self.is_suspended else Effect.ASK
+
+    @property
+    def effect_if_same(self) -> Effect:
+        """Only a change in the list counts, or it would undo what the player or the desk did since."""
+        if self.match is None or self.match.known.is_gone or self.obstacle:
+            return Effect.SKIP
+        known = self.match.known
+        is_out = known.status == Entry.Status.CANCELLED
+        was_out = known.in_list.list_status == Entry.ListStatus.CANCELLED
+        if self.cancels and not (is_out or was_out):
+            return Effect.CANCEL
+        return Effect.RETURN if self.row.enters and is_out and was_out else Effect.SKIP
 
     @property
     def is_new(self) -> bool:
-        return self.row.enters and self.known is None and not self.is_suspended
+        return self.effect is Effect.ENTER
+
+    @property
+    def is_open(self) -> bool:
+        """Staff must answer a question, or act at the desk."""
+        return self.effect is Effect.ASK or self.obstacle in (Obstacle.SEVERAL, Obstacle.PAIRED)
+
+    @property
+    def is_notable(self) -> bool:
+        """Neither plainly new, nor plainly in the event and coming."""
+        return self.is_suspended or (self.match is not None and not (self.known and self.known.is_expected))
+
+    @property
+    def can_return(self) -> bool:
+        known = self.known
+        return bool(known and not (known.is_gone or known.is_expected or self.obstacle))
 
     @property
     def can_enter(self) -> bool:
+        if self.known and not self.known.is_gone and not (self.row.enters and self.known.is_expected):
+            return self.can_return
         return shown_name_problem(self.row.name) is None and not self.is_suspended
+
+    @property
+    def player(self) -> int | None:
+        """Never an erased one, or the list would give the anonymous entry its name again."""
+        return self.match.known.id if self.match and not self.match.known.is_gone else None
 
     @property
     def notes(self) -> list[str]:
         notes = [describe_warning(doubt) for doubt in self.row.doubts]
-        if self.known:
-            text = gettext("Already listed as #%(number)s: %(status)s.")
-            notes.append(text % {"number": self.known.number, "status": self.known.get_status_display()})
-        if self.is_suspended:
+        if self.match:
+            notes.append(_describe_match(self.match))
+        if self.obstacle is Obstacle.PAIRED:
+            notes.append(gettext("They have been paired, so drop the player instead."))
+        elif self.obstacle is Obstacle.SEVERAL:
+            notes.append(gettext("Several players fit this row. Cancel the right one at the desk."))
+        elif self.obstacle is Obstacle.STILL_COMING:
+            notes.append(gettext("This person is still coming, by another row or another entry."))
+        if self.is_suspended or self.obstacle is Obstacle.SUSPENDED:
             notes.append(str(not_admitted(self.row.name)))
         return notes
 
@@ -49,52 +134,90 @@ def describe_warning(doubt: Doubt) -> str:
     return gettext(doubt.template) % doubt.values
 
 
+def _describe_match(match: Match) -> str:
+    known, is_sure = match.known, match.verdict is Verdict.SAME
+    if known.is_erased:
+        if is_sure:
+            return gettext("This person's data was erased from this event.")
+        return gettext("This may be someone whose data was erased from this event.")
+    status = gettext("Removed from the event") if known.is_removed else known.status_label
+    if is_sure:
+        text = gettext("Already listed as %(player)s: %(status)s.")
+    elif match.verdict is Verdict.NAMESAKE:
+        text = gettext("%(player)s has the same name and another number: %(status)s.")
+    elif match.by[0] is By.EMAIL:
+        text = gettext("%(player)s has the same email address: %(status)s.")
+    elif match.by[0] is By.SIMILAR:
+        text = gettext("%(player)s has a similar name: %(status)s.")
+    elif match.by[0] in (By.NAME, By.LISTED):
+        text = gettext("%(player)s has or had the same name: %(status)s.")
+    else:
+        text = gettext("%(player)s has the same number or account: %(status)s.")
+    return text % {"player": known.label, "status": status}
+
+
 def match_rows(event: Event, rows: Sequence[Row]) -> list[Line]:
-    """Each entry answers for one row, so a second 佐藤 is new until the event has two."""
-    unmatched = _Unmatched(event)
-    known: dict[int, Entry] = {}
-    for entering in (True, False):
-        for by_address in (True, False):
-            for position, row in enumerate(rows):
-                if row.enters != entering or position in known or (by_address and not row.email):
-                    continue
-                # Two different addresses are two people; a missing one says nothing.
-                address = row.email.lower() if by_address else "" if row.email else _ANY_ADDRESS
-                if entry := unmatched.take(row.name, address):
-                    known[position] = entry
-    return _with_numbers(
-        event, [Line(position, row, known.get(position)) for position, row in enumerate(rows)]
+    lines, matcher = _with_numbers(event, rows), Matcher(event)
+    intents = [
+        Intent.COMES if line.row.enters else Intent.CANCELS if line.cancels else Intent.NEITHER
+        for line in lines
+    ]
+    matches = matcher.match_all(
+        [Newcomer(line.keys, intent) for line, intent in zip(lines, intents, strict=True)]
     )
+    maybe = {m.known for at, m in matches.items() if m.verdict is Verdict.UNSURE and lines[at].row.enters}
+    for position, match in matches.items():
+        lines[position] = lines[position]._replace(match=match, is_contested=match.known in maybe)
+    for position, obstacle in _obstacles(event, matcher, [lines[position] for position in matches]).items():
+        lines[position] = lines[position]._replace(obstacle=obstacle)
+    return lines
 
 
-def _with_numbers(event: Event, lines: list[Line]) -> list[Line]:
+def _obstacles(event: Event, matcher: Matcher, lines: list[Line]) -> dict[int, Obstacle]:
+    matched = [(line, line.match) for line in lines if line.match and not line.match.known.is_gone]
+    coming = {match.known for line, match in matched if line.row.enters and match.verdict is Verdict.SAME}
+    cancelling = [(line, match) for line, match in matched if line.effect_if_same is Effect.CANCEL]
+    paired = paired_entries(event) if cancelling else set()
+    found = {
+        line.position: Obstacle.STILL_COMING
+        for line, match in matched
+        if line.cancels and match.known in coming
+    }
+    for line, match in cancelling:
+        if match.is_one_of_several:
+            found.setdefault(line.position, Obstacle.SEVERAL)
+        elif match.known.id in paired:
+            found.setdefault(line.position, Obstacle.PAIRED)
+    if out := [(line, match.known) for line, match in matched if not match.known.is_expected]:
+        entered_again, kept_out = (
+            matcher.second_entries([known for _, known in out], coming),
+            kept_out_of(event),
+        )
+        for line, known in out:
+            if known in entered_again:
+                found[line.position] = Obstacle.STILL_COMING
+            elif line.is_suspended or known.person in kept_out.people:
+                found[line.position] = Obstacle.SUSPENDED
+    return found
+
+
+def _with_numbers(event: Event, rows: Sequence[Row]) -> list[Line]:
     """A member number that the publisher has issued is a player number. An address names an account."""
-    typed = {digits for line in lines for cell in line.row.ids if (digits := digits_of(cell))}
+    typed = {digits for row in rows for cell in row.ids if (digits := digits_of(cell))}
     issued = {found.number: found for found in registrations_in(event.game).filter(number__in=typed)}
     suspended = dict(suspended_from(event).values_list("id", "account__email"))
     addresses = {address.lower() for address in suspended.values() if address}
-    numbered = []
-    for line in lines:
-        held = next(filter(None, (issued.get(digits_of(cell)) for cell in line.row.ids)), None)
-        is_suspended = (held is not None and held.pk in suspended) or line.row.email.lower() in addresses
-        numbered.append(line._replace(registration=held, is_suspended=is_suspended))
-    return numbered
-
-
-class _Unmatched:
-    def __init__(self, event: Event) -> None:
-        self._taken: set[int] = set()
-        self._entries: dict[tuple[str, str | None], deque[Entry]] = defaultdict(deque)
-        listed = Entry.objects.listed().filter(event=event).order_by("number")
-        for entry in listed.only("number", "name", "listed_as", "email", "status"):
-            for key in {search_key(entry.name), search_key(entry.listed_as or entry.name)}:
-                for address in (entry.email.lower(), _ANY_ADDRESS):
-                    self._entries[key, address].append(entry)
-
-    def take(self, name: str, address: str | None) -> Entry | None:
-        candidates = self._entries.get((search_key(name), address))
-        while candidates:
-            if (entry := candidates.popleft()).pk not in self._taken:
-                self._taken.add(entry.pk)
-                return entry
-        return None
+    lines = []
+    for position, row in enumerate(rows):
+        held = None
+        members: list[str] = []
+        for cell in row.ids:
+            if issued and (registration := issued.get(digits_of(cell))):
+                held = held or registration
+            elif len(members) < _MOST_IDS and len(cell) <= _LONGEST_ID and not UNSTORABLE.search(cell):
+                members.append(cell)
+        players = [held.pk] if held else []
+        keys = Keys.of(row.name, row.reading, emails=[row.email], members=members, players=players)
+        is_suspended = (held is not None and held.pk in suspended) or row.email.lower() in addresses
+        lines.append(Line(position, row, keys, members, held, is_suspended))
+    return lines

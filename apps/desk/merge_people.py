@@ -16,9 +16,10 @@ from apps.pairings.selectors.stages import stage_of
 from apps.pairings.storage import end_objections
 from apps.penalties.models import Penalty, Removal, Watch
 from apps.players.models import Entry, Person
+from apps.players.names import search_key
 from apps.players.selectors import entry_in, listed_entry_in
 
-_TICKS = ("attended_at", "fee_paid_at", "id_seen_at", "email", "account_id", "reading")
+_TICKS = ("attended_at", "fee_paid_at", "id_seen_at", "email", "account_id")
 
 
 @command(Action.MANAGE_PLAYERS)
@@ -50,6 +51,11 @@ def join_entries(write: EventWrite, entry_id: int, other_id: int) -> Done:
         ask_for_review(write)
     for name in _TICKS:
         setattr(kept, name, getattr(kept, name) or getattr(other, name))
+    if search_key(kept.name) == search_key(other.name):  # or a nickname would show the real name (§8.8)
+        kept.reading = kept.reading or other.reading
+    if kept.resembles_id == other.pk:
+        kept.resembles = None
+    Entry.objects.filter(resembles=other).update(resembles=kept)
     if moved and other.dropped_at is None:
         kept.dropped_at = None
     kept.save()

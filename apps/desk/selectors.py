@@ -1,17 +1,16 @@
-"""Reads the desk's list of entries, the turnout and the regulars. For staff only."""
+"""Reads the desk's list of entries and the turnout. For staff only."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Q
 
 from apps.events.models import Event
-from apps.players.models import Entry, Person
+from apps.players.identities import By, Known, member_key, people_known_to
+from apps.players.models import Entry, Identifier
 from apps.players.names import label_of, search_key, sort_key
 from apps.players.numbers import digits_of, holder_in, registration_with
-
-_REGULARS_SHOWN = 200
 
 
 class DeskEntry(NamedTuple):
@@ -31,6 +30,8 @@ class DeskEntry(NamedTuple):
     consented: bool
     dropped: bool
     email_refused: bool
+    former_names: Sequence[str] = ()  # these two only from `search_desk`
+    member_numbers: Sequence[str] = ()
 
     @property
     def label(self) -> str:
@@ -91,20 +92,56 @@ def desk_entries_of(event: Event) -> list[DeskEntry]:
             consented=bool(row.consented_at),
             dropped=bool(row.dropped_at),
             email_refused=bool(row.email_refused_at),
+            former_names=(),
+            member_numbers=(),
         )
         for row in rows
     ]
 
 
-def find_desk_entries(event: Event, search: str = "", only: str = "") -> list[DeskEntry]:
-    """By a player number or a search; without either, `only` may be missing or waiting."""
-    entries = desk_entries_of(event)
+def search_desk(event: Event, search: str = "") -> list[DeskEntry]:
+    """In the order of entry, each with its former names and member numbers, which the search covers too."""
+    entries, key = desk_entries_of(event), search_key(search)
+    known = {person.id: person for person in people_known_to(event, only=Q(pk=None))}
+    members = defaultdict(list)
+    stored = Identifier.objects.filter(entry__event=event, kind=Identifier.Kind.MEMBER).order_by("id")
+    for pk, member in stored.values_list("entry", "value"):
+        members[pk].append(member)
+    entries = [_with_history(entry, known.get(entry.id), members.get(entry.id, ())) for entry in entries]
     if digits_of(search) and (registration := registration_with(event.game, search)):
         holder = holder_in(event, registration)
         return [entry for entry in entries if holder and entry.id == holder.pk]
-    if key := search_key(search):
-        entries = [entry for entry in entries if entry.answers_to(key)]
-    elif only == "missing":
+    member = member_key(search)
+    return [
+        entry
+        for entry in entries
+        if not key
+        or entry.answers_to(key)
+        or member in map(member_key, entry.member_numbers)
+        or (entry.id in known and _once_answered_to(known[entry.id], key))
+    ]
+
+
+def _once_answered_to(known: Known, key: str) -> bool:
+    texts = (*known.keys[By.NAME], *map(search_key, known.other_readings))
+    return key in known.keys[By.EMAIL] or any(key in text for text in texts)
+
+
+def _with_history(entry: DeskEntry, known: Known | None, members: Sequence[str]) -> DeskEntry:
+    if known is None or known.is_erased:
+        return entry._replace(member_numbers=members) if members else entry
+    names = [name for name in (known.listed_as, *known.other_names) if name not in ("", entry.name)]
+    return entry._replace(
+        former_names=[*dict.fromkeys(names)], member_numbers=[*dict.fromkeys(known.members)]
+    )
+
+
+def find_desk_entries(event: Event, search: str = "", only: str = "") -> list[DeskEntry]:
+    """By a player number or a search; without either, `only` may be missing or waiting."""
+    entries = search_desk(event, search)
+    if search_key(search):
+        only = ""
+    if only == "missing":
         entries = [entry for entry in entries if entry.is_missing]
     elif only == "waiting":
         in_line = (entry for entry in entries if entry.place_in_line)
@@ -126,27 +163,3 @@ def turnout_of(event: Event) -> Turnout:
         )
     )
     return Turnout(**counts)
-
-
-def regulars_for(event: Event) -> list[Person]:
-    names = Entry.objects.listed().filter(event=event).values_list("name", flat=True)
-    return earlier_people(event, taken={search_key(name) for name in names})
-
-
-def earlier_people(event: Event, taken: Collection[str] = ()) -> list[Person]:
-    """Those who played most lately, by reading. A name typed anew each week is one person here."""
-    listed = Entry.objects.listed().filter(event=event)
-    earlier = Q(entries__voided_at=None, entries__status=Entry.Status.ENTERED)
-    people = (
-        Person.objects.filter(earlier, organization=event.organization_id, erased_at=None)
-        .annotate(last_event=Max("entries__event"))
-        .exclude(pk__in=listed.values("person"))
-        .order_by("-last_event", "id")
-    )
-    seen_in: dict[str, int] = {}
-    regulars = []
-    for person in people[: _REGULARS_SHOWN * 10]:
-        key = search_key(person.name)
-        if key not in taken and seen_in.setdefault(key, person.last_event) == person.last_event:
-            regulars.append(person)  # namesakes of one event are two people
-    return sorted(regulars[:_REGULARS_SHOWN], key=lambda person: sort_key(person.name, person.reading))

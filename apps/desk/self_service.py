@@ -1,22 +1,28 @@
 """What players do for themselves, results aside: enter, consent, cancel, drop and come back (§5.1, §6.3)."""
 
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
 from apps.accounts.selectors import publisher_people
 from apps.events.gate import Done, EventWrite, Unchanged, command
 from apps.events.guards import require_unfinished
-from apps.events.models import Revision
+from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.events.signed_links import LinkKind, kind_of_code
 from apps.infra.errors import Invalid, Refusal
 from apps.pairings import capacity, roster
+from apps.pairings.models import Member
 from apps.pairings.selectors.drops import DropRules, drop_obstacle, may_cancel
 from apps.pairings.selectors.entry_window import EntryWindow, entry_window_of
 from apps.pairings.selectors.rounds import has_begun
 from apps.players.emails import write_to
+from apps.players.identities import Keys
+from apps.players.matching import Matcher
 from apps.players.models import Entry, Person
 from apps.players.numbers import hold, holder_in, registration_of, registration_with
 from apps.players.private_links import own_entry
@@ -66,12 +72,24 @@ def enter_event(
     if user:
         entry.person = _person_of_account(write, entry)
     _require_admissible(write, entry, player_number)
+    entry.resembles_id = _resembled(event, entry)
     create_entries(event, [entry])
     write.raise_revision(Revision.ENTRIES)
     if window is EntryWindow.OPEN:
         capacity.seat_newcomers(write, [entry])
     write_to(write, [entry])
     return Done(f"entry.{entry.status}", {"entry": entry.pk, "serial": entry.link_serial})
+
+
+def _resembled(event: Event, entry: Entry) -> int | None:
+    """Someone with this address, or who once had this name. A refusal would tell a stranger so (§8.8)."""
+    held = registration_of(event.game, entry.person_id) if entry.person_id else None
+    keys = Keys.of(entry.name, entry.reading, emails=[entry.email], players=[held.pk] if held else [])
+    only = Q(email__iexact=entry.email) if entry.email else Q(pk=None)  # the name is nobody's present one
+    if held:
+        only |= Q(person__in=held.people.all())
+    matches = [m for m in Matcher(event, only).candidates(keys) if m.known.status != Entry.Status.CANCELLED]
+    return matches[0].known.id if matches else None
 
 
 def _require_admissible(write: EventWrite, entry: Entry, player_number: str) -> None:
@@ -140,11 +158,17 @@ def cancel(write: EventWrite, entry: Entry) -> Done | Unchanged:
     if entry.status == Entry.Status.CANCELLED:
         return Unchanged({"entry": entry.pk})
     roster.require_never_paired(write, entry)
-    entry.memberships.filter(voided_at=None).update(voided_at=timezone.now())
-    Entry.objects.filter(pk=entry.pk).update(attended_at=None, dropped_at=None)
-    capacity.set_status(write, [entry], Entry.Status.CANCELLED)
-    write_to(write, [entry])
-    return Done("entry.cancelled", {"entry": entry.pk, "moved_up": capacity.move_up(write)})
+    return Done("entry.cancelled", {"entry": entry.pk, "moved_up": cancel_all(write, [entry])})
+
+
+def cancel_all(write: EventWrite, entries: Sequence[Entry]) -> list[int]:
+    """For entries that were never paired. Gives those who move up, once all of these have left."""
+    ids = [entry.pk for entry in entries]
+    Member.objects.filter(entry__in=ids, voided_at=None).update(voided_at=timezone.now())
+    Entry.objects.filter(pk__in=ids).update(attended_at=None, dropped_at=None)
+    capacity.set_status(write, entries, Entry.Status.CANCELLED)
+    write_to(write, entries)
+    return capacity.move_up(write)
 
 
 @command(Action.ACT_AS_PLAYER)

@@ -196,6 +196,15 @@ def has_been_paired(event: Event, entry: Entry) -> bool:
     return is_scheduled or entry.seats.filter(voided_at=None, round__published_at__isnull=False).exists()
 
 
+def paired_entries(event: Event) -> set[int]:
+    """`has_been_paired`, for the whole event at once."""
+    entries = Entry.objects.filter(event=event).values_list("id", flat=True)
+    paired = set(entries.filter(seats__voided_at=None, seats__round__published_at__isnull=False).distinct())
+    if stage_of(event).rules.has_fixed_players:
+        paired.update(entries.filter(memberships__isnull=False, memberships__voided_at=None))
+    return paired
+
+
 def require_never_paired(write: EventWrite, entry: Entry) -> None:
     if has_been_paired(write.scope, entry):
         raise Refusal(

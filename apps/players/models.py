@@ -44,6 +44,10 @@ class Entry(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
         ABSENT = "absent", _("Missed check-in")
 
+    class ListStatus(models.TextChoices):
+        COMING = "coming"
+        CANCELLED = "cancelled"
+
     event = models.ForeignKey(Event, models.PROTECT, related_name="entries")
     person = models.ForeignKey(Person, models.PROTECT, related_name="entries")
     account = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="entries")
@@ -61,6 +65,10 @@ class Entry(models.Model):
     email_refused_at = models.DateTimeField(null=True, blank=True)
     language = models.CharField(max_length=8, blank=True)
     listed_as = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # finds a renamed player in a list
+    # What the last entry list said. Only a change in it cancels the entry, or brings it back.
+    list_status = models.CharField(max_length=16, choices=ListStatus, blank=True)
+    # A phone is not told whom it resembles, so the desk is asked (§8.8).
+    resembles = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     link_serial = models.PositiveIntegerField(default=0)  # raised to replace the private link
     created_at = models.DateTimeField(auto_now_add=True)
     consented_at = models.DateTimeField(null=True, blank=True)  # by the player's own hand
@@ -87,6 +95,22 @@ class Entry(models.Model):
 
 # Entries that have a place, or may still get one.
 EXPECTED = (Entry.Status.ENTERED, Entry.Status.APPLIED, Entry.Status.WAITING)
+
+
+class Identifier(models.Model):
+    """What entry lists have called a player, beyond the entry's own name and address. For staff only."""
+
+    class Kind(models.TextChoices):
+        MEMBER = "member"
+        NAME = "name"
+        EMAIL = "email"
+        ERASED = "erased"  # a keyed digest, all that an erasure leaves
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="identifiers")
+    kind = models.CharField(max_length=8, choices=Kind)
+    value = models.CharField(max_length=254)
+    # False where a row only matched what was typed on a phone. It may be someone else's, then.
+    is_certain = models.BooleanField(default=True)
 
 
 class Lottery(models.Model):

@@ -13,6 +13,8 @@ from apps.events.models import Event, Revision
 from apps.events.permissions import Action
 from apps.infra.bulk import insert_objects, insert_rows
 from apps.infra.errors import Invalid, Refusal
+from apps.players.identities import Keys
+from apps.players.matching import Match, Matcher, Newcomer
 from apps.players.models import Entry, Person
 from apps.players.names import holds_email, search_key
 from apps.players.selectors import listed_entry_in
@@ -29,6 +31,7 @@ class Duplicates(StrEnum):
 
 class DuplicateNames(Refusal):
     code = "duplicate_names"
+    numbers: Sequence[int] = ()  # of the entries that one newcomer may be
 
 
 def name_problem(name: str) -> str | None:
@@ -91,20 +94,47 @@ def vet_newcomers(event: Event, typed: Sequence[NewPlayer], duplicates: Duplicat
 
 
 def _without_duplicates(event: Event, players: list[NewPlayer], duplicates: Duplicates) -> list[NewPlayer]:
-    seen = {
-        search_key(name) for name in Entry.objects.live().filter(event=event).values_list("name", flat=True)
-    }
-    fresh: list[NewPlayer] = []
-    repeated: list[NewPlayer] = []
-    for player in players:
-        (repeated if (key := search_key(player.name)) in seen else fresh).append(player)
+    newcomers = [Newcomer(Keys.of(player.name, player.reading)) for player in players]
+    matcher = Matcher(event)
+    as_a_list = matcher.match_all(newcomers, with_similar=False)
+    seen: set[str] = set()
+    fresh, repeated = [], []
+    for at, player in enumerate(players):
+        match = as_a_list.get(at)
+        if (key := search_key(player.name)) in seen:
+            repeated.append(player.name)
+        elif listed := matcher.candidates(newcomers[at].keys):
+            repeated.append(describe_duplicate(player.name, listed))
+        elif match and (match.known.is_erased or not match.known.is_removed):  # a removal is undone by typing
+            repeated.append(describe_duplicate(player.name, [match]))
+        else:
+            fresh.append(player)
         seen.add(key)
     if repeated and duplicates is Duplicates.ASK:
-        names = ", ".join(player.name for player in repeated[:_NAMES_IN_A_MESSAGE])
-        names += ", …" if len(repeated) > _NAMES_IN_A_MESSAGE else ""
-        message = gettext("Already in the list: %(names)s. Skip them, or add them as different people.")
-        raise DuplicateNames.about("duplicates", message % {"names": names})
+        raise duplicate_names(repeated)
     return fresh
+
+
+def describe_duplicate(name: str, matches: Sequence[Match]) -> str:
+    """For staff: the name, and who it may be where that is not plain."""
+    known = matches[0].known
+    if known.is_erased:
+        return gettext("%(name)s (erased from this event)") % {"name": name}
+    if len(matches) == 1 and known.name == name and known.status == Entry.Status.ENTERED:
+        return name
+    who = " / ".join(f"{m.known.label}, {m.known.status_label}" for m in matches[:_NAMES_IN_A_MESSAGE])
+    return f"{name} ({who})"
+
+
+def duplicate_names(described: Sequence[str], numbers: Sequence[int] = ()) -> DuplicateNames:
+    names = ", ".join(described[:_NAMES_IN_A_MESSAGE]) + (
+        ", …" if len(described) > _NAMES_IN_A_MESSAGE else ""
+    )
+    message = gettext("Already in the list: %(names)s. Skip them, or add them as different people.")
+    message %= {"names": names}
+    refusal = DuplicateNames(message, {"duplicates": [message]})
+    refusal.numbers = numbers
+    return refusal
 
 
 def new_person(event: Event, entry: Entry) -> Person:

@@ -13,7 +13,7 @@ from apps.decklists.models import DeckCheck
 from apps.events.models import LogText
 from apps.pairings.selectors.tables import record_of
 from apps.penalties.models import Call, Penalty, Removal, Watch
-from apps.players.models import Entry, Person
+from apps.players.models import Entry, Identifier, Person
 from apps.players.numbers import registration_of
 from apps.privacy.account_history import history_rows
 from apps.prizes.models import Handover
@@ -24,6 +24,7 @@ FILE_NAME = "personal-data.json"
 _ENTRY_FIELDS = (
     *("number", "name", "reading", "listed_as", "source_id", "email", "language", "status", "fixed_table"),
     *("created_at", "consented_at", "attended_at", "fee_paid_at", "id_seen_at", "dropped_at", "voided_at"),
+    "list_status",
 )
 _STANDING_FIELDS = ("rank", "points", "wins", "losses", "draws", "byes")
 
@@ -67,6 +68,9 @@ def copy_for_organizer(people: Sequence[Person]) -> Data:
         "penalties": Penalty.objects.filter(about).values("infraction", "level", "status", "note", **when),
         "watch_list": Watch.objects.filter(about).values("note", "created_at", "ended_at", **when),
         "removals": Removal.objects.filter(about).values("note", "created_at", "ended_at", **when),
+        "like_entry_list_rows": Identifier.objects.filter(entry__in=entries, is_certain=False).values(
+            "kind", "value"
+        ),
         "rulings": calls.values("ruling", "final_ruling", "created_at", **when),
         "deck_checks": DeckCheck.objects.filter(entry__in=entries).values(
             "finding", "note", "decision", **when
@@ -91,6 +95,7 @@ def _in_event(entry: Entry) -> Data:
         "event": {"name": event.name, "date": event.date, "organizer": event.organization.name},
         "entry": {name: getattr(entry, name) for name in _ENTRY_FIELDS},
         "earlier_names": list(renamings.order_by("id").values_list("before", flat=True)),
+        "from_entry_lists": list(entry.identifiers.filter(is_certain=True).values("kind", "value")),
         "player_number": held and held.shown_number,
         "standing": row.standing and {name: getattr(row.standing, name) for name in _STANDING_FIELDS},
         "matches": [

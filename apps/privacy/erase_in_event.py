@@ -18,6 +18,7 @@ from apps.pairings.capacity import move_up, void_entry
 from apps.pairings.roster import has_been_paired
 from apps.pairings.storage import end_objections
 from apps.penalties.models import Call, Penalty, Removal, Watch
+from apps.players.identities import keep_only_digests
 from apps.players.models import EXPECTED, Entry, Letter, ListUpload, Person, PushSubscription
 from apps.players.names import label_of, search_key
 from apps.privacy.mentions import NameRedactor, redact_names
@@ -77,6 +78,7 @@ def erase_player(write: EventWrite, entry: Entry, *, is_own_request: bool) -> Do
         require_erasable(event, record.person, record)
     ids, people = [record.pk for record in records], {record.person for record in records}
     names = _names_of(event, records)
+    keep_only_digests(event, ids)
     stand_in = anonymous_entry(entry.number)
     for record in records:
         if record != entry and record.voided_at is None:  # one person has one listed entry
@@ -178,6 +180,7 @@ def _names_of(event: Event, records: list[Entry]) -> set[str]:
     for record in records:
         names |= {record.name, record.reading, record.listed_as, record.email}
         names |= {record.person.name, record.person.reading}
+        names.update(record.identifiers.filter(kind__in=("name", "email")).values_list("value", flat=True))
     for text in _renamings(event, [record.pk for record in records]):
         names |= {*text.before.values(), *text.after.values()}
     return names - {""}

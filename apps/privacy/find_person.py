@@ -45,7 +45,10 @@ def find_people(organization: Organization, search: str) -> list[FoundPerson]:
     """By a part of any name or reading, or a whole address. A name typed anew each week is many records."""
     if not (wanted := search_key(search)):
         return []
-    fields = ("name", "reading", "entries__name", "entries__reading", "entries__listed_as")
+    fields = (
+        *("name", "reading", "entries__name", "entries__reading", "entries__listed_as"),
+        "entries__identifiers__value",
+    )
     rows = people_of(organization).order_by("-id").values_list("pk", "entries__email", *fields)
     ids = {
         pk: None

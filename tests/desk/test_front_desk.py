@@ -5,7 +5,8 @@ from django.test import Client
 
 from apps.desk import check_in, entry_checks, front_desk, self_service
 from apps.desk.list_import import import_list
-from apps.desk.selectors import desk_entries_of, regulars_for, turnout_of
+from apps.desk.regulars import regulars_for
+from apps.desk.selectors import desk_entries_of, turnout_of
 from apps.events.callers import Caller, Guest
 from apps.events.models import Role
 from apps.events.signed_links import replace_codes
@@ -111,7 +112,7 @@ def test_regulars_are_listed_once_and_stay_one_person(open_event):
 
     another("たぬき", "佐藤", "佐藤")
     stranger, tonight = open_event(["Stranger"]), another("badger")
-    regulars = regulars_for(tonight.event)
+    regulars = [regular.person for regular in regulars_for(tonight.event)]
     assert [person.name for person in regulars] == ["たぬき", "佐藤", "佐藤"]
     for _ in range(2):
         tonight.run(front_desk.add_regulars, [regulars[0].pk])

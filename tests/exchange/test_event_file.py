@@ -39,6 +39,7 @@ from apps.rules.audit import Replay
 from apps.rules.formats import FORMATS
 from apps.rules.match_formats import GameScore
 from tests.decklists.decks import ACG_LIST
+from tests.desk.test_list_matching import effects, send
 from tests.exchange.events import (
     as_seen,
     busy_event,
@@ -109,6 +110,7 @@ def test_an_event_in_the_middle_of_a_round_arrives_whole(busy):
         "lottery",
         "cut_lots",
         "closing_ticks",
+        "identifiers",
     }
     changed = set()
     for part in PARTS:
@@ -240,6 +242,18 @@ def test_a_top_cut_and_its_lot_arrive(open_event):
         side.run(top_cut.start_top_cut, publish=True)
     assert there.seating() == desk.seating()
     assert as_seen(moved(there)) == as_seen(there)
+
+
+def test_what_lists_said_and_the_desks_open_questions_arrive(open_event):
+    desk = open_event()
+    send(desk, "佐藤,a@example.com,123;Kingfisher;Lynx")
+    send(desk, "Lynx,,,cancelled")
+    desk.as_player("Kingfisher", erase_own_entry)
+    desk.sign_up("Otter", email="a@example.com")
+    there = moved(desk)
+    assert effects(there, "佐藤,,999;佐藤,,123;Kingfisher;Lynx") == ["enter", "skip", "skip", "return"]
+    assert there.entry("Otter").resembles == there.entry("佐藤")
+    assert "Updated the entries from a list. Cancelled, as the list says: Lynx." in there.log()
 
 
 def test_a_lottery_and_its_waiting_list_arrive(open_event):

@@ -9,7 +9,7 @@ from rest_framework.test import APIClient
 from apps.accounts.models import User, today
 from apps.desk import front_desk
 from apps.desk.merge_people import join_entries
-from apps.desk.selectors import regulars_for
+from apps.desk.regulars import regulars_for
 from apps.events.callers import Caller
 from apps.events.models import Event, LogEntry, RequestReceipt, StaffInvitation
 from apps.events.staff.access_links import invitation_token
@@ -143,7 +143,7 @@ def test_erasure_leaves_no_trace_in_any_table_and_moves_no_rank(open_event, offi
     ):
         assert browser.get(desk.page(page), follow=True).status_code == 200
     assert desk.browser(office.user).get(office.page(f"events/{desk.slug}/")).status_code == 200
-    assert "Anonymous 6" not in [person.name for person in regulars_for(another_event(desk).event)]
+    assert "Anonymous 6" not in [found.person.name for found in regulars_for(another_event(desk).event)]
 
 
 @pytest.mark.slow("event")

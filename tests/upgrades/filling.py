@@ -143,6 +143,7 @@ def _coming():
     entry, *_ = [desk.sign_up(name, email=f"{name.lower()}@example.org") for name in _NAMES[6:]]
     desk.run(front_desk.draw_lottery, reason="Early")
     keep_upload(desk.event, bytes(range(256)))
+    entry.identifiers.create(kind="member", value="00123")
     Letter.objects.create(entry=entry, sent_at=timezone.now())
     PushSubscription.objects.create(entry=entry, endpoint="https://push.invalid/a", keys={}, language="ja")
     start_from_now(webhook := Webhook(event=desk.event, url="https://overlay.invalid/"))

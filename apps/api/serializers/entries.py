@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from apps.api.serializers.common import Input, Output, ReasonSerializer
+from apps.desk.list_matching import Effect
 from apps.pairings.selectors.entry_window import EntryWindow
 from apps.players.entry_lists import ENCODINGS, MAX_ROWS, Column
 from apps.players.models import Entry
@@ -67,6 +68,9 @@ class VisitorSerializer(Output):
     player_number = serializers.CharField(allow_null=True)
     suspended = serializers.BooleanField(help_text="By account or player number. Check-in is refused.")
     like_suspended = serializers.BooleanField(help_text="The name is like a suspended player's. Only a flag.")
+    former_names = serializers.ListField(child=serializers.CharField())
+    member_numbers = serializers.ListField(child=serializers.CharField(), help_text="From entry lists.")
+    resembles = serializers.IntegerField(allow_null=True, help_text="A player who may be the same person.")
 
 
 class PlayerNumberSerializer(ReasonSerializer):
@@ -91,15 +95,19 @@ class WalkInSerializer(ReasonSerializer):
 
 
 class RegularSerializer(Output):
-    person = serializers.IntegerField(source="pk")
-    name = serializers.CharField()
-    reading = serializers.CharField()
+    person = serializers.IntegerField(source="person.pk")
+    name = serializers.CharField(source="person.name")
+    reading = serializers.CharField(source="person.reading")
+    last_event = serializers.CharField(help_text="The name of the last event in which they had a place.")
+    last_date = serializers.DateField()
+    last_number = serializers.IntegerField(help_text="Their entry number in it.")
 
 
 class RegularsSerializer(ReasonSerializer):
     people = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=1000
     )
+    duplicates = serializers.ChoiceField([choice.value for choice in Duplicates], required=False)
 
 
 class CloseEntrySerializer(ReasonSerializer):
@@ -140,7 +148,23 @@ class ListChoicesSerializer(Input):
         max_length=MAX_ROWS,
         help_text="Positions to leave out.",
     )
+    same = serializers.ListField(
+        child=serializers.RegexField(r"^[0-9]{1,9}(:[0-9]{1,18})?$"),
+        required=False,
+        max_length=MAX_ROWS,
+        help_text="Rows that are their `player`, as `POSITION:PLAYER`, or as `POSITION` where that is null.",
+    )
+    different = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=MAX_ROWS,
+        help_text="Positions that are not their `player`.",
+    )
     reason = serializers.CharField(required=False, allow_blank=True)
+
+    def validate_same(self, given: list[str]) -> list[tuple[int, int | None]]:
+        pairs = (text.partition(":") for text in given)
+        return [(int(position), int(player) if player else None) for position, _, player in pairs]
 
 
 class ListRowSerializer(Output):
@@ -149,6 +173,8 @@ class ListRowSerializer(Output):
     name = serializers.CharField(source="row.name")
     reading = serializers.CharField(source="row.reading")
     is_new = serializers.BooleanField(help_text="Whether it is entered unless overruled.")
+    effect = serializers.ChoiceField([effect.value for effect in Effect], help_text="Unless overruled.")
+    player = serializers.IntegerField(allow_null=True, help_text="Who it is, or may be.")
     notes = serializers.ListField(child=serializers.CharField())
 
 
@@ -165,3 +191,9 @@ class ReadListSerializer(Output):
     notes = serializers.ListField(child=serializers.CharField())
     rows = ListRowSerializer(many=True)
     entered = serializers.ListField(child=serializers.IntegerField(), help_text="The new players' ids.")
+    cancelled = serializers.ListField(child=serializers.IntegerField())
+    returned = serializers.ListField(child=serializers.IntegerField())
+    corrected = serializers.ListField(child=serializers.IntegerField())
+    unsure = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Positions that changed nothing, and need a decision."
+    )

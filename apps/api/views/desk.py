@@ -12,27 +12,37 @@ from apps.api.serializers import entries as serializers
 from apps.api.serializers.common import ReasonSerializer
 from apps.api.views.base import EventView
 from apps.desk import entry_checks, front_desk
-from apps.desk.list_import import import_list
+from apps.desk.list_import import Answer, import_list
 from apps.desk.list_matching import describe_warning, match_rows
-from apps.desk.selectors import DeskEntry, desk_entries_of, regulars_for
+from apps.desk.possible_duplicates import mark_as_different, possible_duplicates
+from apps.desk.regulars import regulars_for
+from apps.desk.selectors import DeskEntry, search_desk
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.selectors import Access
 from apps.infra.errors import refusing_bad_values
 from apps.players.entry_lists import Choices, Column, read_entry_list
 from apps.players.models import Entry, Lottery
-from apps.players.names import search_key
 from apps.players.numbers import entry_numbers
 from apps.players.private_links import private_path, require_link_open_to, token_of
 from apps.players.selectors import listed_entry_in
 from apps.players.services import Duplicates
 from apps.players.suspensions import desk_flags
 
+_OUTCOMES = {
+    "entered": "entries",
+    "cancelled": "list_cancelled",
+    "returned": "list_returned",
+    "corrected": "list_corrected",
+    "unsure": "unsure",
+}
+
 
 def _rows(event: Event, entries: Iterable[DeskEntry]) -> list[dict[str, Any]]:
     fixed = dict(Entry.objects.filter(event=event).exclude(fixed_table=None).values_list("id", "fixed_table"))
     numbers = entry_numbers(event)
     suspended, alike = ({entry.pk for entry in flagged} for flagged in desk_flags(event))
+    resembled = dict(possible_duplicates(event).values_list("id", "resembles"))
     return [
         entry._asdict()
         | {
@@ -40,13 +50,14 @@ def _rows(event: Event, entries: Iterable[DeskEntry]) -> list[dict[str, Any]]:
             "player_number": numbers.get(entry.id),
             "suspended": entry.id in suspended,
             "like_suspended": entry.id in alike,
+            "resembles": resembled.get(entry.id),
         }
         for entry in entries
     ]
 
 
 def _desk_rows(event: Event, among: Collection[int] | None = None) -> list[dict[str, Any]]:
-    return _rows(event, [entry for entry in desk_entries_of(event) if among is None or entry.id in among])
+    return _rows(event, [entry for entry in search_desk(event) if among is None or entry.id in among])
 
 
 def desk_row(event: Event, player_id: int) -> dict[str, Any]:
@@ -72,10 +83,9 @@ class Desk(_DeskView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """Everyone listed, with a place or without."""
-        key = search_key(self.search)
+        search = self.search
         event = self.access(Action.RUN_DESK).event
-        found = [entry for entry in desk_entries_of(event) if entry.answers_to(key)]
-        return self.respond(_rows(event, found))
+        return self.respond(_rows(event, search_desk(event, search)))
 
 
 class WalkIns(_DeskView):
@@ -108,7 +118,8 @@ class Regulars(_DeskView):
         """Add regulars who are here."""
         event = self.access(Action.RUN_DESK).event
         caller, given = self.read()
-        receipt = front_desk.add_regulars(caller, event, given["people"])
+        answer = [Duplicates(given["duplicates"])] if "duplicates" in given else []
+        receipt = front_desk.add_regulars(caller, event, given["people"], *answer)
         return self.respond(_desk_rows(event, receipt["entries"]))
 
 
@@ -147,6 +158,15 @@ class Cancel(_DeskView):
         """Cancel an entry. The waiting list moves up."""
         event = self.access(Action.RUN_DESK).event
         front_desk.cancel_entry(self.caller_with_reason(), event, player_id)
+        return self.respond(desk_row(event, player_id))
+
+
+class DifferentPerson(_DeskView):
+    @endpoint("mark_as_different", serializers.VisitorSerializer, body=ReasonSerializer)
+    def post(self, request: Request, slug: str, player_id: int) -> Response:
+        """Say that this player is not the one named in `resembles`."""
+        event = self.access(Action.RUN_DESK).event
+        mark_as_different(self.caller_with_reason(), event, player_id)
         return self.respond(desk_row(event, player_id))
 
 
@@ -222,16 +242,15 @@ class EntryLists(_DeskView):
             read = read_entry_list(
                 self.uploaded, Choices(given.get("encoding"), columns, has_header, given.get("sheet"))
             )
-        shown = read._asdict() | {
-            "rows": match_rows(event, read.rows),
-            "notes": map(describe_warning, read.doubts),
-            "entered": [],
-        }
+        lines = match_rows(event, read.rows)
+        shown = read._asdict() | {"rows": lines, "notes": map(describe_warning, read.doubts)}
+        done = {"unsure": [line.position for line in lines if line.is_open]}
         if not given["preview"]:
-            overruled = dict.fromkeys(given.get("enter", ()), True) | dict.fromkeys(
-                given.get("skip", ()), False
-            )
-            shown["entered"] = import_list(self.caller(given.get("reason", "")), event, read.rows, overruled)[
-                "entries"
-            ]
-        return self.respond(shown)
+            overruled: dict[int, bool | Answer] = {
+                **{position: Answer(True, player) for position, player in given.get("same", ())},
+                **dict.fromkeys(given.get("different", ()), Answer(False)),
+                **dict.fromkeys(given.get("enter", ()), True),
+                **dict.fromkeys(given.get("skip", ()), False),
+            }
+            done = import_list(self.caller(given.get("reason", "")), event, read.rows, overruled).subject
+        return self.respond(shown | {field: done.get(key, []) for field, key in _OUTCOMES.items()})

@@ -194,10 +194,12 @@ PARTS = (
         players.Entry,
         "event",
         "person number name reading source_id seed fixed_table status queue_place email email_refused_at"
-        " language listed_as created_at consented_at attended_at fee_paid_at id_seen_at dropped_at voided_at",
+        " language listed_as created_at consented_at attended_at fee_paid_at id_seen_at dropped_at voided_at"
+        " list_status resembles",
         left_out="account link_serial",
         most=200_000,
     ),
+    Part("identifiers", players.Identifier, "entry__event", "entry kind value is_certain", most=1_000_000),
     Part(
         "overrides", events.Override, "event", "finding causes reason created_at", {"causes": list_of(_cause)}
     ),

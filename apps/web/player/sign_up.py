@@ -58,11 +58,11 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
         return _to_own_page(access, claimed["entry"], claimed["serial"])
     search = request.GET.get("q", "").strip()
     key = search_key(search)
-    unclaimed = check_in.names_to_pick(event)
+    unclaimed, namesakes = check_in.names_to_pick(event)
     found = sorted((entry for entry in unclaimed if entry.is_named(key)), key=lambda entry: entry.sort_key)
     is_late = has_begun(event)
     # With no name to pick, a listed player would otherwise be told only of entry.
-    finds_listed = not (unclaimed or event.finished_at) and (
+    finds_listed = not (unclaimed or namesakes or event.finished_at) and (
         is_late or not entry_window_of(event, LinkKind.VENUE).takes_entries
     )
     names = {
@@ -70,7 +70,8 @@ def venue(request: HttpRequest, access: Access) -> HttpResponse:
         "has_room": takes_newcomers(event),
         "finds_listed": finds_listed,
         "listed": find_listed(event, search) if finds_listed else [],
-        "has_unclaimed": bool(unclaimed),
+        "has_unclaimed": bool(unclaimed or namesakes),
+        "namesakes": sorted({entry.name for entry in namesakes if entry.is_named(key)})[:_NAMES_TO_PICK_FROM],
         "found": found[:_NAMES_TO_PICK_FROM],
         "has_more": len(found) > _NAMES_TO_PICK_FROM,
     }

@@ -1,6 +1,8 @@
 from django import template
 
+from apps.desk.possible_duplicates import possible_duplicates
 from apps.pairings.selectors.entry_window import takes_newcomers
 
 register = template.Library()
 register.simple_tag(takes_newcomers)
+register.simple_tag(possible_duplicates)

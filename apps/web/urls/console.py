@@ -57,6 +57,7 @@ urlpatterns = [
     path("players/<int:entry_id>/attendance/", players.attendance, name="attendance"),
     path("players/<int:entry_id>/fee/", front_desk.fee, name="fee"),
     path("players/<int:entry_id>/id/", front_desk.id_check, name="id-check"),
+    path("players/<int:entry_id>/different-person/", front_desk.different_person, name="different-person"),
     path("players/<int:entry_id>/let-in/", front_desk.let_in, name="let-in"),
     path("players/<int:entry_id>/cancel/", front_desk.cancel, name="cancel-entry"),
     path("players/<int:entry_id>/replace-link/", front_desk.replace_link, name="replace-link"),

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.accounts.selectors import organization_of
-from apps.desk.selectors import regulars_for
+from apps.desk.regulars import regulars_for
 from apps.events.permissions import Action
 from apps.events.selectors import Access, access_to, has_changed_since_read
 from apps.events.signed_links import LinkKind

@@ -1,17 +1,20 @@
 """An entry list: upload, preview and import."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from apps.desk.list_import import import_list
-from apps.desk.list_matching import describe_warning, match_rows
+from apps.desk.list_import import Answer, Overruled, import_list
+from apps.desk.list_matching import Effect, describe_warning, match_rows
 from apps.desk.list_uploads import keep_upload, kept_upload
+from apps.events.gate import Receipt
 from apps.events.permissions import Action
 from apps.events.selectors import Access
-from apps.infra.errors import Invalid, refusing_bad_values
+from apps.infra.errors import Invalid, incomplete_form, refusing_bad_values
 from apps.infra.progress import Phase
 from apps.pairings.selectors.entry_window import awaits_lottery, places_in_turn
 from apps.players.entry_lists import ENCODINGS, MAX_BYTES, Choices, Column, EntryList, read_entry_list
@@ -57,13 +60,13 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
     """The organizer's choices are in the address, for the import too."""
     event, content = access.event, kept_upload(access.event, upload_id)
     if request.method == "POST":
-        overruled = dict.fromkeys(posted_numbers(request, "enter"), True) | dict.fromkeys(
-            posted_numbers(request, "skip"), False
+        receipt = import_list(
+            caller_of(request), event, _read(content, request.GET).rows, _overruled(request)
         )
-        say_added(
-            request, import_list(caller_of(request), event, _read(content, request.GET).rows, overruled)
+        _say_imported(request, receipt)
+        return (
+            redirect(request.get_full_path()) if "unsure" in receipt.subject else redirect("desk", event.slug)
         )
-        return redirect("desk", event.slug)
     try:
         entry_list = _read(content, request.GET)
     except Invalid as refusal:
@@ -72,8 +75,18 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         messages.error(request, str(refusal))
         return redirect(request.path)
     lines = match_rows(event, entry_list.rows)
-    plain = [line for line in lines if not line.row.doubts]
-    new, known = [line for line in plain if line.is_new], [line for line in plain if line.known]
+    effects = Counter(line.effect for line in lines)
+    questions = [line for line in lines if line.effect is Effect.ASK]
+    new, known, doubtful = [], [], []
+    for line in lines:
+        if line.effect is Effect.ASK:
+            continue
+        if line.row.doubts or line.is_notable:
+            doubtful.append(line)
+        elif line.match:
+            known.append(line)
+        else:
+            new.append(line)
     return staff_page(
         request,
         access,
@@ -82,14 +95,44 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         notes=[describe_warning(doubt) for doubt in entry_list.doubts],
         encodings=ENCODINGS,
         meanings=_MEANINGS,
-        to_enter=sum(line.is_new for line in lines),
+        to_enter=effects[Effect.ENTER],
+        to_cancel=effects[Effect.CANCEL],
+        questions=questions[:_PLAIN_ROWS_SHOWN],
+        to_ask=len(questions),
         already=sum(line.known is not None for line in lines),
-        doubtful=[line for line in lines if line.row.doubts] + known[:_PLAIN_ROWS_SHOWN],
+        doubtful=doubtful + known[:_PLAIN_ROWS_SHOWN],
         new=new[:_PLAIN_ROWS_SHOWN],
         more=max(0, len(new) - _PLAIN_ROWS_SHOWN),
         awaits_lottery=awaits_lottery(event),
         places=places_in_turn(event),
     )
+
+
+def _overruled(request: HttpRequest) -> Overruled:
+    overruled: dict[int, bool | Answer] = {}
+    for name, value in request.POST.items():
+        if name.startswith("who-"):
+            if (position := whole_number(name.removeprefix("who-"))) is None:
+                raise incomplete_form()
+            verdict, _colon, player = str(value).partition(":")
+            if verdict not in ("same", "different"):
+                raise incomplete_form()
+            overruled[position] = Answer(verdict == "same", whole_number(player))
+    entered, skipped = posted_numbers(request, "enter"), posted_numbers(request, "skip")
+    return overruled | dict.fromkeys(entered, True) | dict.fromkeys(skipped, False)
+
+
+def _say_imported(request: HttpRequest, receipt: Receipt) -> None:
+    say_added(request, receipt)
+    keys = ("list_cancelled", "list_returned", "list_corrected", "unsure")
+    counts = {key: len(receipt.subject.get(key, ())) for key in keys}
+    if any(counts[key] for key in keys[:3]):
+        text = gettext(
+            "Cancelled: %(list_cancelled)s. Entered again: %(list_returned)s. Corrected: %(list_corrected)s."
+        )
+        messages.success(request, text % counts)
+    if counts["unsure"]:
+        messages.warning(request, gettext("Rows that still need a decision: %(unsure)s.") % counts)
 
 
 def _read(content: bytes, given: QueryDict) -> EntryList:

@@ -13,7 +13,9 @@ from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from apps.desk import check_in, entry_checks, front_desk
-from apps.desk.selectors import find_desk_entries, regulars_for, turnout_of
+from apps.desk.possible_duplicates import mark_as_different
+from apps.desk.regulars import regulars_for
+from apps.desk.selectors import find_desk_entries, turnout_of
 from apps.events.gate import Receipt
 from apps.events.permissions import Action
 from apps.events.selectors import Access
@@ -24,7 +26,7 @@ from apps.players.models import Entry
 from apps.players.numbers import digits_of, registrations_in
 from apps.players.private_links import TOKEN, entry_with_token
 from apps.players.selectors import listed_entry_in
-from apps.players.services import Duplicates, shown_name_problem
+from apps.players.services import DuplicateNames, Duplicates, shown_name_problem
 from apps.rules.typed_results import plain
 from apps.web.organizer.access import WHO_IS_LISTED, back, staff_page, staff_view
 from apps.web.organizer.forms import WalkInForm
@@ -37,12 +39,17 @@ _ROWS_A_PAGE = 100
 @staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
 def desk(request: HttpRequest, access: Access) -> HttpResponse:
     event, form = access.event, WalkInForm(request.POST or None)
+    listed_search = ""
     if form.is_valid():
         with showing_refusal_in(form):
             given = form.cleaned_data | {
                 "duplicates": Duplicates(form.cleaned_data["duplicates"] or Duplicates.ASK)
             }
-            say_added(request, front_desk.add_walk_in(caller_of(request), event, **given))
+            try:
+                say_added(request, front_desk.add_walk_in(caller_of(request), event, **given))
+            except DuplicateNames as asked:
+                listed_search = f"#{asked.numbers[0]}" if len(asked.numbers) == 1 else given["name"]
+                raise
             return redirect("desk", event.slug)
     search, only = request.GET.get("q", "").strip(), request.GET.get("only", "")
     found = find_desk_entries(event, search, only)
@@ -51,6 +58,7 @@ def desk(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "organizer/desk/front_desk.html",
         form=form,
+        listed_search=listed_search,
         takes_numbers=registrations_in(event.game).exists(),
         search=search,
         only=only,
@@ -91,14 +99,18 @@ def find(request: HttpRequest, access: Access) -> HttpResponse:
 @staff_view(Action.RUN_DESK)
 def regulars(request: HttpRequest, access: Access) -> HttpResponse:
     event, came_from = access.event, "console" if request.GET.get("from") == "console" else "desk"
-    if request.method != "POST":
-        if not event.finished_at and not takes_newcomers(event):
-            raise Refusal(gettext("Who meets whom is fixed now, so nobody can be added."))
-        return staff_page(
-            request, access, "organizer/desk/regulars.html", people=regulars_for(event), came_from=came_from
-        )
-    say_added(request, front_desk.add_regulars(caller_of(request), event, posted_numbers(request, "people")))
-    return redirect(came_from, event.slug)
+    ticked, question = posted_numbers(request, "people"), ""
+    if request.method == "POST":
+        answer = [choice for choice in Duplicates if choice == request.POST.get("duplicates")]
+        try:
+            say_added(request, front_desk.add_regulars(caller_of(request), event, ticked, *answer))
+            return redirect(came_from, event.slug)
+        except DuplicateNames as asked:
+            question = str(asked)
+    elif not event.finished_at and not takes_newcomers(event):
+        raise Refusal(gettext("Who meets whom is fixed now, so nobody can be added."))
+    context = {"people": regulars_for(event), "came_from": came_from, "ticked": ticked, "question": question}
+    return staff_page(request, access, "organizer/desk/regulars.html", **context)
 
 
 @staff_view(Action.RUN_DESK, follows=WHO_IS_LISTED)
@@ -175,6 +187,13 @@ def cancel(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
         request,
         gettext("Cancelled the entry of %(name)s.") % {"name": listed_entry_in(access.event, entry_id).name},
     )
+    return back(request, access, "desk")
+
+
+@staff_view(Action.RUN_DESK)
+@require_POST
+def different_person(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
+    mark_as_different(caller_of(request), access.event, entry_id)
     return back(request, access, "desk")
 
 

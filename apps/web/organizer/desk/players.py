@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from apps.desk.check_in import mark_attendance
 from apps.desk.merge_people import join_entries, join_with_regular
-from apps.desk.selectors import earlier_people
+from apps.desk.regulars import earlier_people
 from apps.events.models import Event
 from apps.events.permissions import Action
 from apps.events.selectors import Access
