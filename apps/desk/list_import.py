@@ -20,9 +20,9 @@ from apps.infra.bulk import insert_rows
 from apps.infra.errors import Refusal
 from apps.infra.progress import Phase
 from apps.pairings import capacity
+from apps.pairings.barred_players import require_not_barred
 from apps.pairings.roster import add_entries
 from apps.pairings.selectors.entry_window import awaits_lottery, places_in_turn
-from apps.pairings.standing_marks import require_not_barred
 from apps.players.emails import write_to
 from apps.players.entry_lists import Row
 from apps.players.identities import digest_for, identifier_row

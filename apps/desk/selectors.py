@@ -92,8 +92,6 @@ def desk_entries_of(event: Event) -> list[DeskEntry]:
             consented=bool(row.consented_at),
             dropped=bool(row.dropped_at),
             email_refused=bool(row.email_refused_at),
-            former_names=(),
-            member_numbers=(),
         )
         for row in rows
     ]

@@ -32,6 +32,9 @@ class DatabasePair:
     def new(self, table: Table, condition: str = "1", *values: object) -> list[Row]:
         return self._rows("new", table, condition, values)
 
+    def has_old(self, table: Table) -> bool:
+        return bool(self._columns("old", table))
+
     def old_with(self, table: Table, column: str, values: Iterable[int]) -> list[Row]:
         return self.old(table, f"old.{column} IN ({_listed(values)})")
 

@@ -21,7 +21,7 @@ from apps.events.models import Event, LogEntry, LogText, RequestReceipt, StaffRo
 from apps.infra.database_pair import DatabasePair, Row
 from apps.pairings.models import Member, Seat
 from apps.penalties.models import Call
-from apps.players.models import Entry, ListUpload, Person, Registration
+from apps.players.models import Entry, Identifier, ListUpload, Person, Registration
 from apps.players.numbers import Holding
 from apps.privacy.erase_in_event import BELONGINGS, ERASED, NOTED, NULLED_COLUMNS, anonymous_entry, emptied
 from apps.privacy.mentions import TEXTS, NameRedactor
@@ -78,8 +78,11 @@ class _Erasure:
             for model, blank in blanks.items():
                 for row in pair.old_with(model, "entry_id", own):
                     pair.update(model, row, **blank)
-            for model in BELONGINGS:
+            for model in (*BELONGINGS, Identifier):
                 pair.delete(model, pair.old_with(model, "entry_id", own))
+            if pair.has_old(Identifier):  # the digests, so that a list cannot bring them back
+                for digest in pair.new_with(Identifier, "entry_id", own):
+                    pair.insert(Identifier, digest)
         # A list that was waiting may name someone who had no entry yet.
         events = {row["event_id"] for row in pair.new_with(Entry, "person_id", self._erased)}
         pair.delete(ListUpload, [row for row in pair.gone(ListUpload) if row["event_id"] in events])

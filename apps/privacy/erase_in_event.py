@@ -30,7 +30,7 @@ TIME_TO_SUSPEND = timedelta(days=30)
 ERASED = "[…]"
 NOTED: dict[str, Any] = {"penalty": Penalty, "watch": Watch, "removal": Removal}  # by their kinds in the log
 BELONGINGS = (ListVersion, ListTerms, Letter, PushSubscription)
-NULLED_COLUMNS = ("account_id", "fixed_table", "email_refused_at")
+NULLED_COLUMNS = ("account_id", "fixed_table", "email_refused_at", "resembles_id")
 
 _NO_SIGN_OF_LIFE = ["erased.player", "erased.spectator", "erased.staff", "event.exported"]
 _SHOWS_NAMES = (Revision.ENTRIES, Revision.HALL, Revision.INBOX, Revision.FLOOR, Revision.STAFF)

@@ -18,11 +18,12 @@ from apps.installation.backups.revocations import revoke_in_backup
 from apps.pairings.end_event import finish_event
 from apps.penalties import watch_list
 from apps.players.announcements import announce
-from apps.players.models import Entry, Person, Registration, Suspension
+from apps.players.models import Entry, Identifier, Person, Registration, Suspension
 from apps.privacy.close_account import close_account
 from apps.privacy.erase_in_backup import erase_in_backup
 from apps.privacy.erasure import erase_number, erase_own_entry, erase_people
 from apps.privacy.retention import erased_just_now, forget_what_has_lapsed
+from tests.desk.test_list_matching import send
 from tests.privacy.traces import EMAIL, NAME, holds, play_and_leave_traces, tables_holding
 from tests.publisher.office import Office
 from tests.support.databases import new_installation
@@ -256,3 +257,18 @@ def test_a_backup_of_any_stored_version_can_be_edited(stored):
             revoke_in_backup(pair)
         found = rows_in(old.database)
     assert {*found["players_entry"]["name"], *found["players_person"]["name"]} == {"Anonymous", "Anonymous 1"}
+
+
+def test_what_entry_lists_said_leaves_the_backups_and_only_its_digests_stay(open_event):
+    desk = open_event()
+    for text in ("Kingfisher,king@example.com,73904471;Bo,,5582", "Kingfisher,fisher@example.com,73904471"):
+        send(desk, text)
+    before = back_up()
+    assert before.name in files_holding("73904471")
+    desk.as_player("Kingfisher", erase_own_entry)
+    purge.purge_erased_data()
+
+    assert files_holding("Kingfisher", "73904471", "king@example.com", "fisher@example.com") == set()
+    assert sorted(rows_of(before)["players_identifier"]["value"]) == sorted(
+        Identifier.objects.values_list("value", flat=True)
+    )
