@@ -34,10 +34,9 @@ def _carry_from_file(file: Path, backup: Backup) -> bool:
         return False
     try:
         with archive.read_backup(file) as other:
-            _carry_from(other.database, backup, is_later=other.made_at > backup.made_at)
+            return _carry_from(other.database, backup, is_later=other.made_at > backup.made_at)
     except archive.UnusableBackup:
         return False
-    return True
 
 
 def _carry_from_present(backup: Backup) -> None:
@@ -57,10 +56,13 @@ def _carry_from_present(backup: Backup) -> None:
             purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
 
 
-def _carry_from(database: Path, backup: Backup, *, is_later: bool) -> None:
+def _carry_from(database: Path, backup: Backup, *, is_later: bool) -> bool:
+    """False if the rows are another installation's."""
     with opened_pair(backup.database, database) as pair:
-        if purge.is_one_installation(pair):
-            erase_in_backup(pair)
-            revocations.revoke_in_backup(pair)
-            if is_later:
-                revocations.keep_later_sign_ins(pair)
+        if not purge.is_one_installation(pair):
+            return False
+        erase_in_backup(pair)
+        revocations.revoke_in_backup(pair)
+        if is_later:
+            revocations.keep_later_sign_ins(pair, backup.made_at)
+    return True

@@ -1,14 +1,17 @@
 """Ends in a backup each link, role, token, password and sign-in that newer data shows to have ended."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib.sessions.models import Session
 
 from apps.accounts.models import Membership, Publisher, User
 from apps.events.models import LogEntry, NameOnlyAccount, StaffInvitation
 from apps.infra.database_pair import DatabasePair
 from apps.players.models import Entry, PushSubscription
+from apps.privacy.retention import ACCOUNT_CLOSED
 from apps.webhooks.models import Webhook
 
 
@@ -29,12 +32,24 @@ def revoke_in_backup(pair: DatabasePair) -> None:
     _delete_what_was_removed(pair)
 
 
-def keep_later_sign_ins(pair: DatabasePair) -> None:
-    """Only from a copy that was made after the backup."""
-    is_later = "old.last_login IS NULL OR new.last_login >= old.last_login"
-    for old, new in pair.both(User, f"old.is_active AND old.password <> new.password AND ({is_later})"):
-        pair.update(User, old, password=new["password"], last_login=new["last_login"])
-    pair.delete(Session, pair.gone(Session))
+def keep_later_sign_ins(pair: DatabasePair, made_at: datetime) -> None:
+    """From a copy that was taken after the backup. Its rows may still be older, as on a spare laptop."""
+    # An erasure adds the closing of an account to a backup under an id of its own.
+    missed = [row["created_at"] for row in pair.gone(LogEntry, "old.kind <> ?", ACCOUNT_CLOSED)]
+    if not missed or pair.new(LogEntry, "new.created_at > ?", _stored(made_at)):
+        is_later = "old.last_login IS NULL OR new.last_login >= old.last_login"
+        for old, new in pair.both(User, f"old.is_active AND old.password <> new.password AND ({is_later})"):
+            pair.update(User, old, password=new["password"], last_login=new["last_login"])
+    ended = pair.gone(Session)
+    if missed:  # a sign-in from then on has not ended: the copy never had it
+        parted_at = datetime.fromisoformat(min(missed)).replace(tzinfo=UTC)
+        latest = _stored(parted_at + timedelta(seconds=settings.SESSION_COOKIE_AGE))
+        ended = [session for session in ended if session["expire_date"] < latest]
+    pair.delete(Session, ended)
+
+
+def _stored(moment: datetime) -> str:
+    return str(moment.astimezone(UTC).replace(tzinfo=None))
 
 
 def _close_spent_links(pair: DatabasePair) -> None:

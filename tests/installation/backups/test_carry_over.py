@@ -11,6 +11,7 @@ from apps.events.staff.access_links import invitation_token, open_invitations
 from apps.events.staff.invitations import accept_invitation, invite, withdraw_invitation
 from apps.events.staff.roles import revoke_role
 from apps.installation.backups import archive, restoring
+from apps.installation.backups.carry_over import carry_over
 from apps.installation.organizations import issue_token, revoke_token
 from apps.players.models import Entry
 from apps.privacy.close_account import close_account
@@ -22,6 +23,8 @@ from tests.privacy.traces import EMAIL, NAME, tables_holding
 from tests.publisher.office import Office
 from tests.support.databases import new_installation
 from tests.support.factories import MembershipFactory, UserFactory
+from tests.upgrades import files
+from tests.upgrades.answers import rows_in
 
 pytestmark = [pytest.mark.rule("8.8"), pytest.mark.slow("migration")]
 
@@ -111,3 +114,31 @@ def test_someone_whom_the_present_data_never_had_stays_erased_through_a_second_r
         archive.write_backup(archive.new_path("auto"))
         restore(named)
         assert (tables_holding(), Entry.objects.count()) == (set(), 2)
+
+
+def test_older_data_on_a_spare_laptop_brings_back_no_password_and_signs_nobody_out(desk, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    archive.write_backup(rehearsal := tmp_path / "1.backup")
+    desk.user.set_password("a newer password")
+    desk.user.save()
+    desk.enter_all()
+    judge = Client()
+    judge.force_login(desk.staff(Role.JUDGE))
+    archive.write_backup(newest := tmp_path / "2.backup")
+    with new_installation(settings, tmp_path / "spare"):
+        for file in (rehearsal, newest):
+            restore(file)
+        assert User.objects.get(pk=desk.user.pk).check_password("a newer password")
+        assert judge.get("/account/").status_code == 200
+
+
+def test_another_installations_backup_does_not_speak_for_a_lost_database(open_event, settings, tmp_path):
+    settings.DATA_DIR, desk = tmp_path, open_event([NAME, "Heron"])
+    archive.write_backup(old := tmp_path / "old.backup")
+    desk.as_player(NAME, erase_own_entry)
+    archive.write_backup(newer := tmp_path / "newer.backup")
+    with new_installation(settings, tmp_path / "shop"), archive.read_backup(old) as backup:
+        newer.rename(archive.new_path("auto"))
+        archive.new_path("auto").write_bytes((files.STORED / "database-0.1.0.zip").read_bytes())
+        carry_over(backup)
+        assert rows_in(backup.database)["players_entry"]["name"] == ["Anonymous 1", "Heron"]
