@@ -153,19 +153,34 @@ def _records_of(entry: Entry) -> list[Entry]:
 
 def _is_same_person(entry: Entry, names: set[str], other: Entry) -> bool:
     """Someone who enters again gets a new record. A namesake is told apart by whatever else differs."""
-    if entry.account_id and other.account_id:
-        return entry.account_id == other.account_id
     has_name = not names.isdisjoint(search_key(name) for name in (other.name, other.listed_as) if name)
+    if entry.account_id and other.account_id:  # one account may enter a family, and the name tells which
+        return entry.account_id == other.account_id and has_name
     has_email = bool(entry.email) and entry.email.lower() == other.email.lower()
     if not (has_name or has_email):
         return False
     own, theirs = (set(one.person.registrations.values_list("pk", flat=True)) for one in (entry, other))
     if own and theirs:
         return not own.isdisjoint(theirs)
-    if has_name:
+    if has_name and (has_email or other.voided_at):  # staff remove a name that was entered twice
         return has_email or not (entry.email and other.email)
+    if not (_ended_before(entry, other) or _ended_before(other, entry)):  # two were expected at once
+        return False
+    if has_name:
+        return not (entry.email and other.email)
     # A family may share one address.
     return not (entry.reading and other.reading) or search_key(entry.reading) == search_key(other.reading)
+
+
+def _ended_before(first: Entry, second: Entry) -> bool:
+    """Whether the first had lost its place when the second was made."""
+    event, ended_at = first.event, first.voided_at
+    if first.status == Entry.Status.CANCELLED:
+        logged = event.log.filter(kind="entry.cancelled", subject__entry=first.pk).order_by("id").last()
+        ended_at = logged.created_at if logged else first.created_at
+    elif first.status == Entry.Status.ABSENT:
+        ended_at = event.entry_closed_at or first.created_at
+    return ended_at is not None and ended_at <= second.created_at
 
 
 def _own_names(event: Event, records: list[Entry]) -> set[str]:

@@ -208,6 +208,28 @@ def test_an_earlier_cancelled_entry_goes_too_unless_it_is_someone_elses(
         assert Entry.objects.get(pk=earlier.pk).name == first["name"]
 
 
+def test_another_of_the_family_who_was_entered_by_the_same_account_stays(open_event):
+    desk, parent = open_event(), UserFactory()
+    for name in ("Ken", NAME):
+        desk.as_player(desk.sign_up(name, parent).pk, cancel_own_entry)
+    desk.as_player(desk.sign_up(NAME, parent).pk, erase_own_entry)
+    names = Entry.objects.order_by("number").values_list("name", flat=True)
+    assert list(names) == ["Ken", "Anonymous 3", "Anonymous 3"]
+
+
+@pytest.mark.parametrize("shared", [{"name": NAME, "email": ""}, {"email": EMAIL}], ids=["name", "address"])
+@pytest.mark.parametrize("is_earlier", [True, False])
+def test_someone_who_was_expected_at_the_same_time_is_someone_else(open_event, shared, is_earlier):
+    desk = open_event()
+    other, leaver = [desk.sign_up(name) for name in ("Ken", "Aya")][:: 1 if is_earlier else -1]
+    Entry.objects.filter(pk=leaver.pk).update(name=NAME, email=EMAIL)
+    Entry.objects.filter(pk=other.pk).update(**shared)
+    desk.as_player(other.pk, cancel_own_entry)
+    was = Entry.objects.values().get(pk=other.pk)
+    desk.as_player(leaver.pk, erase_own_entry)
+    assert Entry.objects.values().get(pk=other.pk) == was
+
+
 def restore(file):
     with archive.read_backup(file) as backup:
         restoring.restore(backup)
