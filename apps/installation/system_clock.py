@@ -1,8 +1,12 @@
 """Notices when the computer's clock is set, so that a running round keeps its time left (§8.4)."""
 
+import platform
+import re
 import sys
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from django.db.models import F
 from django.utils import timezone
@@ -31,10 +35,19 @@ def steady_seconds() -> float:
         return time.monotonic()
 
 
+def is_virtual_machine() -> bool:
+    """Such as WSL or Docker Desktop. All its clocks stop while its host sleeps, and then the time is set."""
+    with suppress(OSError):
+        about = platform.release() + Path("/proc/cpuinfo").read_text(errors="replace")
+        return bool(re.search("hypervisor|microsoft|linuxkit|orbstack", about, re.IGNORECASE))
+    return False
+
+
 class ClockWatch:
     def __init__(self) -> None:
         self._booted_at: datetime | None = None  # it moves only when the clock is set
         self._running: dict[Round, datetime] = {}
+        self._set_back = timedelta()  # and not yet forward again
 
     def follow_system_clock(self) -> None:
         running, before, now = _running_clocks(), steady_seconds(), timezone.now()
@@ -42,6 +55,8 @@ class ClockWatch:
             return
         booted_at = now - timedelta(seconds=before)
         jump = booted_at - (self._booted_at or booted_at)
+        if jump >= _SMALLEST_JUMP and is_virtual_machine():  # the rest may be time that it slept through
+            jump = min(jump, self._set_back)
         has_jumped, has_shifted = abs(jump) >= _SMALLEST_JUMP, False
         for round_, since in running.items():
             if has_jumped and self._running.get(round_) == since:
@@ -54,6 +69,8 @@ class ClockWatch:
                 has_shifted = _shift_round(SYSTEM, round_.event, round_.pk, since, by).changed or has_shifted
         if has_jumped or self._booted_at is None:
             _end_leases_after(now + _LONGEST_LEASE)
+        if has_jumped:
+            self._set_back = max(self._set_back - jump, timedelta())
         self._booted_at, self._running = booted_at, _running_clocks() if has_shifted else running
 
 

@@ -32,7 +32,7 @@ NOTED: dict[str, Any] = {"penalty": Penalty, "watch": Watch, "removal": Removal}
 BELONGINGS = (ListVersion, ListTerms, Letter, PushSubscription)
 NULLED_COLUMNS = ("account_id", "fixed_table", "email_refused_at", "resembles_id")
 
-_NO_SIGN_OF_LIFE = ["erased.player", "erased.spectator", "erased.staff", "event.exported"]
+_NO_SIGN_OF_LIFE = ["erased.player", "erased.spectator", "erased.staff", "event.exported", "clock.shifted"]
 _SHOWS_NAMES = (Revision.ENTRIES, Revision.HALL, Revision.INBOX, Revision.FLOOR, Revision.STAFF)
 
 

@@ -11,6 +11,7 @@ from apps.installation.system_clock import ClockWatch
 from apps.pairings.clock import pause_clock, start_clock
 from apps.pairings.selectors.hall import hall_of
 from apps.penalties.models import Overtime
+from apps.privacy.erase_in_event import is_under_way
 from apps.webhooks.models import Webhook
 
 pytestmark = pytest.mark.rule("8.4")
@@ -22,6 +23,7 @@ def computer(desk, monkeypatch):
     state = SimpleNamespace(now=timezone.now() + timedelta(seconds=5), steady=1000.0)
     monkeypatch.setattr(timezone, "now", lambda: state.now)
     monkeypatch.setattr(system_clock, "steady_seconds", lambda: state.steady)
+    monkeypatch.setattr(system_clock, "is_virtual_machine", lambda: False)
 
     def set_by(minutes):
         state.now += timedelta(minutes=minutes)
@@ -65,6 +67,24 @@ def test_time_that_passes_while_a_laptop_sleeps_counts(desk, computer):
     computer.wait(20)
     watch.follow_system_clock()
     assert minutes_left(desk) == 5
+
+
+def test_time_that_a_virtual_machine_sleeps_through_counts(desk, computer, monkeypatch):
+    monkeypatch.setattr(system_clock, "is_virtual_machine", lambda: True)
+    (watch := ClockWatch()).follow_system_clock()
+    for minutes, left in ((10, 15), (-60, 15), (60, 15), (10, 5)):
+        computer.set_by(minutes)
+        watch.follow_system_clock()
+        assert minutes_left(desk) == left
+
+
+def test_a_shifted_clock_holds_back_no_erasure_from_an_abandoned_event(desk, computer):
+    computer.wait(30 * 24 * 60)
+    (watch := ClockWatch()).follow_system_clock()
+    computer.set_by(-60)
+    watch.follow_system_clock()
+    desk.event.log.filter(kind="clock.shifted").update(created_at=timezone.now())
+    assert not is_under_way(desk.event)
 
 
 def test_set_back_while_stopped_a_round_goes_on_from_the_last_write(desk, computer):
