@@ -10,9 +10,11 @@ from django.db import connection
 
 from apps.installation.backups import archive, rows
 from apps.installation.backups.carry_over import carry_over
+from apps.players.announcements import announce
 from config.cli import backups, data_checks, startup
 from tests.support.databases import new_installation
 from tests.upgrades import files
+from tests.upgrades.answers import rows_in
 
 
 @pytest.fixture
@@ -71,6 +73,24 @@ def test_a_damaged_file_is_named_and_left_as_it_is(on_sqlite, refusal, settings,
             carry_over(unpacked)  # the step of a restore that reads the present data
     assert all(part in told for part in (f"{file} is damaged", "`torikumi restore`", str(backup)))
     assert file.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("garbage", [b"\xff\xfe", b"\0\0"])
+def test_garbled_text_that_sqlite_does_not_notice_stops_no_restore(
+    on_sqlite, open_event, settings, tmp_path, garbage
+):
+    settings.DATA_DIR = tmp_path
+    open_event(["Heron"]).run(announce, "Doors open at six")
+    archive.write_backup(file := tmp_path / "sound.backup")
+    (data := tmp_path / "data").mkdir()
+    rows.take_snapshot(data / "torikumi.sqlite3")
+    with closing(sqlite3.connect(data / "torikumi.sqlite3")) as database, database:
+        database.execute("PRAGMA ignore_check_constraints=ON")
+        assert database.execute("UPDATE events_logtext SET after = CAST(? AS TEXT)", [garbage]).rowcount
+    with new_installation(settings, data), archive.read_backup(file) as backup:
+        was = rows_in(backup.database)
+        carry_over(backup)
+        assert rows_in(backup.database) == was
 
 
 def test_a_read_only_folder_is_named(refusal, settings, monkeypatch):

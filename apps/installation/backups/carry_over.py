@@ -1,5 +1,7 @@
 """What a restore must not undo: erasures, and the end of links, roles, tokens and passwords."""
 
+import json
+import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -51,9 +53,21 @@ def _carry_from_present(backup: Backup) -> None:
             if connection.vendor != "sqlite" or disk.is_lack_of_room(error):
                 raise
             return
-        _carry_from(present, backup, is_later=True)
+        try:
+            _carry_from(present, backup, is_later=True)
+        except (sqlite3.Error, json.JSONDecodeError) as error:
+            if connection.vendor != "sqlite" or not _is_garbled(error):
+                raise
+            return  # and no backup is rewritten from such rows
         if applied == rows.known_migrations():
             purge.purge_erased_data()  # in case Torikumi was stopped before it had finished
+
+
+def _is_garbled(error: Exception) -> bool:
+    """Damage inside a value passes SQLite's own checks, and shows only when the value is read."""
+    return (
+        isinstance(error, json.JSONDecodeError) or "Could not decode" in str(error) or disk.is_damage(error)
+    )
 
 
 def _carry_from(database: Path, backup: Backup, *, is_later: bool) -> bool:
