@@ -44,7 +44,7 @@ class Match(NamedTuple):
 class _When(Enum):
     ALWAYS = auto()
     NO_OTHER_LEAD = auto()  # the newcomer's number and address are not those of an unmatched entry
-    SENT_AGAIN = auto()  # most of the list is known, so a spelling that has gone from it was corrected
+    LONG_NAME = auto()
     TAKEN = auto()  # another row has the entry already
 
 
@@ -72,11 +72,10 @@ _RULES = (
     *(_Rule((by, name), _ABOVE[by]) for by in _IDS[1:] for name in (By.LISTED, By.NAME)),
     *(_Rule((by, By.NAME), _ABOVE[by], when=_When.TAKEN) for by in _IDS),
     _Rule((By.MEMBER, By.EMAIL), _ABOVE[By.MEMBER]),
-    _Rule((By.MEMBER, By.SIMILAR), _ABOVE[By.MEMBER]),
+    _Rule((By.MEMBER, By.SIMILAR), _ABOVE[By.MEMBER], when=_When.LONG_NAME),
     *(_Rule(names, _IDS, when=_When.NO_OTHER_LEAD) for names in _NAMES),
-    *(_Rule((by, By.SIMILAR), _ABOVE[by], when=_When.SENT_AGAIN) for by in _IDS[2:]),
     *(_Rule((by, By.NAME), (), Verdict.UNSURE) for by in _IDS[1:]),
-    *(_Rule((by, By.SIMILAR), _ABOVE[by], Verdict.UNSURE) for by in _IDS[2:]),
+    *(_Rule((by, By.SIMILAR), _ABOVE[by], Verdict.UNSURE) for by in _IDS[1:]),
     *(_Rule((by,), _ABOVE[by], Verdict.UNSURE) for by in _IDS[1:]),
     *(_Rule(names, _IDS) for names in _NAMES),
     _Rule((By.NAME,), _NUMBERS, Verdict.UNSURE),
@@ -193,9 +192,9 @@ class _ListMatching:
         rows = [at for at in waiting if (new := self._newcomers[at]).intent <= last and new.keys[rule.needs]]
         sure = sum(match.verdict is Verdict.SAME for match in self._found.values())
         unknown = sum(self._newcomers[at].intent is Intent.COMES for at in waiting)
-        is_sent_again = 0 < sure >= unknown
-        if rule.when is _When.SENT_AGAIN and not is_sent_again:
-            return []
+        is_sent_again = 0 < sure >= unknown  # so a spelling that has gone from the list may be corrected
+        if rule.when is _When.LONG_NAME:
+            return [at for at in rows if _is_long(self._newcomers[at].keys)]
         if rule.shared == (By.SIMILAR,) and not is_sent_again:
             return [at for at in rows if self._with_similar and _is_long(self._newcomers[at].keys)]
         return rows
