@@ -55,11 +55,8 @@ class Corrections:
     def _learn_details(self, line: Line, known: Known, is_certain: bool) -> None:
         row, keys, kinds = line.row, known.keys, Identifier.Kind
         may_correct = is_certain and row.enters and not (known.consented or known.is_removed)
-        unseen = [
-            (kinds.MEMBER, m)
-            for m in line.members
-            if member_key(m) not in (*keys[By.MEMBER], *keys[By.ACCOUNT])
-        ]
+        new_ids = {*line.keys[By.MEMBER], *line.keys[By.ACCOUNT]} - {*keys[By.MEMBER], *keys[By.ACCOUNT]}
+        unseen = [(kinds.MEMBER, member) for member in line.members if member_key(member) in new_ids]
         if row.email and row.email.lower() not in keys[By.EMAIL]:
             if may_correct and known.id not in self.emails:
                 self.emails[known.id] = row.email

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from apps.events.models import Event
 from apps.pairings.roster import paired_entries
 from apps.players.entry_lists import Doubt, Row, warnings
-from apps.players.identities import By, Keys, Known
+from apps.players.identities import By, Keys, Known, member_key
 from apps.players.matching import Intent, Match, Matcher, Newcomer, Verdict
 from apps.players.models import Entry, Identifier, Registration
 from apps.players.numbers import digits_of, registrations_in
@@ -207,7 +207,7 @@ def _with_numbers(event: Event, rows: Sequence[Row]) -> list[Line]:
     issued = {found.number: found for found in registrations_in(event.game).filter(number__in=typed)}
     suspended = dict(suspended_from(event).values_list("id", "account__email"))
     addresses = {address.lower() for address in suspended.values() if address}
-    lines = []
+    lines, counting = [], _counting_columns(rows)
     for position, row in enumerate(rows):
         held = None
         members: list[str] = []
@@ -217,7 +217,16 @@ def _with_numbers(event: Event, rows: Sequence[Row]) -> list[Line]:
             elif len(members) < _MOST_IDS and len(cell) <= _LONGEST_ID and not UNSTORABLE.search(cell):
                 members.append(cell)
         players = [held.pk] if held else []
-        keys = Keys.of(row.name, row.reading, emails=[row.email], members=members, players=players)
+        telling = [cell for at, cell in enumerate(row.ids) if cell in members and at not in counting]
+        keys = Keys.of(row.name, row.reading, emails=[row.email], members=telling, players=players)
         is_suspended = (held is not None and held.pk in suspended) or row.email.lower() in addresses
         lines.append(Line(position, row, keys, members, held, is_suspended))
     return lines
+
+
+def _counting_columns(rows: Sequence[Row]) -> set[int]:
+    """IDs that run 1, 2, 3 down the list may be row numbers, which shift when a row is added or deleted."""
+    columns = range(min(len(row.ids) for row in rows)) if len(rows) > 1 else ()
+    return {
+        at for at in columns if all(member_key(row.ids[at]) == str(n) for n, row in enumerate(rows, start=1))
+    }

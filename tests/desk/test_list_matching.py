@@ -305,3 +305,11 @@ def test_the_api_reports_questions_and_takes_the_answers(open_event):
     assert (done["unsure"], done["cancelled"], done["entered"]) == ([0, 1], [bear], [])
     done = post(f"same=0:{otter}&different=1").json()
     assert (done["unsure"], done["corrected"], len(done["entered"])) == ([], [otter], 1)
+
+
+def test_numbers_that_count_the_rows_double_nobody_when_they_shift(open_event):
+    desk = open_event()
+    for text in ("Ann,,001;Bo,,002;Cy,,003", "Di,,1;Ann,,2;Bo,,3;Cy,,4", "Bo,,1,cancelled;Cy,,2;Ed,,3"):
+        assert "unsure" not in send(desk, text)
+    assert names(desk) == ["Ann", "Cy", "Di", "Ed"]
+    assert effects(desk, "Ann,,999") == ["enter"]  # they may have been member numbers after all
