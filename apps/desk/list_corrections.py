@@ -47,7 +47,8 @@ class Corrections:
         # Anyone can type a name and an address on a phone, and must not be given the row's other details.
         is_trusted = is_confirmed or not known.came_alone
         said = Entry.ListStatus.COMING if line.row.enters else Entry.ListStatus.CANCELLED
-        if is_trusted and known.in_list.list_status != said:
+        is_current = is_confirmed or not line.is_outdated
+        if is_trusted and is_current and known.in_list.list_status != said:
             self.list_statuses[known.in_list.id] = said
         if is_confirmed or not match.is_one_of_several:
             self._learn_details(line, known, is_confirmed or (is_trusted and match.by[0] not in _NAME_ALONE))

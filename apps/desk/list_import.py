@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 
 from apps.desk.list_corrections import Corrections
-from apps.desk.list_matching import Effect, Line, match_rows
+from apps.desk.list_matching import Effect, Line, list_digest, match_rows
 from apps.desk.self_service import cancel_all
 from apps.events.callers import Caller
 from apps.events.gate import Done, EventWrite, Receipt, Unchanged, command
@@ -49,6 +49,7 @@ Overruled = Mapping[int, bool | Answer]
 class _Plan:
     grounds: object  # what the rows were told apart by
     corrections: Corrections
+    digest: str = ""
     new: list[Line] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     cancelling: list[int] = field(default_factory=list)
@@ -97,7 +98,9 @@ def _import_list(
     if not (plan.entries or plan.cancelling or plan.returning or plan.corrections):
         return Unchanged(subject)
     write.raise_revision(Revision.ENTRIES)
-    return Done("players.added" if plan.entries else "players.updated", subject)
+    return Done(
+        "players.added" if plan.entries else "players.updated", subject | {"list_digest": plan.digest}
+    )
 
 
 def _grounds(event: Event) -> object:
@@ -106,7 +109,7 @@ def _grounds(event: Event) -> object:
 
 
 def _plan(event: Event, rows: Sequence[Row], overruled: Overruled) -> _Plan:
-    plan = _Plan(_grounds(event), Corrections(digest_for(event)))
+    plan = _Plan(_grounds(event), Corrections(digest_for(event)), list_digest(event, rows))
     for line in sorted(match_rows(event, rows), key=lambda line: line.cancels):  # those who come speak first
         _add_to_plan(plan, line, overruled.get(line.position))
     plan.cancelling, plan.returning = (list(dict.fromkeys(ids)) for ids in (plan.cancelling, plan.returning))
@@ -143,7 +146,7 @@ def _add_to_plan(plan: _Plan, line: Line, choice: bool | Answer | None) -> None:
         effect = Effect.SKIP
     elif choice and match and (effect is Effect.ASK or match.verdict is Verdict.NAMESAKE):
         if not choice.is_same:
-            effect = Effect.ENTER if line.row.enters else Effect.SKIP
+            effect = Effect.ENTER if line.row.enters and not line.undoes_newer_list else Effect.SKIP
         elif choice.player == line.player:
             effect, is_same, is_confirmed = line.effect_if_same, True, True
     if effect is Effect.ENTER:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from apps.events.models import Event
 from apps.pairings.roster import paired_entries
 from apps.players.entry_lists import Doubt, Row, warnings
-from apps.players.identities import By, Keys, Known, member_key
+from apps.players.identities import By, Keys, Known, digest_for, member_key
 from apps.players.matching import Intent, Match, Matcher, Newcomer, Verdict
 from apps.players.models import Entry, Identifier, Registration
 from apps.players.numbers import digits_of, registrations_in
@@ -50,6 +50,7 @@ class Line(NamedTuple):
     match: Match | None = None
     obstacle: Obstacle | None = None
     is_contested: bool = False  # a row that is coming may be the same player
+    is_outdated: bool = False  # this list was imported before, and another since
 
     @property
     def cancels(self) -> bool:
@@ -66,6 +67,8 @@ class Line(NamedTuple):
         if match is None or match.verdict is Verdict.NAMESAKE:
             return Effect.ENTER if self.row.enters and not self.is_suspended else Effect.SKIP
         is_sure = match.verdict is Verdict.SAME
+        if self.undoes_newer_list:
+            return Effect.ASK
         if (effect := self.effect_if_same) is Effect.CANCEL:
             # They may have changed their mind since, or be someone else of that name.
             is_doubtful = match.known.attended or match.known.came_alone or self.is_contested
@@ -83,6 +86,10 @@ class Line(NamedTuple):
         if self.cancels and not (is_out or was_out):
             return Effect.CANCEL
         return Effect.RETURN if self.row.enters and is_out and was_out else Effect.SKIP
+
+    @property
+    def undoes_newer_list(self) -> bool:
+        return self.is_outdated and self.known is not None and self.effect_if_same is not Effect.SKIP
 
     @property
     def is_new(self) -> bool:
@@ -119,6 +126,8 @@ class Line(NamedTuple):
         notes = [describe_warning(doubt) for doubt in self.row.doubts]
         if self.match:
             notes.append(_describe_match(self.match))
+        if self.undoes_newer_list:
+            notes.append(gettext("This list was imported before, and a later list says otherwise."))
         if self.obstacle is Obstacle.PAIRED:
             notes.append(gettext("They have been paired, so drop the player instead."))
         elif self.obstacle is Obstacle.SEVERAL:
@@ -166,11 +175,26 @@ def match_rows(event: Event, rows: Sequence[Row]) -> list[Line]:
         [Newcomer(line.keys, intent) for line, intent in zip(lines, intents, strict=True)]
     )
     maybe = {m.known for at, m in matches.items() if m.verdict is Verdict.UNSURE and lines[at].row.enters}
-    for position, match in matches.items():
-        lines[position] = lines[position]._replace(match=match, is_contested=match.known in maybe)
+    is_outdated = _is_outdated(event, rows)
+    for at, match in matches.items():
+        lines[at] = lines[at]._replace(
+            match=match, is_contested=match.known in maybe, is_outdated=is_outdated
+        )
     for position, obstacle in _obstacles(event, matcher, [lines[position] for position in matches]).items():
         lines[position] = lines[position]._replace(obstacle=obstacle)
     return lines
+
+
+def list_digest(event: Event, rows: Sequence[Row]) -> str:
+    """Kept in the log, to know the same list again."""
+    return digest_for(event)(ascii([(row.name, row.email, row.ids, row.enters) for row in rows]))
+
+
+def _is_outdated(event: Event, rows: Sequence[Row]) -> bool:
+    imports = event.log.filter(kind__in=("players.added", "players.updated"), subject__has_key="list_digest")
+    digests = imports.order_by("id").values_list("subject", flat=True)
+    earlier = [*dict.fromkeys(str(subject["list_digest"]) for subject in digests)][:-1]
+    return bool(earlier) and list_digest(event, rows) in earlier
 
 
 def _obstacles(event: Event, matcher: Matcher, lines: list[Line]) -> dict[int, Obstacle]:

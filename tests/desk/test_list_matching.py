@@ -313,3 +313,15 @@ def test_numbers_that_count_the_rows_double_nobody_when_they_shift(open_event):
         assert "unsure" not in send(desk, text)
     assert names(desk) == ["Ann", "Cy", "Di", "Ed"]
     assert effects(desk, "Ann,,999") == ["enter"]  # they may have been member numbers after all
+
+
+def test_an_older_list_does_not_undo_a_newer_one_unasked(open_event):
+    desk, older = open_event(), "Ann;Bo,,,cancelled;Cy"
+    ann, cy = send(desk, older)["entries"]
+    send(desk, "Ann,,,cancelled;Bo;Cy,,,cancelled")
+    assert (send(desk, older)["unsure"], names(desk)) == ([0, 1, 2], ["Bo"])
+    text = HEAD + older.replace(";", "\n")
+    page = desk.browser().post(desk.page("console/desk/list/"), {"text": text}, follow=True).text
+    assert ("a later list says otherwise" in page, "Leave the entry cancelled" in page) == (True, True)
+    send(desk, older, {0: Answer(True, ann), 2: Answer(False, cy)})
+    assert (send(desk, older)["unsure"], names(desk)) == ([1, 2], ["Ann", "Bo"])
