@@ -117,8 +117,13 @@ def _warn_of_second_entry(write: EventWrite, entry: Entry) -> None:
 
 
 @command(Action.RUN_DESK)
-def cancel_entry(write: EventWrite, entry_id: int) -> Done | Unchanged:
-    return cancel(write, listed_entry_in(write.scope, entry_id))
+def cancel_entry(write: EventWrite, entry_id: int, as_duplicate: bool = False) -> Done | Unchanged:
+    """`as_duplicate` holds only while the desk's question is open, or the person could lose both entries."""
+    entry = listed_entry_in(write.scope, entry_id)
+    is_spare = as_duplicate and entry.status != Entry.Status.CANCELLED
+    if is_spare and not possible_duplicates(write.scope).filter(pk=entry.pk).exists():
+        raise Refusal(gettext("This is no longer a possible second entry, so it was not cancelled."))
+    return cancel(write, entry)
 
 
 @command(Action.MANAGE_EVENT)

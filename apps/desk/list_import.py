@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from apps.desk.list_corrections import Corrections
-from apps.desk.list_matching import Effect, Line, list_digest, match_rows
+from apps.desk.list_matching import Effect, Line, list_digest, match_rows, preview_digest
 from apps.desk.self_service import cancel_all
 from apps.events.callers import Caller
 from apps.events.gate import Done, EventWrite, Receipt, Unchanged, command
@@ -50,6 +50,7 @@ class _Plan:
     grounds: object  # what the rows were told apart by
     corrections: Corrections
     digest: str = ""
+    preview: str = ""
     new: list[Line] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     cancelling: list[int] = field(default_factory=list)
@@ -61,9 +62,12 @@ class _Plan:
         return "newcomers"  # derived from the request, and so no part of its fingerprint
 
 
-def import_list(caller: Caller, event: Event, rows: Sequence[Row], overruled: Overruled) -> Receipt:
+def import_list(
+    caller: Caller, event: Event, rows: Sequence[Row], overruled: Overruled, previewed: str = ""
+) -> Receipt:
     """`overruled` says, by position, to enter a row, to leave it alone, or who it is.
 
+    `previewed` is the digest of the preview that the caller saw, if any.
     A question with no answer changes nothing, and its position comes back under "unsure".
     The rows are matched and vetted before the gate, so that other writers wait only while they are stored.
     """
@@ -72,16 +76,18 @@ def import_list(caller: Caller, event: Event, rows: Sequence[Row], overruled: Ov
     with suppress(Refusal):  # the gate refuses, after it has checked the caller and the request key
         plan = _plan(Event.objects.get(pk=event.pk), rows, overruled)
     progress.note(Phase.SAVING)
-    return _import_list(caller, event, rows, overruled, plan)
+    return _import_list(caller, event, rows, overruled, plan, *([previewed] if previewed else []))
 
 
 @command(Action.MANAGE_PLAYERS)
 def _import_list(
-    write: EventWrite, rows: Sequence[Row], overruled: Overruled, plan: _Plan
+    write: EventWrite, rows: Sequence[Row], overruled: Overruled, plan: _Plan, previewed: str = ""
 ) -> Done | Unchanged:
     require_unfinished(write)
     if plan.grounds != _grounds(write.scope):
         plan = _plan(write.scope, rows, overruled)
+    if previewed and previewed != plan.preview:
+        raise Refusal(gettext("The entries have changed since this preview. Check the list again."))
     plan.corrections.store()
     moved_up = cancel_all(write, _entries(plan.cancelling)) if plan.cancelling else []
     _bring_back(write, _entries(plan.returning))
@@ -109,8 +115,11 @@ def _grounds(event: Event) -> object:
 
 
 def _plan(event: Event, rows: Sequence[Row], overruled: Overruled) -> _Plan:
-    plan = _Plan(_grounds(event), Corrections(digest_for(event)), list_digest(event, rows))
-    for line in sorted(match_rows(event, rows), key=lambda line: line.cancels):  # those who come speak first
+    lines = match_rows(event, rows)
+    plan = _Plan(
+        _grounds(event), Corrections(digest_for(event)), list_digest(event, rows), preview_digest(lines)
+    )
+    for line in sorted(lines, key=lambda line: line.cancels):  # those who come speak first
         _add_to_plan(plan, line, overruled.get(line.position))
     plan.cancelling, plan.returning = (list(dict.fromkeys(ids)) for ids in (plan.cancelling, plan.returning))
     plan.new.sort(key=lambda line: line.position)

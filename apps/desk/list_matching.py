@@ -1,5 +1,6 @@
 """Tells which rows of an entry list are people whom the event has already, and what each row would change."""
 
+import hashlib
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -183,6 +184,12 @@ def match_rows(event: Event, rows: Sequence[Row]) -> list[Line]:
     for position, obstacle in _obstacles(event, matcher, [lines[position] for position in matches]).items():
         lines[position] = lines[position]._replace(obstacle=obstacle)
     return lines
+
+
+def preview_digest(lines: Sequence[Line]) -> str:
+    """What the preview said of each row, and so what its ticks meant."""
+    shown = [(line.effect.value, line.player, line.can_return) for line in lines]
+    return hashlib.sha256(ascii(shown).encode()).hexdigest()
 
 
 def list_digest(event: Event, rows: Sequence[Row]) -> str:

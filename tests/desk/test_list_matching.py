@@ -1,6 +1,7 @@
 """An entry list that is sent again doubles nobody, and loses nobody."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -325,3 +326,24 @@ def test_an_older_list_does_not_undo_a_newer_one_unasked(open_event):
     assert ("a later list says otherwise" in page, "Leave the entry cancelled" in page) == (True, True)
     send(desk, older, {0: Answer(True, ann), 2: Answer(False, cy)})
     assert (send(desk, older)["unsure"], names(desk)) == ([1, 2], ["Ann", "Bo"])
+
+
+@pytest.mark.parametrize("meanwhile", ["let in", "cancelled"])
+def test_a_stale_preview_does_nothing_that_it_did_not_show(open_event, meanwhile):
+    desk = open_event(["Ann", "Bo"])
+    desk.as_player("Ann", self_service.cancel_own_entry)
+    browser = desk.browser()
+    address = browser.post(desk.page("console/desk/list/"), {"text": HEAD + "Ann\nBo"}).url
+
+    def form():
+        return {"previewed": re.search(r'name="previewed" value="(\w+)"', browser.get(address).text)[1]}
+
+    stale = form() | {"enter": 0, "next": address}
+    if meanwhile == "let in":
+        desk.run(front_desk.let_in, desk.id_of("Ann"))
+    else:
+        send(desk, "Bo,,,cancelled")
+    before = names(desk)
+    assert "changed since this preview" in browser.post(address, stale, follow=True).text
+    assert names(desk) == before
+    assert browser.post(address, form()).url == desk.page("console/desk/")

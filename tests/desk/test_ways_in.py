@@ -194,3 +194,16 @@ def test_a_merge_carries_a_reading_only_to_the_name_that_it_reads(open_event, na
     ]
     desk.run(join_entries, kept.pk, listed)
     assert desk.entry(kept.pk).reading == reading
+
+
+@pytest.mark.parametrize(("first_has_left", "after"), [(False, ["Otter"]), (True, ["Lynx"])])
+def test_the_desks_answer_from_a_stale_page_never_cancels_the_only_entry(open_event, first_has_left, after):
+    desk = open_event()
+    first, second = (desk.sign_up(name, email="home@example.com") for name in ("Otter", "Lynx"))
+    browser = desk.browser()
+    assert 'name="as_duplicate"' in browser.get(desk.page("console/desk/")).text
+    if first_has_left:
+        desk.as_player(first.pk, self_service.cancel_own_entry)
+    for _ in range(2):
+        browser.post(desk.page(f"console/players/{second.pk}/cancel/"), {"as_duplicate": "yes"})
+    assert names(desk) == after

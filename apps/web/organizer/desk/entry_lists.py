@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.desk.list_import import Answer, Overruled, import_list
-from apps.desk.list_matching import Effect, describe_warning, match_rows
+from apps.desk.list_matching import Effect, describe_warning, match_rows, preview_digest
 from apps.desk.list_uploads import keep_upload, kept_upload
 from apps.events.gate import Receipt
 from apps.events.permissions import Action
@@ -60,9 +60,8 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
     """The organizer's choices are in the address, for the import too."""
     event, content = access.event, kept_upload(access.event, upload_id)
     if request.method == "POST":
-        receipt = import_list(
-            caller_of(request), event, _read(content, request.GET).rows, _overruled(request)
-        )
+        rows, previewed = _read(content, request.GET).rows, request.POST.get("previewed", "")
+        receipt = import_list(caller_of(request), event, rows, _overruled(request), previewed)
         _say_imported(request, receipt)
         return (
             redirect(request.get_full_path()) if "unsure" in receipt.subject else redirect("desk", event.slug)
@@ -95,6 +94,7 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         notes=[describe_warning(doubt) for doubt in entry_list.doubts],
         encodings=ENCODINGS,
         meanings=_MEANINGS,
+        previewed=preview_digest(lines),
         to_enter=effects[Effect.ENTER],
         to_cancel=effects[Effect.CANCEL],
         questions=questions[:_PLAIN_ROWS_SHOWN],

@@ -182,7 +182,8 @@ def let_in(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
 @staff_view(Action.RUN_DESK)
 @require_POST
 def cancel(request: HttpRequest, access: Access, entry_id: int) -> HttpResponse:
-    front_desk.cancel_entry(caller_of(request), access.event, entry_id)
+    options = {"as_duplicate": True} if "as_duplicate" in request.POST else {}
+    front_desk.cancel_entry(caller_of(request), access.event, entry_id, **options)
     messages.success(
         request,
         gettext("Cancelled the entry of %(name)s.") % {"name": listed_entry_in(access.event, entry_id).name},
