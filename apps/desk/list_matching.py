@@ -34,6 +34,7 @@ class Obstacle(StrEnum):
     """Why a row cannot change the entry that it matches."""
 
     PAIRED = auto()
+    DROPPED = auto()  # paired, and nothing is left to do
     SEVERAL = auto()
     STILL_COMING = auto()  # by another row, or as a second entry
     SUSPENDED = auto()
@@ -131,6 +132,8 @@ class Line(NamedTuple):
             notes.append(gettext("This list was imported before, and a later list says otherwise."))
         if self.obstacle is Obstacle.PAIRED:
             notes.append(gettext("They have been paired, so drop the player instead."))
+        elif self.obstacle is Obstacle.DROPPED:
+            notes.append(gettext("Dropped"))
         elif self.obstacle is Obstacle.SEVERAL:
             notes.append(gettext("Several players fit this row. Cancel the right one at the desk."))
         elif self.obstacle is Obstacle.STILL_COMING:
@@ -209,6 +212,7 @@ def _obstacles(event: Event, matcher: Matcher, lines: list[Line]) -> dict[int, O
     coming = {match.known for line, match in matched if line.row.enters and match.verdict is Verdict.SAME}
     cancelling = [(line, match) for line, match in matched if line.effect_if_same is Effect.CANCEL]
     paired = paired_entries(event) if cancelling else set()
+    dropped = set(event.entries.exclude(dropped_at=None).values_list("id", flat=True)) if paired else set()
     found = {
         line.position: Obstacle.STILL_COMING
         for line, match in matched
@@ -218,7 +222,9 @@ def _obstacles(event: Event, matcher: Matcher, lines: list[Line]) -> dict[int, O
         if match.is_one_of_several:
             found.setdefault(line.position, Obstacle.SEVERAL)
         elif match.known.id in paired:
-            found.setdefault(line.position, Obstacle.PAIRED)
+            found.setdefault(
+                line.position, Obstacle.DROPPED if match.known.id in dropped else Obstacle.PAIRED
+            )
     if out := [(line, match.known) for line, match in matched if not match.known.is_expected]:
         entered_again, kept_out = (
             matcher.second_entries([known for _, known in out], coming),

@@ -207,6 +207,8 @@ def test_a_cancellation_waits_for_staff_if_the_player_is_here_paired_or_one_of_t
     desk.pair()
     assert send(desk, "Paired,,,cancelled")["unsure"] == [0]
     assert names(desk) == ["佐藤", "佐藤", "Paired"]
+    desk.drop(desk.id_of("Paired"))
+    assert send(desk, "Paired,,,cancelled") == {"entries": []}
 
 
 @pytest.mark.rule("8.8")
