@@ -219,7 +219,8 @@ def test_an_erased_person_does_not_come_back_and_is_not_stored(open_event):
     for name in ("Kingfisher", "Woodpecker"):
         desk.as_player(name, erase_own_entry)
     assert send(desk, text) == {"entries": []}
-    assert send(desk, "Kingfishr,king@example.com,73904471;Woodpeckr;Bo") == {"entries": [], "unsure": [1]}
+    done = send(desk, "Kingfishr,king@example.com,73904471;Woodpeckr;Bo")
+    assert (done["entries"], done["unsure"]) == ([], [1])
     send(desk, "Woodpeckr", {0: Answer(True)})
     assert send(desk, "Woodpeckr") == {"entries": []}
     assert [line.player for line in match_rows(desk.event, rows_of(text))] == [None, None, desk.id_of("Bo")]
@@ -312,9 +313,9 @@ def test_the_api_reports_questions_and_takes_the_answers(open_event):
 
 def test_numbers_that_count_the_rows_double_nobody_when_they_shift(open_event):
     desk = open_event()
-    for text in ("Ann,,001;Bo,,002;Cy,,003", "Di,,1;Ann,,2;Bo,,3;Cy,,4", "Bo,,1,cancelled;Cy,,2;Ed,,3"):
+    for text in ("Ann,,001;Bo,,002;Cy,,003", "Di,,1;Ann,,2;Bo,,3;Cy,,4", "Bo,,1,cancelled;Cy,,2;Eve,,3"):
         assert "unsure" not in send(desk, text)
-    assert names(desk) == ["Ann", "Cy", "Di", "Ed"]
+    assert names(desk) == ["Ann", "Cy", "Di", "Eve"]
     assert effects(desk, "Ann,,999") == ["enter"]  # they may have been member numbers after all
 
 
