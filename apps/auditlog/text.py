@@ -68,7 +68,7 @@ def _text(entry: LogEntry, values: dict[str, Any], names: dict[int, str]) -> str
         unplaced = values.get("waiting") or values.get("applied")
         note = gettext("(Without a place yet: %(count)s.)") % {"count": unplaced}
         closings = [gettext(template) % values for key, template in CLOSINGS.items() if values.get(key)]
-        return " ".join([added, *([note] if unplaced else []), *closings])
+        return " ".join([*closings, added, *([note] if unplaced else [])])
     templates = [
         *(template for key, template in OPENINGS.items() if values.get(key)),
         SENTENCES[entry.kind],
