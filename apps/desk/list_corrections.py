@@ -27,6 +27,7 @@ class Corrections:
     list_statuses: dict[int, str] = field(default_factory=dict)
     names: dict[Known, tuple[str, str]] = field(default_factory=dict)
     emails: dict[int, str] = field(default_factory=dict)
+    kept_emails: set[int] = field(default_factory=set)  # entries whose address is still in a row of theirs
     numbers: list[tuple[int, int]] = field(default_factory=list)  # a registration and a person
 
     def __bool__(self) -> bool:
@@ -59,7 +60,7 @@ class Corrections:
         new_ids = {*line.keys[By.MEMBER], *line.keys[By.ACCOUNT]} - {*keys[By.MEMBER], *keys[By.ACCOUNT]}
         unseen = [(kinds.MEMBER, member) for member in line.members if member_key(member) in new_ids]
         if row.email and row.email.lower() not in keys[By.EMAIL]:
-            if may_correct and known.id not in self.emails:
+            if may_correct and known.id not in self.emails and known.id not in self.kept_emails:
                 self.emails[known.id] = row.email
                 unseen.append((kinds.EMAIL, known.email))
             else:

@@ -119,6 +119,12 @@ def _plan(event: Event, rows: Sequence[Row], overruled: Overruled) -> _Plan:
     plan = _Plan(
         _grounds(event), Corrections(digest_for(event)), list_digest(event, rows), preview_digest(lines)
     )
+    # Anyone can answer a form again under another's name and number, and would be sent their link.
+    plan.corrections.kept_emails = {
+        known.id
+        for line in lines
+        if (known := line.known) and known.email and line.row.email.lower() == known.email.lower()
+    }
     for line in sorted(lines, key=lambda line: line.cancels):  # those who come speak first
         _add_to_plan(plan, line, overruled.get(line.position))
     plan.cancelling, plan.returning = (list(dict.fromkeys(ids)) for ids in (plan.cancelling, plan.returning))

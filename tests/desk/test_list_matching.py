@@ -350,3 +350,11 @@ def test_a_stale_preview_does_nothing_that_it_did_not_show(open_event, meanwhile
     assert "changed since this preview" in browser.post(address, stale, follow=True).text
     assert names(desk) == before
     assert browser.post(address, form()).url == desk.page("console/desk/")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_second_row_under_someones_name_and_number_does_not_redirect_their_link(open_event, order):
+    desk, rows = open_event(), ["Otter,otter@example.com,4471", "Otter,stranger@example.com,4471"]
+    send(desk, rows[0])
+    send(desk, ";".join(rows[::order]))
+    assert [entry.email for entry in desk_entries_of(desk.event)] == ["otter@example.com"]
