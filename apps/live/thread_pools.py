@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import threading
 import time
-from collections.abc import MutableMapping
+from collections.abc import Iterator, MutableMapping
+from contextlib import closing
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
@@ -25,7 +27,8 @@ _TEXT = (b"content-type", b"text/plain; charset=utf-8")
 class ThreadPools:
     def __init__(self, wsgi: Any) -> None:
         self._pages, self._files, self._health = (
-            cast(asgi.Application, WSGIMiddleware(wsgi, workers=count)) for count in (THREADS, 2, 2)
+            cast(asgi.Application, WSGIMiddleware(application, workers=count))
+            for application, count in ((self._serve_page, THREADS), (wsgi, 2), (wsgi, 2))
         )
         # Only those that exist: the page for a missing one reads the database.
         self._file_paths = {
@@ -33,7 +36,8 @@ class ThreadPools:
             for finder in get_finders()
             for path, _ in finder.list([])
         }
-        self._requests, self._moved_at = 0, 0.0
+        self._wsgi = wsgi
+        self._busy_since: dict[int, float] = {}  # by thread
 
     async def __call__(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
         if scope.get("path") in self._file_paths:
@@ -43,19 +47,21 @@ class ThreadPools:
         elif scope["type"] == "http" and self._is_stuck():
             await _say_stuck(scope, send)
         else:
-            await self._serve_page(scope, receive, send)
+            await self._pages(scope, receive, send)
 
     def _is_stuck(self) -> bool:
-        return self._requests >= THREADS and time.monotonic() - self._moved_at > STUCK_SECONDS
+        starts = list(self._busy_since.values())
+        return len(starts) >= THREADS and time.monotonic() - max(starts) > STUCK_SECONDS
 
-    async def _serve_page(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
-        if self._requests < THREADS:
-            self._moved_at = time.monotonic()
-        self._requests += 1
+    def _serve_page(self, environ: Any, start_response: Any) -> Iterator[bytes]:
+        """Timed on its thread. An answer that waits for a slow phone to read it may hold none."""
+        thread = threading.get_ident()
+        self._busy_since[thread] = time.monotonic()
         try:
-            await self._pages(scope, receive, send)
+            with closing(self._wsgi(environ, start_response)) as response:
+                yield from response
         finally:
-            self._requests, self._moved_at = self._requests - 1, time.monotonic()
+            del self._busy_since[thread]
 
     async def _check_health(self, scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
         """A query has no time limit of its own. Every other check has a shorter one than this."""

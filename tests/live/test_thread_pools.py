@@ -1,5 +1,6 @@
 """What still answers while every query hangs."""
 
+import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -53,3 +54,33 @@ def test_a_frozen_database_hangs_no_file_or_health_check_and_new_requests_are_to
             thawed.set()
         assert {request.result()[0] for request in stuck} == {404}
         assert [get(port, path)[0] for path in ("/healthz", "/api/v1/events/none/")] == [200, 404]
+
+
+def test_phones_that_stop_reading_an_answer_do_not_make_the_server_look_stuck(monkeypatch):
+    monkeypatch.setattr(thread_pools, "STUCK_SECONDS", 0)
+    answered = []
+
+    def page(environ, start_response):
+        start_response("200 OK", [])
+        yield b"page"
+        answered.append(1)
+
+    async def run():
+        pools, statuses = thread_pools.ThreadPools(page), []
+        scope = {"type": "http", "method": "GET", "path": "/", "query_string": b"", "http_version": "1.1"}
+
+        async def stall(_):
+            await asyncio.Event().wait()
+
+        async def read(message):
+            statuses.append(message.get("status"))
+
+        stalled = [asyncio.create_task(pools(scope, None, stall)) for _ in range(thread_pools.THREADS)]
+        await asyncio.to_thread(wait_until, lambda: len(answered) == thread_pools.THREADS)
+        await asyncio.sleep(0.05)  # for the threads to return
+        await pools(scope, None, read)
+        for task in stalled:
+            task.cancel()
+        return statuses[0]
+
+    assert asyncio.run(run()) == 200
