@@ -1,8 +1,9 @@
 """Email to players. Each email is a row until it is sent, so a mail server that is down loses none."""
 
 import logging
+import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from enum import StrEnum, auto
 from functools import partial
@@ -28,6 +29,7 @@ _CLOSING, _SIGN_IN_FIRST, _TOO_MUCH = 421, 530, 552
 _ABOUT_ONE_EMAIL = (SMTPRecipientsRefused, SMTPDataError)
 _GIVE_UP_AFTER = timedelta(days=5)  # RFC 5321 §4.5.4.1
 _MOST_BREAKS_IN_A_ROW = 3
+_WAIT_SECONDS = 30  # for another worker to finish its email
 
 logger = logging.getLogger(__name__)
 
@@ -92,16 +94,25 @@ def send_emails(event_id: int) -> None:
 
 @contextmanager
 def _claimed(row: QuerySet[Letter]) -> Iterator[Letter | None]:
-    """None if another worker has it. The lock ends with its process, so a crash loses no email.
+    """None if another worker has it. The lock ends with its process, so a crash loses no email."""
+    row = row.select_related("entry", "announcement")
+    if connection.features.has_select_for_update:
+        with transaction.atomic():
+            yield row.select_for_update(skip_locked=True, of=["self"]).first()
+        return
+    # SQLite locks no single row, and a lock on the database would hold up every result. So lock a file.
+    with closing(sqlite3.connect(settings.DATA_DIR / "sending-email", timeout=_WAIT_SECONDS)) as lock:
+        yield row.first() if _take(lock) else None
 
-    SQLite has no such lock and needs none, since one thread sends.
-    """
-    with transaction.atomic() if connection.features.has_select_for_update else nullcontext():
-        yield (
-            row.select_for_update(skip_locked=True, of=["self"])
-            .select_related("entry", "announcement")
-            .first()
-        )
+
+def _take(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 def _send(server: BaseEmailBackend, event: Event, email: Letter, lottery: str | None) -> _Outcome:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from apps.infra import broker
@@ -109,4 +110,18 @@ def test_a_process_that_stops_in_mid_email_loses_none(desk, server, monkeypatch)
         patched.setattr(emails, "_message", stop)
         with pytest.raises(SystemExit):
             send(desk, server)
+    assert send(desk, server) == ("abc", "")
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres locks the row")
+def test_two_workers_on_sqlite_send_nothing_twice(desk, server, monkeypatch):
+    monkeypatch.setattr(emails, "_WAIT_SECONDS", 0)
+    send_one = emails._send
+
+    def start_another_worker(*arguments):
+        monkeypatch.setattr(emails, "_send", send_one)
+        emails.send_emails(desk.event.pk)
+        return send_one(*arguments)
+
+    monkeypatch.setattr(emails, "_send", start_another_worker)
     assert send(desk, server) == ("abc", "")
