@@ -38,6 +38,8 @@ class Limit(NamedTuple):
 
 
 EVENT_FILE = Limit(MAX_BYTES, 25_000_000)
+# `torikumi import` holds up no server, and must open the largest file that any release wrote.
+LOCAL_EVENT_FILE = Limit(128 * 1024**2, 100_000_000)
 RESULTS_FILE = Limit(MAX_BYTES // 2, 12_000_000)
 
 

@@ -50,7 +50,7 @@ def import_event(
         if results:
             made = import_results(SYSTEM, home_organization(), results, slug=slug, fallback_name=file.stem)
         else:
-            unpacked = unpack(content)
+            unpacked = unpack(content, is_upload=False)
             made = import_event_file(SYSTEM, home_organization(), unpacked, slug=slug)
     except Refusal as refusal:
         fail(f"--slug: {refusal}" if "slug" in refusal.fields else f"{file}: {refusal}")

@@ -1,5 +1,6 @@
 """The event file by page, API and command line."""
 
+import gzip
 import json
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from django.urls import reverse
 
 from apps.events.models import Event, LogEntry, Role
 from apps.events.quotas import OverLimit
+from apps.exchange.limits import MAX_BYTES
 from tests.exchange.events import as_seen, busy_event, exported, imported, opened
 from tests.publisher.office import Office
 from tests.rules.test_community_file import SAMPLE
@@ -99,3 +101,12 @@ def test_the_api_tells_what_a_community_file_passed_over(desk):
     document = SAMPLE | {"rounds": [*SAMPLE["rounds"], []]}
     made = desk.api().post("/api/v1/imports/", json.dumps(document), content_type="application/json")
     assert any(warning.startswith("rounds[") for warning in made.json()["warnings"])
+
+
+@pytest.mark.slow("process")
+def test_the_command_opens_a_file_from_an_earlier_release_that_is_too_large_to_upload(tmp_path):
+    stored = gzip.decompress((Path(__file__).parent / "stored" / "version-1.torikumi").read_bytes())
+    file = tmp_path / "large.torikumi"
+    file.write_bytes(gzip.compress(stored.ljust(MAX_BYTES + 1), 1))
+    done = torikumi("import", file, "--data-dir", tmp_path / "laptop")
+    assert done.stdout.startswith("Imported "), done.stderr

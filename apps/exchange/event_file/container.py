@@ -15,7 +15,7 @@ from apps.exchange.event_file import row_parser
 from apps.exchange.event_file.detect import GZIP
 from apps.exchange.event_file.upgrades import played_apart_from_penalties
 from apps.exchange.event_file.validators import to_json
-from apps.exchange.limits import EVENT_FILE, MAX_BYTES
+from apps.exchange.limits import EVENT_FILE, LOCAL_EVENT_FILE
 from apps.infra.errors import Invalid, Refusal
 
 Document = dict[str, Any]
@@ -50,11 +50,13 @@ def pack(document: Document) -> bytes:
     return gzip.compress(content, compresslevel=4, mtime=0)
 
 
-def unpack(content: bytes) -> EventFile:
-    unpacked = _gunzip(content) if content.startswith(GZIP) and len(content) <= MAX_BYTES else content
-    EVENT_FILE.require(unpacked)
+def unpack(content: bytes, *, is_upload: bool = True) -> EventFile:
+    limit = EVENT_FILE if is_upload else LOCAL_EVENT_FILE
+    is_packed = content.startswith(GZIP) and len(content) <= limit.most_bytes
+    unpacked = _gunzip(content, limit.most_bytes) if is_packed else content
+    limit.require(unpacked)
     try:
-        document = row_parser.parse(unpacked)
+        document = row_parser.parse(unpacked) if is_upload else json.loads(unpacked.decode("utf-8-sig"))
     except (ValueError, RecursionError):
         raise _broken() from None
     named = document.get("format") if isinstance(document, dict) else None
@@ -83,13 +85,13 @@ def _broken() -> Invalid:
     return Invalid(gettext("The event file is damaged or incomplete. Copy or download it again."))
 
 
-def _gunzip(content: bytes) -> bytes:
+def _gunzip(content: bytes, most_bytes: int) -> bytes:
     """Stops just past the limit."""
     stream = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
     try:
-        unpacked = stream.decompress(content, MAX_BYTES + 1)
+        unpacked = stream.decompress(content, most_bytes + 1)
     except zlib.error:
         raise _broken() from None
-    if len(unpacked) <= MAX_BYTES and (not stream.eof or stream.unused_data):
+    if len(unpacked) <= most_bytes and (not stream.eof or stream.unused_data):
         raise _broken()
     return unpacked
