@@ -3,6 +3,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
+from apps.auditlog.undo import undo
 from apps.events.callers import Caller
 from apps.infra.errors import Invalid, NeedsReason, Refusal
 from apps.pairings import end_event, rounds
@@ -13,6 +14,8 @@ from apps.pairings.selectors.next_step import Ending, Step
 from apps.pairings.settings.seeding import set_seeds
 from apps.pairings.settings.services import change_settings
 from apps.rules.results import Outcome
+from tests.exchange.events import moved
+from tests.support.exports import download, faults_of
 
 pytestmark = pytest.mark.rule("3.2.2")
 
@@ -144,6 +147,25 @@ def test_a_correction_to_a_draw_sends_on_whom_its_preview_named(bracket, chance)
     previews = [preview_correction(Caller(desk.user), desk.event, table.id, Outcome.DRAW) for _ in range(5)]
     desk.run(correct_result, table.id, table.version, Outcome.DRAW, reason="A slip")
     assert {preview.after.advances for preview in previews} == {desk.tables(1)[0].advances}
+
+
+@pytest.mark.parametrize("decider", ["lot", "higher_seed"])
+def test_who_advanced_from_a_draw_stands_through_an_undo_a_move_and_the_audit(bracket, chance, decider):
+    desk = bracket("ABCDEFGH", decider=decider)
+    desk.pair()
+    desk.enter_all(Outcome.DRAW)
+    chosen = [table.advances for table in desk.tables()]
+    for table in desk.tables():
+        desk.enter(table, Outcome.B, reason="A slip")
+        desk.run(undo, desk.event.log.latest("pk").pk, reason="It was right")
+    assert [table.advances for table in desk.tables()] == chosen
+    for table in desk.tables():
+        desk.run(clear_result, table.id, table.version)
+    desk = moved(desk)
+    desk.enter_all(Outcome.DRAW)
+    assert [table.advances for table in desk.tables()] == chosen
+    desk.play(2)
+    assert not faults_of(download(desk))
 
 
 def test_a_round_is_taken_back_with_a_reason_and_only_while_it_has_no_result(bracket):
