@@ -29,12 +29,6 @@ def refusal(transactional_db, capsys):
     return start
 
 
-@pytest.fixture
-def on_sqlite():
-    if connection.vendor != "sqlite":
-        pytest.skip("Postgres looks after its own files")
-
-
 def store_backup():
     archive.folder().mkdir()
     return shutil.copy(files.STORED / "database-0.1.0.zip", archive.new_path("auto"))
@@ -54,7 +48,8 @@ def test_a_lost_database_beside_backups_is_no_new_installation(refusal, settings
 
 
 @pytest.mark.parametrize("place", ["head", "schema", "a statement", "a table", "cut short"])
-def test_a_damaged_file_is_named_and_left_as_it_is(on_sqlite, refusal, settings, tmp_path, place):
+@pytest.mark.sqlite_only
+def test_a_damaged_file_is_named_and_left_as_it_is(refusal, settings, tmp_path, place):
     rows.take_snapshot(file := tmp_path / "torikumi.sqlite3")
     with closing(sqlite3.connect(file)) as database:
         database.execute("PRAGMA journal_mode=WAL")
@@ -76,9 +71,8 @@ def test_a_damaged_file_is_named_and_left_as_it_is(on_sqlite, refusal, settings,
 
 
 @pytest.mark.parametrize("garbage", [b"\xff\xfe", b"\0\0"])
-def test_garbled_text_that_sqlite_does_not_notice_stops_no_restore(
-    on_sqlite, open_event, settings, tmp_path, garbage
-):
+@pytest.mark.sqlite_only
+def test_garbled_text_that_sqlite_does_not_notice_stops_no_restore(open_event, settings, tmp_path, garbage):
     settings.DATA_DIR = tmp_path
     open_event(["Heron"]).run(announce, "Doors open at six")
     archive.write_backup(file := tmp_path / "sound.backup")
@@ -101,13 +95,15 @@ def test_a_read_only_folder_is_named(refusal, settings, monkeypatch):
     assert f"{settings.DATA_DIR} is read-only" in refusal()
 
 
-def test_a_read_only_database_is_named(on_sqlite, refusal, monkeypatch):
+@pytest.mark.sqlite_only
+def test_a_read_only_database_is_named(refusal, monkeypatch):
     monkeypatch.setattr(data_checks.os, "access", lambda *_: False)
     assert f"{connection.settings_dict['NAME']} is read-only" in refusal()
 
 
+@pytest.mark.sqlite_only
 def test_a_database_that_sqlite_cannot_open_where_it_lies_is_still_backed_up(
-    on_sqlite, desk, settings, tmp_path, monkeypatch
+    desk, settings, tmp_path, monkeypatch
 ):
     (data := tmp_path / "data").mkdir()
     rows.take_snapshot(data / "torikumi.sqlite3")

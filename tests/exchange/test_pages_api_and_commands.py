@@ -45,14 +45,14 @@ def test_an_organizer_downloads_the_file_and_the_import_page_takes_it(desk):
 
 
 @pytest.mark.rule("10.2")
-def test_whoever_imports_an_event_is_told_that_its_suspensions_stayed_behind(open_event):
+def test_whoever_imports_an_event_is_told_that_newcomers_cannot_be_checked_for_suspensions(open_event):
     office, desk = Office.open(), open_event(["Hare"])
     desk.sign_up("Wolf", player_number=(number := office.issue("Wolf")))
     office.suspend(number=number)
     content = exported(desk)
     assert number not in str(opened(content))
     there = imported(content)
-    assert "Nobody in this file is flagged" in there.browser().get(there.page("console/imported/")).text
+    assert "a newcomer cannot be checked" in there.browser().get(there.page("console/imported/")).text
 
 
 def test_event_files_count_among_the_new_events_of_a_day(desk):

@@ -111,6 +111,7 @@ def test_an_erased_name_and_reading_leave_every_byte_of_the_data_folder_and_the_
     assert changed == {
         "players_entry",
         "players_person",
+        "players_identifier",
         "events_announcement",
         "events_briefing",
         "events_logtext",

@@ -64,6 +64,8 @@ def _slow_ones(items):
 
 def _runs_on_both_databases(item):
     uses_database = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
+    if item.get_closest_marker("sqlite_only"):
+        return True
     return uses_database and not any(map(item.get_closest_marker, ("browser", "server", "one_database")))
 
 
@@ -82,6 +84,8 @@ def pytest_collection_modifyitems(config, items):
         left_out = dict.fromkeys(item for item in items if not _runs_on_both_databases(item))
     else:
         left_out = {}
+    if os.environ.get("TORIKUMI_TEST_DATABASE_URL"):
+        left_out |= dict.fromkeys(item for item in items if item.get_closest_marker("sqlite_only"))
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = sorted((item for item in items if item not in left_out), key=_longest_first)
 
