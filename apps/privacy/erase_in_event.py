@@ -18,8 +18,8 @@ from apps.pairings.capacity import move_up, void_entry
 from apps.pairings.roster import has_been_paired
 from apps.pairings.storage import end_objections
 from apps.penalties.models import Call, Penalty, Removal, Watch
-from apps.players.identities import keep_only_digests
-from apps.players.models import EXPECTED, Entry, Letter, ListUpload, Person, PushSubscription
+from apps.players.identities import keep_only_digests, member_key
+from apps.players.models import EXPECTED, Entry, Identifier, Letter, ListUpload, Person, PushSubscription
 from apps.players.names import label_of, search_key
 from apps.privacy.mentions import NameRedactor, redact_names
 from apps.privacy.retention import anonymous, suspended_numbers
@@ -159,9 +159,9 @@ def _is_same_person(entry: Entry, names: set[str], other: Entry) -> bool:
     has_email = bool(entry.email) and entry.email.lower() == other.email.lower()
     if not (has_name or has_email):
         return False
-    own, theirs = (set(one.person.registrations.values_list("pk", flat=True)) for one in (entry, other))
-    if own and theirs:
-        return not own.isdisjoint(theirs)
+    for numbers_of in (_player_numbers, _member_numbers):
+        if (own := numbers_of(entry)) and (theirs := numbers_of(other)):
+            return not own.isdisjoint(theirs)
     if has_name and (has_email or other.voided_at):  # staff remove a name that was entered twice
         return has_email or not (entry.email and other.email)
     if not (_ended_before(entry, other) or _ended_before(other, entry)):  # two were expected at once
@@ -172,12 +172,25 @@ def _is_same_person(entry: Entry, names: set[str], other: Entry) -> bool:
     return not (entry.reading and other.reading) or search_key(entry.reading) == search_key(other.reading)
 
 
+def _player_numbers(entry: Entry) -> set[object]:
+    return set(entry.person.registrations.values_list("pk", flat=True))
+
+
+def _member_numbers(entry: Entry) -> set[object]:
+    return {member_key(row.value) for row in entry.identifiers.filter(kind=Identifier.Kind.MEMBER)}
+
+
 def _ended_before(first: Entry, second: Entry) -> bool:
     """Whether the first had lost its place when the second was made."""
     event, ended_at = first.event, first.voided_at
     if first.status == Entry.Status.CANCELLED:
-        logged = event.log.filter(kind="entry.cancelled", subject__entry=first.pk).order_by("id").last()
-        ended_at = logged.created_at if logged else first.created_at
+        alone, by_list = (
+            Q(kind="entry.cancelled", subject__entry=first.pk),
+            Q(subject__has_key="list_cancelled"),
+        )
+        logged = event.log.filter(alone | by_list).values_list("created_at", "subject")
+        times = [at for at, subject in logged if first.pk in subject.get("list_cancelled", [first.pk])]
+        ended_at = max(times, default=first.created_at)
     elif first.status == Entry.Status.ABSENT:
         ended_at = event.entry_closed_at or first.created_at
     return ended_at is not None and ended_at <= second.created_at

@@ -358,3 +358,13 @@ def test_a_second_row_under_someones_name_and_number_does_not_redirect_their_lin
     send(desk, rows[0])
     send(desk, ";".join(rows[::order]))
     assert [entry.email for entry in desk_entries_of(desk.event)] == ["otter@example.com"]
+
+
+@pytest.mark.rule("8.8")
+def test_an_erasure_leaves_a_namesake_whom_a_list_cancelled(open_event):
+    desk, head = open_event(), "name,member number,status\n"
+    for rows in ("Otter,4471,going", "Otter,4471,cancelled", "Otter,4471,cancelled\nOtter,9582,going"):
+        desk.run(import_list, read_entry_list((head + rows).encode()).rows, {})
+    first, second = desk_entries_of(desk.event)
+    desk.as_player(second.id, erase_own_entry)
+    assert desk_entries_of(desk.event)[0].name == first.name == "Otter"
