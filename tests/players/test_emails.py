@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from apps.infra import broker
@@ -113,7 +112,7 @@ def test_a_process_that_stops_in_mid_email_loses_none(desk, server, monkeypatch)
     assert send(desk, server) == ("abc", "")
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres locks the row")
+@pytest.mark.sqlite_only
 def test_two_workers_on_sqlite_send_nothing_twice(desk, server, monkeypatch):
     monkeypatch.setattr(emails, "_WAIT_SECONDS", 0)
     send_one = emails._send

@@ -61,6 +61,12 @@ def test_a_nul_is_refused_in_an_address_or_a_new_password(client, settings, type
     assert User.objects.count() == 1
 
 
+def test_a_way_back_that_is_no_address_is_ignored(client):
+    Client().post(owner_path(), OWNER)
+    signed_in = client.post("/accounts/login/?next=//[", {"login": OWNER["email"], "password": PASSWORD})
+    assert (signed_in.status_code, signed_in.url) == (302, "/")
+
+
 def test_a_laptop_takes_no_sign_ups(client):
     Client().post(owner_path(), OWNER)
     client.post("/accounts/signup/", NEWCOMER)

@@ -45,6 +45,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
         return know_browser(super().post_login(request, user, **details), user.email)
 
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return bool(super().is_safe_url(url))
+        except ValueError:  # allauth parses it unguarded, and `//[` is no address
+            return False
+
     def clean_email(self, email: str) -> str:
         self._refuse_name_only()
         validate_text(email)  # Django lets a quoted address hold control characters
