@@ -124,8 +124,8 @@ def test_a_failed_tap_blames_the_connection_only_if_the_server_did_not_answer(op
 
 def test_the_console_works_when_its_progress_bar_never_arrives(open_page, demo):
     page = open_page("tablet")
-    page.route("**/js/working*.js", lambda route: route.abort())
-    with page.expect_event("requestfailed", lambda request: "/js/working" in request.url):
+    page.route("**/js/progress*.js", lambda route: route.abort())
+    with page.expect_event("requestfailed", lambda request: "/js/progress" in request.url):
         open_console(page, demo, "Judge")
     tap(page, 5, "A")
     expect(table(page, 5).locator("[data-key=A]")).to_have_attribute("aria-pressed", "true")
