@@ -132,6 +132,8 @@ def test_its_commands_take_an_empty_database_through_an_event(stack):
             wait_until(lambda: bot.types == ["standings.final"] * 2)
             records = [json.loads(line) for line in worker.output.splitlines()]
             assert any("torikumi.pair_round" in record["message"] for record in records)
+        web.process.terminate()
+        web.process.wait()
         redis.terminate()
         redis.wait()
         with stack.start("web", "Ctrl+C") as web:
