@@ -2,6 +2,7 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -51,7 +52,7 @@ def back_up(kind="auto"):
 def files_holding(*words):
     """By their bytes, and inside each zip. JSON may hold a word in escapes."""
     folder, found = archive.folder().parent, set()
-    database = connection.settings_dict["NAME"]
+    database = Path(connection.settings_dict["NAME"])
     live = database.parent.glob(f"{database.name}*") if connection.vendor == "sqlite" else ()
     for file in (*live, *(file for file in folder.rglob("*") if file.is_file())):
         content = read_keeping_locks(file)
